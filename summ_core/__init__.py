@@ -1,0 +1,27 @@
+"""Summscope's core. The names below are its public interface; the submodules are internal.
+
+>>> import summ_core
+>>> summ_core.load("lead-3").summarize("One. Two. Three. Four.").text
+'One. Two. Three.'
+"""
+
+from summ_core.catalogue import DEFAULT_MODEL, ModelInfo, list_models, load
+from summ_core.errors import SummscopeError
+from summ_core.evaluation.rouge import Rouge, rouge
+from summ_core.summarizers.base import Summarizer
+from summ_core.summary import Candidate, Summary, Word
+
+__version__ = "0.1.0"
+__all__ = [
+    "DEFAULT_MODEL",
+    "Candidate",
+    "ModelInfo",
+    "Rouge",
+    "Summarizer",
+    "Summary",
+    "SummscopeError",
+    "Word",
+    "list_models",
+    "load",
+    "rouge",
+]

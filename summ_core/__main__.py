@@ -1,0 +1,3 @@
+from summ_core.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""A model on disk: one folder. docs/checkpoints.md describes the format."""

@@ -1,0 +1,136 @@
+"""A checkpoint's JSON files. Reading them needs no torch."""
+
+import json
+import os
+from pathlib import Path
+from typing import Any, Literal, TypeVar
+
+from summ_core.errors import SummscopeError
+from summ_core.models.config import ModelConfig
+from summ_core.schema import Schema
+from summ_core.search.settings import SearchSettings
+from summ_core.summarizers.reading import ReadingSettings
+from summ_core.text.tokens import TOKENIZER_VERSION
+
+FORMAT_VERSION = 1
+CONFIG_FILE = "config.json"
+CARD_FILE = "card.json"
+VOCABULARY_FILE = "vocabulary.json"
+WEIGHTS_FILE = "weights.safetensors"
+RECIPE_FILE = "recipe.toml"
+CURVE_FILE = "curve.csv"
+
+Task = Literal["article", "headline"]
+Record = TypeVar("Record", bound=Schema)
+
+
+class Config(Schema):
+    """All that is needed to run the weights."""
+
+    format_version: int = FORMAT_VERSION
+    tokenizer_version: int = TOKENIZER_VERSION
+    task: Task
+    model: ModelConfig
+    reading: ReadingSettings
+    search: SearchSettings
+    weights_sha256: str = ""
+
+
+class About(Schema):
+    """The part of a card that a recipe's author writes."""
+
+    title: str = ""
+    description: str = ""
+    data: str = ""
+    limits: tuple[str, ...] = ()
+
+
+class TrainingRecord(Schema):
+    pairs: int  # in the training files, once empty ones were dropped
+    empty_pairs_dropped: int
+    pairs_seen: int
+    steps: int
+    kept_step: int
+    minutes: float
+    hardware: str
+
+
+class Score(Schema):
+    """ROUGE F1 of the stored weights with the stored search settings."""
+
+    data: str
+    examples: int
+    rouge1: float
+    rouge2: float
+    rougeL: float
+
+
+class Card(About):
+    parameters: int = 0
+    training: TrainingRecord | None = None
+    scores: tuple[Score, ...] = ()
+
+
+def damaged(folder: Path, cause: str) -> SummscopeError:
+    return SummscopeError(f"The checkpoint {folder} is damaged: {cause}.")
+
+
+def read_config(folder: Path) -> Config:
+    values = _read_json(folder, CONFIG_FILE)
+    for key, known in (
+        ("format_version", FORMAT_VERSION),
+        ("tokenizer_version", TOKENIZER_VERSION),
+    ):
+        version = values.get(key)
+        if not isinstance(version, int) or version < 1:
+            raise damaged(folder, f"{CONFIG_FILE} has no {key}")
+        if version > known:
+            raise SummscopeError(
+                f"The checkpoint {folder} needs a newer Summscope: its {key} is {version}, "
+                f"and this release reads up to {known}."
+            )
+    return read_record(folder, CONFIG_FILE, Config)
+
+
+def read_card(folder: Path) -> Card:
+    """A model runs without its card."""
+    return read_record(folder, CARD_FILE, Card) if (folder / CARD_FILE).exists() else Card()
+
+
+def read_record(folder: Path, name: str, kind: type[Record]) -> Record:
+    return kind.parse(_read_json(folder, name), f"The checkpoint {folder} is damaged: in {name}")
+
+
+def write_record(folder: Path, name: str, record: Schema, indent: int | None = 2) -> None:
+    write_whole(folder / name, (record.model_dump_json(indent=indent) + "\n").encode())
+
+
+def write_whole(path: Path, data: bytes) -> None:
+    """Replace a file at once, so that a kill leaves the old one or the new one."""
+    partial = path.with_name(path.name + ".partial")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with partial.open("wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        partial.replace(path)
+    except OSError as error:
+        raise SummscopeError(f"Cannot write {path}: {error.strerror}.") from None
+
+
+def read_bytes(folder: Path, name: str) -> bytes:
+    try:
+        return (folder / name).read_bytes()
+    except OSError as error:
+        raise damaged(folder, f"cannot read {name} ({error.strerror})") from None
+
+
+def _read_json(folder: Path, name: str) -> dict[str, Any]:
+    try:
+        values = json.loads(read_bytes(folder, name))
+    except (ValueError, RecursionError):
+        values = None
+    if not isinstance(values, dict):
+        raise damaged(folder, f"{name} is not a JSON object")
+    return values

@@ -1,0 +1,33 @@
+"""The `summscope` command."""
+
+import io
+import sys
+
+import typer
+
+from summ_core.cli.evaluate import evaluate
+from summ_core.cli.models import models
+from summ_core.cli.serve import serve
+from summ_core.cli.summarize import summarize
+from summ_core.cli.train import train
+from summ_core.errors import SummscopeError
+
+commands = typer.Typer(
+    help="See how neural summarizers work.",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+commands.command("app")(serve)
+for command in (summarize, models, evaluate, train):
+    commands.command()(command)
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # Windows pipes default to a narrow code page
+    try:
+        commands(prog_name="summscope")
+    except SummscopeError as error:
+        sys.exit(f"summscope: {' '.join(str(error).splitlines())}")

@@ -1,0 +1,21 @@
+"""`summscope models`"""
+
+from dataclasses import asdict
+
+from rich.console import Console
+from rich.table import Table
+
+from summ_core.catalogue import list_models
+from summ_core.cli import options
+
+
+def models(as_json: options.Json = False) -> None:
+    """List the models."""
+    infos = list_models()
+    if as_json:
+        options.print_json([asdict(info) for info in infos])
+        return
+    table = Table("Name", "Task", "What it is", box=None, pad_edge=False)
+    for info in infos:
+        table.add_row(info.name, info.task, info.title)
+    Console(markup=False).print(table)

@@ -1,0 +1,33 @@
+"""Options and output that several commands share."""
+
+import json
+import sys
+from typing import Annotated, Any
+
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress
+from typer import Option
+
+Model = Annotated[str, Option("--model", "-m", help="A model's name, or a checkpoint folder.")]
+Json = Annotated[bool, Option("--json", help="Print JSON.")]
+BeamSize = Annotated[int | None, Option(help="Hypotheses kept at each step; 1 is greedy.")]
+MinLength = Annotated[int | None, Option(help="Fewest tokens in the summary.")]
+MaxLength = Annotated[int | None, Option(help="Most tokens in the summary.")]
+LengthPenalty = Annotated[float | None, Option(help="Divide scores by length to this power.")]
+BlockNgrams = Annotated[int | None, Option(help="Repeat no run of N tokens; 0 allows all.")]
+Unknown = Annotated[str | None, Option(help="Unknown words: replace, avoid or keep.")]
+
+
+def print_json(value: Any) -> None:
+    print(json.dumps(value, ensure_ascii=False, indent=2))
+
+
+def tell(message: str) -> None:
+    """Remarks go to standard error, so that standard output holds the result alone."""
+    print(message, file=sys.stderr, flush=True)
+
+
+def progress_bar() -> Progress:
+    console = Console(stderr=True)
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    return Progress(*columns, console=console, transient=True, disable=not console.is_terminal)

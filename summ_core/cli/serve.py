@@ -1,0 +1,50 @@
+"""`summscope app`"""
+
+import os
+import socket
+import sys
+from typing import Annotated
+
+from typer import Option
+
+from summ_core.errors import SummscopeError
+from summ_core.locations import APP_SCRIPT
+
+_LOCAL = "127.0.0.1"
+
+
+def serve(
+    port: Annotated[
+        int | None, Option(min=1, max=65535, help="By default, 8501 or the next free.")
+    ] = None,
+    host: Annotated[str, Option(help="0.0.0.0 lets other machines in.")] = _LOCAL,
+) -> None:
+    """Serve the app."""
+    _check_address(host, port or 0)
+    arguments = [
+        sys.executable,
+        "-m",
+        "streamlit",
+        "run",
+        str(APP_SCRIPT),
+        "--server.address",
+        host,
+    ]
+    if port:
+        arguments += ["--server.port", str(port)]
+    if host != _LOCAL:
+        arguments += ["--server.headless", "true"]
+    if os.name == "nt":  # where exec would hand the terminal back while the server runs
+        import subprocess
+
+        sys.exit(subprocess.call(arguments))
+    os.execv(sys.executable, arguments)
+
+
+def _check_address(host: str, port: int) -> None:
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        socket.create_server((host, port), family=family).close()
+    except OSError as error:
+        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "unknown host"
+        raise SummscopeError(f"Cannot serve on {host}:{port}: {cause}.") from None

@@ -1,0 +1,24 @@
+"""Page furniture in the tokenized CNN/Daily Mail training text, which pasted articles lack."""
+
+import re
+
+_DATE = r"\d+:\d+ \w+ , \d+ \w+ \d{4} \. "
+_TIMESTAMPS = re.compile(
+    rf"^.{{0,500}}?(?:(?:published|updated|created) : (?:\. )?{_DATE}(?:\| \. )?"
+    r"|last updated at [^.]{0,40}\. )+"
+)
+_BYLINE = re.compile(
+    r"^(?:.{0,300}? \. )??by \. .{1,120}? \. (?:(?:and|,|for|in) (?:\. )?.{1,60}? \. )*"
+    r"(?:follow @\S+ \. )?"
+)
+_VIDEO_PROMPT = re.compile(r"(?:video )?scroll down (?:for|to) [^.]{1,120}\. ")
+# A stop cannot follow these words: it marks where the page broke a line.
+_FALSE_STOP = re.compile(r" (,|the|a|an|of|and|or|but|his|their|its|from|by|at|as|into) \.(?= )")
+
+
+def strip_page_furniture(article: str) -> str:
+    """Drop bylines, timestamps and video prompts; with them, a model learns to skip the lead."""
+    article, stamped = _TIMESTAMPS.subn("", article, count=1)
+    if not stamped:
+        article = _BYLINE.sub("", article, count=1)
+    return _FALSE_STOP.sub(r" \1", _VIDEO_PROMPT.sub("", article))

@@ -1,0 +1,72 @@
+"""Documents as the tensors that a model reads, and summaries as the actions that it takes.
+
+An action below the output size V generates that vocabulary word. Action V + j copies the word
+that first appears at source position j, so each word has one action however often it appears.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from summ_core.text.document import Document
+from summ_core.text.tokens import fold
+from summ_core.text.vocabulary import PAD, UNKNOWN, Vocabulary
+
+
+@dataclass(frozen=True)
+class Source:
+    """A padded batch of documents. Every field is [B, S]."""
+
+    ids: Tensor  # rows of the embedding table
+    copy_ids: Tensor  # the action that writes each word
+    counts: Tensor  # how often each word appears in its document
+    sentences: Tensor  # the sentence that each word is in
+    mask: Tensor  # true on real tokens
+
+    def to(self, device: torch.device) -> "Source":
+        return Source(*(getattr(self, field.name).to(device) for field in fields(self)))
+
+
+def make_source(documents: Sequence[Document], vocabulary: Vocabulary) -> Source:
+    ids, copy_ids, counts = [], [], []
+    for document in documents:
+        actions = _copy_actions(document, vocabulary)
+        seen = Counter(document.words)
+        ids.append([vocabulary.input_id(word) for word in document.words])
+        copy_ids.append([actions[word] for word in document.words])
+        counts.append([seen[word] for word in document.words])
+    padded_ids = pad(ids)
+    sentences = pad([document.sentence_of for document in documents])
+    return Source(padded_ids, pad(copy_ids), pad(counts), sentences, padded_ids != PAD)
+
+
+def to_actions(
+    words: Sequence[str], document: Document, vocabulary: Vocabulary, can_copy: bool
+) -> list[int]:
+    """The actions that write `words`: a copy if possible, else the word's shape, else unknown."""
+    copies = _copy_actions(document, vocabulary) if can_copy else {}
+    return [copies.get(word) or vocabulary.output_id(fold(word)) or UNKNOWN for word in words]
+
+
+def to_word(action: int, document: Document, vocabulary: Vocabulary) -> str:
+    position = action - vocabulary.output_size
+    return vocabulary.words[action] if position < 0 else document.words[position]
+
+
+def pad(rows: Sequence[Sequence[int]]) -> Tensor:
+    table = np.full((len(rows), max(map(len, rows))), PAD, dtype=np.int64)
+    for padded, row in zip(table, rows, strict=True):
+        padded[: len(row)] = row
+    return torch.from_numpy(table)
+
+
+def _copy_actions(document: Document, vocabulary: Vocabulary) -> dict[str, int]:
+    actions: dict[str, int] = {}
+    for position, word in enumerate(document.words):
+        if word not in actions:
+            actions[word] = vocabulary.output_id(word) or vocabulary.output_size + position
+    return actions

@@ -1,0 +1,17 @@
+"""The error that users see."""
+
+from pydantic import ValidationError
+
+
+class SummscopeError(Exception):
+    """Bad input of any kind. The message is one line that names the cause."""
+
+
+def first_problem(error: ValidationError) -> str:
+    """One line for the first thing that pydantic refused."""
+    problem = error.errors()[0]
+    place = ".".join(str(part) for part in problem["loc"])
+    if problem["type"] == "extra_forbidden":
+        return f"{place} is not a known setting"
+    reason = problem["msg"].removeprefix("Value error, ")
+    return f"{place}: {reason}" if place else reason

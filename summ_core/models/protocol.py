@@ -1,0 +1,83 @@
+"""What search, training and explanation know about a model."""
+
+from dataclasses import dataclass
+from typing import Protocol, Self, TypeVar
+
+from torch import Tensor
+
+from summ_core.data.source import Source
+
+
+class State(Protocol):
+    """What changes from one hypothesis to the next."""
+
+    def select(self, parents: Tensor) -> Self:
+        """Continue each document's hypotheses `parents` [B, K], which may repeat."""
+        ...
+
+
+MemoryT = TypeVar("MemoryT")
+StateT = TypeVar("StateT", bound=State)
+
+
+@dataclass(frozen=True)
+class Signals:
+    """Inner values, [B, K, ...] from a step and [B, T, ...] from forcing. None: no such part."""
+
+    attention: Tensor | None = None  # [..., S]
+    raw_attention: Tensor | None = None  # [..., S] the scorer's own, before any attention rule
+    decoder_attention: Tensor | None = None  # [..., steps] over the earlier summary words
+    p_gen: Tensor | None = None  # [...]
+
+
+@dataclass(frozen=True)
+class Step:
+    log_probs: Tensor  # [B, K, actions]
+    state: State
+    signals: Signals
+
+
+@dataclass(frozen=True)
+class Forced:
+    log_probs: Tensor  # [B, T] of the forced actions; 0 on padding
+    signals: Signals
+    copy_share: Tensor | None = None  # [B, T] the part of that probability which came from copying
+
+
+class Seq2Seq(Protocol[MemoryT, StateT]):
+    """A model that writes a summary one action at a time. No method writes to the model.
+
+    Its memory holds all that is constant while decoding, once for each document.
+    """
+
+    @property
+    def signals(self) -> frozenset[str]:
+        """The fields of Signals that it fills, and "gate" if it has a selective gate."""
+        ...
+
+    @property
+    def can_copy(self) -> bool: ...
+
+    def embed(self, source: Source) -> Tensor:
+        """Word embeddings [B, S, E]."""
+        ...
+
+    def encode(
+        self, source: Source, embeddings: Tensor | None = None, gate: Tensor | None = None
+    ) -> MemoryT:
+        """Read the source, optionally with other embeddings or another gate [B, S, D]."""
+        ...
+
+    def start(self, memory: MemoryT) -> StateT:
+        """One empty hypothesis for each document."""
+        ...
+
+    def step(
+        self, memory: MemoryT, state: StateT, previous: Tensor, fed: Tensor | None = None
+    ) -> Step:
+        """Follow the actions `previous` [B, K]; `fed` [B, K, E] replaces their embeddings."""
+        ...
+
+    def force(self, memory: MemoryT, actions: Tensor) -> Forced:
+        """Score the padded summaries `actions` [B, T] by teacher forcing."""
+        ...

@@ -1,0 +1,41 @@
+"""Attention over the source: a scorer, then each rule in turn, then the softmax."""
+
+from typing import NamedTuple, cast
+
+from torch import Tensor, nn
+
+from summ_core.models.rnn.rules import Rule, RuleInput
+from summ_core.models.rnn.scorers import Scorer
+from summ_core.models.rnn.types import Moment
+
+
+class Attended(NamedTuple):
+    """Each tensor is [B, K, S]."""
+
+    weights: Tensor
+    scores: Tensor  # masked, as they entered the softmax
+    raw_scores: Tensor  # the scorer's own
+    histories: tuple[Tensor, ...]
+
+
+class Attention(nn.Module):
+    def __init__(self, scorer: Scorer, rules: dict[str, Rule]) -> None:
+        super().__init__()
+        self.scorer = scorer
+        self.rule = nn.ModuleDict(rules)
+
+    @property
+    def rules(self) -> list[Rule]:
+        return cast(list[Rule], list(self.rule.values()))
+
+    def forward(self, moment: Moment, hidden: Tensor) -> Attended:
+        memory, rules, histories = moment.memory, self.rules, list(moment.state.rules)
+        terms = [term for i, rule in enumerate(rules) for term in rule.terms(histories[i])]
+        scores = raw_scores = self.scorer(memory.keys, hidden, terms)
+        for i, rule in enumerate(rules):
+            given = RuleInput(moment, hidden, histories[i], memory.prepared[i])
+            scores, histories[i] = rule(scores, given)
+        scores = scores + memory.padding
+        weights = scores.softmax(-1)  # Eq. 2
+        remembered = tuple(rule.remember(histories[i], weights) for i, rule in enumerate(rules))
+        return Attended(weights, scores, raw_scores, remembered)

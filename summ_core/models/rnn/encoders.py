@@ -1,0 +1,53 @@
+"""Encoders: from embeddings to one state for each source word."""
+
+import torch
+from torch import Tensor, nn
+
+from summ_core.data.source import Source
+from summ_core.models.rnn.types import Encoding
+
+
+class Bidirectional(nn.Module):
+    """Survey §2.1. Each direction is its own padded RNN.
+
+    Reversing each row within its length is exact, and trains several times faster on a CPU
+    than packed sequences do.
+    """
+
+    def __init__(self, rnn: type[nn.LSTM] | type[nn.GRU], input_size: int, size: int) -> None:
+        super().__init__()
+        self.rightward = rnn(input_size, size, batch_first=True)
+        self.leftward = rnn(input_size, size, batch_first=True)
+
+    def forward(self, source: Source, inputs: Tensor) -> Encoding:
+        last = source.mask.sum(1) - 1  # [B]
+        places = torch.arange(inputs.shape[1], device=inputs.device)
+        mirror = torch.where(source.mask, last[:, None] - places, places)
+        right, right_final = _run(self.rightward, inputs, last)
+        left, left_final = _run(self.leftward, _reorder(inputs, mirror), last)
+        states = torch.cat([right, _reorder(left, mirror)], -1)
+        final = tuple(torch.cat(pair, -1) for pair in zip(right_final, left_final, strict=True))
+        return Encoding(source, states, final)
+
+
+def _reorder(rows: Tensor, order: Tensor) -> Tensor:
+    offsets = torch.arange(len(rows), device=rows.device)[:, None] * rows.shape[1]
+    return rows.flatten(0, 1).index_select(0, (order + offsets).flatten()).view(rows.shape)
+
+
+def _run(rnn: nn.LSTM | nn.GRU, inputs: Tensor, last: Tensor) -> tuple[Tensor, list[Tensor]]:
+    """All states, and each row's state at its own last token."""
+    rows = torch.arange(len(inputs), device=inputs.device)
+    if isinstance(rnn, nn.GRU):
+        states, _ = rnn(inputs)
+        return states, [states[rows, last]]
+
+    # An LSTM gives its cell state only where a call ends, so stop wherever a row ends.
+    ends, stretch_of_row = (last + 1).unique(return_inverse=True)
+    state, outputs, cells = None, [], []
+    for stretch in inputs.tensor_split(ends.tolist()[:-1], dim=1):
+        output, state = rnn(stretch, state)
+        outputs.append(output)
+        cells.append(state[1])
+    states = torch.cat(outputs, 1)
+    return states, [states[rows, last], torch.cat(cells)[stretch_of_row, rows]]

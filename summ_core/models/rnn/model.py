@@ -1,0 +1,180 @@
+"""The encoder-decoder that the slots fill. `step` and `force` share one recurrence."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import NamedTuple, cast
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from summ_core.data.source import Source
+from summ_core.models.protocol import Forced, Signals, Step
+from summ_core.models.rnn.attention import Attention
+from summ_core.models.rnn.bank import Bank
+from summ_core.models.rnn.cells import Cell
+from summ_core.models.rnn.contexts import Context
+from summ_core.models.rnn.heads import HeadInput, PointerGenerator, Softmax
+from summ_core.models.rnn.types import IMPOSSIBLE, Memory, Moment, RnnState
+from summ_core.text.vocabulary import START
+
+
+@dataclass(frozen=True)
+class Slots:
+    """Fillers of a list go by name, so that a new one never renames another's weights."""
+
+    embedding: nn.Embedding
+    features: Mapping[str, nn.Module]
+    encoder: nn.Module
+    refiners: Mapping[str, nn.Module]
+    cell_inputs: Mapping[str, nn.Module]
+    cell: Cell
+    attention: Attention
+    contexts: Mapping[str, Context]
+    readout: nn.Module
+    output: nn.Module
+    head: Softmax
+
+
+class _Output(NamedTuple):
+    """One pass through the recurrence, [B, K, ...]; or all of them joined, [B, T, ...]."""
+
+    readout: Tensor
+    features: Tensor
+    scores: Tensor
+    raw_scores: Tensor
+
+
+class RnnModel(nn.Module):
+    def __init__(self, slots: Slots, output_size: int, dropout: float) -> None:
+        super().__init__()
+        self.embedding = slots.embedding
+        self.features = nn.ModuleDict(slots.features)
+        self.encoder = slots.encoder
+        self.refiners = nn.ModuleDict(slots.refiners)
+        self.cell_inputs = nn.ModuleDict(slots.cell_inputs)
+        self.cell = slots.cell
+        self.attention = slots.attention
+        self.context = nn.ModuleDict(slots.contexts)
+        self.readout = slots.readout
+        self.output = slots.output
+        self.head = slots.head
+        self.dropout = nn.Dropout(dropout)
+        self.output_size = output_size
+
+    @property
+    def contexts(self) -> list[Context]:
+        return cast(list[Context], list(self.context.values()))
+
+    @property
+    def signals(self) -> frozenset[str]:
+        gate = {"gate"} & set(self.refiners)
+        extras = (context.signals for context in self.contexts)
+        return self.head.signals.union({"attention", "raw_attention"}, gate, *extras)
+
+    @property
+    def can_copy(self) -> bool:
+        return isinstance(self.head, PointerGenerator)
+
+    def embed(self, source: Source) -> Tensor:
+        return self.embedding(source.ids)
+
+    def encode(
+        self, source: Source, embeddings: Tensor | None = None, gate: Tensor | None = None
+    ) -> Memory:
+        inputs = self.dropout(self.embed(source) if embeddings is None else embeddings)
+        for feature in self.features.values():
+            inputs = inputs + feature(source)
+        encoding = replace(self.encoder(source, inputs), gate=gate)
+        for refiner in self.refiners.values():
+            encoding = refiner(encoding)
+        states = Bank(encoding.states)
+        return Memory(
+            encoding=encoding,
+            states=states,
+            keys=self.attention.scorer.keys(states),
+            padding=(~source.mask[:, None]).to(inputs.dtype) * IMPOSSIBLE,
+            output_weights=self.output(self.embedding.weight[: self.output_size]),
+            prepared=tuple(rule.prepare(encoding) for rule in self.attention.rules),
+        )
+
+    def start(self, memory: Memory) -> RnnState:
+        cell = tuple(part[:, None] for part in self.cell.start(memory.encoding))
+        blank = torch.zeros_like(memory.padding)
+        return RnnState(
+            cell=cell,
+            feedback=blank.new_zeros(len(blank), 1, self.cell.feedback_size),
+            scores=blank,
+            rules=tuple(rule.start(blank) for rule in self.attention.rules),
+            contexts=tuple(context.start(cell[0]) for context in self.contexts),
+        )
+
+    def step(
+        self, memory: Memory, state: RnnState, previous: Tensor, fed: Tensor | None = None
+    ) -> Step:
+        embedded = self._embed_actions(memory, previous) if fed is None else fed
+        state, output, extras = self._advance(Moment(memory, state, previous), embedded)
+        given = self._head_input(output, embedded)
+        head = self.head.distribution(memory, given)
+        return Step(head.log_probs, state, _signals(memory, output, head.p_gen, extras))
+
+    def force(self, memory: Memory, actions: Tensor) -> Forced:
+        previous = functional.pad(actions[:, :-1], (1, 0), value=START)
+        embedded = self._embed_actions(memory, previous)
+        state, outputs, extras = self.start(memory), [], []
+        for action, vector in zip(previous.split(1, 1), embedded.split(1, 1), strict=True):
+            state, output, extra = self._advance(Moment(memory, state, action), vector)
+            outputs.append(output)
+            extras.append(extra)
+        joined = _Output(*(torch.cat(parts, 1) for parts in zip(*outputs, strict=True)))
+        head = self.head.score(memory, self._head_input(joined, embedded), actions)
+        histories = {name: _join_growing([extra[name] for extra in extras]) for name in extras[0]}
+        signals = _signals(memory, joined, head.p_gen, histories)
+        return Forced(head.log_probs, signals, head.copy_share)
+
+    def _advance(
+        self, moment: Moment, embedded: Tensor
+    ) -> tuple[RnnState, _Output, dict[str, Tensor]]:
+        state = moment.state
+        inputs = [embedded, state.feedback, *(read(moment) for read in self.cell_inputs.values())]
+        cell = self.cell(torch.cat(inputs, -1), state.cell)
+        hidden = cell[0]
+        attended = self.attention(moment, hidden)
+        context = moment.memory.states.read(attended.weights)  # Eq. 4
+        extra = [read(hidden, state.contexts[i]) for i, read in enumerate(self.contexts)]
+        features = torch.cat([context, *(part.vector for part in extra), hidden], -1)
+        readout = self.readout(features, embedded)
+        following = RnnState(
+            cell=cell,
+            feedback=self.cell.feedback(context, readout),
+            scores=attended.scores,
+            rules=attended.histories,
+            contexts=tuple(part.history for part in extra),
+        )
+        signals = {name: value for part in extra for name, value in part.signals.items()}
+        return following, _Output(readout, features, attended.scores, attended.raw_scores), signals
+
+    def _embed_actions(self, memory: Memory, actions: Tensor) -> Tensor:
+        """A copied word takes its source embedding, since more words are read than generated."""
+        copied = memory.source.ids.gather(1, (actions - self.output_size).clamp(min=0))
+        return self.dropout(self.embedding(actions.where(actions < self.output_size, copied)))
+
+    def _head_input(self, output: _Output, embedded: Tensor) -> HeadInput:
+        log_attention = output.scores.log_softmax(-1)
+        return HeadInput(self.dropout(output.readout), output.features, embedded, log_attention)
+
+
+def _signals(
+    memory: Memory, output: _Output, p_gen: Tensor | None, extras: dict[str, Tensor]
+) -> Signals:
+    return Signals(
+        attention=output.scores.softmax(-1),
+        raw_attention=(output.raw_scores + memory.padding).softmax(-1),
+        p_gen=p_gen,
+        **extras,
+    )
+
+
+def _join_growing(steps: list[Tensor]) -> Tensor:
+    """Rows [B, 1, t] for t = 0, 1, ... -> [B, T, T], padded with zeros."""
+    return torch.cat([functional.pad(row, (0, len(steps) - row.shape[-1])) for row in steps], 1)

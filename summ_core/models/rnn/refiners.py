@@ -1,0 +1,38 @@
+"""Memory refiners: applied in order to the encoder's output."""
+
+from dataclasses import replace
+
+import torch
+from torch import nn
+
+from summ_core.models.rnn.types import Encoding
+
+
+class SelectiveGate(nn.Module):
+    """SEASS (Zhou et al. 2017); Eq. 19 and 20. h'_j = h_j * sigmoid(W h_j + U s + b)"""
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.word = nn.Linear(width, width, bias=False)
+        self.sentence = nn.Linear(width, width)
+
+    def forward(self, encoding: Encoding) -> Encoding:
+        gate = encoding.gate  # set beforehand to explain the gate or to close it
+        if gate is None:
+            whole = self.sentence(encoding.final[0])[:, None]
+            gate = torch.sigmoid(self.word(encoding.states) + whole)
+        return replace(encoding, states=encoding.states * gate, gate=gate)
+
+
+class Importance(nn.Module):
+    """How likely each word is to be used: a content selector after Gehrmann et al. 2018.
+
+    It follows the gate, so that the gate's saliency accounts for it.
+    """
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.score = nn.Linear(width, 1)
+
+    def forward(self, encoding: Encoding) -> Encoding:
+        return replace(encoding, importance=self.score(encoding.states).squeeze(-1))

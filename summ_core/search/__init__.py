@@ -1,0 +1,1 @@
+"""Finding likely summaries. Search knows the Seq2Seq protocol and no model."""

@@ -1,0 +1,52 @@
+"""Constraints: each bans actions by writing -inf into a step's log-probabilities.
+
+Nothing is renormalised, so a hypothesis keeps the score that forcing gives it.
+"""
+
+from dataclasses import dataclass
+from math import inf
+from typing import Protocol
+
+import torch
+from torch import Tensor
+
+
+class Constraint(Protocol):
+    def __call__(self, log_probs: Tensor, history: Tensor) -> None:
+        """`log_probs` [B, K, actions] follow the actions `history` [B, K, steps]."""
+
+
+@dataclass(frozen=True)
+class Banned:
+    """Actions that a document may never take."""
+
+    banned: Tensor  # [B, n] true for each banned action among the first n
+
+    def __call__(self, log_probs: Tensor, history: Tensor) -> None:
+        log_probs[..., : self.banned.shape[1]].masked_fill_(self.banned[:, None], -inf)
+
+
+@dataclass(frozen=True)
+class MinLength:
+    lengths: Tensor  # [B]
+    end: int
+
+    def __call__(self, log_probs: Tensor, history: Tensor) -> None:
+        too_short = history.shape[-1] < self.lengths[:, None]
+        log_probs[..., self.end].masked_fill_(too_short, -inf)
+
+
+@dataclass(frozen=True)
+class NoRepeat:
+    """No run of `size` actions twice (Paulus et al. 2017)."""
+
+    size: int
+
+    def __call__(self, log_probs: Tensor, history: Tensor) -> None:
+        steps = history.shape[-1]
+        if steps < self.size:
+            return
+        runs = history.unfold(-1, self.size, 1)  # [B, K, runs, size]
+        repeats = (runs[..., :-1] == history[..., None, steps - self.size + 1 :]).all(-1)
+        penalty = torch.where(repeats, -inf, 0.0).to(log_probs.dtype)
+        log_probs.scatter_add_(-1, runs[..., -1], penalty)

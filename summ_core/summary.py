@@ -1,0 +1,86 @@
+"""What a summarizer returns."""
+
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Any, Literal
+
+Origin = Literal["copied", "generated", "replaced"]
+
+
+@dataclass(frozen=True)
+class Word:
+    """One token of a summary, as it is written.
+
+    It is "copied" when the pointer gave it most of its probability, and "replaced" when it
+    stands in for an unknown word or for a number that the model gave only the shape of.
+    """
+
+    text: str
+    space_before: bool
+    sentence: int
+    origin: Origin
+    span: tuple[int, int] | None  # where the article has this word, in characters
+
+
+@dataclass(frozen=True)
+class Candidate:
+    words: tuple[Word, ...]
+    log_prob: float | None = None  # None where no search took place
+    score: float | None = None  # log_prob, normalised by length
+    cut: bool = False  # the length limit stopped it
+
+    @property
+    def sentences(self) -> list[str]:
+        groups = groupby(self.words, key=lambda word: word.sentence)
+        joined = ("".join(" " * w.space_before + w.text for w in words) for _, words in groups)
+        return [sentence.strip() for sentence in joined if sentence.strip()]
+
+    @property
+    def text(self) -> str:
+        return " ".join(self.sentences)
+
+
+@dataclass(frozen=True)
+class Summary:
+    """The best candidate's `text`, `sentences` and `words`, and how it came about."""
+
+    model: str
+    candidates: tuple[Candidate, ...] = ()  # best first
+    tokens_read: int = 0
+    tokens_total: int = 0
+    characters_read: int = 0  # the model saw text[:characters_read]
+    notes: tuple[str, ...] = ()  # what a reader should be told
+    error: str | None = None  # why a text in a batch has no summary
+
+    @property
+    def text(self) -> str:
+        return self._best.text
+
+    @property
+    def sentences(self) -> list[str]:
+        return self._best.sentences
+
+    @property
+    def words(self) -> tuple[Word, ...]:
+        return self._best.words
+
+    @property
+    def _best(self) -> Candidate:
+        return self.candidates[0] if self.candidates else Candidate(())
+
+    def __str__(self) -> str:
+        return self.text
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "model": self.model,
+            "summary": self.text,
+            "sentences": self.sentences,
+            "candidates": [
+                {"summary": c.text, "log_prob": c.log_prob, "score": c.score, "cut": c.cut}
+                for c in self.candidates
+            ],
+            "tokens_read": self.tokens_read,
+            "tokens_total": self.tokens_total,
+            "notes": list(self.notes),
+        }

@@ -1,0 +1,1 @@
+"""From prose to tokens and back."""

@@ -1,0 +1,67 @@
+"""Letter case for a summary's words, which models read and write in lower case."""
+
+from collections.abc import Mapping
+
+from summ_core.text.document import Document
+from summ_core.text.tokens import is_word, surface
+
+_SHARED_STEM = 5
+
+
+class Casing:
+    """How each word is written inside a sentence: as the article does it, or else as usual."""
+
+    def __init__(self, document: Document, usual: Mapping[str, str]) -> None:
+        self.document = document
+        self.usual = usual
+        self.inner: dict[str, str] = {}  # the article's own mid-sentence spellings
+        for position, token in enumerate(document.tokens):
+            if not self._opens_clause(position):
+                self.inner.setdefault(token.word, surface(document.text, token))
+
+    def of_copied(self, position: int, in_run: bool) -> str:
+        """`in_run`: the summary also has the token before it, so its capital is still due."""
+        token = self.document.tokens[position]
+        written = surface(self.document.text, token)
+        if in_run or not (self._opens_clause(position) and written.istitle()):
+            return written
+        if self._opens_name(position) or token.word == "i":
+            return written
+        known = self.inner.get(token.word) or self.usual.get(token.word) or written
+        return known if known.islower() else written
+
+    def of_generated(self, word: str) -> str:
+        if word in self.usual:
+            return self.usual[word]
+        if word == "i" or (word.count(".") > 1 and word not in ("a.m.", "p.m.", "...")):
+            return word.upper()
+        is_name = len(word) >= _SHARED_STEM and any(
+            form.istitle() and other.startswith(word[:_SHARED_STEM])
+            for other, form in self.inner.items()
+        )
+        return word.capitalize() if is_name else word
+
+    def _opens_clause(self, position: int) -> bool:
+        """Whether a capital here might be owed to the place, not to the word."""
+        if position == 0:
+            return True
+        before = self.document.words[position - 1]
+        return not is_word(before) and before not in (",", "-", "&", "/")
+
+    def _opens_name(self, position: int) -> bool:
+        """As "New" does in "New York", and "The" does not in "The Hague said"."""
+        word, following = self.document.words[position], self.document.tokens[position + 1 :][:1]
+        if not following or word in _SMALL_WORDS:
+            return False
+        return surface(self.document.text, following[0]).istitle()
+
+
+_SMALL_WORDS = frozenset(
+    "a an the but and or so in on at by for with from to of as if when while after before since "
+    "last this that both now then however although former".split()
+)
+
+
+def capitalise(text: str) -> str:
+    """For the first word of a sentence; `iPhone` and `eBay` stay as they are."""
+    return text[0].upper() + text[1:] if text.islower() else text

@@ -1,0 +1,126 @@
+"""A summary's tokens as prose, with the article's own spelling and spacing."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from summ_core.summary import Origin, Word
+from summ_core.text.casing import Casing, capitalise
+from summ_core.text.document import BRACKETS, QUOTES, STOPS, Document
+from summ_core.text.tokens import CURRENCY, fold, is_word, surface
+
+_JOINS_LEFT = STOPS | set(", ; : % ... n't 's 're 've 'm 'll 'd".split())
+_JOINERS = frozenset({"-", "/"})
+_SPLIT_WORDS = {("can", "not"), ("gon", "na"), ("wan", "na"), ("got", "ta")}
+_OPENER_OF = {closer: opener for opener, closer in BRACKETS.items()}
+_CURLY = {'"': "“”", "'": "‘’"}
+_CLOSING_FORM = BRACKETS | {"“": "”", "‘": "’", '"': '"', "'": "'"}
+
+
+class Choice(NamedTuple):
+    """A token of the summary, and the source position that holds it, if any does."""
+
+    word: str
+    position: int | None
+    origin: Origin
+
+
+def write_prose(
+    choices: Sequence[Choice], document: Document, usual_spellings: Mapping[str, str]
+) -> tuple[Word, ...]:
+    writer = _Writer(document, Casing(document, usual_spellings))
+    for choice in choices:
+        writer.add(choice)
+    return writer.finish()
+
+
+class _Writer:
+    def __init__(self, document: Document, casing: Casing) -> None:
+        self.document = document
+        self.casing = casing
+        self.words: list[Word] = []
+        self.last = Choice("", None, "generated")
+        self.unclosed: dict[str, int] = {}  # each open quote or bracket, and its place in `words`
+        self.sentence = 0
+        self.sentence_ended = False
+        self.capital_due = True
+        self.joins_next = True
+
+    def add(self, choice: Choice) -> None:
+        word, position = choice.word, choice.position
+        in_run = position is not None and self.last.position == position - 1
+        closes = self._closes(choice, in_run)
+        opens = not closes and (word in QUOTES or word in BRACKETS)
+        self._track_sentence(choice, in_run, closes)
+
+        text = self._spell(choice, in_run, closes)
+        if self.capital_due and is_word(word):
+            text, self.capital_due = capitalise(text), False
+        if opens:
+            self.unclosed[word] = len(self.words)
+        elif closes and self.unclosed.pop(_OPENER_OF.get(word, word), None) is None:
+            text = text if self._is_apostrophe(choice, in_run) else ""
+
+        span = None if position is None else self.document.tokens[position][1:]
+        space = self._space_before(choice, in_run, closes)
+        self.words.append(Word(text, space, self.sentence, choice.origin, span))
+        self.joins_next = opens or fold(word) == CURRENCY or (word in _JOINERS and not space)
+        self.last = choice
+
+    def finish(self) -> tuple[Word, ...]:
+        """Close what was left open, at the end of the sentence that opened it."""
+        for place in reversed(self.unclosed.values()):
+            opener = self.words[place]
+            end = max(i for i, word in enumerate(self.words) if word.sentence == opener.sentence)
+            closer = _CLOSING_FORM.get(opener.text, "")
+            text = self.words[end].text + closer if end > place else ""
+            self.words[end] = replace(self.words[end], text=text)
+        return tuple(self.words)
+
+    def _closes(self, choice: Choice, in_run: bool) -> bool:
+        if choice.word not in QUOTES:
+            return choice.word in _OPENER_OF
+        if in_run and self.words[-1].text not in STOPS:
+            return choice.position in self.document.closers
+        return choice.word in self.unclosed or (in_run and choice.position in self.document.closers)
+
+    def _is_apostrophe(self, choice: Choice, in_run: bool) -> bool:
+        return choice.word == "'" and in_run and self.last.word.endswith(("s", "in"))
+
+    def _track_sentence(self, choice: Choice, in_run: bool, closes: bool) -> None:
+        if self.sentence_ended and not closes and choice.word not in STOPS:
+            numbers, position = self.document.sentence_of, choice.position or 0
+            if not (in_run and numbers[position] == numbers[position - 1]):
+                self.sentence += 1
+                self.capital_due = True
+            self.sentence_ended = False
+        self.sentence_ended |= choice.word in STOPS
+
+    def _spell(self, choice: Choice, in_run: bool, closes: bool) -> str:
+        word, position = choice.word, choice.position
+        if word == "." and self.last.word.endswith("."):
+            return ""  # "in the U.S." takes no second stop
+        if word in QUOTES:
+            opener = self.words[self.unclosed[word]].text if word in self.unclosed else None
+            if closes and opener:
+                return _CLOSING_FORM[opener]
+            tokens, text = self.document.tokens, self.document.text
+            curly = position is not None and surface(text, tokens[position]) in _CURLY[word]
+            return _CURLY[word][closes] if curly else word
+        if position is None:
+            return self.casing.of_generated(word)
+        return self.casing.of_copied(position, in_run)
+
+    def _space_before(self, choice: Choice, in_run: bool, closes: bool) -> bool:
+        word, position = choice.word, choice.position
+        touches = position is not None and self._touches_previous(position)
+        if in_run and (touches or self.document.is_prose):
+            return not touches
+        if word in _JOINERS:
+            return position is not None and not touches
+        joins_left = closes or word in _JOINS_LEFT or (self.last.word, word) in _SPLIT_WORDS
+        return not (joins_left or self.joins_next)
+
+    def _touches_previous(self, position: int) -> bool:
+        tokens = self.document.tokens
+        return position > 0 and tokens[position - 1].end == tokens[position].start

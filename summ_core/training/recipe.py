@@ -1,0 +1,124 @@
+"""Recipes: everything about a training run except where its files are."""
+
+import tomllib
+from pathlib import Path, PurePosixPath, PureWindowsPath
+from typing import Literal, Self
+
+from pydantic import Field, field_validator, model_validator
+
+from summ_core.checkpoint.records import About, Task
+from summ_core.data.files import read_text
+from summ_core.errors import SummscopeError
+from summ_core.locations import RECIPES
+from summ_core.models.config import ModelConfig
+from summ_core.schema import Schema
+from summ_core.search.settings import SearchSettings
+from summ_core.summarizers.reading import ReadingSettings
+
+RECIPE_VERSION = 1
+
+
+class DataSettings(Schema):
+    """File patterns are relative to the data folder. A file named twice is seen twice as often."""
+
+    train: tuple[str, ...] = Field(min_length=1)
+    validation: tuple[str, ...] = Field(min_length=1)
+    spellings: tuple[str, ...] = ()  # cased text, to learn how generated words are written
+    strip_page_furniture: bool = False
+    summary_tokens: int = Field(100, ge=1)
+    vocabulary_size: int = Field(12_000, ge=5, le=1_000_000)
+    output_size: int = Field(4_000, ge=5)
+    vocabulary_pairs: int | None = Field(None, ge=1)  # count words in a sample of this many
+
+    @field_validator("train", "validation", "spellings")
+    @classmethod
+    def _check_patterns(cls, patterns: tuple[str, ...]) -> tuple[str, ...]:
+        for pattern in patterns:
+            if not PurePosixPath(pattern).name or PureWindowsPath(pattern).anchor:
+                raise ValueError(f"{pattern!r} must name files relative to the data folder")
+        return patterns
+
+    @model_validator(mode="after")
+    def _check_sizes(self) -> Self:
+        if self.output_size > self.vocabulary_size:
+            raise ValueError("output_size cannot exceed vocabulary_size")
+        return self
+
+
+class Stage(Schema):
+    """A stretch of training with one source length and one objective."""
+
+    steps: int | None = Field(None, ge=1)
+    epochs: float | None = Field(None, gt=0)
+    source_tokens: int | None = Field(None, ge=1)  # by default, reading.max_tokens
+    coverage_weight: float = Field(0, ge=0)
+    importance_weight: float = Field(0, ge=0)
+
+    @model_validator(mode="after")
+    def _check_length(self) -> Self:
+        if (self.steps is None) == (self.epochs is None):
+            raise ValueError("a stage needs either steps or epochs")
+        return self
+
+
+class TrainingSettings(Schema):
+    seed: int = Field(1, ge=0, lt=2**63)
+    batch_size: int = Field(16, ge=1)
+    learning_rate: float = Field(1e-3, gt=0, le=1000)
+    schedule: Literal["constant", "linear", "halving"] = "constant"
+    warmup_steps: int = Field(0, ge=0)
+    patience: int = Field(12, ge=1)  # validations under the best ROUGE-2 before a halving
+    weight_decay: float = Field(0, ge=0)
+    clip_norm: float = Field(2.0, gt=0)
+    initialisation: Literal["default", "xavier"] = "default"
+    validate_every: int = Field(1000, ge=1)
+    validation_examples: int = Field(200, ge=1)
+    save_every: int = Field(100, ge=1)
+    keep: Literal["last", "loss", "rouge"] = "last"  # which validated weights become the model
+
+
+class Recipe(Schema):
+    format_version: int = Field(RECIPE_VERSION, ge=1)
+    task: Task = "article"
+    precision: Literal["float32", "int8"] = "float32"
+    card: About = About()
+    data: DataSettings
+    model: ModelConfig
+    reading: ReadingSettings = ReadingSettings()
+    search: SearchSettings = SearchSettings()
+    training: TrainingSettings = TrainingSettings()
+    stages: tuple[Stage, ...] = Field(min_length=1)
+
+    @model_validator(mode="after")
+    def _check_objectives(self) -> Self:
+        for part in ("coverage", "importance"):
+            weighted = any(getattr(stage, f"{part}_weight") for stage in self.stages)
+            if weighted and not getattr(self.model, part):
+                raise ValueError(f"{part}_weight needs a model with {part}")
+        if self.model.coverage and self.model.attention != "concat":
+            if not any(stage.coverage_weight for stage in self.stages):
+                raise ValueError("without concat attention, coverage needs a coverage_weight")
+        return self
+
+
+def find_recipe(name_or_file: str) -> Path:
+    shipped = {path.stem: path for path in sorted(RECIPES.glob("*.toml"))}
+    if Path(name_or_file).is_file():
+        return Path(name_or_file)
+    if name_or_file in shipped:
+        return shipped[name_or_file]
+    names = ", ".join(shipped)
+    raise SummscopeError(f"Unknown recipe {name_or_file!r}: give a TOML file or one of {names}.")
+
+
+def read_recipe(path: Path, seed: int | None = None) -> Recipe:
+    try:
+        values = tomllib.loads(read_text(path).replace("\r\n", "\n").replace("\r", "\n"))
+    except tomllib.TOMLDecodeError as error:
+        raise SummscopeError(f"The recipe {path} is not valid TOML: {error}.") from None
+    version = values.get("format_version")
+    if isinstance(version, int) and version > RECIPE_VERSION:
+        raise SummscopeError(f"The recipe {path} needs a newer Summscope: its format is {version}.")
+    if seed is not None and isinstance(values.setdefault("training", {}), dict):
+        values["training"]["seed"] = seed
+    return Recipe.parse(values, f"The recipe {path} is impossible")

@@ -1,0 +1,114 @@
+"""A training run's folder: starting or resuming in it, and writing the model to it."""
+
+import csv
+import io
+import platform
+from pathlib import Path
+
+import tomli_w
+import torch
+
+from summ_core.checkpoint import records
+from summ_core.checkpoint.records import Card, Config, TrainingRecord
+from summ_core.checkpoint.store import Checkpoint, save_checkpoint
+from summ_core.errors import SummscopeError
+from summ_core.training.pairs import load_training_data, vocabulary_for
+from summ_core.training.recipe import Recipe
+from summ_core.training.state import STATE_FILE, CurvePoint, Progress, load_state
+from summ_core.training.trainer import Trainer
+
+# The parts of a recipe that may change between resumes, since no gradient depends on them.
+_FREE_TO_CHANGE = {"card", "precision", "search"}
+
+
+def open_run(recipe: Recipe, data_folder: Path, out: Path, device_name: str = "cpu") -> Trainer:
+    """A trainer at the start of the recipe, or wherever the run in `out` had got to."""
+    device = _device(device_name)
+    saved = load_state(out / STATE_FILE) if (out / STATE_FILE).exists() else None
+    if saved:
+        _refuse_other_recipe(saved.progress.recipe, recipe, out)
+    elif out.exists() and (not out.is_dir() or any(p.suffix != ".partial" for p in out.iterdir())):
+        raise SummscopeError(f"{out} is in use and holds no run to resume; choose another --out.")
+
+    data = load_training_data(recipe, data_folder)
+    if not saved:
+        vocabulary = vocabulary_for(recipe, data.train, data_folder)
+        progress = Progress(recipe=recipe, data_sha256=data.fingerprint(), vocabulary=vocabulary)
+        return Trainer(progress, data, device)
+
+    if saved.progress.data_sha256 != data.fingerprint():
+        raise SummscopeError(f"The run in {out} was started on other data; choose another --out.")
+    saved.progress.recipe = recipe
+    trainer = Trainer(saved.progress, data, device)
+    trainer.restore(saved.tensors)
+    return trainer
+
+
+def write_model(trainer: Trainer, out: Path) -> None:
+    recipe, progress = trainer.recipe, trainer.progress
+    trainer.model.load_state_dict(trainer.kept)
+    config = Config(
+        task=recipe.task, model=recipe.model, reading=recipe.reading, search=recipe.search
+    )
+    earlier = _config_bytes(out)
+    save_checkpoint(out, Checkpoint(config, progress.vocabulary, trainer.model), recipe.precision)
+    card = Card(
+        **recipe.card.model_dump(),
+        parameters=sum(parameter.numel() for parameter in trainer.model.parameters()),
+        training=TrainingRecord(
+            pairs=len(trainer.data.train),
+            empty_pairs_dropped=trainer.data.empty_pairs,
+            pairs_seen=progress.pairs_seen,
+            steps=progress.step,
+            kept_step=progress.kept_step,
+            minutes=round(progress.seconds / 60, 1),
+            hardware=_hardware(trainer.device),
+        ),
+        # Scores hold only while the weights and the search stay as they were.
+        scores=records.read_card(out).scores if earlier == _config_bytes(out) else (),
+    )
+    records.write_record(out, records.CARD_FILE, card)
+    settings = recipe.model_dump(mode="json", exclude_none=True)
+    records.write_whole(out / records.RECIPE_FILE, tomli_w.dumps(settings).encode())
+    write_curve(progress.curve, out)
+
+
+def write_curve(curve: list[CurvePoint], out: Path) -> None:
+    table = io.StringIO()
+    writer = csv.writer(table, lineterminator="\n")
+    writer.writerow(CurvePoint.model_fields)
+    for point in curve:
+        writer.writerow(
+            v if isinstance(v, int) else f"{v:.5g}" for v in point.model_dump().values()
+        )
+    records.write_whole(out / records.CURVE_FILE, table.getvalue().encode())
+
+
+def _config_bytes(out: Path) -> bytes | None:
+    path = out / records.CONFIG_FILE
+    return path.read_bytes() if path.exists() else None
+
+
+def _refuse_other_recipe(saved: Recipe, given: Recipe, out: Path) -> None:
+    for part in Recipe.model_fields:
+        if part not in _FREE_TO_CHANGE and getattr(saved, part) != getattr(given, part):
+            raise SummscopeError(
+                f"The run in {out} was started with other settings in {part!r}; "
+                "restore them or choose another --out."
+            )
+
+
+def _device(name: str) -> torch.device:
+    try:
+        device = torch.device(name)
+        torch.ones(1, device=device).item()
+    except (RuntimeError, AssertionError, ImportError):
+        raise SummscopeError(f"The device {name!r} is not available here; try cpu.") from None
+    return device
+
+
+def _hardware(device: torch.device) -> str:
+    if device.type == "cuda":
+        return torch.cuda.get_device_name(device)
+    threads = torch.get_num_threads()
+    return f"{platform.machine()} {device.type.upper()}, {threads} thread{'s' * (threads > 1)}"

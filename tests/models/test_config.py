@@ -1,0 +1,40 @@
+import pytest
+
+from summ_core import SummscopeError
+from summ_core.models.config import ModelConfig
+
+
+def parse(**values):
+    return ModelConfig.parse(values, "Impossible")
+
+
+@pytest.mark.parametrize(
+    ("variant", "expected"),
+    [
+        ("G00000", {"attention": "general"}),
+        ("D01000", {"attention": "dot", "temporal": True}),
+        ("C00010", {"weight_sharing": True}),
+        ("C10101", {"head": "pointer-generator", "intra_decoder": True, "coverage": True}),
+        ("C00000-gru-gate", {"rnn": "gru", "gate": True}),
+        ("seass", {"family": "seass", "rnn": "gru", "gate": True}),
+        ("s2s-att-pointer", {"family": "seass", "rnn": "gru", "head": "pointer-generator"}),
+    ],
+)
+def test_an_id_sets_its_switches(variant, expected):
+    assert parse(variant=variant).model_dump(exclude_defaults=True) == expected
+
+
+@pytest.mark.parametrize(
+    ("values", "cause"),
+    [
+        ({"variant": "C1010"}, "'C1010' is not a variant"),
+        ({"variant": "D00000-gru", "decoder_size": 100}, "dot attention needs decoder_size"),
+        ({"variant": "C00000", "decoder_size": 100}, "an lstm needs decoder_size"),
+        ({"variant": "seass", "rnn": "lstm"}, "needs rnn = gru"),
+        ({"variant": "C00000", "copy_bias": True}, "need the pointer-generator head"),
+        ({"covrage": True}, "covrage is not a known setting"),
+    ],
+)
+def test_an_impossible_model_is_refused_by_name(values, cause):
+    with pytest.raises(SummscopeError, match=cause):
+        parse(**values)

@@ -1,0 +1,68 @@
+"""Tiny models and fictional texts that several test modules share."""
+
+import torch
+
+from summ_core.data.source import make_source, pad, to_actions
+from summ_core.models.config import ModelConfig
+from summ_core.models.rnn.builder import build_model
+from summ_core.search.settings import SearchSettings
+from summ_core.summarizers.neural import NeuralSummarizer
+from summ_core.summarizers.reading import ReadingSettings
+from summ_core.text.document import read_document
+from summ_core.text.vocabulary import END, SPECIALS, Vocabulary
+
+SIZES = {
+    "embedding_size": 5,
+    "encoder_size": 3,
+    "decoder_size": 6,
+    "attention_size": 4,
+    "readout_size": 7,
+}
+ADDITIONS = {
+    "features": ["position", "sentence", "count"],
+    "importance": True,
+    "copy_feedback": True,
+    "copy_bias": True,
+}
+VOCABULARY = Vocabulary(
+    words=(*SPECIALS, *". the a ferry storm in #### said harbour , closed mayor".split()),
+    output_size=12,
+)
+TEXTS = [
+    "The storm closed the harbour in 2019. A ferry sank, Mayor Okonedo said. The ferry was empty.",
+    "Zorblax won.",
+    "A ferry left the harbour in a storm.",
+]
+SUMMARIES = ["Storm closed the harbour, Okonedo said in 2019.", "Zorblax triumphs", "A ferry left."]
+
+
+def tiny_model(variant="C10001", seed=0, **switches):
+    """Random weights in every place, so that no mechanism hides behind a zero start."""
+    torch.manual_seed(seed)
+    model = build_model(tiny_config(variant, **switches), VOCABULARY)
+    for parameter in model.parameters():
+        torch.nn.init.normal_(parameter, std=0.6)
+    return model.eval()
+
+
+def tiny_config(variant="C10001", **switches):
+    return ModelConfig.model_validate({"variant": variant, **SIZES, **switches})
+
+
+def tiny_summarizer(model=None, reading=None, **search):
+    settings = SearchSettings(**{"max_length": 8, **search})
+    reading = reading or ReadingSettings()
+    return NeuralSummarizer("tiny", model or tiny_model(), VOCABULARY, reading, settings)
+
+
+def tiny_batch(model, rows=(0, 1, 2)):
+    """A source and the actions of its summaries."""
+    documents = [read_document(TEXTS[row]) for row in rows]
+    actions = [
+        [
+            *to_actions(read_document(SUMMARIES[row]).words, document, VOCABULARY, model.can_copy),
+            END,
+        ]
+        for row, document in zip(rows, documents, strict=True)
+    ]
+    return make_source(documents, VOCABULARY), pad(actions)
