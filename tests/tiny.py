@@ -1,5 +1,7 @@
 """Tiny models and fictional texts that several test modules share."""
 
+from pathlib import Path
+
 import torch
 
 from summ_core.data.source import make_source, pad, to_actions
@@ -11,6 +13,7 @@ from summ_core.summarizers.reading import ReadingSettings
 from summ_core.text.document import read_document
 from summ_core.text.vocabulary import END, SPECIALS, Vocabulary
 
+FIXTURES = Path(__file__).parent / "fixtures"
 SIZES = {
     "embedding_size": 5,
     "encoder_size": 3,

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from summ_core.summary import Origin, Word
 from summ_core.text.casing import Casing, capitalise
 from summ_core.text.document import BRACKETS, QUOTES, STOPS, Document
-from summ_core.text.tokens import CURRENCY, fold, is_word, surface
+from summ_core.text.tokens import CURRENCY, fold, surface
 
 _JOINS_LEFT = STOPS | set(", ; : % ... n't 's 're 've 'm 'll 'd".split())
 _JOINERS = frozenset({"-", "/"})
@@ -54,7 +54,7 @@ class _Writer:
         self._track_sentence(choice, in_run, closes)
 
         text = self._spell(choice, in_run, closes)
-        if self.capital_due and is_word(word):
+        if self.capital_due and text and not opens and word != "--":
             text, self.capital_due = capitalise(text), False
         if opens:
             self.unclosed[word] = len(self.words)

@@ -95,9 +95,9 @@ class Recipe(Schema):
             weighted = any(getattr(stage, f"{part}_weight") for stage in self.stages)
             if weighted and not getattr(self.model, part):
                 raise ValueError(f"{part}_weight needs a model with {part}")
-        if self.model.coverage and self.model.attention != "concat":
-            if not any(stage.coverage_weight for stage in self.stages):
-                raise ValueError("without concat attention, coverage needs a coverage_weight")
+        is_loss_alone = self.model.coverage and self.model.attention != "concat"
+        if is_loss_alone and not any(stage.coverage_weight for stage in self.stages):
+            raise ValueError("without concat attention, coverage needs a coverage_weight")
         return self
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import safetensors.torch
-from pydantic import ConfigDict
+from pydantic import ConfigDict, Field
 from safetensors import SafetensorError, safe_open
 from torch import Tensor
 
@@ -47,7 +47,7 @@ class Progress(Schema):
     seconds: float = 0
     loss_sum: float = 0  # since the last validation
     kept_step: int = 0
-    curve: list[CurvePoint] = []
+    curve: list[CurvePoint] = Field(default_factory=list)
 
 
 class SavedState(NamedTuple):

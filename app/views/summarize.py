@@ -1,0 +1,70 @@
+"""The Summarize page."""
+
+import streamlit as st
+
+import summ_core
+from app import workspace
+from app.components import inputs
+from app.components.marked_text import marked_text
+from app.components.messages import show_error, show_notes, show_warning
+from app.components.model_card import model_card
+from app.models import catalogue, get_model
+from summ_core import Summary, SummscopeError
+
+
+def show() -> None:
+    st.title("Summscope")
+    st.caption("Paste a news article and see how a neural network summarizes it.")
+    inputs.model_and_search_inputs()
+    left, right = st.columns([3, 4], gap="large")
+    with left:
+        inputs.article_input(height=300)
+        # Pressing it takes the focus from the text box, which is what sends the text.
+        st.button("Summarize", type="primary", width="stretch")
+        inputs.reference_input()
+    with right:
+        try:
+            _show_result(st.session_state.article)
+        except SummscopeError as error:
+            show_error(str(error))
+        model_card(catalogue()[st.session_state.model])
+
+
+def _show_result(article: str) -> None:
+    name, settings = st.session_state.model, workspace.search_settings()
+    summary = workspace.remembered(
+        ("summary", name, article, *settings.values()),
+        lambda: get_model(name).summarize(article, **settings),
+    )
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.subheader("Summary", anchor=False)
+        st.download_button(
+            "Download",
+            summary.text + "\n",
+            "summary.txt",
+            icon=":material/download:",
+            type="tertiary",
+            on_click="ignore",
+        )
+    marked_text(article, summary)
+    show_notes(summary.notes)
+    if st.session_state.reference.strip():
+        _show_rouge(summary, st.session_state.reference)
+
+
+def _show_rouge(summary: Summary, reference: str) -> None:
+    scores = summ_core.rouge("\n".join(summary.sentences), reference)
+    measures = {
+        "ROUGE-1": (scores.rouge1, "Words"),
+        "ROUGE-2": (scores.rouge2, "Pairs of adjacent words"),
+        "ROUGE-L": (scores.rougeL, "The longest runs in the same order (rougeLsum)"),
+    }
+    with st.container(horizontal=True):
+        for label, (measure, what) in measures.items():
+            explanation = (
+                f"{what} shared with the reference, as F1 out of 100: precision "
+                f"{measure.precision:.1f}, recall {measure.recall:.1f}."
+            )
+            st.metric(label, f"{measure.f1:.1f}", help=explanation)
+    if scores.note:
+        show_warning(scores.note)

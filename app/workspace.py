@@ -1,0 +1,99 @@
+"""One visitor's article, settings and results. They outlive a page, and the URL mirrors them."""
+
+from collections.abc import Callable, Hashable
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from app.components.messages import show_warning
+from app.examples import EXAMPLES
+from app.models import catalogue
+from summ_core import DEFAULT_MODEL
+
+LONGEST_SUMMARY = 200
+WIDEST_BEAM = 12
+
+_RESULTS_KEPT = 48
+_Result = TypeVar("_Result")
+
+
+def open_workspace() -> None:
+    """On a visitor's first run, take the settings from the URL."""
+    state, url = st.session_state, st.query_params
+    if "results" in state:
+        return
+    state.results = {}
+    state.example = _known("example", url.get("example"), EXAMPLES, next(iter(EXAMPLES)))
+    use_example()
+    state.model = _known("model", url.get("model"), catalogue(), DEFAULT_MODEL)
+    use_model_settings()
+    low = _number(url.get("min_length"), state.length[0], LONGEST_SUMMARY)
+    high = _number(url.get("max_length"), state.length[1], LONGEST_SUMMARY)
+    state.length = (min(low, high), high)
+    state.beam_size = _number(url.get("beam_size"), state.beam_size, WIDEST_BEAM)
+
+
+def write_url() -> None:
+    """The user's own text never goes into the URL."""
+    state = st.session_state
+    wanted = {"model": state.model, "example": state.example, **search_settings()}
+    for name, value in wanted.items():
+        if value is None:
+            st.query_params.pop(name, None)
+        elif st.query_params.get(name) != str(value):
+            st.query_params[name] = str(value)
+
+
+def use_example() -> None:
+    """Show the chosen example or, with none chosen, the text that the visitor had pasted."""
+    state = st.session_state
+    example = EXAMPLES.get(state.example)
+    own = state.get("own_text", ("", ""))
+    state.article, state.reference = (example.text, example.reference) if example else own
+
+
+def use_own_text() -> None:
+    state = st.session_state
+    example = EXAMPLES.get(state.example)
+    if example and state.article == example.text:
+        return
+    if example and state.reference == example.reference:
+        state.reference = ""  # it would be scored against another article
+    state.example = None
+    state.own_text = (state.article, state.reference)
+
+
+def use_model_settings() -> None:
+    state = st.session_state
+    search = catalogue()[state.model].search or {"min_length": 1, "max_length": 100, "beam_size": 1}
+    state.length = (search["min_length"], search["max_length"])
+    state.beam_size = search["beam_size"]
+
+
+def search_settings() -> dict[str, Any]:
+    low, high = st.session_state.length
+    return {"min_length": low, "max_length": high, "beam_size": st.session_state.beam_size}
+
+
+def remembered(key: Hashable, compute: Callable[[], _Result]) -> _Result:
+    """Work a result out once for this visitor, so that touching a widget never decodes again."""
+    results: dict[Hashable, Any] = st.session_state.results
+    result = results.pop(key) if key in results else compute()
+    results[key] = result
+    if len(results) > _RESULTS_KEPT:
+        del results[next(iter(results))]
+    return result
+
+
+def _known(kind: str, name: str | None, known: dict[str, Any], default: str) -> str:
+    if name is None or name in known:
+        return name or default
+    show_warning(f"There is no {kind} named {name!r} here, so this is the default one.")
+    return default
+
+
+def _number(text: str | None, default: int, highest: int) -> int:
+    try:
+        return min(max(int(text or default), 1), highest)
+    except ValueError:
+        return default

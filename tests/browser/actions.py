@@ -1,0 +1,35 @@
+"""What a visitor does."""
+
+from playwright.sync_api import expect
+
+PASTED = (
+    "A bakery in Lindenfeld has baked the world's longest baguette, measuring 141.2 meters, judges "
+    "said on Sunday. Owner Zoë Marchetti and 18 volunteers worked through the night to feed the "
+    "dough through an oven on wheels. The loaf beat the previous record by almost a meter.\n\n"
+    "Slices were sold to a crowd of 5,000 people, raising money for the hospital. An earlier "
+    "attempt failed last year when rain soaked the dough. Marchetti said she now plans to sleep "
+    "for a week. The town council has promised to put up a plaque in the market square."
+)
+AWKWARD = (
+    "Tickets cost $5 and $6 🎉 said <script>window.hacked = 1</script> the **mayor** of `Elm` "
+    "on Monday. The <b>fair</b> drew &amp; 900 people </script> to the <unk> park :smile: today."
+)
+
+
+def paste(page, text):
+    box = page.get_by_role("textbox", name="Article")
+    box.fill(text)
+    box.press("Control+Enter")
+
+
+def choose(page, label, option):
+    page.get_by_role("combobox", name=label).click()
+    page.get_by_role("option", name=option).click()
+
+
+def paste_and_read(page, address, expected):
+    page.goto(address)
+    expect(page.locator(".summary")).not_to_be_empty()
+    page.get_by_role("textbox", name="Article").fill(PASTED)
+    page.get_by_role("button", name="Summarize").click()
+    expect(page.locator(".summary")).to_have_text(expected)

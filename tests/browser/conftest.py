@@ -1,0 +1,47 @@
+import os
+import shlex
+import shutil
+import sys
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.browser.serving import serving
+
+expect.set_options(timeout=90_000)
+
+
+@pytest.fixture(scope="session")
+def browser():
+    names = [os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome"]
+    path = next(filter(None, map(shutil.which, names)), None)
+    if not path:
+        give_up = pytest.fail if os.environ.get("CI") else pytest.skip
+        give_up("needs Chromium: apt install chromium, or set CHROMIUM to the path of Chrome")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=["--disable-quic"])
+
+
+@pytest.fixture(scope="session")
+def address(browser):
+    with serving(f"{shlex.quote(sys.executable)} -m summ_core app --port $PORT") as address:
+        yield address
+
+
+@pytest.fixture
+def page(browser):
+    """A visitor whose page must raise no error and ask no other host for anything."""
+    context = browser.new_context(viewport={"width": 1440, "height": 1000})
+    context.set_default_timeout(90_000)
+    page, problems = context.new_page(), []
+
+    def refuse(route):
+        problems.append(route.request.url)
+        route.abort()
+
+    context.route(lambda url: url.startswith("http") and "//127.0.0.1:" not in url, refuse)
+    page.on("pageerror", lambda error: problems.append(str(error)))
+    yield page
+    assert page.get_by_test_id("stException").count() == 0
+    context.close()
+    assert not problems

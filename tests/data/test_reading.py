@@ -1,0 +1,91 @@
+import gzip
+import json
+import lzma
+
+import pytest
+
+from summ_core import SummscopeError
+from summ_core.data.cleaning import strip_page_furniture
+from summ_core.data.corpus import Example, read_corpus
+from summ_core.data.files import read_text
+from summ_core.data.source import make_source, to_actions, to_word
+from summ_core.text.document import read_document
+from summ_core.text.vocabulary import UNKNOWN
+from tests.tiny import VOCABULARY
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_text_is_read_in_the_usual_encodings(encoding, tmp_path):
+    (tmp_path / "a.txt").write_text("Zoë’s £5", encoding=encoding)
+    assert read_text(tmp_path / "a.txt") == "Zoë’s £5"
+
+
+@pytest.mark.parametrize(
+    ("suffix", "pack"), [("", bytes), (".gz", gzip.compress), (".xz", lzma.compress)]
+)
+def test_both_corpus_layouts_are_read(suffix, pack, tmp_path):
+    rows = [
+        {"article": "A\u2028.", "highlights": "B.\nC."},
+        {"Source": "D.", "references": ["E", "F"]},
+    ]
+    path = tmp_path / f"corpus.jsonl{suffix}"
+    path.write_bytes(
+        pack("\r\n\r\n".join(json.dumps(r, ensure_ascii=False) for r in rows).encode())
+    )
+    assert read_corpus(path) == [Example("A\u2028.", ("B.\nC.",)), Example("D.", ("E", "F"))]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("a.jsonl", b"", "holds no examples"),
+        ("a.jsonl", b'{"text": "a", "summary": "b"}\n{"text', "line 2 is not a JSON object"),
+        ("a.jsonl", b'{"text": "a"}', "line 1 has none of the fields highlights"),
+        ("a.jsonl", b'{"text": "a", "summary": null}', "must be strings"),
+        ("a.jsonl", b"\x89PNG\0\0", "not plain text"),
+        ("a.jsonl.xz", lzma.compress(b"{}")[:-5], "not a whole .xz file"),
+    ],
+)
+def test_a_bad_corpus_is_refused_with_the_cause(name, content, cause, tmp_path):
+    (tmp_path / name).write_bytes(content)
+    with pytest.raises(SummscopeError, match=cause):
+        read_corpus(tmp_path / name)
+
+
+@pytest.mark.parametrize(
+    "article",
+    [
+        "a ferry sank . it was old .",
+        "by . ann lee . and bo kim . a ferry sank . it was old .",
+        "by . ann lee . published : . 10:26 est , 5 july 2013 . | . updated : . 10:57 est , "
+        "5 july 2013 . a ferry sank . it was old .",
+        "ship lost . by . ann lee . last updated at 1:55 am on 10th may 2012 . "
+        "a ferry sank . it was old .",
+        "a ferry sank . scroll down for video . it was old .",
+    ],
+)
+def test_page_furniture_is_stripped(article):
+    assert strip_page_furniture(article) == "a ferry sank . it was old ."
+
+
+def test_a_stop_that_cannot_end_a_sentence_is_dropped():
+    assert (
+        strip_page_furniture("it hit the . pier , . then sank .") == "it hit the pier , then sank ."
+    )
+
+
+def test_numbers_share_an_embedding_but_are_copied_apart():
+    document = read_document("In 2015, 2019 and 2015")
+    source = make_source([document], VOCABULARY)
+    shape, copies = VOCABULARY.ids["####"], VOCABULARY.output_size
+    assert source.ids[0, [1, 3, 5]].tolist() == [shape] * 3
+    assert source.copy_ids[0, [1, 3, 5]].tolist() == [copies + 1, copies + 3, copies + 1]
+    summary = ["2019", "1850", "and", "zebra"]
+    assert to_actions(summary, document, VOCABULARY, True) == [
+        copies + 3,
+        shape,
+        copies + 4,
+        UNKNOWN,
+    ]
+    assert to_actions(summary, document, VOCABULARY, False) == [shape, shape, UNKNOWN, UNKNOWN]
+    assert to_word(copies + 3, document, VOCABULARY) == "2019"

@@ -1,0 +1,98 @@
+import io
+import json
+import shutil
+import socket
+import subprocess
+import sys
+
+import pytest
+
+import summ_core
+from app.examples import EXAMPLES
+from summ_core.checkpoint.records import read_card
+from summ_core.cli import main
+from tests.tiny import FIXTURES
+
+ARTICLE = EXAMPLES["ferry"].text
+
+
+@pytest.fixture
+def summscope(monkeypatch, capsys):
+    """Runs a command, and returns what it exits with, its output and its remarks."""
+
+    def run(*arguments, stdin=""):
+        monkeypatch.setattr(sys, "argv", ["summscope", *map(str, arguments)])
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin.encode())))
+        with pytest.raises(SystemExit) as ending:
+            main()
+        return ending.value.code, *capsys.readouterr()
+
+    return run
+
+
+def test_summarize_reads_a_file_or_standard_input(summscope, tmp_path):
+    expected = summ_core.load("article").summarize(ARTICLE)
+    (tmp_path / "a.txt").write_text(ARTICLE, encoding="utf-16")
+    assert summscope("summarize", tmp_path / "a.txt") == (0, expected.text + "\n", "")
+    result = json.loads(summscope("summarize", "--json", "--n-best", 3, stdin=ARTICLE)[1])
+    assert (result["summary"], result["sentences"]) == (expected.text, expected.sentences)
+    assert len(result["candidates"]) == 3
+
+
+def test_a_note_goes_to_standard_error(summscope):
+    _, output, remarks = summscope("summarize", "--model", "headline", stdin=ARTICLE)
+    assert output.count("\n") == 1
+    assert "read only the first" in remarks
+
+
+def test_models_are_listed(summscope):
+    names = [model["name"] for model in json.loads(summscope("models", "--json")[1])]
+    assert names[0] == "article"
+    assert {"headline", "lead-3"} <= set(names)
+    assert all(name in summscope("models")[1] for name in names)
+
+
+def test_listing_models_never_loads_torch():
+    code = "import sys, summ_core.cli; summ_core.list_models(); sys.exit('torch' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_evaluate_prints_rouge_and_can_record_it(summscope, tmp_path):
+    data = FIXTURES / "validation.jsonl"
+    # Each source has 8 words, among them the reference's 3 and one of its 2 pairs.
+    output = summscope("evaluate", "--model", "lead-3", "--data", data)[1]
+    assert output.splitlines()[1:] == [
+        "ROUGE-1  54.55",
+        "ROUGE-2  22.22",
+        "ROUGE-L  54.55  (rougeLsum)",
+    ]
+    model = shutil.copytree(FIXTURES / "format-1" / "model", tmp_path / "model")
+    output = summscope("evaluate", "--model", model, "--data", data, "--json", "--record", "toy")[1]
+    (score,) = read_card(model).scores
+    assert (score.data, score.examples, score.rouge2) == ("toy", 6, json.loads(output)["rouge2"])
+
+
+@pytest.mark.parametrize(
+    ("arguments", "stdin", "cause"),
+    [
+        (["summarize"], "", "is empty"),
+        (["summarize"], "... !!!", "no words"),
+        (["summarize", "--model", "nope"], "Text.", "Unknown model 'nope'"),
+        (["summarize", "missing.txt"], "", "Cannot read missing.txt"),
+        (["summarize", "--beam-size", "999"], "Text.", "beam_size"),
+        (["evaluate", "--data", FIXTURES / "recipe.toml"], "", "line 1 is not a JSON object"),
+        (["train", "nope", "--data", FIXTURES], "", "Unknown recipe 'nope'"),
+        (["train", FIXTURES / "train.jsonl", "--data", FIXTURES], "", "not valid TOML"),
+    ],
+)
+def test_bad_input_gets_one_line_and_a_failing_exit(arguments, stdin, cause, summscope):
+    message, output, _ = summscope(*arguments, stdin=stdin)  # Python prints a string and exits 1
+    assert cause in message
+    assert "\n" not in message
+    assert not output
+
+
+def test_a_port_in_use_is_named(summscope):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        assert f"Cannot serve on 127.0.0.1:{port}" in summscope("app", "--port", port)[0]

@@ -1,0 +1,67 @@
+import pytest
+
+from app.examples import EXAMPLES
+from summ_core import Candidate
+from summ_core.text.document import read_document
+from summ_core.text.prose import Choice, write_prose
+
+
+def write(article, summary, usual=None):
+    """Each word comes from just after the last one if it can, else from its first place."""
+    document, choices, last = read_document(article), [], -2
+    for word in summary.split():
+        places = [i for i, other in enumerate(document.words) if other == word]
+        last = last + 1 if last + 1 in places else (places or [-2])[0]
+        choices.append(Choice(word, last if places else None, "copied" if places else "generated"))
+    return Candidate(write_prose(choices, document, usual or {}))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *(example.text for example in EXAMPLES.values()),
+        "“It’s £3.50 – or 5 %,” said Zoë O’Neil (née McKay). "
+        "eBay's iPhone cannot. He left the U.S. They stayed.",
+        "The parents' 'big day' cost $5 and $6 at AT&T 🎉. \"Why?\" she asked. "
+        "<script>x</script> **y**.",
+    ],
+)
+def test_copying_everything_gives_the_text_back(text):
+    assert write(text, " ".join(read_document(text).words)).text == " ".join(text.split())
+
+
+@pytest.mark.parametrize(
+    ("article", "summary", "expected"),
+    [
+        ("Later, the mayor met McKay.", "the mayor met mckay .", "The mayor met McKay."),
+        (
+            "The vote failed. Lee hated the idea.",
+            "lee says the vote failed",
+            "Lee says the vote failed",
+        ),
+        ("New York won a new cup.", "fans cheer new york", "Fans cheer New York"),
+        ("He left the U.S. in May. Bye.", "he left the u.s. . bye .", "He left the U.S. Bye."),
+        ("It cost €5 in all.", "price : € 5 , he 's told", "Price: €5, he's told"),
+        ("“We won big,” Lee said. Rain.", '" we won . rain .', "“We won.” Rain."),
+        ('"We won big," Lee said.', 'big , " lee said .', "Big, Lee said."),
+        ("Lee (the mayor) won.", "the mayor ) won .", "The mayor won."),
+        ("The Peruvian team won.", "team of u.n. and peruvians", "Team of U.N. and Peruvians"),
+        (
+            "-lrb- ktx -rrb- `` he did n't pay # 5 , '' the 35-year-old said .",
+            '( ktx ) " he did n\'t pay £ 5 , " the 35 - year - old said .',
+            '(Ktx) "he didn\'t pay £5," the 35-year-old said.',
+        ),
+    ],
+)
+def test_a_summary_reads_as_prose(article, summary, expected):
+    assert write(article, summary).text == expected
+
+
+def test_usual_spellings_settle_what_the_article_does_not():
+    usual = {"police": "police", "oslo": "Oslo"}
+    assert write("Police came.", "in oslo police came", usual).text == "In Oslo police came"
+
+
+def test_sentences_keep_their_closing_quotes():
+    summary = write('He said "Go." She went.', 'he said " go . " she went .')
+    assert summary.sentences == ['He said "Go."', "She went."]

@@ -1,0 +1,40 @@
+import pytest
+import torch
+
+from summ_core import SummscopeError
+from summ_core.locations import RECIPES
+from summ_core.training.recipe import find_recipe, read_recipe
+from summ_core.training.run import open_run
+from tests.tiny import FIXTURES
+
+
+@pytest.mark.parametrize("name", sorted(path.stem for path in RECIPES.glob("*.toml")))
+def test_every_shipped_recipe_takes_a_step(name, tmp_path):
+    recipe = read_recipe(find_recipe(name))
+    files = {"train": ("train.jsonl",), "validation": ("validation.jsonl",), "spellings": ()}
+    recipe = recipe.model_copy(update={"data": recipe.data.model_copy(update=files)})
+    trainer = open_run(recipe, FIXTURES, tmp_path)
+    before = trainer.model.readout.project.weight.clone()
+    assert 0 < trainer._step() < 20
+    assert not torch.equal(before, trainer.model.readout.project.weight)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("[data]", "[data", "not valid TOML"),
+        ("batch_size", "batchsize", "training.batchsize is not a known setting"),
+        ("0.03", "-1", "training.learning_rate"),
+        ("0.03", "nan", "training.learning_rate"),
+        ("C11111", "C11110", "coverage_weight needs a model with coverage"),
+        ("C11111", "X1", "is not a variant"),
+        ("steps = 30", "", "either steps or epochs"),
+        ("output_size = 16", "output_size = 99", "cannot exceed vocabulary_size"),
+        ('"train.jsonl"', '"/train.jsonl"', "relative to the data folder"),
+        ("format_version = 1", "format_version = 2", "needs a newer Summscope"),
+    ],
+)
+def test_an_impossible_recipe_gets_one_clear_line(old, new, cause, recipe_with):
+    with pytest.raises(SummscopeError, match=cause) as refusal:
+        recipe_with({old: new})
+    assert "\n" not in str(refusal.value)

@@ -1,0 +1,145 @@
+import csv
+import subprocess
+import sys
+import time
+
+import pytest
+import torch
+
+import summ_core
+from summ_core import SummscopeError
+from summ_core.checkpoint.records import read_card
+from summ_core.training.batches import BatchOrder
+from summ_core.training.pairs import Pair
+from summ_core.training.recipe import TrainingSettings
+from summ_core.training.run import open_run, write_model
+from summ_core.training.schedules import learning_rate
+from summ_core.training.state import STATE_FILE, load_state
+from tests.tiny import FIXTURES
+
+
+def train(recipe, out, stop_at=None):
+    def report(progress, loss):
+        if progress.step == stop_at:
+            raise KeyboardInterrupt
+
+    trainer = open_run(recipe, FIXTURES, out)
+    trainer.run(out / STATE_FILE, report)
+    write_model(trainer, out)
+    return trainer
+
+
+def weights(out):
+    return (out / "weights.safetensors").read_bytes()
+
+
+def test_a_run_learns_to_copy_and_leaves_a_whole_checkpoint(recipe_with, tmp_path):
+    out = tmp_path / "toy"
+    train(recipe_with(), out)
+    summary = summ_core.load(out).summarize("On Friday, Zebedee sells some kites, people said.")
+    assert summary.text == "Zebedee sells kites"
+    record = read_card(out).training
+    assert (record.pairs, record.empty_pairs_dropped, record.steps) == (24, 2, 40)
+    curve = list(csv.DictReader((out / "curve.csv").read_text().splitlines()))
+    assert [row["step"] for row in curve] == ["10", "20", "30", "40"]
+    assert float(curve[-1]["validation_loss"]) < float(curve[0]["validation_loss"]) / 2
+
+
+def test_a_stopped_run_resumes_to_the_same_weights_and_the_seed_matters(recipe_with, tmp_path):
+    whole = train(recipe_with(), tmp_path / "whole")
+    for stop_at in (2, 8, 10, 31, 40):
+        with pytest.raises(KeyboardInterrupt):
+            train(recipe_with(), tmp_path / "pieces", stop_at)
+    pieces = train(recipe_with(), tmp_path / "pieces")
+    assert weights(tmp_path / "pieces") == weights(tmp_path / "whole")
+    assert [p.train_loss for p in pieces.progress.curve] == [
+        p.train_loss for p in whole.progress.curve
+    ]
+    train(recipe_with({"[training]": "[training]\nseed = 2"}), tmp_path / "other")
+    assert weights(tmp_path / "other") != weights(tmp_path / "whole")
+
+
+def test_a_killed_process_resumes_to_the_same_weights(recipe_with, tmp_path):
+    train(recipe_with({"save_every = 3": "save_every = 1"}), tmp_path / "whole")
+    out = tmp_path / "killed"
+    command = [sys.executable, "-m", "summ_core", "train", tmp_path / "recipe.toml"]
+    command += ["--data", FIXTURES, "--out", out, "--threads", "1"]
+    with subprocess.Popen(command) as process:
+        while process.poll() is None and not (out / STATE_FILE).exists():
+            time.sleep(0.005)
+        process.kill()
+    assert load_state(out / STATE_FILE).progress.step < 40
+    resumed = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert "Resuming at step" in resumed.stderr
+    assert weights(out) == weights(tmp_path / "whole")
+
+
+def test_the_best_validated_weights_are_kept(recipe_with, tmp_path):
+    trainer = open_run(
+        recipe_with({"[training]": '[training]\nkeep = "loss"'}), FIXTURES, tmp_path / "a"
+    )
+    losses, at_best = iter([3.0, 1.0, 2.0, 4.0]), {}
+    trainer._validation_loss = lambda: next(losses)
+
+    def report(progress, loss):
+        if progress.step == 20:
+            at_best.update({k: v.clone() for k, v in trainer.model.state_dict().items()})
+
+    trainer.run(tmp_path / "a" / STATE_FILE, report)
+    assert trainer.progress.kept_step == 20
+    torch.testing.assert_close(trainer.kept, at_best, rtol=0, atol=0)
+
+
+def test_gradients_are_clipped(recipe_with, tmp_path):
+    recipe = recipe_with({"[training]": "[training]\nclip_norm = 0.01", "steps = 30": "steps = 1"})
+    gradients = [p.grad.flatten() for p in train(recipe, tmp_path / "a").model.parameters()]
+    assert torch.cat(gradients).norm().item() == pytest.approx(0.01, rel=1e-3)
+
+
+def test_a_diverged_run_stops_and_saves_nothing(recipe_with, tmp_path):
+    trainer = open_run(recipe_with(), FIXTURES, tmp_path / "a")
+    torch.nn.init.constant_(trainer.model.head.bias, torch.nan)
+    with pytest.raises(SummscopeError, match="diverged at step 1"):
+        trainer.run(tmp_path / "a" / STATE_FILE, print)
+    assert not (tmp_path / "a").exists()
+
+
+def test_a_run_never_overwrites_other_work(recipe_with, tmp_path):
+    out = tmp_path / "a"
+    with pytest.raises(KeyboardInterrupt):
+        train(recipe_with(), out, stop_at=3)
+    with pytest.raises(SummscopeError, match="other settings in 'model'"):
+        open_run(recipe_with({"dropout = 0.1": "dropout = 0.2"}), FIXTURES, out)
+    for name in ("train.jsonl", "validation.jsonl"):
+        (tmp_path / name).write_text('{"text": "Other data.", "summary": "Other"}')
+    with pytest.raises(SummscopeError, match="other data"):
+        open_run(recipe_with(), tmp_path, out)
+    with pytest.raises(SummscopeError, match="in use"):
+        open_run(recipe_with(), FIXTURES, tmp_path)
+    (out / STATE_FILE).write_bytes(b"junk")
+    with pytest.raises(SummscopeError, match="is damaged"):
+        open_run(recipe_with(), FIXTURES, out)
+
+
+def test_a_missing_device_or_data_file_is_named(recipe_with, tmp_path):
+    with pytest.raises(SummscopeError, match="'abacus' is not available"):
+        open_run(recipe_with(), FIXTURES, tmp_path / "a", "abacus")
+    with pytest.raises(SummscopeError, match=r"matches validation\.jsonl"):
+        open_run(recipe_with(), tmp_path, tmp_path / "a")
+
+
+def test_each_epoch_sees_every_pair_once_in_a_new_order(recipe_with):
+    pairs = [Pair("word " * n, f"summary {n}") for n in range(23)]
+    order = BatchOrder(pairs, recipe_with())
+    first, second = ([p for s in range(e, e + 5) for p in order.pairs_at(s)] for e in (0, 5))
+    assert sorted(first) == sorted(second) == sorted(pairs)
+    assert first != second
+
+
+def test_learning_rate_schedules():
+    linear = TrainingSettings(learning_rate=1, schedule="linear", warmup_steps=2)
+    assert [learning_rate(linear, step, 4, []) for step in range(4)] == [0.5, 0.75, 0.5, 0.25]
+    halving = TrainingSettings(learning_rate=1, schedule="halving", patience=2)
+    scores = [5, 4, 6, 5, 5.5, 5, 4]
+    rates = [learning_rate(halving, 0, 9, scores[:seen]) for seen in range(1, 8)]
+    assert rates == [1, 1, 1, 1, 0.5, 0.5, 0.25]
