@@ -11,17 +11,20 @@ if _ROOT not in sys.path:
     sys.path.insert(0, _ROOT)
 
 from app import workspace  # noqa: E402
-from app.components.messages import show_error  # noqa: E402
-from app.views import summarize  # noqa: E402
-from summ_core import SummscopeError  # noqa: E402
+from app.components.messages import reporting_errors  # noqa: E402
+from app.views import compare, inspect, summarize, what_if  # noqa: E402
 
 st.set_page_config(page_title="Summscope", page_icon="🔬", layout="wide")
-st.html("<style>.stMainBlockContainer { padding-top: 4rem; max-width: 1500px; }</style>")
+st.html("<style>.stMainBlockContainer { padding: 3.5rem 3% 4rem; max-width: 1600px; }</style>")
 
-page = st.navigation([st.Page(summarize.show, title="Summarize", default=True)], position="top")
-try:
-    workspace.open_workspace()
+pages = [
+    st.Page(summarize.show, title="Summarize", default=True),
+    st.Page(inspect.show, title="Inspect", url_path="inspect"),
+    st.Page(what_if.show, title="What if", url_path="what-if"),
+    st.Page(compare.show, title="Compare", url_path="compare"),
+]
+page = st.navigation(pages, position="top")
+workspace.open_workspace()
+with reporting_errors():
     page.run()
-    workspace.write_url()
-except SummscopeError as error:
-    show_error(str(error))
+workspace.write_url(compares=page.url_path == "compare")

@@ -8,7 +8,10 @@ from summ_core import ModelInfo, Summarizer, SummscopeError
 
 @st.cache_resource(show_spinner=False)
 def catalogue() -> dict[str, ModelInfo]:
-    return {info.name: info for info in summ_core.list_models()}
+    """An app that other machines can reach offers only what its owner has downloaded."""
+    is_private = st.get_option("server.address") == "127.0.0.1"
+    infos = summ_core.list_models(pretrained=True)
+    return {i.name: i for i in infos if is_private or not (i.download_megabytes or i.needs)}
 
 
 def title_of(name: str) -> str:

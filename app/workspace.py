@@ -5,15 +5,13 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
+from app.columns import LONGEST_SUMMARY, WIDEST_BEAM, read_columns
 from app.components.messages import show_warning
 from app.examples import EXAMPLES
 from app.models import catalogue
 from summ_core import DEFAULT_MODEL
 
-LONGEST_SUMMARY = 200
-WIDEST_BEAM = 12
-
-_RESULTS_KEPT = 48
+_RESULTS_KEPT = 32
 _Result = TypeVar("_Result")
 
 
@@ -22,7 +20,8 @@ def open_workspace() -> None:
     state, url = st.session_state, st.query_params
     if "results" in state:
         return
-    state.results = {}
+    state.results, state.views = {}, {}
+    state.columns = read_columns(url.get_all("column"))
     state.example = _known("example", url.get("example"), EXAMPLES, next(iter(EXAMPLES)))
     use_example()
     state.model = _known("model", url.get("model"), catalogue(), DEFAULT_MODEL)
@@ -33,15 +32,15 @@ def open_workspace() -> None:
     state.beam_size = _number(url.get("beam_size"), state.beam_size, WIDEST_BEAM)
 
 
-def write_url() -> None:
+def write_url(compares: bool) -> None:
     """The user's own text never goes into the URL."""
-    state = st.session_state
-    wanted = {"model": state.model, "example": state.example, **search_settings()}
-    for name, value in wanted.items():
-        if value is None:
-            st.query_params.pop(name, None)
-        elif st.query_params.get(name) != str(value):
-            st.query_params[name] = str(value)
+    state, url = st.session_state, st.query_params
+    single = {name: [value] for name, value in {"model": state.model, **search_settings()}.items()}
+    wanted = {"column": state.columns} if compares else single
+    wanted |= {"example": [state.example]} if state.example else {}
+    texts = {name: [str(value) for value in values] for name, values in wanted.items()}
+    if texts != {name: url.get_all(name) for name in url}:
+        url.from_dict(texts)
 
 
 def use_example() -> None:
@@ -61,6 +60,11 @@ def use_own_text() -> None:
         state.reference = ""  # it would be scored against another article
     state.example = None
     state.own_text = (state.article, state.reference)
+
+
+def use_model(name: str) -> None:
+    st.session_state.model = name
+    use_model_settings()
 
 
 def use_model_settings() -> None:

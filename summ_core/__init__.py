@@ -8,19 +8,24 @@
 from summ_core.catalogue import DEFAULT_MODEL, ModelInfo, list_models, load
 from summ_core.errors import SummscopeError
 from summ_core.evaluation.rouge import Rouge, rouge
+from summ_core.explain.trace import Attribution, Trace
+from summ_core.hub import download
 from summ_core.summarizers.base import Summarizer
 from summ_core.summary import Candidate, Summary, Word
 
 __version__ = "0.1.0"
 __all__ = [
     "DEFAULT_MODEL",
+    "Attribution",
     "Candidate",
     "ModelInfo",
     "Rouge",
     "Summarizer",
     "Summary",
     "SummscopeError",
+    "Trace",
     "Word",
+    "download",
     "list_models",
     "load",
     "rouge",

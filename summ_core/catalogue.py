@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from summ_core import hub
 from summ_core.checkpoint.records import CONFIG_FILE, WEIGHTS_FILE, read_card, read_config
 from summ_core.errors import SummscopeError
 from summ_core.locations import CHECKPOINTS
@@ -21,7 +22,10 @@ class ModelInfo:
     task: str  # "article" or "headline"
     description: str
     search: dict[str, Any] | None = None  # its own settings; None if it does not search
+    mechanisms: tuple[str, ...] = ()  # "attention", then any of the papers' further parts
     card: dict[str, Any] = field(default_factory=dict)  # data, limits, parameters, training, scores
+    download_megabytes: int = 0  # what must be fetched before it can run
+    needs: str | None = None  # what must be installed before it can run
 
 
 _LEAD = ModelInfo(
@@ -32,23 +36,26 @@ _LEAD = ModelInfo(
 )
 
 
-def list_models() -> list[ModelInfo]:
-    """The shipped models, the default first."""
-    return [*map(_describe, _shipped().values()), _LEAD]
+def list_models(pretrained: bool = False) -> list[ModelInfo]:
+    """The shipped models, the default first; on request, the pretrained Transformers too."""
+    shipped = [*map(_describe, _shipped().values()), _LEAD]
+    return shipped + [_describe_pretrained(name) for name in hub.HUB_MODELS if pretrained]
 
 
 def load(name_or_folder: str | os.PathLike[str] = DEFAULT_MODEL) -> Summarizer:
-    """A shipped model by its name, or any checkpoint by its folder."""
+    """A model by its name, or by the folder of a checkpoint or a pretrained Transformer."""
     if name_or_folder == LEAD_NAME:
         return Lead()
-    folder = find_checkpoint(name_or_folder)
+    known = None if os.path.isdir(name_or_folder) else hub.hub_name(name_or_folder)
+    folder = hub.download(known) if known else find_checkpoint(name_or_folder)
+    is_transformer = hub.is_transformer_folder(folder)
+    if is_transformer and not hub.has_extra():
+        raise SummscopeError(hub.NEEDS_EXTRA)
 
     # Imported late, so that listing models and refusing a name never wait for torch.
-    from summ_core.checkpoint.store import load_checkpoint
-    from summ_core.summarizers.neural import NeuralSummarizer
+    from summ_core.summarizers.loading import load_folder
 
-    config, vocabulary, model = load_checkpoint(folder)
-    return NeuralSummarizer(folder.resolve().name, model, vocabulary, config.reading, config.search)
+    return load_folder(known or folder.resolve().name, folder, is_transformer)
 
 
 def find_checkpoint(name_or_folder: str | os.PathLike[str]) -> Path:
@@ -58,7 +65,7 @@ def find_checkpoint(name_or_folder: str | os.PathLike[str]) -> Path:
     folder = Path(os.path.expanduser(name_or_folder))
     if any(os.path.exists(folder / name) for name in (CONFIG_FILE, WEIGHTS_FILE)):
         return folder
-    names = ", ".join([*shipped, LEAD_NAME])
+    names = ", ".join([*shipped, LEAD_NAME, *hub.HUB_MODELS])
     raise SummscopeError(
         f"Unknown model {os.fspath(name_or_folder)!r}: give a checkpoint folder or one of {names}."
     )
@@ -78,5 +85,20 @@ def _describe(folder: Path) -> ModelInfo:
         task=config.task,
         description=card.description,
         search=config.search.model_dump(),
+        mechanisms=config.model.mechanisms,
         card=card.model_dump(mode="json", exclude={"title", "description"}),
+    )
+
+
+def _describe_pretrained(name: str) -> ModelInfo:
+    model = hub.HUB_MODELS[name]
+    return ModelInfo(
+        name=name,
+        title=model.title,
+        task="article",
+        description=model.description,
+        search=model.search.model_dump(),
+        mechanisms=("attention",),
+        download_megabytes=0 if hub.cached_folder(name) else model.megabytes,
+        needs=None if hub.has_extra() else hub.NEEDS_EXTRA,
     )

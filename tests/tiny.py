@@ -8,8 +8,10 @@ from summ_core.data.source import make_source, pad, to_actions
 from summ_core.models.config import ModelConfig
 from summ_core.models.rnn.builder import build_model
 from summ_core.search.settings import SearchSettings
+from summ_core.summarizers.engine import Engine
 from summ_core.summarizers.neural import NeuralSummarizer
 from summ_core.summarizers.reading import ReadingSettings
+from summ_core.summarizers.word_codec import WordCodec
 from summ_core.text.document import read_document
 from summ_core.text.vocabulary import END, SPECIALS, Vocabulary
 
@@ -55,7 +57,8 @@ def tiny_config(variant="C10001", **switches):
 def tiny_summarizer(model=None, reading=None, **search):
     settings = SearchSettings(**{"max_length": 8, **search})
     reading = reading or ReadingSettings()
-    return NeuralSummarizer("tiny", model or tiny_model(), VOCABULARY, reading, settings)
+    engine = Engine(model or tiny_model(), WordCodec(VOCABULARY, reading))
+    return NeuralSummarizer("tiny", engine, settings)
 
 
 def tiny_batch(model, rows=(0, 1, 2)):

@@ -1,8 +1,11 @@
 """The controls for the article, the model and the search. Every page shows the same values."""
 
+from collections.abc import Callable
+
 import streamlit as st
 
 from app import workspace
+from app.columns import LONGEST_SUMMARY, WIDEST_BEAM
 from app.examples import EXAMPLES
 from app.models import catalogue, title_of
 
@@ -38,21 +41,38 @@ def reference_input() -> None:
     )
 
 
-def model_and_search_inputs() -> None:
-    model_column, length_column, beam_column = st.columns([3, 2, 2], gap="large")
-    name = model_column.selectbox(
-        "Model",
-        list(catalogue()),
-        format_func=title_of,
-        key="model",
-        on_change=workspace.use_model_settings,
-        persist_state="session",
+def article_popover(with_reference: bool = False) -> None:
+    example = EXAMPLES.get(st.session_state.example)
+    label = f"Article: {example.title if example else 'your own'}"
+    with st.popover(label, icon=":material/article:", key="article-popover", width=230):
+        article_input(height=260)
+        if with_reference:
+            reference_input()
+        st.button("Use this text", type="primary")  # takes the focus, which sends the text
+
+
+def model_picker(label: str, key: str, on_change: Callable[[], None]) -> str:
+    names = list(catalogue())
+    return st.selectbox(
+        label, names, format_func=title_of, key=key, on_change=on_change, persist_state="session"
     )
+
+
+def model_and_search_inputs(with_article: bool = False) -> None:
+    widths = [1.7, 3, 2.2, 2.2] if with_article else [3, 2, 2]
+    *first, model_column, length_column, beam_column = st.columns(
+        widths, gap="medium", vertical_alignment="bottom"
+    )
+    if with_article:
+        with first[0]:
+            article_popover()
+    with model_column:
+        name = model_picker("Model", "model", workspace.use_model_settings)
     searches = catalogue()[name].search is not None
     length_column.slider(
         "Length in tokens",
         1,
-        workspace.LONGEST_SUMMARY,
+        LONGEST_SUMMARY,
         key="length",
         help="The shortest and the longest summary allowed. Punctuation marks count too.",
         disabled=not searches,
@@ -61,7 +81,7 @@ def model_and_search_inputs() -> None:
     beam_column.slider(
         "Beam size",
         1,
-        workspace.WIDEST_BEAM,
+        WIDEST_BEAM,
         key="beam_size",
         help="How many unfinished summaries the search keeps at each step. 1 is greedy search.",
         disabled=not searches,

@@ -1,16 +1,24 @@
 """Messages that may quote the user's text, which Streamlit would otherwise read as Markdown."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import streamlit as st
+
+from summ_core import SummscopeError
 
 
 def literal(text: str) -> str:
     return re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", text)
 
 
-def show_error(message: str) -> None:
-    st.error(literal(message), icon=":material/error:")
+@contextmanager
+def reporting_errors() -> Iterator[None]:
+    try:
+        yield
+    except SummscopeError as error:
+        st.error(literal(str(error)), icon=":material/error:")
 
 
 def show_warning(message: str) -> None:

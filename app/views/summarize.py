@@ -5,11 +5,12 @@ import streamlit as st
 import summ_core
 from app import workspace
 from app.components import inputs
+from app.components.lacking import is_ready
 from app.components.marked_text import marked_text
-from app.components.messages import show_error, show_notes, show_warning
+from app.components.messages import reporting_errors, show_notes, show_warning
 from app.components.model_card import model_card
 from app.models import catalogue, get_model
-from summ_core import Summary, SummscopeError
+from summ_core import Summary
 
 
 def show() -> None:
@@ -23,10 +24,9 @@ def show() -> None:
         st.button("Summarize", type="primary", width="stretch")
         inputs.reference_input()
     with right:
-        try:
-            _show_result(st.session_state.article)
-        except SummscopeError as error:
-            show_error(str(error))
+        with reporting_errors():
+            if is_ready(st.session_state.model):
+                _show_result(st.session_state.article)
         model_card(catalogue()[st.session_state.model])
 
 

@@ -6,6 +6,7 @@ import sys
 import typer
 
 from summ_core.cli.evaluate import evaluate
+from summ_core.cli.explain import explain
 from summ_core.cli.models import models
 from summ_core.cli.serve import serve
 from summ_core.cli.summarize import summarize
@@ -20,7 +21,7 @@ commands = typer.Typer(
     rich_markup_mode=None,
 )
 commands.command("app")(serve)
-for command in (summarize, models, evaluate, train):
+for command in (summarize, explain, models, evaluate, train):
     commands.command()(command)
 
 

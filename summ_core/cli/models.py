@@ -1,17 +1,24 @@
 """`summscope models`"""
 
 from dataclasses import asdict
+from typing import Annotated
 
 from rich.console import Console
 from rich.table import Table
+from typer import Option
 
 from summ_core.catalogue import list_models
 from summ_core.cli import options
 
 
-def models(as_json: options.Json = False) -> None:
+def models(
+    as_json: options.Json = False,
+    pretrained: Annotated[
+        bool, Option("--pretrained", help="Also list the Transformers that can be downloaded.")
+    ] = False,
+) -> None:
     """List the models."""
-    infos = list_models()
+    infos = list_models(pretrained)
     if as_json:
         options.print_json([asdict(info) for info in infos])
         return

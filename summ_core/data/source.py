@@ -26,9 +26,14 @@ class Source:
     counts: Tensor  # how often each word appears in its document
     sentences: Tensor  # the sentence that each word is in
     mask: Tensor  # true on real tokens
+    visible: Tensor  # true where attention may go: the real tokens, less any that a user hid
+    gate_open: Tensor  # false where a user closed the selective gate
 
     def to(self, device: torch.device) -> "Source":
         return Source(*(getattr(self, field.name).to(device) for field in fields(self)))
+
+    def repeated(self, times: int) -> "Source":
+        return Source(*(getattr(self, field.name).repeat(times, 1) for field in fields(self)))
 
 
 def make_source(documents: Sequence[Document], vocabulary: Vocabulary) -> Source:
@@ -41,7 +46,8 @@ def make_source(documents: Sequence[Document], vocabulary: Vocabulary) -> Source
         counts.append([seen[word] for word in document.words])
     padded_ids = pad(ids)
     sentences = pad([document.sentence_of for document in documents])
-    return Source(padded_ids, pad(copy_ids), pad(counts), sentences, padded_ids != PAD)
+    mask = padded_ids != PAD
+    return Source(padded_ids, pad(copy_ids), pad(counts), sentences, mask, mask, mask)
 
 
 def to_actions(

@@ -66,6 +66,12 @@ class ModelConfig(Schema):
     def can_copy(self) -> bool:
         return self.head != "softmax"
 
+    @property
+    def mechanisms(self) -> tuple[str, ...]:
+        switches = ("temporal", "intra_decoder", "weight_sharing", "coverage", "gate")
+        pointer = ("pointer",) if self.can_copy else ()
+        return ("attention", *pointer, *(name for name in switches if getattr(self, name)))
+
 
 def _switches_of(variant: str) -> dict[str, Any]:
     if match := _NATS_ID.fullmatch(variant):

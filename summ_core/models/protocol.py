@@ -12,7 +12,10 @@ class State(Protocol):
     """What changes from one hypothesis to the next."""
 
     def select(self, parents: Tensor) -> Self:
-        """Continue each document's hypotheses `parents` [B, K], which may repeat."""
+        """Continue each document's hypotheses `parents` [B, K], which may repeat.
+
+        The old state may be used up.
+        """
         ...
 
 
@@ -39,9 +42,10 @@ class Step:
 
 @dataclass(frozen=True)
 class Forced:
-    log_probs: Tensor  # [B, T] of the forced actions; 0 on padding
+    log_probs: Tensor  # [B, T] of the forced actions; meaningless on padding
     signals: Signals
     copy_share: Tensor | None = None  # [B, T] the part of that probability which came from copying
+    distributions: Tensor | None = None  # [B, T, actions] log-probabilities, on request
 
 
 class Seq2Seq(Protocol[MemoryT, StateT]):
@@ -52,7 +56,7 @@ class Seq2Seq(Protocol[MemoryT, StateT]):
 
     @property
     def signals(self) -> frozenset[str]:
-        """The fields of Signals that it fills, and "gate" if it has a selective gate."""
+        """The fields of Signals that forcing fills, and "gate" if it has a selective gate."""
         ...
 
     @property
@@ -68,6 +72,10 @@ class Seq2Seq(Protocol[MemoryT, StateT]):
         """Read the source, optionally with other embeddings or another gate [B, S, D]."""
         ...
 
+    def gate(self, memory: MemoryT) -> Tensor | None:
+        """The selective gate's values [B, S, D], if there is one."""
+        ...
+
     def start(self, memory: MemoryT) -> StateT:
         """One empty hypothesis for each document."""
         ...
@@ -78,6 +86,6 @@ class Seq2Seq(Protocol[MemoryT, StateT]):
         """Follow the actions `previous` [B, K]; `fed` [B, K, E] replaces their embeddings."""
         ...
 
-    def force(self, memory: MemoryT, actions: Tensor) -> Forced:
+    def force(self, memory: MemoryT, actions: Tensor, distributions: bool = False) -> Forced:
         """Score the padded summaries `actions` [B, T] by teacher forcing."""
         ...

@@ -1,9 +1,9 @@
 """Beam search (survey §4.1), batched over documents and beams. A beam of one is greedy search."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from math import inf
-from typing import Any
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor
@@ -21,6 +21,16 @@ class Hypothesis:
     cut: bool  # stopped by the length limit, or because every action was banned
 
 
+class Round(NamedTuple):
+    """The best extensions that one step weighed. Each field is [B, extensions], best first."""
+
+    log_probs: Tensor
+    parents: Tensor  # places in the beam
+    actions: Tensor
+    ended: Tensor  # true for those that became finished hypotheses
+    kept: Tensor  # [B, K] the extension in each place of the next beam, or -1
+
+
 @torch.no_grad()
 def beam_search(
     model: Seq2Seq[Any, Any],
@@ -29,6 +39,7 @@ def beam_search(
     end: int,
     settings: SearchSettings,
     constraints: Sequence[Constraint] = (),
+    watch: Callable[[Round], None] | None = None,
 ) -> list[list[Hypothesis]]:
     """Each document's hypotheses, best first. `previous` [B, 1] holds the start action.
 
@@ -49,7 +60,8 @@ def beam_search(
         best, parents, actions = _best_extensions(totals, step.log_probs, 2 * width)
         extended = torch.cat([history[documents, parents], actions[..., None]], -1)
         ends = actions == end
-        found.add(extended[:, :width], best.where(ends, -inf)[:, :width], cut=False)
+        ended = ends & (torch.arange(ends.shape[1], device=ends.device) < width)
+        found.add(extended, best.where(ended, -inf), cut=False)
         stuck = (best[:, :1] == -inf) & found.lacks_any(totals.device)
         found.add(history, totals.where(stuck, -inf), cut=True)
 
@@ -57,6 +69,8 @@ def beam_search(
         totals, kept = going_on.sort(descending=True, stable=True)
         totals, kept = totals[:, :width], kept[:, :width]
         history, previous = extended[documents, kept], actions.gather(1, kept)
+        if watch:
+            watch(Round(best, parents, actions, ended, kept.where(totals > -inf, -1)))
         if (totals == -inf).all():
             break
         state = step.state.select(parents.gather(1, kept))

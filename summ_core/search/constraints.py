@@ -3,12 +3,15 @@
 Nothing is renormalised, so a hypothesis keeps the score that forcing gives it.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from math import inf
 from typing import Protocol
 
 import torch
 from torch import Tensor
+
+LOWEST_LOG_PROB = -100.0  # what a forced word costs when the model rules it out
 
 
 class Constraint(Protocol):
@@ -34,6 +37,24 @@ class MinLength:
     def __call__(self, log_probs: Tensor, history: Tensor) -> None:
         too_short = history.shape[-1] < self.lengths[:, None]
         log_probs[..., self.end].masked_fill_(too_short, -inf)
+
+
+@dataclass(frozen=True)
+class Prefix:
+    """Forces the first actions. The constraints `after` apply only once they are written."""
+
+    actions: Sequence[int]
+    after: Sequence[Constraint]
+
+    def __call__(self, log_probs: Tensor, history: Tensor) -> None:
+        steps = history.shape[-1]
+        if steps >= len(self.actions):
+            for constrain in self.after:
+                constrain(log_probs, history)
+            return
+        action = self.actions[steps]
+        own = log_probs[..., action].clamp(min=LOWEST_LOG_PROB)
+        log_probs.fill_(-inf)[..., action] = own
 
 
 @dataclass(frozen=True)

@@ -19,12 +19,14 @@ def align(
     document: Document,
     vocabulary: Vocabulary,
     replace_unknown: bool,
+    given: Sequence[str] = (),
 ) -> list[Choice]:
-    """`attention` [T, S] is that of these very actions."""
+    """`attention` [T, S] is that of these very actions. The user wrote the first words, `given`."""
     choices: list[Choice] = []
     order = attention[:, : len(document.words)].argsort(descending=True, stable=True).tolist()
     for action, share, by_attention in zip(actions, copy_share, order, strict=False):
-        word = to_word(action, document, vocabulary)
+        step = len(choices)
+        word = given[step] if step < len(given) else to_word(action, document, vocabulary)
         last = choices[-1] if choices else Choice("", None, "generated")
         origin: Origin = "copied" if share > 0.5 else "generated"
         if word == UNKNOWN_WORD:

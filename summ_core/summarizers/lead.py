@@ -1,8 +1,11 @@
 """The baseline that every news summarizer is measured against."""
 
+import time
 from bisect import bisect_left
 from collections.abc import Sequence
 
+from summ_core.explain.fields import source_fields, summary_fields, traced
+from summ_core.explain.trace import Trace, WhatIf
 from summ_core.search.settings import SearchSettings
 from summ_core.summarizers.base import Summarizer
 from summ_core.summary import Candidate, Summary
@@ -21,6 +24,20 @@ class Lead(Summarizer):
 
     def _summarize(self, documents: Sequence[Document], search: SearchSettings) -> list[Summary]:
         return [self._lead(document) for document in documents]
+
+    def _explain(self, document: Document, search: SearchSettings, what_if: WhatIf) -> Trace:
+        if what_if != WhatIf():
+            raise self._has_no_network()
+        started = time.perf_counter()
+        (candidate,) = self._lead(document).candidates
+        return Trace(
+            model=self.name,
+            search=search,
+            seconds=time.perf_counter() - started,
+            candidates=[traced(candidate)],
+            **source_fields(document.head(len(candidate.words))),
+            **summary_fields(candidate, document),
+        )
 
     def _lead(self, document: Document) -> Summary:
         words = document.words[: bisect_left(document.sentence_of, _SENTENCES)]

@@ -36,3 +36,7 @@ def describe_cut(read: Document, whole: Document) -> str | None:
     if seen == total:
         return "The model read only the start of the text."
     return f"The model read only the first {seen:,} of the text's {total:,} words."
+
+
+def characters_read(read: Document, whole: Document) -> int:
+    return len(whole.text) if len(read.tokens) == len(whole.tokens) else read.tokens[-1].end

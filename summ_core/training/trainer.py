@@ -11,7 +11,9 @@ from torch import Tensor, nn
 from summ_core.errors import SummscopeError
 from summ_core.evaluation.corpus import evaluate
 from summ_core.models.rnn.builder import build_model
+from summ_core.summarizers.engine import Engine
 from summ_core.summarizers.neural import NeuralSummarizer
+from summ_core.summarizers.word_codec import WordCodec
 from summ_core.training.batches import BatchOrder, make_batch
 from summ_core.training.objectives import compute_losses
 from summ_core.training.pairs import Pair, TrainingData
@@ -98,9 +100,8 @@ class Trainer:
     def _validate(self) -> None:
         progress, recipe = self.progress, self.recipe
         self.model.eval()
-        summarizer = NeuralSummarizer(
-            "", self.model, progress.vocabulary, recipe.reading, recipe.search, self.device
-        )
+        engine = Engine(self.model, WordCodec(progress.vocabulary, recipe.reading), self.device)
+        summarizer = NeuralSummarizer("", engine, recipe.search)
         scores = evaluate(summarizer, self.data.validation).rouge
         steps = progress.step - (progress.curve[-1].step if progress.curve else 0)
         point = CurvePoint(

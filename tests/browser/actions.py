@@ -16,6 +16,23 @@ AWKWARD = (
 )
 
 
+def settle(page):
+    """Waits until the server has finished with the last click."""
+    page.wait_for_timeout(300)
+    page.wait_for_selector("[data-testid=stApp][data-test-script-state=notRunning]")
+
+
+def shown_values(words):
+    """The number behind each word's tint."""
+    return words.evaluate_all("words => words.map(word => Number(word.dataset.value))")
+
+
+def download(page, button):
+    with page.expect_download() as started:
+        button.click()
+    return started.value.path()
+
+
 def paste(page, text):
     box = page.get_by_role("textbox", name="Article")
     box.fill(text)

@@ -93,10 +93,13 @@ class RnnModel(nn.Module):
             encoding=encoding,
             states=states,
             keys=self.attention.scorer.keys(states),
-            padding=(~source.mask[:, None]).to(inputs.dtype) * IMPOSSIBLE,
+            padding=(~source.visible[:, None]).to(inputs.dtype) * IMPOSSIBLE,
             output_weights=self.output(self.embedding.weight[: self.output_size]),
             prepared=tuple(rule.prepare(encoding) for rule in self.attention.rules),
         )
+
+    def gate(self, memory: Memory) -> Tensor | None:
+        return memory.encoding.gate
 
     def start(self, memory: Memory) -> RnnState:
         cell = tuple(part[:, None] for part in self.cell.start(memory.encoding))
@@ -114,11 +117,10 @@ class RnnModel(nn.Module):
     ) -> Step:
         embedded = self._embed_actions(memory, previous) if fed is None else fed
         state, output, extras = self._advance(Moment(memory, state, previous), embedded)
-        given = self._head_input(output, embedded)
-        head = self.head.distribution(memory, given)
+        head = self.head.distribution(memory, self._head_input(output, embedded))
         return Step(head.log_probs, state, _signals(memory, output, head.p_gen, extras))
 
-    def force(self, memory: Memory, actions: Tensor) -> Forced:
+    def force(self, memory: Memory, actions: Tensor, distributions: bool = False) -> Forced:
         previous = functional.pad(actions[:, :-1], (1, 0), value=START)
         embedded = self._embed_actions(memory, previous)
         state, outputs, extras = self.start(memory), [], []
@@ -127,10 +129,12 @@ class RnnModel(nn.Module):
             outputs.append(output)
             extras.append(extra)
         joined = _Output(*(torch.cat(parts, 1) for parts in zip(*outputs, strict=True)))
-        head = self.head.score(memory, self._head_input(joined, embedded), actions)
+        given = self._head_input(joined, embedded)
+        head = self.head.score(memory, given, actions)
+        every = self.head.distribution(memory, given).log_probs if distributions else None
         histories = {name: _join_growing([extra[name] for extra in extras]) for name in extras[0]}
         signals = _signals(memory, joined, head.p_gen, histories)
-        return Forced(head.log_probs, signals, head.copy_share)
+        return Forced(head.log_probs, signals, head.copy_share, every)
 
     def _advance(
         self, moment: Moment, embedded: Tensor

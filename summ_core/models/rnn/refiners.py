@@ -17,10 +17,11 @@ class SelectiveGate(nn.Module):
         self.sentence = nn.Linear(width, width)
 
     def forward(self, encoding: Encoding) -> Encoding:
-        gate = encoding.gate  # set beforehand to explain the gate or to close it
+        gate = encoding.gate  # set beforehand when the gate is being explained
         if gate is None:
             whole = self.sentence(encoding.final[0])[:, None]
             gate = torch.sigmoid(self.word(encoding.states) + whole)
+            gate = gate * encoding.source.gate_open[..., None]
         return replace(encoding, states=encoding.states * gate, gate=gate)
 
 

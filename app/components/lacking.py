@@ -1,0 +1,58 @@
+"""What to say when a model cannot be shown: it lacks a mechanism, or it is not here yet."""
+
+import streamlit as st
+
+import summ_core
+from app import workspace
+from app.components.messages import literal
+from app.models import catalogue, title_of
+
+_NAMES = {
+    "attention": "neural network",
+    "pointer": "pointer",
+    "temporal": "temporal attention",
+    "intra_decoder": "intra-decoder attention",
+    "gate": "selective gate",
+}
+
+
+def show_lack(mechanism: str) -> None:
+    """Say what the chosen model lacks, and offer one that has it."""
+    others = [info for info in catalogue().values() if mechanism in info.mechanisms]
+    lack = f"{literal(title_of(st.session_state.model))} has no {_NAMES[mechanism]}."
+    if not others:
+        st.info(f"{lack} No model here has; `summscope train` makes a `C11100`, which does.")
+        return
+    st.info(lack, icon=":material/info:")
+    label = f"Switch to {literal(others[0].title)}"
+    if st.button(
+        label, key=f"offer-{mechanism}", on_click=workspace.use_model, args=[others[0].name]
+    ):
+        st.rerun()  # the button may be in a fragment
+
+
+def is_ready(name: str, key: str = "") -> bool:
+    """Whether the model can run now. If not, says why, and offers any download with its size."""
+    info = catalogue()[name]
+    if info.needs:
+        st.info(literal(info.needs), icon=":material/extension:")
+    elif info.download_megabytes:
+        st.info(
+            f"{literal(info.title)} must be downloaded once from Hugging Face: "
+            f"**{info.download_megabytes:,} MB**.",
+            icon=":material/download:",
+        )
+        if st.button("Download the model", type="primary", key=f"download-{key}"):
+            _download(name, info.download_megabytes)
+    return not (info.needs or info.download_megabytes)
+
+
+def _download(name: str, megabytes: int) -> None:
+    bar = st.progress(0.0, "Connecting…")
+
+    def report(share: float) -> None:
+        bar.progress(share, f"{share * megabytes:,.0f} of {megabytes:,} MB")
+
+    summ_core.download(name, report)
+    catalogue.clear()
+    st.rerun()

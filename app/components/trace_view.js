@@ -1,0 +1,19 @@
+// Streamlit calls this again whenever the data changes; the viewer is rebuilt only for a new trace.
+export default function ({ data, parentElement, setStateValue }) {
+  const root = parentElement.querySelector(".root") ?? parentElement.appendChild(h("div.root"));
+  const { id, trace, options, live } = data;
+  const drawing = JSON.stringify([id, trace.candidate, { ...options, pinned: 0, method: options.fixedMethod && options.method }]);
+  if (root.drawing === drawing) return root.viewer.receive(trace.attributions);
+
+  const send = (changes) => {
+    const { pinned, method = null } = root.viewer;
+    setStateValue("view", { id, candidate: trace.candidate, pinned, method, ...changes });
+  };
+  const handlers = {
+    request: send,
+    choose: (candidate) => send({ candidate, pinned: null }),
+    branch: (word, alternative) => send({ branch: [word, alternative] }),
+  };
+  root.drawing = drawing;
+  root.viewer = new Viewer(root, trace, { ...options, ...Object.fromEntries(live.map((name) => [name, handlers[name]])) });
+}

@@ -1,0 +1,55 @@
+"""The core's trace viewer, which also draws the offline pages, as Streamlit components."""
+
+from collections.abc import Sequence
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+from summ_core import Trace
+
+
+def trace_view(
+    trace: Trace, trace_id: str, key: str, live: Sequence[str] = (), **options: Any
+) -> None:
+    """`options` are the viewer's; `live` names the requests that the page answers."""
+    values = trace.model_copy(update={"tree": trace.tree and trace.tree[:1]}).to_dict()
+    _mount("trace_view", key, {"id": trace_id, "trace": values, "options": options, "live": live})
+
+
+def word_picker(trace: Trace, trace_id: str, key: str, by_sentence: bool) -> list[int]:
+    """The source positions that the visitor has picked."""
+    picked = view_of(key, trace_id).get("picked", [])
+    fields = {"text", "source_spans", "source_sentences"}
+    data = {
+        "id": trace_id,
+        "trace": trace.model_dump(include=fields),
+        "tint": [sum(column) for column in zip(*trace.attention or [], strict=True)],
+        "picked": picked,
+        "bySentence": by_sentence,
+    }
+    _mount("word_picker", key, data)
+    return picked
+
+
+def view_of(key: str, trace_id: str) -> dict[str, Any]:
+    """What the visitor last asked of this trace. Only the saliency method outlives its trace."""
+    view = st.session_state.views.get(key) or {}
+    return view if view.get("id") == trace_id else {"method": view.get("method")}
+
+
+def _mount(name: str, key: str, data: dict[str, Any]) -> None:
+    def keep() -> None:  # a component's own state is dropped on leaving the page
+        st.session_state.views[key] = st.session_state[key]["view"]
+
+    script = _joined(".js") + Path(__file__).with_name(f"{name}.js").read_text(encoding="utf-8")
+    component = st.components.v2.component(name, js=script, css=_joined(".css"))
+    component(data=data, key=key, on_view_change=keep)
+
+
+@cache
+def _joined(suffix: str) -> str:
+    assets = sorted((files("summ_core") / "explain" / "viewer").iterdir(), key=str)
+    return "\n".join(each.read_text("utf-8") for each in assets if each.name.endswith(suffix))

@@ -1,0 +1,30 @@
+// The article, in which a click picks a word or its sentence, and another click lets it go.
+export default function ({ data, parentElement, setStateValue }) {
+  const root = parentElement.querySelector(".root") ?? parentElement.appendChild(h("div.root"));
+  const { id, trace } = data;
+  root.bySentence = data.bySentence;
+  if (root.drawing === id) return;
+
+  const picked = new Set(data.picked);
+  const sentences = trace.source_sentences;
+  const unit = (place) =>
+    root.bySentence ? sentences.flatMap((number, each) => (number === sentences[place] ? [each] : [])) : [place];
+  const words = articleWords(trace, {
+    onhover(place) {
+      const pointed = new Set(place == null ? [] : unit(place));
+      words.mark("focused", (each) => pointed.has(each));
+    },
+    onpick(place) {
+      const letGo = picked.has(place);
+      for (const each of unit(place)) letGo ? picked.delete(each) : picked.add(each);
+      words.mark("removed", (each) => picked.has(each));
+      setStateValue("view", { id, picked: [...picked].sort((a, b) => a - b) });
+    },
+  });
+  const scale = Math.max(1, largest(data.tint));
+  words.paint("coverage", data.tint, scale);
+  words.mark("removed", (each) => picked.has(each));
+  const status = h("p.status", h("span", "Attention before the change"), scaleLegend("coverage", scale));
+  root.drawing = id;
+  root.replaceChildren(h("div.viewer.picking", status, words.node));
+}

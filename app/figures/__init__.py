@@ -1,0 +1,1 @@
+"""From traces to plotly figures. Nothing here knows Streamlit."""

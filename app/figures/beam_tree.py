@@ -1,0 +1,69 @@
+"""The search as a tree: a column for each step, with the likeliest extension at the top."""
+
+from collections import defaultdict
+
+import plotly.graph_objects as go
+
+from app.figures.style import BLUE, GREEN, GREY, ORANGE, colour, finished, plain
+from summ_core import Trace
+
+_STEPS_IN_VIEW = 14
+_LOOKS = {
+    "this candidate": (BLUE, "circle", 3),
+    "kept in the beam": (GREEN, "circle-open", 1.5),
+    "dropped": (GREY, "x-thin-open", 0.6),
+    "finished": (ORANGE, "square", 1.5),
+}
+
+
+def beam_tree(trace: Trace, pinned: int | None = None) -> go.Figure:
+    tree, path = trace.tree or [], candidate_path(trace)
+    fates = {"kept": "kept in the beam", "dropped": "dropped", "ended": "finished"}
+    groups = defaultdict(list)
+    for index, node in enumerate(tree):
+        groups["this candidate" if index in path else fates[node.fate]].append(node)
+
+    figure = go.Figure()
+    for name, (hue, symbol, width) in _LOOKS.items():
+        nodes = groups[name]
+        edges = [(tree[node.parent], node) for node in nodes if node.parent is not None]
+        figure.add_scatter(
+            x=[x for start, end in edges for x in (start.step + 1, end.step + 1, None)],
+            y=[y for start, end in edges for y in (start.rank + 1, end.rank + 1, None)],
+            mode="lines",
+            line={"color": colour(hue, 0.55), "width": width},
+            legendgroup=name,
+            showlegend=False,
+            hoverinfo="skip",
+        )
+        figure.add_scatter(
+            x=[node.step + 1 for node in nodes],
+            y=[node.rank + 1 for node in nodes],
+            text=["(end)" if node.fate == "ended" else plain(node.word) for node in nodes],
+            customdata=[node.log_prob for node in nodes],
+            name=name,
+            legendgroup=name,
+            mode="markers+text",
+            marker={"color": colour(hue), "symbol": symbol, "size": 9, "line_width": 1.5},
+            textposition="top center",
+            textfont={"color": colour(GREY)} if name == "dropped" else None,
+            hovertemplate="%{text}<br>log P so far: %{customdata:.2f}",
+        )
+    centre = 0 if pinned is None else (trace.summary_steps or [])[pinned][0]
+    first = max(0, centre - _STEPS_IN_VIEW // 2) + 0.4
+    ranks = 1 + max(node.rank for node in tree)
+    figure.update_xaxes(title="Step", range=[first, first + _STEPS_IN_VIEW], showgrid=False)
+    figure.update_yaxes(
+        title="Rank", range=[ranks + 0.5, 0.2], dtick=1, showgrid=False, fixedrange=True
+    )
+    return finished(figure.update_layout(dragmode="pan"), 160 + 42 * ranks)
+
+
+def candidate_path(trace: Trace) -> set[int]:
+    """The nodes that wrote the trace's candidate."""
+    children = {(node.parent, node.action): index for index, node in enumerate(trace.tree or [])}
+    path, node = set(), None
+    for action in trace.candidates[trace.candidate].actions:
+        node = children[node, action]
+        path.add(node)
+    return path

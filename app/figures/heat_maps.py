@@ -1,0 +1,75 @@
+"""Matrices of a trace, with a row for each summary word."""
+
+from collections.abc import Mapping, Sequence
+from textwrap import shorten
+
+import numpy as np
+import plotly.graph_objects as go
+from plotly.subplots import make_subplots
+
+from app.figures.style import BLUE, GREY, Hue, colour, colour_scale, finished, positions, word_axis
+from summ_core import Trace
+
+Matrix = Sequence[Sequence[float]]
+
+_NARROW = 60
+
+
+def heat_maps(
+    matrices: Mapping[str, Matrix],
+    rows: Sequence[str],
+    columns: Sequence[str],
+    pinned: int | None = None,
+    hue: Hue = BLUE,
+) -> go.Figure:
+    """Named matrices side by side, on one colour scale, zooming together."""
+    titles = list(matrices) if len(matrices) > 1 else None
+    figure = make_subplots(1, len(matrices), shared_yaxes=True, subplot_titles=titles)
+    for place, (name, matrix) in enumerate(matrices.items(), start=1):
+        heat = go.Heatmap(
+            z=np.array(matrix, dtype=np.float32),
+            x=positions(columns),
+            y=positions(rows),
+            coloraxis="coloraxis",
+            hovertemplate=f"%{{y}} ← %{{x}}<br>{name}: %{{z:.3f}}<extra></extra>",
+        )
+        figure.add_trace(heat, 1, place)
+    if pinned is not None:
+        figure.add_hrect(pinned - 0.5, pinned + 0.5, line={"color": colour(GREY), "width": 1})
+    figure.update_xaxes(word_axis(columns, matches="x", range=_busy_columns(matrix), tickangle=-60))
+    figure.update_yaxes(word_axis(rows, autorange="reversed"))
+    bar = {"thickness": 12, "len": 0.6}
+    figure.update_layout(coloraxis={"colorscale": colour_scale(hue), "cmin": 0, "colorbar": bar})
+    return finished(figure, min(900, max(420, 150 + 11 * len(rows))))
+
+
+def _busy_columns(matrix: Matrix) -> tuple[float, float]:
+    """A wide matrix opens on the stretch that holds its rows' peaks."""
+    peaks, width = np.argmax(matrix, 1), len(matrix[0])
+    if width <= _NARROW:
+        return -0.5, width - 0.5
+    return max(0, peaks.min() - 8) - 0.5, min(width, max(_NARROW, peaks.max() + 8)) - 0.5
+
+
+def sentence_heat_map(trace: Trace) -> go.Figure:
+    rows = _openings(trace.summary_tokens, trace.summary_sentences)
+    columns = _openings(trace.source_tokens, trace.source_sentences)
+    return heat_maps({"Attention": sentence_attention(trace)}, rows, columns)
+
+
+def sentence_attention(trace: Trace) -> Matrix:
+    """Summed over each article sentence, and averaged over each summary sentence."""
+    written, read = _members(trace.summary_sentences), _members(trace.source_sentences)
+    return (written @ np.array(trace.attention) @ read.T / written.sum(1, keepdims=True)).tolist()
+
+
+def _members(sentences: Sequence[int]) -> np.ndarray:
+    return np.unique(sentences)[:, None] == np.array(sentences)  # [sentences, tokens]
+
+
+def _openings(tokens: Sequence[str], sentences: Sequence[int]) -> list[str]:
+    words = np.array(tokens, dtype=object)
+    return [
+        f"{number}. {shorten(' '.join(words[members]), 28, placeholder='…')}"
+        for number, members in enumerate(_members(sentences), start=1)
+    ]

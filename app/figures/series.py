@@ -1,0 +1,50 @@
+"""One value for each word: the gate along the article, and copying along the summary."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import plotly.graph_objects as go
+from plotly.subplots import make_subplots
+
+from app.figures import style
+from app.figures.style import BLUE, GREEN, ORANGE, colour, colour_scale, finished, positions
+from summ_core import Trace
+
+_WORDS_IN_VIEW = 60
+
+
+def gate_strips(trace: Trace, saliency: Sequence[float]) -> go.Figure:
+    """The SEASS paper's heat map, above the gate's mean openness."""
+    places = positions(trace.source_tokens)
+    figure = make_subplots(2, 1, shared_xaxes=True, vertical_spacing=0.06)
+    strips = [("Saliency", saliency, ORANGE, None), ("Openness", trace.gate_openness, BLUE, 1)]
+    for row, (name, values, hue, top) in enumerate(strips, start=1):
+        heat = go.Heatmap(
+            z=[values],
+            x=places,
+            y=[name],
+            zmin=0,
+            zmax=top or max(values or [1]),
+            colorscale=[(0, colour(hue, 0)), (1, colour(hue))] if top else colour_scale(hue),
+            colorbar={"thickness": 12, "len": 0.5, "y": 1.27 - row / 2},
+            hovertemplate="%{x}<br>%{y}: %{z:.3g}<extra></extra>",
+        )
+        figure.add_trace(heat, row, 1)
+    in_view = [-0.5, min(len(places), _WORDS_IN_VIEW) - 0.5]
+    figure.update_xaxes(style.word_axis(trace.source_tokens, range=in_view, tickangle=-60))
+    figure.update_yaxes(fixedrange=True).update_layout(dragmode="pan")
+    return finished(figure, 320)
+
+
+def copying_bars(trace: Trace) -> go.Figure:
+    places, probabilities = positions(trace.summary_tokens), np.exp(trace.log_probs or [])
+    copied = probabilities * np.array(trace.copy_share)
+    figure = go.Figure()
+    figure.add_bar(x=places, y=copied, name="by copying", marker_color=colour(BLUE))
+    figure.add_bar(
+        x=places, y=probabilities - copied, name="by generating", marker_color=colour(ORANGE)
+    )
+    figure.add_scatter(x=places, y=trace.p_gen, name="p<sub>gen</sub>", line_color=colour(GREEN))
+    figure.update_xaxes(style.word_axis(trace.summary_tokens, tickangle=-60))
+    figure.update_yaxes(title="Probability of the word", range=[0, 1.02], hoverformat=".3f")
+    return finished(figure.update_layout(barmode="stack", hovermode="x unified"), 420)

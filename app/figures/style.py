@@ -1,0 +1,42 @@
+"""What all figures share."""
+
+from collections.abc import Sequence
+from html import escape
+from typing import Any
+
+import plotly.graph_objects as go
+
+# The viewer's hues. Scales run from transparent, so that one figure suits both themes.
+BLUE, GREEN, ORANGE, GREY = (47, 134, 224), (0, 166, 125), (235, 145, 0), (128, 132, 145)
+Hue = tuple[int, int, int]
+
+
+def colour(hue: Hue, opacity: float = 1) -> str:
+    return "rgba({},{},{},{})".format(*hue, opacity)
+
+
+def colour_scale(hue: Hue) -> list[tuple[float, str]]:
+    """Opacity is the square root of the value, as in the tinted text."""
+    return [((step / 8) ** 2, colour(hue, step / 8)) for step in range(9)]
+
+
+def plain(text: str) -> str:
+    """Plotly reads labels as HTML, and anything between dollar signs as maths."""
+    return escape(text, quote=False).replace("$", "&#36;")
+
+
+def positions(labels: Sequence[str]) -> list[str]:
+    return [str(position) for position in range(len(labels))]
+
+
+def word_axis(labels: Sequence[str], **options: Any) -> dict[str, Any]:
+    """An axis of positions labelled with words, so that repeated words stay apart."""
+    aliases = {str(position): plain(label) or " " for position, label in enumerate(labels)}
+    return {"type": "category", "labelalias": aliases, "showgrid": False, **options}
+
+
+def finished(figure: go.Figure, height: int) -> go.Figure:
+    legend = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"}
+    margin = {"l": 10, "r": 10, "t": 40, "b": 10}
+    figure.update_layout(height=height, margin=margin, legend=legend)
+    return figure.update_xaxes(automargin=True).update_yaxes(automargin=True)

@@ -1,0 +1,48 @@
+"""A visitor's traces. Each is worked out once, so that changing a view never decodes again."""
+
+from hashlib import sha256
+from typing import Any, NamedTuple
+
+import streamlit as st
+
+from app import workspace
+from app.models import get_model
+from summ_core import Trace
+
+
+class Traced(NamedTuple):
+    id: str  # the same for every candidate of one search
+    trace: Trace
+
+
+def traced(name: str, **options: Any) -> Traced:
+    """The visitor's article through `explain`."""
+    article = st.session_state.article
+    trace_id = sha256(repr((name, article, sorted(options.items()))).encode()).hexdigest()[:16]
+
+    def explain() -> Trace:
+        model = get_model(name)
+        with st.spinner("Summarizing…"):
+            return model.explain(article, **options)
+
+    return Traced(trace_id, workspace.remembered(trace_id, explain))
+
+
+def with_candidate(found: Traced, candidate: int) -> Traced:
+    trace = workspace.remembered(
+        (found.id, candidate), lambda: get_model(found.trace.model).replay(found.trace, candidate)
+    )
+    return Traced(found.id, trace)
+
+
+def with_saliency(found: Traced, method: Any, word: int | None) -> Traced:
+    """Adds this attribution, unless the trace shows it anyway or the model cannot give it."""
+    trace = found.trace
+    in_trace = method in (None, "openness") or (method, word) == ("gate", None)
+    if in_trace or trace.attention is None or (method == "gate" and not trace.gate_saliency):
+        return found
+    attribution = workspace.remembered(
+        (found.id, trace.candidate, method, word),
+        lambda: get_model(trace.model).attribute(trace, method, word),
+    )
+    return Traced(found.id, trace.including(attribution))

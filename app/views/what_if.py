@@ -1,0 +1,153 @@
+"""The What if page: change one thing, and see the summary before and after."""
+
+from math import exp
+from typing import Any
+
+import streamlit as st
+
+from app import traces, workspace
+from app.components import inputs
+from app.components.exports import export_buttons
+from app.components.lacking import is_ready, show_lack
+from app.components.messages import reporting_errors, show_notes
+from app.components.trace_view import trace_view, view_of, word_picker
+from app.traces import Traced
+
+Change = dict[str, Any]  # arguments for explain; empty until the visitor has changed something
+
+
+def show() -> None:
+    inputs.model_and_search_inputs(with_article=True)
+    if not is_ready(st.session_state.model):
+        return
+    before = _traced()
+    if before.trace.attention is None:
+        show_lack("attention")
+    else:
+        _experiment(before)
+
+
+@st.fragment
+@reporting_errors()
+def _experiment(before: Traced) -> None:
+    name = st.segmented_control(
+        "What if you…",
+        list(_EXPERIMENTS),
+        default=next(iter(_EXPERIMENTS)),
+        required=True,
+        key="experiment",
+        persist_state="session",
+    )
+    controls, results = st.columns([1, 2], gap="medium")
+    with controls:
+        change = _EXPERIMENTS[name](before)
+    with results:
+        _before_and_after(before, _traced(**change) if change else None)
+
+
+def _close_gate(before: Traced) -> Change:
+    st.caption(
+        "A closed gate blanks a word's state before the decoder reads it: $h'_j = h_j \\odot 0$. "
+        "The word keeps its place, so attention can still land on it and the pointer can still "
+        "copy it. To rule that out, hide it."
+    )
+    if before.trace.gate_openness is None:
+        show_lack("gate")
+        return {}
+    return _picked(before, "close_gate")
+
+
+def _hide(before: Traced) -> Change:
+    st.caption(
+        "A hidden word gets no attention, $\\alpha_{t,j} = 0$, so it cannot be copied from there. "
+        "Unlike a word behind a closed gate it is out of reach, though the encoder still read it "
+        "and the model may generate it."
+    )
+    return _picked(before, "hide")
+
+
+def _picked(before: Traced, argument: str) -> Change:
+    state = st.session_state
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        unit = st.radio(
+            "Click to pick", ["sentences", "words"], horizontal=True, key="unit", width="stretch"
+        )
+        if st.button("Clear"):
+            state.clearings = state.get("clearings", 0) + 1
+    picker_id = f"{before.id}-{state.get('clearings', 0)}"
+    picked = word_picker(before.trace, picker_id, "picker", unit == "sentences")
+    return {argument: tuple(picked)} if picked else {}
+
+
+def _other_word(before: Traced) -> Change:
+    st.caption(
+        "Each word depends on those before it, $P(y_t \\mid y_{<t}, x)$, so one other choice can "
+        "change all that follows."
+    )
+    branch = view_of("branching", before.id).get("branch")
+    pinned = branch[0] if branch else None
+    trace_view(before.trace, before.id, "branching", ["branch"], panels=[], pinned=pinned)
+    return {"prefix": before.trace.prefix_with(*branch)} if branch else {}
+
+
+def _prefix(before: Traced) -> Change:
+    st.caption("The model is made to write your words, $y_{1..k}$, and then searches for the rest.")
+    text = st.text_input("The summary starts with", key="prefix", persist_state="session")
+    return {"prefix": text} if text.strip() else {}
+
+
+def _own_summary(before: Traced) -> Change:
+    st.caption(
+        "The model is made to write your summary, and says how likely it finds each word: "
+        "$\\log P(y \\mid x) = \\sum_t \\log P(y_t \\mid y_{<t}, x)$."
+    )
+    text = st.text_area("Your summary", key="own_summary", height=200, persist_state="session")
+    st.button("Score it", type="primary")  # takes the focus from the box, which sends the text
+    return {"summary": text} if text.strip() else {}
+
+
+_EXPERIMENTS = {
+    "Close the gate": _close_gate,
+    "Hide words": _hide,
+    "Pick another word": _other_word,
+    "Type a prefix": _prefix,
+    "Write the summary": _own_summary,
+}
+
+
+def _traced(**change: Any) -> Traced:
+    return traces.traced(st.session_state.model, **workspace.search_settings(), **change)
+
+
+def _before_and_after(before: Traced, after: Traced | None) -> None:
+    st.markdown(_verdict(before, after) if after else "Make a change, and the model decodes again.")
+    left, right = st.columns(2, gap="medium")
+    with left:
+        _side("Before", before, after)
+    if after:
+        with right:
+            _side("After", after, before)
+            show_notes(tuple(note for note in after.trace.notes if note not in before.trace.notes))
+            export_buttons(after.trace)
+
+
+def _side(title: str, own: Traced, other: Traced | None) -> None:
+    best = own.trace.candidates[0]
+    st.markdown(f"**{title}** &nbsp; :gray[log P {best.log_prob:.2f} · score {best.score:.3f}]")
+    against = other and other.trace.summary_tokens
+    panels = ["attention", "saliency"] if own.trace.gate_saliency else ["attention"]
+    trace_view(own.trace, own.id, title.lower(), panels=panels, against=against, aligned=True)
+
+
+def _verdict(before: Traced, after: Traced) -> str:
+    """For a change to the article: how the model now rates the summary that it first wrote."""
+    what_if, first = after.trace.what_if, before.trace.candidates[0]
+    if not (what_if.close_gate or what_if.hide):
+        mean = exp(sum(after.trace.log_probs or []) / len(after.trace.summary_tokens))
+        return f"The new summary's words have a geometric mean probability of **{mean:.1%}**."
+    again = _traced(close_gate=what_if.close_gate, hide=what_if.hide, summary=tuple(first.actions))
+    same = "The summary is the same. " if after.trace.summary == before.trace.summary else ""
+    return (
+        f"{same}The first summary's log P goes from **{first.log_prob:.2f}** to "
+        f"**{again.trace.candidates[0].log_prob:.2f}**."
+    )

@@ -1,0 +1,1 @@
+"""Looking inside a model. Explanation knows the Seq2Seq protocol and no model."""

@@ -1,0 +1,46 @@
+"""A user's changes, as inputs to the model."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from torch import Tensor
+
+from summ_core.data.source import Source
+from summ_core.errors import SummscopeError
+from summ_core.explain.trace import WhatIf
+from summ_core.search.settings import MAX_LENGTH
+from summ_core.summarizers.engine import Engine
+from summ_core.text.document import Document
+
+
+def altered_source(engine: Engine, part: Document, what_if: WhatIf) -> Source:
+    if what_if.close_gate and "gate" not in engine.model.signals:
+        raise SummscopeError("This model has no selective gate to close; hide the words instead.")
+    source, shares = engine.codec.source([part]), engine.codec.shares(part)
+    visible = source.visible & ~_positions(what_if.hide, shares)
+    if not shares[visible[0]].any():
+        raise SummscopeError("Every word is hidden: leave the model at least one to attend to.")
+    gate_open = source.gate_open & ~_positions(what_if.close_gate, shares)
+    return replace(source, visible=visible, gate_open=gate_open).to(engine.device)
+
+
+def given_actions(engine: Engine, part: Document, given: str | Sequence[int]) -> tuple[int, ...]:
+    """The first actions of a summary, from a user's text or from an earlier trace."""
+    codec, can_copy = engine.codec, engine.model.can_copy
+    if isinstance(given, str):
+        given = [*codec.opening, *codec.actions(given, part, can_copy)]
+    if len(given) > MAX_LENGTH:
+        raise SummscopeError(f"A summary can have {MAX_LENGTH} tokens; this has {len(given):,}.")
+    if not all(0 <= action < codec.action_count(part, can_copy) for action in given):
+        raise SummscopeError("These actions do not belong to this model and this text.")
+    return tuple(given)
+
+
+def _positions(tokens: Sequence[int], shares: Tensor) -> Tensor:
+    """[S] true where the source holds any part of these tokens."""
+    count = shares.shape[1]
+    if not all(0 <= token < count for token in tokens):
+        raise SummscopeError(
+            f"The model read {count} tokens, so positions run from 0 to {count - 1}."
+        )
+    return shares[:, list(tokens)].sum(1) > 0

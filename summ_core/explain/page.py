@@ -1,0 +1,40 @@
+"""A trace as one HTML file, drawn by the same viewer as the app's."""
+
+import json
+from html import escape
+from pathlib import Path
+from typing import Any
+
+_VIEWER = Path(__file__).with_name("viewer")
+
+_PAGE = """<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<link rel="icon" href="data:,">
+<title>Summscope: {model}</title>
+<style>
+:root {{ color-scheme: light dark; }}
+body {{ max-width: 1500px; margin: auto; padding: 1rem; font-family: system-ui, sans-serif; }}
+h1 {{ font-size: 1.2rem; }}
+{css}
+</style>
+<h1>Summscope: inside {model}</h1>
+<main></main>
+<script type="application/json" id="trace">{trace}</script>
+<script type="module">
+{js}
+const trace = JSON.parse(document.getElementById("trace").textContent);
+new Viewer(document.querySelector("main"), trace, {{ notes: true }});
+</script>
+</html>
+"""
+
+
+def offline_page(model: str, trace: dict[str, Any]) -> str:
+    data = json.dumps(trace).replace("<", "\\u003c")  # so that no text can close the script
+    return _PAGE.format(model=escape(model), css=_joined("*.css"), js=_joined("*.js"), trace=data)
+
+
+def _joined(pattern: str) -> str:
+    return "\n".join(path.read_text(encoding="utf-8") for path in sorted(_VIEWER.glob(pattern)))

@@ -1,0 +1,153 @@
+"""A trace: plain lists and strings that say how a summary came about.
+
+S counts the source tokens that were read, and T the summary's tokens.
+"""
+
+import json
+from html import escape
+from typing import Any, Literal, Self
+
+from summ_core.errors import SummscopeError
+from summ_core.evaluation.statistics import Statistics
+from summ_core.explain.page import offline_page
+from summ_core.schema import Schema
+from summ_core.search.settings import SearchSettings
+from summ_core.summary import Origin
+
+TRACE_VERSION = 1
+
+Method = Literal["gate", "integrated-gradients", "occlusion"]
+Matrix = list[list[float]]
+
+
+class WhatIf(Schema):
+    """A user's changes. Positions index `source_tokens`; a summary is text or actions."""
+
+    close_gate: tuple[int, ...] = ()
+    hide: tuple[int, ...] = ()
+    prefix: str | tuple[int, ...] = ()
+    summary: str | tuple[int, ...] | None = None
+
+    @property
+    def given_text(self) -> str:
+        given = self.prefix if self.summary is None else self.summary
+        return given if isinstance(given, str) else ""
+
+
+class Attribution(Schema):
+    """How much each source token matters to a log-probability."""
+
+    method: Method
+    word: int | None  # the summary token explained, or None for the whole summary
+    values: list[float]  # [S]
+    convergence_error: float | None = None  # integrated gradients: their sum less the true change
+    by_sentence: bool = False  # occlusion of a large model removes a sentence at a time
+
+
+class Alternative(Schema):
+    word: str
+    probability: float
+    action: int
+    ends: bool = False  # it is the end of the summary
+
+
+class TracedCandidate(Schema):
+    summary: str
+    tokens: list[str]
+    spaces: list[bool]  # whether a space precedes each token
+    log_prob: float | None
+    score: float | None
+    cut: bool
+    actions: list[int]
+
+
+class Node(Schema):
+    """One extension that the search weighed."""
+
+    parent: int | None  # an index into the tree; None for a first word
+    step: int
+    rank: int  # among that step's extensions
+    word: str
+    action: int
+    log_prob: float  # of the hypothesis so far
+    fate: Literal["kept", "dropped", "ended"]
+
+
+class Trace(Schema):
+    """A signal that the model lacks is None."""
+
+    format_version: int = TRACE_VERSION
+    model: str
+    text: str
+    search: SearchSettings
+    what_if: WhatIf = WhatIf()
+    notes: tuple[str, ...] = ()
+    seconds: float  # reading the text and searching
+
+    source_tokens: list[str]
+    source_spans: list[tuple[int, int]]  # in `text`; empty for an implied full stop
+    source_sentences: list[int]
+
+    candidates: list[TracedCandidate]  # best first
+    tree: list[Node] | None = None
+    candidate: int = 0  # the one that everything below describes
+
+    summary: str
+    summary_tokens: list[str]
+    summary_sentences: list[int]
+    origins: list[Origin]
+    novel: list[bool]  # the word is nowhere in the text
+    repeated: list[bool]  # it is in a run of three words that the summary has had already
+    statistics: Statistics
+
+    summary_steps: list[list[int]] | None = None  # the candidate's actions that wrote each token
+    log_probs: list[float] | None = None  # [T]
+    alternatives: list[list[Alternative]] | None = None  # [T] the likeliest actions at that point
+    attention: Matrix | None = None  # [T, S]
+    raw_attention: Matrix | None = None  # [T, S] the scorer's own, if a rule then changed it
+    decoder_attention: Matrix | None = None  # [T, T]
+    coverage: Matrix | None = None  # [T, S] as it stood before each step
+    coverage_loss: list[float] | None = None  # [T]
+    p_gen: list[float] | None = None  # [T]
+    copy_share: list[float] | None = None  # [T] the part of a token's probability from copying
+    gate_openness: list[float] | None = None  # [S]
+    gate_saliency: list[float] | None = None  # [S]
+    attributions: tuple[Attribution, ...] = ()
+
+    def prefix_with(self, word: int, alternative: int) -> tuple[int, ...]:
+        """A `prefix` for explain: the summary up to `word`, then one of its alternatives."""
+        steps, options = self.summary_steps or [], self.alternatives or []
+        if not (0 <= word < len(options) and 0 <= alternative < len(options[word])):
+            raise SummscopeError(f"The trace has no alternative {alternative} for word {word}.")
+        actions = self.candidates[self.candidate].actions
+        return (*actions[: steps[word][0]], options[word][alternative].action)
+
+    def including(self, *attributions: Attribution) -> Self:
+        """A copy whose exports also hold these."""
+        return self.model_copy(update={"attributions": (*self.attributions, *attributions)})
+
+    def to_dict(self) -> dict[str, Any]:
+        return self.model_dump(mode="json")
+
+    @classmethod
+    def from_dict(cls, values: dict[str, Any]) -> Self:
+        version = values.get("format_version") if isinstance(values, dict) else None
+        if isinstance(version, int) and version > TRACE_VERSION:
+            raise SummscopeError(f"This trace needs a newer Summscope: its format is {version}.")
+        return cls.parse(values, "This is not a trace")
+
+    def to_json(self) -> str:
+        return json.dumps(self.to_dict(), ensure_ascii=False)
+
+    def to_html(self) -> str:
+        """One page that works offline."""
+        return offline_page(self.model, self.to_dict())
+
+    def _repr_html_(self) -> str:
+        frame = 'sandbox="allow-scripts allow-downloads" style="width:100%;height:820px;border:0"'
+        return f'<iframe srcdoc="{escape(self.to_html())}" {frame}></iframe>'
+
+    def __repr__(self) -> str:
+        return f"Trace(model={self.model!r}, summary={self.summary!r})"
+
+    __str__ = __repr__

@@ -1,0 +1,170 @@
+"""Making a trace: search first, then replay one candidate through `force`."""
+
+import time
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from summ_core.errors import SummscopeError
+from summ_core.explain.fields import source_fields, summary_fields, traced
+from summ_core.explain.interventions import altered_source, given_actions
+from summ_core.explain.modes import explaining
+from summ_core.explain.saliency import gate_saliency
+from summ_core.explain.trace import Alternative, Trace, WhatIf
+from summ_core.explain.tree import search_tree
+from summ_core.models.coverage import coverage_before, coverage_loss
+from summ_core.models.protocol import Forced
+from summ_core.search.beam import Hypothesis, Round, normalise
+from summ_core.search.settings import MAX_LENGTH, SearchSettings
+from summ_core.summarizers.engine import Encoded, Engine, notes_on
+from summ_core.summary import Candidate
+from summ_core.text.document import Document, read_document
+from summ_core.text.tokens import UNKNOWN_WORD
+
+_ALTERNATIVES = 6
+_ROOM_AFTER_PREFIX = 20
+
+
+@explaining()
+def explain(
+    engine: Engine, name: str, whole: Document, search: SearchSettings, what_if: WhatIf
+) -> Trace:
+    started = time.perf_counter()
+    part = engine.codec.part_of(whole)
+    encoded = engine.encode([part], altered_source(engine, part, what_if))
+    rounds: list[Round] = []
+    if what_if.summary is None:
+        given = given_actions(engine, part, what_if.prefix)
+        if what_if.prefix and len(given) + _ROOM_AFTER_PREFIX > search.max_length:
+            search = search.changed(max_length=min(len(given) + _ROOM_AFTER_PREFIX, MAX_LENGTH))
+        found = engine.search(encoded, search, given, rounds.append)
+    else:
+        given = given_actions(engine, part, what_if.summary)
+        found = [[_scored(engine, encoded, given, isinstance(what_if.summary, str), search)]]
+    seconds = time.perf_counter() - started
+
+    (written,) = engine.write(encoded, found, search, what_if.given_text)
+    label = partial(engine.codec.label, part=part)
+    notes = notes_on(whole, part, search if rounds else None, written[0].candidate.cut)
+    if UNKNOWN_WORD in map(label, given):
+        notes += (
+            "The model can neither copy nor generate some of your words; it saw <unk> there.",
+        )
+    return Trace(
+        model=name,
+        search=search,
+        what_if=what_if,
+        notes=notes,
+        seconds=seconds,
+        candidates=[traced(*each) for each in written],
+        tree=search_tree(rounds, label) or None,
+        **source_fields(part),
+        **_replayed(engine, encoded, whole, written[0].actions, search, what_if),
+    )
+
+
+@explaining()
+def replay(engine: Engine, trace: Trace, candidate: int) -> Trace:
+    whole = read_document(trace.text)
+    part = engine.codec.part_of(whole)
+    encoded = engine.encode([part], altered_source(engine, part, trace.what_if))
+    actions = given_actions(engine, part, trace.candidates[candidate].actions)
+    fields = _replayed(engine, encoded, whole, actions, trace.search, trace.what_if)
+    return Trace(**dict(trace) | fields | {"candidate": candidate, "attributions": ()})
+
+
+def _scored(
+    engine: Engine, encoded: Encoded, actions: tuple[int, ...], ends: bool, search: SearchSettings
+) -> Hypothesis:
+    if len(actions) <= len(engine.codec.opening):
+        raise SummscopeError("The summary is empty: there is nothing to score.")
+    actions += (engine.codec.end,) * ends
+    log_prob = engine.force(encoded.memory, [actions]).log_probs.sum().item()
+    return Hypothesis(actions, log_prob, normalise(log_prob, len(actions), search), cut=False)
+
+
+def _replayed(
+    engine: Engine,
+    encoded: Encoded,
+    whole: Document,
+    actions: Sequence[int],
+    search: SearchSettings,
+    what_if: WhatIf,
+) -> dict[str, Any]:
+    """Every field that depends on the candidate."""
+    (part,) = encoded.parts
+    forced = engine.force(encoded.memory, [actions], distributions=True)
+    words, steps = engine.spell(actions, forced, 0, part, search, what_if.given_text)
+    if not words:
+        raise SummscopeError("The summary is empty: there is nothing to explain.")
+    fields = summary_fields(Candidate(words), whole) | {
+        "summary_steps": steps,
+        "alternatives": _alternatives(engine, forced, [places[0] for places in steps], part),
+        **_signals(forced, steps, engine.codec.shares(part)),
+    }
+    if (gate := engine.model.gate(encoded.memory)) is not None:
+        fields["gate_openness"] = _listed(gate[0].mean(-1))
+        saliency = gate_saliency(engine, encoded.source, gate, actions, range(len(actions)))
+        fields["gate_saliency"] = saliency.tolist()
+    return fields
+
+
+def _signals(forced: Forced, steps: list[list[int]], shares: Tensor) -> dict[str, Any]:
+    """A model's signals, which are by action and source position, word by word."""
+    wrote = torch.zeros(len(steps), forced.log_probs.shape[1])  # [words, actions]
+    for word, places in enumerate(steps):
+        wrote[word, places] = 1
+    mean = wrote / wrote.sum(1, keepdim=True)
+
+    def by_word(values: Tensor | None) -> Tensor | None:
+        return None if values is None else mean @ values[0].cpu()
+
+    def over_words(attention: Tensor | None) -> Tensor | None:
+        if attention is None:
+            return None
+        on_text = mean @ attention[0].cpu() @ shares
+        return on_text / on_text.sum(1, keepdim=True).clamp(min=1e-30)
+
+    signals = forced.signals
+    attention, raw = over_words(signals.attention), over_words(signals.raw_attention)
+    assert attention is not None
+    past = by_word(signals.decoder_attention)
+    tensors = {
+        "log_probs": wrote @ forced.log_probs[0].cpu(),
+        "attention": attention,
+        "raw_attention": None if raw is None or torch.equal(raw, attention) else raw,
+        "decoder_attention": None if past is None else past @ wrote.T,
+        "coverage": coverage_before(attention),
+        "coverage_loss": coverage_loss(attention),
+        "p_gen": by_word(signals.p_gen),
+        "copy_share": by_word(forced.copy_share),
+    }
+    return {name: None if value is None else _listed(value) for name, value in tensors.items()}
+
+
+def _alternatives(
+    engine: Engine, forced: Forced, steps: list[int], part: Document
+) -> list[list[Alternative]]:
+    assert forced.distributions is not None
+    chosen = forced.distributions[0, steps]
+    log_probs, actions = chosen.topk(min(_ALTERNATIVES, chosen.shape[-1]))
+    return [
+        [
+            Alternative(
+                word=engine.codec.label(action, part),
+                probability=probability,
+                action=action,
+                ends=action == engine.codec.end,
+            )
+            for probability, action in zip(*row, strict=True)
+            if probability > 0
+        ]
+        for row in zip(log_probs.exp().tolist(), actions.tolist(), strict=True)
+    ]
+
+
+def _listed(values: Tensor) -> Any:
+    return values.double().round(decimals=7).tolist()  # short in JSON, and as exact as float32

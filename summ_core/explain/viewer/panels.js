@@ -1,0 +1,132 @@
+// Each panel is built once, and returns its node and a `draw` that follows the viewer's focus.
+
+function panelFrame(name, title, control, ...parts) {
+  const save = button("button.save", "SVG", () => saveFigure(node, `summscope-${name}.svg`));
+  save.title = "Download this view as a figure";
+  const node = h(`section.panel.${name}-panel`, h("header", h("h3", title), control, save), ...parts);
+  return node;
+}
+
+function caption(text, formula) {
+  return h("p.caption", text, " ", equation(formula));
+}
+
+function quoted(viewer, word) {
+  return `“${viewer.trace.summary_tokens[word]}”`;
+}
+
+function attentionPanel(viewer) {
+  const { trace } = viewer;
+  const scale = viewer.attentionScale;
+  const [words, status] = [viewer.article(), h("span")];
+  let shown = "attention";
+  const kinds = { attention: "Final", raw_attention: "Raw" };
+  const control = trace.raw_attention && menu("Attention", kinds, shown, (kind) => ((shown = kind), draw()));
+  const raw = trace.raw_attention ? " Raw is the scorer's own, before the model's further rules." : "";
+  const node = panelFrame(
+    "attention",
+    "Attention",
+    control,
+    h("p.status", status, scaleLegend("attention", scale)),
+    words.node,
+    caption(
+      `Where the decoder looked as it wrote. Attention is not an explanation: it shows where, not why.${raw}`,
+      "α_{t} = softmax(score(s_{t}, h))",
+    ),
+  );
+
+  function draw() {
+    const { word } = viewer;
+    const matrix = trace[shown];
+    const peaks = () => matrix[0].map((_, place) => largest(matrix.map((row) => row[place])));
+    words.paint("attention", word == null ? peaks() : matrix[word], scale);
+    status.textContent = word == null ? "Most at any one step" : `Writing ${quoted(viewer, word)}`;
+  }
+  return { node, draw };
+}
+
+const NEVER_READ = 0.05;
+const READ_TWICE = 1.5;
+
+function coveragePanel(viewer) {
+  const { trace } = viewer;
+  const steps = trace.attention.length;
+  const final = trace.coverage.at(-1).map((before, place) => before + trace.attention.at(-1)[place]);
+  const scale = viewer.options.scales?.coverage ?? Math.max(1, largest(final));
+  const [words, status, counts] = [viewer.article(), h("span"), h("p.counts")];
+  const slider = Object.assign(h("input"), { type: "range", min: 0, max: steps, ariaLabel: "Step" });
+  slider.oninput = () => viewer.scrub(slider.valueAsNumber < steps ? slider.valueAsNumber : null);
+  const losses = trace.coverage_loss.map((loss, step) => {
+    const column = h("i");
+    column.style.height = `${Math.max(4, 100 * loss)}%`;
+    column.title = `Coverage loss at ${quoted(viewer, step)}: ${loss.toFixed(2)}`;
+    return column;
+  });
+  const node = panelFrame(
+    "coverage",
+    "Coverage",
+    slider,
+    h("p.status", status, scaleLegend("coverage", scale)),
+    words.node,
+    h("div.losses", ...losses),
+    counts,
+    caption(
+      "The attention that a word has had so far. The bars are each step's loss, for looking again.",
+      "c_{t} = Σ_{k<t} α_{k},  loss_{t} = Σ_{j} min(α_{t,j}, c_{t,j})",
+    ),
+  );
+
+  function draw() {
+    const { word } = viewer;
+    const values = word == null ? final : trace.coverage[word];
+    slider.value = word ?? steps;
+    words.paint("coverage", values, scale);
+    words.mark("never", (place) => values[place] < NEVER_READ);
+    words.mark("twice", (place) => values[place] > READ_TWICE);
+    losses.forEach((column, step) => column.classList.toggle("now", step === word));
+    status.textContent = word == null ? "At the end" : `Before ${quoted(viewer, word)}`;
+    const mean = trace.coverage_loss.reduce((sum, loss) => sum + loss) / steps;
+    const count = (kind, label, title) => {
+      const marked = words.node.querySelectorAll(`.${kind}`).length;
+      return Object.assign(h(`span.${kind}`, `${marked} ${label}`), { title });
+    };
+    counts.replaceChildren(
+      h("span.loss", word == null ? `mean loss ${mean.toFixed(2)}` : `loss ${trace.coverage_loss[word].toFixed(2)}`),
+      count("never", "never read", `Coverage under ${NEVER_READ}`),
+      count("twice", "read twice", `Coverage over ${READ_TWICE}`),
+    );
+  }
+  return { node, draw };
+}
+
+function candidatesPanel(viewer) {
+  const { trace, options } = viewer;
+  const rows = trace.candidates.map((candidate, rank) => {
+    const words = summaryWords("span.text", candidate);
+    const differs = differences(candidate.tokens, trace.summary_tokens);
+    words.mark("differs", (place) => differs[place]);
+    const scores = candidate.score != null && [
+      h("span.score", `score ${candidate.score.toFixed(3)}`),
+      h("span.log-prob.muted", `log P ${candidate.log_prob.toFixed(2)}`),
+    ];
+    const head = h("span.scores", h("b", `${rank + 1}`), ...(scores || []), candidate.cut && h("span", "cut short"));
+    const row = h(options.choose ? "button.candidate" : "div.candidate", head, words.node);
+    row.classList.toggle("chosen", rank === trace.candidate);
+    row.onclick = () => options.choose?.(rank);
+    return row;
+  });
+  const choosing = options.choose && rows.length > 1 ? " Press one to inspect it." : "";
+  const node = panelFrame(
+    "candidates",
+    "Candidates",
+    null,
+    h("p.status", h("span", "Best first"), h("span.differs", "differs from the one shown")),
+    h("div.candidates", ...rows),
+    trace.tree &&
+      caption(
+        `The summaries that beam search finished with. Dividing by length gives long ones a chance.${choosing}`,
+        `score = log P(y | x) / |y|${trace.search.length_penalty === 1 ? "" : `^${trace.search.length_penalty}`}`,
+      ),
+  );
+  return { node, draw() {} };
+}

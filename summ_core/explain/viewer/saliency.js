@@ -1,0 +1,79 @@
+// The saliency panel. Values that a trace does not hold are asked for through `options.request`.
+
+const METHODS = {
+  gate: {
+    label: "Gate saliency",
+    about: "How much the summary's score would move if a word's selective gate moved (SEASS).",
+    formula: "‖∂ log P(y | x) / ∂ gate_{j}‖",
+  },
+  openness: {
+    label: "Gate openness",
+    about: "How much of each word's encoder state the selective gate lets through, on average.",
+    formula: "mean σ(W h_{j} + U s + b)",
+  },
+  "integrated-gradients": {
+    label: "Integrated gradients",
+    about: "Each word's share of the change in score from a blank article to this one. Purple words lower it.",
+    formula: "e_{j} · ∫ ∂ log P(y | t e) / ∂ e_{j} dt",
+  },
+  occlusion: {
+    label: "Occlusion",
+    about: "How far the score falls when one word's embedding is blanked. Without a purple word, it rises.",
+    formula: "log P(y | x) − log P(y | x without j)",
+  },
+};
+
+/** The attribution for this word, or for the whole summary if `word` is null. */
+function attributionOf(trace, method, word) {
+  if (method === "openness") return trace.gate_openness && { values: trace.gate_openness, word: null };
+  if (method === "gate" && word == null) return trace.gate_saliency && { values: trace.gate_saliency, word };
+  return trace.attributions.find((each) => each.method === method && each.word === word);
+}
+
+function methodsOnOffer({ trace, options }) {
+  return Object.keys(METHODS).filter((method) => {
+    const needsGate = method === "gate" || method === "openness";
+    if (needsGate) return trace.gate_saliency;
+    return options.request || trace.attributions.some((each) => each.method === method);
+  });
+}
+
+function saliencyPanel(viewer) {
+  const { trace, options } = viewer;
+  const [words, status, footer] = [viewer.article(), h("p.status"), h("div")];
+  const labels = Object.fromEntries(methodsOnOffer(viewer).map((method) => [method, METHODS[method].label]));
+  const choices = viewer.method ? labels : { "": "Choose a method", ...labels };
+  const hasChoice = !options.fixedMethod && Object.keys(labels).length > 0;
+  const control = hasChoice && menu("Method", choices, viewer.method ?? "", (method) => viewer.useMethod(method));
+  const node = panelFrame("saliency", "Saliency", control, status, words.node, footer);
+  let drawn;
+
+  function draw() {
+    const { method, pinned } = viewer;
+    const whole = options.request ? null : attributionOf(trace, method, null);
+    const found = attributionOf(trace, method, pinned) ?? whole;
+    const state = `${method} ${pinned} ${Boolean(found)}`;
+    if (state === drawn) return;
+    drawn = state;
+    const scale = options.scales?.saliency ?? (method === "openness" ? 1 : largest(found?.values ?? []));
+    words.paint("saliency", found?.values, scale);
+    if (!method) {
+      const offer = options.request ? " Choose a method that needs none." : "";
+      return status.replaceChildren(h("span.lack", `This model has no selective gate.${offer}`));
+    }
+    const subject = found?.word == null ? "The whole summary" : `For ${quoted(viewer, found.word)}`;
+    const signed = found?.values.some((value) => value < 0);
+    status.replaceChildren(
+      ...(found ? [h("span", subject), scaleLegend("saliency", scale, signed)] : [h("span.working", "Working…")]),
+    );
+    footer.replaceChildren(...remarks(found), caption(METHODS[method].about, METHODS[method].formula));
+  }
+  return { node, draw };
+}
+
+function remarks(found) {
+  if (found?.by_sentence) return [h("p.counts", "This model is large, so whole sentences are blanked.")];
+  if (found?.convergence_error == null) return [];
+  const change = found.values.reduce((sum, value) => sum + value) - found.convergence_error;
+  return [h("p.counts", `Convergence error ${brief(found.convergence_error)} on a change of ${brief(change)}`)];
+}

@@ -1,0 +1,148 @@
+/**
+ * A trace as linked text. Options, all optional:
+ *   panels       which to show, in order        card         false leaves out the word card
+ *   notes        show the trace's notes         scales       fixed tops for the colour scales
+ *   against      tokens to mark differences to  marks        mark novel and repeated words
+ *   pinned       the word to start on           method       the saliency method to start on
+ *   fixedMethod  offer no other method          aligned      a fixed height for the summary
+ *   request({pinned, method}), choose(candidate), branch(word, alternative)
+ *                what a live model can be asked for; an offline page has none of them
+ */
+class Viewer {
+  constructor(root, trace, options = {}) {
+    Object.assign(this, { trace, options, hovered: null, sourceWord: null, articles: [] });
+    this.pinned = options.pinned ?? null;
+    const methods = methodsOnOffer(this);
+    const ready = methods.find((method) => attributionOf(trace, method, null));
+    const fallback = options.fixedMethod ? undefined : ready;
+    this.method = methods.includes(options.method) ? options.method : fallback;
+    this.attentionScale = options.scales?.attention ?? largest((trace.attention ?? []).map(largest));
+
+    this.summary = this.buildSummary();
+    this.card = trace.attention && options.card !== false ? h("aside.card") : null;
+    const builders = { attention: attentionPanel, coverage: coveragePanel, saliency: saliencyPanel, candidates: candidatesPanel };
+    const names = trace.attention ? (options.panels ?? Object.keys(builders)) : [];
+    this.panels = names.map((name) => builders[name](this));
+    root.replaceChildren(
+      h(
+        options.aligned ? "div.viewer.aligned" : "div.viewer",
+        h("div.top", h("div.written", this.summary.node, this.legend()), this.card),
+        options.notes && trace.notes.length > 0 && h("p.notes", trace.notes.join(" ")),
+        h(names.length === 4 ? "div.panels.four" : "div.panels", ...this.panels.map((panel) => panel.node)),
+        !trace.attention && h("p.notes.lack", `${trace.model} has no network, so it has no attention, coverage or saliency.`),
+      ),
+    );
+    this.draw();
+  }
+
+  /** The summary word in focus: the one pointed at, or else the pinned one. */
+  get word() {
+    return this.hovered ?? this.pinned;
+  }
+
+  article() {
+    const words = articleWords(this.trace, { onhover: (place) => this.hoverSource(place) });
+    const { close_gate: closed, hide: hidden } = this.trace.what_if;
+    const changed = new Set([...closed, ...hidden]);
+    words.mark("removed", (place) => changed.has(place));
+    this.articles.push(words);
+    return words;
+  }
+
+  buildSummary() {
+    const { trace, options } = this;
+    const handlers = trace.attention ? { onhover: (word) => this.hover(word), onpick: (word) => this.pin(word) } : {};
+    const words = summaryWords("p.summary", trace.candidates[trace.candidate], handlers);
+    const differs = options.against ? differences(trace.summary_tokens, options.against) : [];
+    words.mark("differs", (word) => differs[word]);
+    words.mark("novel", (word) => options.marks && trace.novel[word]);
+    words.mark("repeated", (word) => options.marks && trace.repeated[word]);
+    words.mark("made", (word) => !options.marks && trace.p_gen && trace.origins[word] !== "copied");
+    if (trace.attention) {
+      words.node.tabIndex = 0;
+      words.node.onkeydown = (event) => this.press(event);
+      words.node.onblur = () => this.hover(null);
+    }
+    return words;
+  }
+
+  legend() {
+    const labels = { differs: "differs", novel: "not in the article", repeated: "repeated", made: "generated, not copied" };
+    const shown = Object.keys(labels).filter((kind) => this.summary.node.querySelector(`.${kind}:not(:empty)`));
+    const past = this.trace.decoder_attention && h("span.muted", "green: attention over the summary so far");
+    return h("p.legend", ...shown.map((kind) => h(`span.${kind}`, labels[kind])), past);
+  }
+
+  press(event) {
+    const shown = this.trace.summary_tokens.flatMap((token, word) => (token ? [word] : []));
+    const now = this.word;
+    const moves = {
+      ArrowRight: () => this.hover(shown.find((word) => now == null || word > now) ?? now),
+      ArrowLeft: () => this.hover(shown.findLast((word) => now == null || word < now) ?? now),
+      Home: () => this.hover(shown[0]),
+      End: () => this.hover(shown.at(-1)),
+      Enter: () => this.pin(now),
+      " ": () => this.pin(now),
+      Escape: () => ((this.hovered = null), this.pin(null)),
+    };
+    if (!(event.key in moves)) return;
+    event.preventDefault();
+    moves[event.key]();
+  }
+
+  hover(word) {
+    if (word === this.hovered) return;
+    this.hovered = word;
+    this.draw();
+    if (this.word == null) return;
+    const place = placeOfLargest(this.trace.attention[this.word]);
+    for (const article of this.articles) article.reveal(place);
+  }
+
+  /** The coverage slider moves the focus without pinning, so that dragging asks for nothing. */
+  scrub(word) {
+    if (word == null && this.pinned != null) this.pin(null);
+    this.hover(word);
+  }
+
+  hoverSource(place) {
+    if (place === this.sourceWord) return;
+    this.sourceWord = place;
+    this.drawSummary();
+  }
+
+  pin(word) {
+    this.pinned = word === this.pinned ? null : word;
+    this.changed();
+  }
+
+  useMethod(method) {
+    this.method = method || undefined;
+    this.changed();
+  }
+
+  changed() {
+    this.draw();
+    this.options.request?.({ pinned: this.pinned, method: this.method ?? null });
+  }
+
+  receive(attributions) {
+    this.trace.attributions = attributions;
+    this.draw();
+  }
+
+  draw() {
+    this.drawSummary();
+    for (const panel of this.panels) panel.draw();
+  }
+
+  drawSummary() {
+    const { trace, summary, sourceWord, word } = this;
+    if (sourceWord != null) summary.paint("attention", trace.attention.map((row) => row[sourceWord]), this.attentionScale);
+    else summary.paint("coverage", word == null ? null : trace.decoder_attention?.[word], 1);
+    summary.mark("focused", (each) => each === word);
+    summary.mark("pinned", (each) => each === this.pinned);
+    for (const article of this.articles) article.mark("focused", (place) => place === sourceWord);
+    this.card?.replaceChildren(...wordCard(this));
+  }
+}

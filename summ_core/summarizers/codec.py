@@ -1,0 +1,70 @@
+"""The bridge between a document's words and a model's own units."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from torch import Tensor
+
+from summ_core.data.source import Source
+from summ_core.search.constraints import Constraint
+from summ_core.search.settings import SearchSettings
+from summ_core.summary import Word
+from summ_core.text.document import Document
+
+
+class Replayed(NamedTuple):
+    """A summary's actions, without the end, and what forcing them showed."""
+
+    actions: Sequence[int]
+    attention: Tensor | None  # [T, S], if the codec needs a replay
+    copy_share: Sequence[float]
+    given: str = ""  # the user's own text for the first actions
+
+
+class Spelled(NamedTuple):
+    words: tuple[Word, ...]
+    steps: list[list[int]]  # the actions that wrote each word, by their places
+
+
+class Codec(ABC):
+    """A `part` is the opening of a document: as much as the model reads."""
+
+    start: int  # the action before a summary's first
+    end: int
+    opening: tuple[int, ...] = ()  # actions that every summary must begin with
+    needs_replay: bool  # whether spelling a summary takes its attention
+    is_heavy: bool  # whether a pass takes seconds, so that explanations must be frugal
+
+    @abstractmethod
+    def part_of(self, document: Document) -> Document: ...
+
+    @abstractmethod
+    def source(self, parts: Sequence[Document]) -> Source: ...
+
+    @abstractmethod
+    def shares(self, part: Document) -> Tensor:
+        """[S, tokens] how each source position divides among the part's tokens.
+
+        A position that is not from the text has a row of zeros.
+        """
+
+    @abstractmethod
+    def bans(
+        self, parts: Sequence[Document], source: Source, search: SearchSettings
+    ) -> list[Constraint]:
+        """What this kind of model must never write."""
+
+    @abstractmethod
+    def actions(self, text: str, part: Document, can_copy: bool) -> list[int]:
+        """The actions that write `text`, without the opening or the end."""
+
+    @abstractmethod
+    def action_count(self, part: Document, can_copy: bool) -> int: ...
+
+    @abstractmethod
+    def label(self, action: int, part: Document) -> str:
+        """One action, for a reader."""
+
+    @abstractmethod
+    def spell(self, replayed: Replayed, part: Document, search: SearchSettings) -> Spelled: ...

@@ -1,0 +1,44 @@
+import numpy as np
+import pytest
+
+from app.components.charts import CHARTS
+from app.figures.beam_tree import candidate_path
+from app.figures.heat_maps import sentence_attention
+from tests.tiny import TEXTS, tiny_model, tiny_summarizer
+
+MODEL = tiny_summarizer(tiny_model("C11101-gate"), min_length=4)
+
+
+@pytest.mark.parametrize("name", CHARTS)
+def test_every_chart_draws_and_escapes_its_labels(name):
+    trace = MODEL.explain("The $5 <b> and $6 <unk> fair.", prefix="$5 < b > $6")
+    drawn = CHARTS[name].draw(trace, 1).to_dict()
+    labels = [text for each in drawn["data"] for text in each.get("text", ())]
+    for axis in ("xaxis", "yaxis"):
+        labels += drawn["layout"][axis].get("labelalias", {}).values()
+    assert any("&#36;" in label for label in labels)
+    assert not any(mark in label for label in labels for mark in "<$")
+
+
+def test_a_heat_map_keeps_repeated_words_apart():
+    trace = MODEL.explain(TEXTS[0])
+    figure = CHARTS["Attention map"].draw(trace, None)
+    places = figure.data[0].x
+    assert len(set(places)) == len(trace.source_tokens) > len(set(trace.source_tokens))
+    assert [figure.layout.xaxis.labelalias[place] for place in places] == trace.source_tokens
+
+
+def test_sentence_attention_sums_over_the_article_and_averages_over_the_summary():
+    changes = {
+        "attention": [[0.5, 0.1, 0.4], [0.1, 0.1, 0.8], [0, 0, 1]],
+        "source_sentences": [0, 0, 1],
+        "summary_sentences": [0, 0, 1],
+    }
+    trace = MODEL.explain(TEXTS[1]).model_copy(update=changes)
+    assert np.allclose(sentence_attention(trace), [[0.4, 0.6], [0, 1]])
+
+
+def test_the_tree_marks_the_chosen_candidate():
+    trace = MODEL.replay(MODEL.explain(TEXTS[0]), 2)
+    actions = [trace.tree[index].action for index in sorted(candidate_path(trace))]
+    assert actions == trace.candidates[2].actions

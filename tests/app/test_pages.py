@@ -1,0 +1,83 @@
+"""Pages without a browser, where a test can count calls and swap the models."""
+
+from dataclasses import replace
+
+import pytest
+import streamlit as st
+from streamlit.testing.v1 import AppTest
+
+import summ_core
+from app.columns import Column, read_columns
+from app.components.charts import CHARTS
+from summ_core.summarizers.engine import Engine
+
+
+def run_page(name):
+    from importlib import import_module
+
+    from app import workspace
+    from app.components.messages import reporting_errors
+
+    workspace.open_workspace()
+    with reporting_errors():
+        import_module(f"app.views.{name}").show()
+
+
+def open_page(name, **url):
+    page = AppTest.from_function(run_page, args=[name], default_timeout=120)
+    page.query_params.update(url)
+    return page.run()
+
+
+@pytest.fixture(autouse=True)
+def fresh_caches():
+    yield
+    st.cache_resource.clear()
+
+
+def test_changing_a_view_neither_decodes_nor_loads_again(monkeypatch):
+    page = open_page("inspect", model="headline")
+    monkeypatch.setattr(Engine, "search", lambda *_: pytest.fail("decoded again"))
+    monkeypatch.setattr(summ_core, "load", lambda *_: pytest.fail("loaded again"))
+    for name in CHARTS:
+        page.segmented_control(key="chart").set_value(name).run()
+        assert not page.exception
+        assert len(page.get("plotly_chart")) == (name != "Intra-decoder")
+    assert (
+        "has no intra-decoder"
+        in page.segmented_control(key="chart").set_value("Intra-decoder").run().info[-1].value
+    )
+
+
+@pytest.mark.parametrize("name", ["inspect", "what_if"])
+def test_a_model_that_lacks_a_mechanism_leads_to_one_that_has_it(name):
+    page = open_page(name, model="lead-3")
+    assert "has no neural network" in page.info[0].value
+    page.button(key="offer-attention").click().run()
+    assert page.session_state.model == "article"
+    assert not page.exception
+
+
+def test_a_download_states_its_size_and_waits_to_be_asked(monkeypatch):
+    infos, asked = summ_core.list_models(), []
+    large = replace(infos[0], name="large", title="Large", download_megabytes=1628)
+    monkeypatch.setattr(st, "get_option", lambda name: "127.0.0.1")
+    monkeypatch.setattr(summ_core, "list_models", lambda pretrained: [*infos, large])
+    monkeypatch.setattr(summ_core, "download", lambda name, report: asked.append(name) or report(1))
+    page = open_page("summarize", model="large")
+    assert "1,628 MB" in page.info[0].value
+    assert not asked
+    page.button(key="download-").click().run()
+    assert asked == ["large"]
+
+    monkeypatch.setattr(st, "get_option", lambda name: "0.0.0.0")
+    st.cache_resource.clear()
+    assert "no model named" in open_page("summarize", model="large").warning[0].value
+
+
+def test_columns_in_a_url_are_read_within_their_limits():
+    texts = ["headline:beam_size=999:length_penalty=nan:colour=red:block_ngrams=0", "../folder"]
+    first, second = read_columns(texts)
+    assert first == Column("headline", {"beam_size": 12, "block_ngrams": 0})
+    assert read_columns([str(first), str(second)]) == [first, second]
+    assert len(read_columns(["lead-3"] * 9)) == 4

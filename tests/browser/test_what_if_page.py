@@ -1,0 +1,50 @@
+import pytest
+from playwright.sync_api import expect
+
+import summ_core
+from app.examples import EXAMPLES
+from tests.browser.actions import shown_values
+
+ARTICLE = EXAMPLES["flood"].text
+MODEL = summ_core.load("article")
+
+
+def test_each_change_shows_before_and_after(page, address):
+    before = MODEL.explain(ARTICLE)
+    page.goto(f"{address}/what-if?example=flood")
+    after = page.locator(".st-key-after")
+
+    def assert_after(**change):
+        trace = MODEL.explain(ARTICLE, **change)
+        expect(page.get_by_text(f"log P {trace.candidates[0].log_prob:.2f}").last).to_be_visible()
+        expect(after.locator(".summary")).to_have_text(trace.summary)
+        expect(page.locator(".st-key-before .summary")).to_have_text(before.summary)
+        return trace
+
+    page.locator(".picking .word").nth(2).click()
+    first_sentence = [place for place, number in enumerate(before.source_sentences) if number == 0]
+    closed = assert_after(close_gate=first_sentence)
+    after.get_by_label("Method").select_option("openness")
+    openness = shown_values(after.locator(".saliency-panel .word"))
+    assert openness == pytest.approx(closed.gate_openness, abs=1e-5)
+    assert not any(openness[: len(first_sentence)])
+    again = MODEL.explain(ARTICLE, close_gate=first_sentence, summary=before.candidates[0].actions)
+    expect(page.get_by_text("goes from")).to_contain_text(f"{again.candidates[0].log_prob:.2f}")
+
+    page.get_by_text("Hide words").click()
+    assert_after(hide=first_sentence)
+
+    page.get_by_text("Pick another word").click()
+    page.locator(".st-key-branching .summary .word").nth(1).click()
+    page.locator(".st-key-branching button.name").nth(2).click()
+    assert_after(prefix=before.prefix_with(1, 2))
+
+    page.get_by_text("Type a prefix").click()
+    page.get_by_label("The summary starts with").fill("Nobody was")
+    page.keyboard.press("Enter")
+    assert assert_after(prefix="Nobody was").summary.startswith("Nobody was")
+
+    page.get_by_text("Write the summary").click()
+    page.get_by_label("Your summary").fill("The dam cost $5 and $6.")
+    page.get_by_role("button", name="Score it").click()
+    assert assert_after(summary="The dam cost $5 and $6.").summary == "The dam cost $5 and $6."
