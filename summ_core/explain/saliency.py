@@ -14,6 +14,7 @@ from summ_core.errors import SummscopeError
 from summ_core.explain.interventions import altered_source, given_actions
 from summ_core.explain.modes import explaining
 from summ_core.explain.trace import Attribution, Method, Trace
+from summ_core.models.protocol import Forced
 from summ_core.summarizers.engine import Engine
 from summ_core.text.document import Document, read_document
 
@@ -33,10 +34,10 @@ def attribute(engine: Engine, trace: Trace, method: Method, word: int | None) ->
             raise SummscopeError(
                 "This model has no selective gate; try integrated-gradients or occlusion."
             )
-        values = gate_saliency(engine, source, gate, actions, steps)
+        values, _ = gate_saliency(engine, source, gate, actions, steps)
         return Attribution(method=method, word=word, values=values.tolist())
 
-    score = _scorer(engine, source, actions, steps, "embeddings")
+    score = _scorer(engine, source, actions, steps)
     embeddings, shares = engine.model.embed(source), engine.codec.shares(part).to(engine.device)
     is_heavy = engine.codec.is_heavy
     if method == "occlusion":
@@ -59,10 +60,20 @@ def attribute(engine: Engine, trace: Trace, method: Method, word: int | None) ->
 
 def gate_saliency(
     engine: Engine, source: Source, gate: Tensor, actions: Sequence[int], steps: Sequence[int]
-) -> Tensor:
-    """SEASS: the Euclidean norm of the score's derivative by each word's gate. [S]"""
-    score = _scorer(engine, source, actions, steps, "gate")
-    return Saliency(score).attribute(gate.clone().requires_grad_(), abs=False)[0].norm(dim=-1)
+) -> tuple[Tensor, Forced]:
+    """SEASS: the Euclidean norm of the score's derivative by each word's gate. [S]
+
+    The forward pass comes back with it, which spares a trace one of its own.
+    """
+    passes = []
+
+    def score(gates: Tensor) -> Tensor:
+        memory = engine.model.encode(source, gate=gates)
+        passes.append(engine.force(memory, [actions[: max(steps) + 1]], distributions=True))
+        return passes[-1].log_probs[:, list(steps)].sum(1)
+
+    slopes = Saliency(score).attribute(gate.clone().requires_grad_(), abs=False)
+    return slopes[0].norm(dim=-1), passes[-1]
 
 
 def _occlusion(
@@ -86,13 +97,13 @@ def _occlusion(
 
 
 def _scorer(
-    engine: Engine, source: Source, actions: Sequence[int], steps: Sequence[int], varied: str
+    engine: Engine, source: Source, actions: Sequence[int], steps: Sequence[int]
 ) -> Callable[[Tensor], Tensor]:
-    """The log-probability of these steps, as a function of a batch of one input to `encode`."""
+    """The log-probability of these steps, as a function of a batch of embeddings."""
     needed = actions[: max(steps) + 1]
 
     def score(inputs: Tensor) -> Tensor:
-        memory = engine.model.encode(source.repeated(len(inputs)), **{varied: inputs})
+        memory = engine.model.encode(source.repeated(len(inputs)), inputs)
         return engine.force(memory, [needed] * len(inputs)).log_probs[:, list(steps)].sum(1)
 
     return score

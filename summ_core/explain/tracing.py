@@ -17,9 +17,10 @@ from summ_core.explain.trace import Alternative, Trace, WhatIf
 from summ_core.explain.tree import search_tree
 from summ_core.models.coverage import coverage_before, coverage_loss
 from summ_core.models.protocol import Forced
-from summ_core.search.beam import Hypothesis, Round, normalise
+from summ_core.search.beam import Round, normalise
 from summ_core.search.settings import MAX_LENGTH, SearchSettings
-from summ_core.summarizers.engine import Encoded, Engine, notes_on
+from summ_core.summarizers.codec import Spelled
+from summ_core.summarizers.engine import Encoded, Engine, Written, notes_on
 from summ_core.summary import Candidate
 from summ_core.text.document import Document, read_document
 from summ_core.text.tokens import UNKNOWN_WORD
@@ -40,13 +41,14 @@ def explain(
         given = given_actions(engine, part, what_if.prefix)
         if what_if.prefix and len(given) + _ROOM_AFTER_PREFIX > search.max_length:
             search = search.changed(max_length=min(len(given) + _ROOM_AFTER_PREFIX, MAX_LENGTH))
-        found = engine.search(encoded, search, given, rounds.append)
+        with torch.inference_mode():
+            (found,) = engine.search(encoded, search, given, rounds.append)
+        written = [engine.write(encoded, 0, each, search, what_if.given_text) for each in found]
     else:
         given = given_actions(engine, part, what_if.summary)
-        found = [[_scored(engine, encoded, given, isinstance(what_if.summary, str), search)]]
+        written = [_scored(engine, encoded, given, search, what_if)]
     seconds = time.perf_counter() - started
 
-    (written,) = engine.write(encoded, found, search, what_if.given_text)
     label = partial(engine.codec.label, part=part)
     notes = notes_on(whole, part, search if rounds else None, written[0].candidate.cut)
     if UNKNOWN_WORD in map(label, given):
@@ -77,13 +79,33 @@ def replay(engine: Engine, trace: Trace, candidate: int) -> Trace:
 
 
 def _scored(
-    engine: Engine, encoded: Encoded, actions: tuple[int, ...], ends: bool, search: SearchSettings
-) -> Hypothesis:
+    engine: Engine,
+    encoded: Encoded,
+    actions: tuple[int, ...],
+    search: SearchSettings,
+    what_if: WhatIf,
+) -> Written:
     if len(actions) <= len(engine.codec.opening):
         raise SummscopeError("The summary is empty: there is nothing to score.")
-    actions += (engine.codec.end,) * ends
-    log_prob = engine.force(encoded.memory, [actions]).log_probs.sum().item()
-    return Hypothesis(actions, log_prob, normalise(log_prob, len(actions), search), cut=False)
+    actions += (engine.codec.end,) * isinstance(what_if.summary, str)
+    forced = engine.force(encoded.memory, [actions])
+    words, _ = _spelled(engine, forced, actions, encoded.parts[0], search, what_if)
+    log_prob = forced.log_probs.sum().item()
+    return Written(Candidate(words, log_prob, normalise(log_prob, len(actions), search)), actions)
+
+
+def _spelled(
+    engine: Engine,
+    forced: Forced,
+    actions: Sequence[int],
+    part: Document,
+    search: SearchSettings,
+    what_if: WhatIf,
+) -> Spelled:
+    attention, shares = (
+        None if each is None else each[0] for each in (forced.signals.attention, forced.copy_share)
+    )
+    return engine.spell(actions, attention, shares, part, search, what_if.given_text)
 
 
 def _replayed(
@@ -96,20 +118,22 @@ def _replayed(
 ) -> dict[str, Any]:
     """Every field that depends on the candidate."""
     (part,) = encoded.parts
-    forced = engine.force(encoded.memory, [actions], distributions=True)
-    words, steps = engine.spell(actions, forced, 0, part, search, what_if.given_text)
+    fields: dict[str, Any] = {}
+    if (gate := engine.model.gate(encoded.memory)) is None:
+        forced = engine.force(encoded.memory, [actions], distributions=True)
+    else:
+        saliency, forced = gate_saliency(engine, encoded.source, gate, actions, range(len(actions)))
+        fields = {"gate_openness": _listed(gate[0].mean(-1)), "gate_saliency": saliency.tolist()}
+    words, steps = _spelled(engine, forced, actions, part, search, what_if)
     if not words:
         raise SummscopeError("The summary is empty: there is nothing to explain.")
-    fields = summary_fields(Candidate(words), whole) | {
+    return {
+        **fields,
+        **summary_fields(Candidate(words), whole),
         "summary_steps": steps,
         "alternatives": _alternatives(engine, forced, [places[0] for places in steps], part),
         **_signals(forced, steps, engine.codec.shares(part)),
     }
-    if (gate := engine.model.gate(encoded.memory)) is not None:
-        fields["gate_openness"] = _listed(gate[0].mean(-1))
-        saliency = gate_saliency(engine, encoded.source, gate, actions, range(len(actions)))
-        fields["gate_saliency"] = saliency.tolist()
-    return fields
 
 
 def _signals(forced: Forced, steps: list[list[int]], shares: Tensor) -> dict[str, Any]:

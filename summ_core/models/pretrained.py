@@ -78,6 +78,13 @@ class Transformer:
         log_probs = output.logits.log_softmax(-1).view(*previous.shape, -1)
         return Step(log_probs, replace(state, cache=output.cache), Signals())
 
+    def narrow(
+        self, memory: TransformerMemory, state: TransformerState, rows: Tensor
+    ) -> tuple[TransformerMemory, TransformerState]:
+        places = torch.arange(state.width, device=rows.device)
+        state.cache.reorder_cache((state.width * rows[:, None] + places).flatten())
+        return TransformerMemory(memory.states[rows], memory.visible[rows]), state
+
     def force(
         self, memory: TransformerMemory, actions: Tensor, distributions: bool = False
     ) -> Forced:

@@ -38,6 +38,7 @@ class Step:
     log_probs: Tensor  # [B, K, actions]
     state: State
     signals: Signals
+    copying: Tensor | None = None  # [B, K, S] the probability of copying each position
 
 
 @dataclass(frozen=True)
@@ -84,6 +85,10 @@ class Seq2Seq(Protocol[MemoryT, StateT]):
         self, memory: MemoryT, state: StateT, previous: Tensor, fed: Tensor | None = None
     ) -> Step:
         """Follow the actions `previous` [B, K]; `fed` [B, K, E] replaces their embeddings."""
+        ...
+
+    def narrow(self, memory: MemoryT, state: StateT, rows: Tensor) -> tuple[MemoryT, StateT]:
+        """The same for only some of the documents."""
         ...
 
     def force(self, memory: MemoryT, actions: Tensor, distributions: bool = False) -> Forced:

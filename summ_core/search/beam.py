@@ -1,7 +1,7 @@
 """Beam search (survey §4.1), batched over documents and beams. A beam of one is greedy search."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from math import inf
 from typing import Any, NamedTuple
 
@@ -11,6 +11,9 @@ from torch import Tensor
 from summ_core.models.protocol import Seq2Seq
 from summ_core.search.constraints import Constraint
 from summ_core.search.settings import SearchSettings
+from summ_core.search.trail import Path, Trail
+
+_SHARE_DONE = 0.2  # finished documents leave the batch once they are this much of it
 
 
 @dataclass(frozen=True)
@@ -19,6 +22,7 @@ class Hypothesis:
     log_prob: float
     score: float  # normalised by length
     cut: bool  # stopped by the length limit, or because every action was banned
+    path: Path = field(compare=False, repr=False)
 
 
 class Round(NamedTuple):
@@ -45,38 +49,47 @@ def beam_search(
 
     A document is done once `beam_size` of its hypotheses have ended.
     """
-    width = settings.beam_size
-    found = _Found(len(previous), settings)
-    documents = torch.arange(len(previous), device=previous.device)[:, None]
+    width, device = settings.beam_size, previous.device
+    found, trail = _Found(len(previous), settings), Trail()
+    documents = torch.arange(len(previous), device=device)  # those still in the batch
     state = model.start(memory)
     history = previous.new_zeros(len(previous), 1, 0)  # [B, K, steps]
-    totals = torch.zeros(previous.shape, device=previous.device)  # [B, K]; -inf in an empty place
+    totals = torch.zeros(previous.shape, device=device)  # [B, K]; -inf in an empty place
+    origins = torch.zeros_like(previous)
 
     for _ in range(settings.max_length):
         step = model.step(memory, state, previous)
+        trail.note(documents.tolist(), totals, origins, step)
         for constrain in constraints:
-            constrain(step.log_probs, history)
+            constrain(step.log_probs, history, documents)
         # Twice the width, so that a full beam goes on even if every hypothesis could end.
         best, parents, actions = _best_extensions(totals, step.log_probs, 2 * width)
-        extended = torch.cat([history[documents, parents], actions[..., None]], -1)
-        ends = actions == end
-        ended = ends & (torch.arange(ends.shape[1], device=ends.device) < width)
-        found.add(extended, best.where(ended, -inf), cut=False)
-        stuck = (best[:, :1] == -inf) & found.lacks_any(totals.device)
-        found.add(history, totals.where(stuck, -inf), cut=True)
+        extended = torch.cat([history.take_along_dim(parents[..., None], 1), actions[..., None]], 2)
+        ended, going_on = actions == end, best
+        if (ended | (best == -inf)).any():
+            going_on = best.masked_fill(ended, -inf)
+            ended[:, width:] = False
+            found.add(documents, extended, parents, best.where(ended, -inf), cut=False)
+            stuck = (best[:, :1] == -inf) & (found.counts(documents) == 0)
+            found.add(documents, history, origins, totals.where(stuck, -inf), cut=True)
+            going_on.masked_fill_(found.counts(documents) >= width, -inf)
 
-        going_on = best.masked_fill(ends | found.is_full(totals.device), -inf)
-        totals, kept = going_on.sort(descending=True, stable=True)
-        totals, kept = totals[:, :width], kept[:, :width]
-        history, previous = extended[documents, kept], actions.gather(1, kept)
+        totals, kept = (part[:, :width] for part in going_on.sort(descending=True, stable=True))
+        history = extended.take_along_dim(kept[..., None], 1)
+        previous, origins = actions.gather(1, kept), parents.gather(1, kept)
         if watch:
             watch(Round(best, parents, actions, ended, kept.where(totals > -inf, -1)))
-        if (totals == -inf).all():
+        (live,) = (totals[:, 0] > -inf).nonzero(as_tuple=True)
+        if len(live) == 0:
             break
-        state = step.state.select(parents.gather(1, kept))
+        state = step.state.select(origins)
+        if len(live) <= (1 - _SHARE_DONE) * len(documents):
+            memory, state = model.narrow(memory, state, live)
+            rows = (documents, history, totals, previous, origins)
+            documents, history, totals, previous, origins = (each[live] for each in rows)
 
-    found.add(history, totals, cut=True)
-    return found.ranked()
+    found.add(documents, history, origins, totals, cut=True)
+    return found.ranked(trail)
 
 
 def _best_extensions(
@@ -90,35 +103,46 @@ def _best_extensions(
     return best, places // each.shape[-1], actions.flatten(1).gather(1, places)
 
 
+class _Left(NamedTuple):
+    actions: tuple[int, ...]
+    total: float
+    cut: bool
+    parent: int  # the place in the beam that its last action extended
+
+
 class _Found:
     """The hypotheses that have left each document's beam."""
 
     def __init__(self, documents: int, settings: SearchSettings) -> None:
-        self.hypotheses: list[list[Hypothesis]] = [[] for _ in range(documents)]
+        self.left: list[list[_Left]] = [[] for _ in range(documents)]
         self.settings = settings
 
-    def add(self, history: Tensor, totals: Tensor, cut: bool) -> None:
-        for document, place in (totals > -inf).nonzero().tolist():
-            actions, total = (
-                tuple(history[document, place].tolist()),
-                totals[document, place].item(),
-            )
-            score = normalise(total, len(actions), self.settings)
-            self.hypotheses[document].append(Hypothesis(actions, total, score, cut))
+    def add(
+        self, documents: Tensor, history: Tensor, parents: Tensor, totals: Tensor, cut: bool
+    ) -> None:
+        for row, place in (totals > -inf).nonzero().tolist():
+            actions, total = tuple(history[row, place].tolist()), totals[row, place].item()
+            self.left[documents[row]].append(_Left(actions, total, cut, int(parents[row, place])))
 
-    def is_full(self, device: torch.device) -> Tensor:
-        full = [[len(found) >= self.settings.beam_size] for found in self.hypotheses]
-        return torch.tensor(full, device=device)
+    def counts(self, documents: Tensor) -> Tensor:
+        return documents.new_tensor([[len(self.left[each])] for each in documents.tolist()])
 
-    def lacks_any(self, device: torch.device) -> Tensor:
-        return torch.tensor([[not found] for found in self.hypotheses], device=device)
+    def ranked(self, trail: Trail) -> list[list[Hypothesis]]:
+        def score(left: _Left) -> float:
+            return normalise(left.total, len(left.actions), self.settings)
 
-    def ranked(self) -> list[list[Hypothesis]]:
-        def rank(hypothesis: Hypothesis) -> tuple[bool, float]:
-            return hypothesis.cut and self.settings.whole_sentences, -hypothesis.score
+        def rank(left: _Left) -> tuple[bool, float]:
+            return left.cut and self.settings.whole_sentences, -score(left)
+
+        def followed(document: int, left: _Left) -> Hypothesis:
+            path = trail.path(document, len(left.actions), left.parent, left.total)
+            return Hypothesis(left.actions, left.total, score(left), left.cut, path)
 
         count = min(self.settings.n_best, self.settings.beam_size)
-        return [sorted(found, key=rank)[:count] for found in self.hypotheses]
+        return [
+            [followed(document, left) for left in sorted(found, key=rank)[:count]]
+            for document, found in enumerate(self.left)
+        ]
 
 
 def normalise(log_prob: float, length: int, settings: SearchSettings) -> float:

@@ -15,8 +15,11 @@ LOWEST_LOG_PROB = -100.0  # what a forced word costs when the model rules it out
 
 
 class Constraint(Protocol):
-    def __call__(self, log_probs: Tensor, history: Tensor) -> None:
-        """`log_probs` [B, K, actions] follow the actions `history` [B, K, steps]."""
+    def __call__(self, log_probs: Tensor, history: Tensor, documents: Tensor) -> None:
+        """`log_probs` [B, K, actions] follow the actions `history` [B, K, steps].
+
+        `documents` [B] says which of the search's documents are still in the batch.
+        """
 
 
 @dataclass(frozen=True)
@@ -25,8 +28,8 @@ class Banned:
 
     banned: Tensor  # [B, n] true for each banned action among the first n
 
-    def __call__(self, log_probs: Tensor, history: Tensor) -> None:
-        log_probs[..., : self.banned.shape[1]].masked_fill_(self.banned[:, None], -inf)
+    def __call__(self, log_probs: Tensor, history: Tensor, documents: Tensor) -> None:
+        log_probs[..., : self.banned.shape[1]].masked_fill_(self.banned[documents, None], -inf)
 
 
 @dataclass(frozen=True)
@@ -34,8 +37,8 @@ class MinLength:
     lengths: Tensor  # [B]
     end: int
 
-    def __call__(self, log_probs: Tensor, history: Tensor) -> None:
-        too_short = history.shape[-1] < self.lengths[:, None]
+    def __call__(self, log_probs: Tensor, history: Tensor, documents: Tensor) -> None:
+        too_short = history.shape[-1] < self.lengths[documents, None]
         log_probs[..., self.end].masked_fill_(too_short, -inf)
 
 
@@ -46,11 +49,11 @@ class Prefix:
     actions: Sequence[int]
     after: Sequence[Constraint]
 
-    def __call__(self, log_probs: Tensor, history: Tensor) -> None:
+    def __call__(self, log_probs: Tensor, history: Tensor, documents: Tensor) -> None:
         steps = history.shape[-1]
         if steps >= len(self.actions):
             for constrain in self.after:
-                constrain(log_probs, history)
+                constrain(log_probs, history, documents)
             return
         action = self.actions[steps]
         own = log_probs[..., action].clamp(min=LOWEST_LOG_PROB)
@@ -63,7 +66,7 @@ class NoRepeat:
 
     size: int
 
-    def __call__(self, log_probs: Tensor, history: Tensor) -> None:
+    def __call__(self, log_probs: Tensor, history: Tensor, documents: Tensor) -> None:
         steps = history.shape[-1]
         if steps < self.size:
             return

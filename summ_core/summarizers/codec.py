@@ -14,10 +14,10 @@ from summ_core.text.document import Document
 
 
 class Replayed(NamedTuple):
-    """A summary's actions, without the end, and what forcing them showed."""
+    """A summary's actions, without the end, and what the model showed as it took them."""
 
     actions: Sequence[int]
-    attention: Tensor | None  # [T, S], if the codec needs a replay
+    attention: Tensor | None  # [T, S]
     copy_share: Sequence[float]
     given: str = ""  # the user's own text for the first actions
 
@@ -33,7 +33,6 @@ class Codec(ABC):
     start: int  # the action before a summary's first
     end: int
     opening: tuple[int, ...] = ()  # actions that every summary must begin with
-    needs_replay: bool  # whether spelling a summary takes its attention
     is_heavy: bool  # whether a pass takes seconds, so that explanations must be frugal
 
     @abstractmethod

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import torch
+from torch import Tensor
 
 from summ_core.data.source import Source, pad
 from summ_core.models.protocol import Forced, Seq2Seq
@@ -67,54 +68,45 @@ class Engine:
     def write(
         self,
         encoded: Encoded,
-        found: Sequence[Sequence[Hypothesis]],
+        row: int,
+        hypothesis: Hypothesis,
         settings: SearchSettings,
         given: str = "",
-    ) -> list[list[Written]]:
-        """Each document's hypotheses as prose. Each is replayed, so its attention is its own."""
-        written: list[list[Written]] = [[] for _ in found]
-        for rank in range(max(map(len, found))):
-            rows = [each[rank].actions if rank < len(each) else () for each in found]
-            replays = self.codec.needs_replay or settings.whole_sentences
-            forced = self.force(encoded.memory, rows) if replays else None
-            for row, part in enumerate(encoded.parts):
-                if rank >= len(found[row]):
-                    continue
-                hypothesis = found[row][rank]
-                if forced and hypothesis.cut and settings.whole_sentences:
-                    hypothesis = self._trim(hypothesis, forced.log_probs[row], part, settings)
-                words, _ = self.spell(hypothesis.actions, forced, row, part, settings, given)
-                candidate = Candidate(words, hypothesis.log_prob, hypothesis.score, hypothesis.cut)
-                written[row].append(Written(candidate, hypothesis.actions))
-        return written
+    ) -> Written:
+        """One of a document's hypotheses as prose."""
+        part, path = encoded.parts[row], hypothesis.path
+        actions, log_prob = hypothesis.actions, hypothesis.log_prob
+        if hypothesis.cut and settings.whole_sentences:
+            stops = (i + 1 for i, a in enumerate(actions) if self.codec.label(a, part) in STOPS)
+            actions = actions[: max(stops, default=len(actions))]
+            log_prob = sum(path.log_probs[: len(actions)])
+        shares = None
+        if path.copying is not None:
+            holds = encoded.source.copy_ids[row] == _column(hypothesis.actions, path.copying)
+            shares = (path.copying * holds).sum(1) / _column(path.log_probs, path.copying)[
+                :, 0
+            ].exp()
+        words, _ = self.spell(actions, path.attention, shares, part, settings, given)
+        score = normalise(log_prob, len(actions), settings)
+        return Written(Candidate(words, log_prob, score, hypothesis.cut), actions)
 
     def spell(
         self,
         actions: Sequence[int],
-        forced: Forced | None,
-        row: int,
+        attention: Tensor | None,
+        copy_share: Tensor | None,
         part: Document,
         settings: SearchSettings,
         given: str = "",
     ) -> Spelled:
+        """`attention` [T, S] and `copy_share` [T] are those of these very actions."""
         body = actions[:-1] if actions and actions[-1] == self.codec.end else actions
-        attention, shares = None, [0.0] * len(body)
-        if forced and forced.signals.attention is not None:
-            attention = forced.signals.attention[row]
-        if forced and forced.copy_share is not None:
-            shares = forced.copy_share[row].tolist()
+        shares = [0.0] * len(body) if copy_share is None else copy_share.tolist()
         return self.codec.spell(Replayed(body, attention, shares, given), part, settings)
 
-    def _trim(
-        self, cut: Hypothesis, log_probs: torch.Tensor, part: Document, settings: SearchSettings
-    ) -> Hypothesis:
-        """Back to the last full stop, if there is one."""
-        stops = (i + 1 for i, a in enumerate(cut.actions) if self.codec.label(a, part) in STOPS)
-        length = max(stops, default=len(cut.actions))
-        log_prob = log_probs[:length].sum().item()
-        return Hypothesis(
-            cut.actions[:length], log_prob, normalise(log_prob, length, settings), True
-        )
+
+def _column(values: Sequence[float], beside: Tensor) -> Tensor:
+    return torch.tensor(values, device=beside.device)[:, None]
 
 
 def notes_on(

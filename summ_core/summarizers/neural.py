@@ -9,7 +9,7 @@ from summ_core.search.settings import SearchSettings
 from summ_core.summarizers.base import Summarizer
 from summ_core.summarizers.engine import Engine, notes_on
 from summ_core.summarizers.reading import characters_read
-from summ_core.summary import Summary
+from summ_core.summary import Candidate, Summary
 from summ_core.text.document import Document
 
 _HYPOTHESES_AT_ONCE = 64
@@ -22,27 +22,33 @@ class NeuralSummarizer(Summarizer):
 
     def _summarize(self, documents: Sequence[Document], search: SearchSettings) -> list[Summary]:
         size = 1 if self._engine.codec.is_heavy else max(1, _HYPOTHESES_AT_ONCE // search.beam_size)
-        return [
-            summary
-            for start in range(0, len(documents), size)
-            for summary in self._summarize_batch(documents[start : start + size], search)
-        ]
-
-    @torch.no_grad()
-    def _summarize_batch(self, wholes: Sequence[Document], search: SearchSettings) -> list[Summary]:
-        engine = self._engine
-        encoded = engine.encode([engine.codec.part_of(whole) for whole in wholes])
-        written = engine.write(encoded, engine.search(encoded, search), search)
+        parts = [self._engine.codec.part_of(document) for document in documents]
+        by_length = sorted(range(len(parts)), key=lambda index: len(parts[index].tokens))
+        found: dict[int, tuple[Candidate, ...]] = {}
+        for start in range(0, len(parts), size):
+            batch = by_length[start : start + size]
+            found |= zip(batch, self._candidates([parts[i] for i in batch], search), strict=True)
         return [
             Summary(
                 model=self.name,
-                candidates=tuple(each.candidate for each in found),
+                candidates=found[index],
                 tokens_read=len(part.tokens),
                 tokens_total=len(whole.tokens),
                 characters_read=characters_read(part, whole),
-                notes=notes_on(whole, part, search, found[0].candidate.cut),
+                notes=notes_on(whole, part, search, found[index][0].cut),
             )
-            for whole, part, found in zip(wholes, encoded.parts, written, strict=True)
+            for index, (whole, part) in enumerate(zip(documents, parts, strict=True))
+        ]
+
+    @torch.inference_mode()
+    def _candidates(
+        self, parts: Sequence[Document], search: SearchSettings
+    ) -> list[tuple[Candidate, ...]]:
+        engine = self._engine
+        encoded = engine.encode(parts)
+        return [
+            tuple(engine.write(encoded, row, each, search).candidate for each in found)
+            for row, found in enumerate(engine.search(encoded, search))
         ]
 
     def _explain(self, document: Document, search: SearchSettings, what_if: WhatIf) -> Trace:

@@ -18,7 +18,7 @@ from summ_core.text.document import Document, read_document
 
 
 class PieceCodec(Codec):
-    needs_replay, is_heavy = False, True
+    is_heavy = True
 
     def __init__(self, tokenizer: Any, generation: Any, prompt: str, limit: int, size: int) -> None:
         self.tokenizer = tokenizer

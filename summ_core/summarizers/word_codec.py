@@ -19,7 +19,7 @@ from summ_core.text.vocabulary import END, PAD, START, UNKNOWN, Vocabulary
 
 class WordCodec(Codec):
     start, end = START, END
-    needs_replay, is_heavy = True, False
+    is_heavy = False
 
     def __init__(self, vocabulary: Vocabulary, reading: ReadingSettings) -> None:
         self.vocabulary = vocabulary
@@ -59,7 +59,8 @@ class WordCodec(Codec):
 
     def spell(self, replayed: Replayed, part: Document, search: SearchSettings) -> Spelled:
         actions, attention, copy_share, text = replayed
-        assert attention is not None
+        if attention is None:  # every first action was banned
+            return Spelled((), [])
         given, replace = read_document(text), search.unknown != "keep"
         choices = align(actions, attention, copy_share, part, self.vocabulary, replace, given.words)
         spellings = self.vocabulary.spelling_of

@@ -100,11 +100,11 @@ def test_awkward_text_stays_text_and_survives_a_page_change(page, address, tmp_p
     page.goto(f"{address}/?model=headline&beam_size=2")
     paste(page, AWKWARD)
     expect(page.locator(".article")).to_have_text(AWKWARD)
-    first_sentence = AWKWARD.partition(" The <b>")[0]
+    opening = "$5 and $6 🎉 said <script>"
     for title in ("What if", "Compare", "Inspect"):
         page.get_by_role("link", name=title).click()
         settle(page)
-        expect(page.locator(".source").first).to_contain_text(first_sentence)
+        expect(page.locator(".source").first).to_contain_text(opening)
     expect(page.locator(".candidate")).to_have_count(2)
     assert "model=headline" in page.url
     assert "Tickets" not in page.url
@@ -117,7 +117,7 @@ def test_awkward_text_stays_text_and_survives_a_page_change(page, address, tmp_p
     offline = download(page, page.get_by_role("button", name="Offline page"))
     assert page.evaluate("window.hacked") is None
     page.goto(offline.rename(tmp_path / "trace.html").as_uri())
-    expect(page.locator(".source").first).to_contain_text(first_sentence)
+    expect(page.locator(".source").first).to_contain_text(opening)
     assert page.evaluate("window.hacked") is None
 
 
@@ -131,10 +131,11 @@ def test_the_viewer_follows_any_model_at_800_tokens_without_rebuilding(page, var
     expect(frame.get_by_text("no selective gate")).to_be_visible()
     first = frame.locator(".attention-panel .word").first.element_handle()
     frame.locator(".summary").press("End")
-    assert_tint(frame, "attention", trace.attention[-1])
+    last = max(place for place, token in enumerate(trace.summary_tokens) if token)
+    assert_tint(frame, "attention", trace.attention[last])
     assert first.evaluate("word => word.isConnected")
     if trace.decoder_attention:
-        assert shown_values(frame.locator(".summary .word")) == trace.decoder_attention[-1]
+        assert shown_values(frame.locator(".summary .word")) == trace.decoder_attention[last]
         frame.get_by_label("Attention").select_option("raw_attention")
         frame.locator(".summary").press("End")
-        assert_tint(frame, "attention", trace.raw_attention[-1])
+        assert_tint(frame, "attention", trace.raw_attention[last])

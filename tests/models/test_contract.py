@@ -112,7 +112,7 @@ def test_each_beam_candidate_replays_to_its_own_score(model):
     source, _ = tiny_batch(model, [0, 2])
     settings = SearchSettings(beam_size=3, n_best=3, max_length=5)
 
-    def no_padding(log_probs, history):
+    def no_padding(log_probs, history, documents):
         log_probs[..., PAD] = -torch.inf
 
     start = torch.full((2, 1), START)
@@ -122,6 +122,9 @@ def test_each_beam_candidate_replays_to_its_own_score(model):
         for hypothesis in hypotheses:
             replay = model.force(memory, torch.tensor([hypothesis.actions]))
             assert replay.log_probs.sum().item() == pytest.approx(hypothesis.log_prob, abs=1e-4)
+            (attention,) = replay.signals.attention
+            seen = hypothesis.path.attention[:, : attention.shape[1]]
+            torch.testing.assert_close(seen, attention, atol=1e-5, rtol=0)
 
 
 def test_every_weight_learns_and_a_pass_leaves_the_module_alone(case):

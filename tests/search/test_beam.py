@@ -1,7 +1,7 @@
 """Search on tables of probabilities, small enough to enumerate."""
 
 from dataclasses import dataclass
-from itertools import product
+from itertools import accumulate, product
 from math import log
 
 import pytest
@@ -36,6 +36,9 @@ class TableModel:
     def step(self, tables, state, previous):
         documents = torch.arange(len(tables))[:, None]
         return Step(tables[documents, state.action, previous], Before(previous), Signals())
+
+    def narrow(self, tables, state, rows):
+        return tables[rows], Before(state.action[rows])
 
 
 def random_tables(seed, documents=1):
@@ -78,6 +81,9 @@ def test_a_wide_beam_is_exhaustive_search(seed, penalty, min_length, block):
         tables, constraints, beam_size=32, n_best=32, max_length=4, length_penalty=penalty
     )
     assert {h.actions: h.score for h in found} == pytest.approx(scores, abs=1e-5)
+    for h in found:
+        so_far = [log_prob(tables[0], h.actions[: n + 1]) for n in range(len(h.actions))]
+        assert list(accumulate(h.path.log_probs)) == pytest.approx(so_far, abs=1e-4)
     assert [h.score for h in found] == sorted((h.score for h in found), reverse=True)
     assert all(h.cut == (h.actions[-1] != END) for h in found)
 

@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 import torch
 from torch import Tensor, nn
 
+from summ_core.models.rnn.bank import Bank
 from summ_core.models.rnn.types import Encoding, Moment
 
 
@@ -23,13 +24,43 @@ class Cell(nn.Module, ABC):
     def feedback(self, context: Tensor, readout: Tensor) -> Tensor:
         """What the next step reads beside its word."""
 
-    def forward(self, inputs: Tensor, state: tuple[Tensor, ...]) -> tuple[Tensor, ...]:
+    def banks(self) -> tuple[Bank, ...]:
+        """In training, the weights as banks, so that their gradient is summed once."""
+        weights = (self.rnn.weight_ih, self.rnn.weight_hh)
+        is_learning = torch.is_grad_enabled() and weights[0].requires_grad
+        return tuple(Bank(weight[None]) for weight in weights) if is_learning else ()
+
+    def forward(
+        self, inputs: Tensor, state: tuple[Tensor, ...], banks: tuple[Bank, ...]
+    ) -> tuple[Tensor, ...]:
+        rnn, inputs = self.rnn, inputs.flatten(0, 1)
         flat = tuple(part.flatten(0, 1) for part in state)
-        if isinstance(self.rnn, nn.LSTMCell):
-            flat = self.rnn(inputs.flatten(0, 1), flat)
+        if banks:
+            from_input = banks[0].match(inputs[None])[0] + rnn.bias_ih
+            from_hidden = banks[1].match(flat[0][None])[0] + rnn.bias_hh
+            gates = _lstm_gates if isinstance(rnn, nn.LSTMCell) else _gru_gates
+            flat = gates(from_input, from_hidden, flat[-1])
+        elif isinstance(rnn, nn.LSTMCell):
+            flat = rnn(inputs, flat)
         else:
-            flat = (self.rnn(inputs.flatten(0, 1), flat[0]),)
+            flat = (rnn(inputs, flat[0]),)
         return tuple(part.view(state[0].shape) for part in flat)
+
+
+def _lstm_gates(from_input: Tensor, from_hidden: Tensor, cell: Tensor) -> tuple[Tensor, ...]:
+    write, keep, new, show = (from_input + from_hidden).chunk(4, 1)
+    cell = torch.addcmul(keep.sigmoid() * cell, write.sigmoid(), new.tanh())
+    return show.sigmoid() * cell.tanh(), cell
+
+
+def _gru_gates(from_input: Tensor, from_hidden: Tensor, hidden: Tensor) -> tuple[Tensor, ...]:
+    sizes = [2 * hidden.shape[1], hidden.shape[1]]
+    (gates, new), (hidden_gates, hidden_new) = (
+        x.split(sizes, 1) for x in (from_input, from_hidden)
+    )
+    reset, keep = (gates + hidden_gates).sigmoid().chunk(2, 1)
+    new = torch.addcmul(new, reset, hidden_new).tanh()
+    return (torch.addcmul(new, keep, hidden - new),)
 
 
 class InputFeedingCell(Cell):
@@ -58,4 +89,4 @@ class CopyFeedback(nn.Module):
     """A further cell input: the state of the word just copied (Gu et al. 2016, selective read)."""
 
     def forward(self, moment: Moment) -> Tensor:
-        return moment.memory.states.read(moment.copied)
+        return moment.memory.states.read_few(moment.copied)

@@ -1,10 +1,14 @@
 """Encoders: from embeddings to one state for each source word."""
 
+from typing import cast
+
 import torch
 from torch import Tensor, nn
 
 from summ_core.data.source import Source
 from summ_core.models.rnn.types import Encoding
+
+_SATURATING = 1e4
 
 
 class Bidirectional(nn.Module):
@@ -37,17 +41,21 @@ def _reorder(rows: Tensor, order: Tensor) -> Tensor:
 
 def _run(rnn: nn.LSTM | nn.GRU, inputs: Tensor, last: Tensor) -> tuple[Tensor, list[Tensor]]:
     """All states, and each row's state at its own last token."""
-    rows = torch.arange(len(inputs), device=inputs.device)
+    rows, size = torch.arange(len(inputs), device=inputs.device), rnn.hidden_size
     if isinstance(rnn, nn.GRU):
         states, _ = rnn(inputs)
         return states, [states[rows, last]]
 
-    # An LSTM gives its cell state only where a call ends, so stop wherever a row ends.
-    ends, stretch_of_row = (last + 1).unique(return_inverse=True)
-    state, outputs, cells = None, [], []
-    for stretch in inputs.tensor_split(ends.tolist()[:-1], dim=1):
-        output, state = rnn(stretch, state)
-        outputs.append(output)
-        cells.append(state[1])
-    states = torch.cat(outputs, 1)
-    return states, [states[rows, last], torch.cat(cells)[stretch_of_row, rows]]
+    # An LSTM gives its cell state only where the call ends. So a further input, on in the
+    # padding, shuts the input gate and opens the forget gate, which carries the cell there.
+    from_input, *others = cast(list[Tensor], rnn.all_weights[0])
+    holding = from_input.new_tensor([-_SATURATING, _SATURATING, 0, 0]).repeat_interleave(size)
+    weights = [torch.cat([from_input, holding[:, None]], 1), *others]
+    in_padding = torch.arange(inputs.shape[1], device=inputs.device) > last[:, None]
+    inputs = torch.cat([inputs, in_padding[..., None].to(inputs.dtype)], -1)
+    start = inputs.new_zeros(1, len(inputs), size)
+    options = {"num_layers": 1, "dropout": 0.0, "bidirectional": False, "batch_first": True}
+    states, _, cell = torch.lstm(
+        inputs, (start, start), weights, True, train=rnn.training, **options
+    )  # type: ignore[call-overload]
+    return states, [states[rows, last], cell[0]]

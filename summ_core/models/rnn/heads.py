@@ -16,13 +16,15 @@ class HeadInput(NamedTuple):
     readout: Tensor
     features: Tensor  # contexts ⊕ decoder state
     embedded: Tensor  # the last word
-    log_attention: Tensor
+    attention: Tensor
+    scores: Tensor  # the attention before its softmax
 
 
 class HeadOutput(NamedTuple):
     log_probs: Tensor
     p_gen: Tensor | None = None
     copy_share: Tensor | None = None
+    copying: Tensor | None = None
 
 
 class Softmax(nn.Module):
@@ -61,11 +63,12 @@ class PointerGenerator(Softmax):
 
     def distribution(self, memory: Memory, given: HeadInput) -> HeadOutput:
         switch = self._switch(given)[..., None]
-        generated = self._logits(memory, given.readout).softmax(-1) * switch.sigmoid()
-        copied = given.log_attention.exp() * (-switch).sigmoid()
+        p_gen = switch.sigmoid()
+        generated = self._logits(memory, given.readout).softmax(-1) * p_gen
+        copied = given.attention * (-switch).sigmoid()
         places = memory.source.copy_ids[:, None].expand_as(copied)
-        mixed = functional.pad(generated, (0, copied.shape[-1])).scatter_add(-1, places, copied)
-        return HeadOutput(mixed.log(), switch.squeeze(-1).sigmoid())
+        mixed = functional.pad(generated, (0, copied.shape[-1])).scatter_add_(-1, places, copied)
+        return HeadOutput(mixed.log_(), p_gen.squeeze(-1), copying=copied)
 
     def score(self, memory: Memory, given: HeadInput, actions: Tensor) -> HeadOutput:
         # In log space throughout, so that a saturated switch leaves the loss finite.
@@ -74,7 +77,7 @@ class PointerGenerator(Softmax):
         generated = super().score(memory, given, actions.where(in_vocabulary, PAD)).log_probs
         generated = generated.where(in_vocabulary, IMPOSSIBLE) + functional.logsigmoid(switch)
         holds = memory.source.copy_ids[:, None] == actions[..., None]  # [B, T, S]
-        copied = given.log_attention.where(holds, IMPOSSIBLE).logsumexp(-1)
+        copied = given.scores.log_softmax(-1).where(holds, IMPOSSIBLE).logsumexp(-1)
         copied = copied + functional.logsigmoid(-switch)
         log_probs = torch.logaddexp(generated, copied).where(actions != PAD, 0.0)
         return HeadOutput(log_probs, switch.sigmoid(), (copied - generated).sigmoid())

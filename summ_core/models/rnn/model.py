@@ -15,7 +15,7 @@ from summ_core.models.rnn.bank import Bank
 from summ_core.models.rnn.cells import Cell
 from summ_core.models.rnn.contexts import Context
 from summ_core.models.rnn.heads import HeadInput, PointerGenerator, Softmax
-from summ_core.models.rnn.types import IMPOSSIBLE, Memory, Moment, RnnState
+from summ_core.models.rnn.types import IMPOSSIBLE, Memory, Moment, RnnState, map_tensors
 from summ_core.text.vocabulary import START
 
 
@@ -41,6 +41,7 @@ class _Output(NamedTuple):
 
     readout: Tensor
     features: Tensor
+    attention: Tensor
     scores: Tensor
     raw_scores: Tensor
 
@@ -82,7 +83,7 @@ class RnnModel(nn.Module):
     def encode(
         self, source: Source, embeddings: Tensor | None = None, gate: Tensor | None = None
     ) -> Memory:
-        inputs = self.dropout(self.embed(source) if embeddings is None else embeddings)
+        inputs = self._drop(self.embed(source) if embeddings is None else embeddings)
         for feature in self.features.values():
             inputs = inputs + feature(source)
         encoding = replace(self.encoder(source, inputs), gate=gate)
@@ -95,6 +96,7 @@ class RnnModel(nn.Module):
             keys=self.attention.scorer.keys(states),
             padding=(~source.visible[:, None]).to(inputs.dtype) * IMPOSSIBLE,
             output_weights=self.output(self.embedding.weight[: self.output_size]),
+            cell_weights=self.cell.banks(),
             prepared=tuple(rule.prepare(encoding) for rule in self.attention.rules),
         )
 
@@ -118,7 +120,12 @@ class RnnModel(nn.Module):
         embedded = self._embed_actions(memory, previous) if fed is None else fed
         state, output, extras = self._advance(Moment(memory, state, previous), embedded)
         head = self.head.distribution(memory, self._head_input(output, embedded))
-        return Step(head.log_probs, state, _signals(memory, output, head.p_gen, extras))
+        return Step(
+            head.log_probs, state, _signals(memory, output, head.p_gen, extras), head.copying
+        )
+
+    def narrow(self, memory: Memory, state: RnnState, rows: Tensor) -> tuple[Memory, RnnState]:
+        return memory.narrow(rows), map_tensors(lambda tensor: tensor[rows], state)
 
     def force(self, memory: Memory, actions: Tensor, distributions: bool = False) -> Forced:
         previous = functional.pad(actions[:, :-1], (1, 0), value=START)
@@ -141,7 +148,7 @@ class RnnModel(nn.Module):
     ) -> tuple[RnnState, _Output, dict[str, Tensor]]:
         state = moment.state
         inputs = [embedded, state.feedback, *(read(moment) for read in self.cell_inputs.values())]
-        cell = self.cell(torch.cat(inputs, -1), state.cell)
+        cell = self.cell(torch.cat(inputs, -1), state.cell, moment.memory.cell_weights)
         hidden = cell[0]
         attended = self.attention(moment, hidden)
         context = moment.memory.states.read(attended.weights)  # Eq. 4
@@ -156,23 +163,27 @@ class RnnModel(nn.Module):
             contexts=tuple(part.history for part in extra),
         )
         signals = {name: value for part in extra for name, value in part.signals.items()}
-        return following, _Output(readout, features, attended.scores, attended.raw_scores), signals
+        output = _Output(readout, features, attended.weights, attended.scores, attended.raw_scores)
+        return following, output, signals
 
     def _embed_actions(self, memory: Memory, actions: Tensor) -> Tensor:
         """A copied word takes its source embedding, since more words are read than generated."""
         copied = memory.source.ids.gather(1, (actions - self.output_size).clamp(min=0))
-        return self.dropout(self.embedding(actions.where(actions < self.output_size, copied)))
+        return self._drop(self.embedding(actions.where(actions < self.output_size, copied)))
 
     def _head_input(self, output: _Output, embedded: Tensor) -> HeadInput:
-        log_attention = output.scores.log_softmax(-1)
-        return HeadInput(self.dropout(output.readout), output.features, embedded, log_attention)
+        readout = self._drop(output.readout)
+        return HeadInput(readout, output.features, embedded, output.attention, output.scores)
+
+    def _drop(self, vectors: Tensor) -> Tensor:
+        return self.dropout(vectors) if self.training else vectors
 
 
 def _signals(
     memory: Memory, output: _Output, p_gen: Tensor | None, extras: dict[str, Tensor]
 ) -> Signals:
     return Signals(
-        attention=output.scores.softmax(-1),
+        attention=output.attention,
         raw_attention=(output.raw_scores + memory.padding).softmax(-1),
         p_gen=p_gen,
         **extras,

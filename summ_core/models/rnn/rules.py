@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from summ_core.models.rnn.scorers import Term
+from summ_core.models.rnn.additive import Term
 from summ_core.models.rnn.types import Encoding, Moment
 
 

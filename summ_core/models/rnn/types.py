@@ -1,8 +1,9 @@
 """What the slots hand to each other."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, fields, is_dataclass, replace
 from functools import cached_property
-from typing import Self
+from typing import Any, Self, TypeVar
 
 import torch
 from torch import Tensor
@@ -12,6 +13,23 @@ from summ_core.models.rnn.bank import Bank
 
 # Stands for log 0. Unlike -inf it keeps the gradient of a wholly masked row finite.
 IMPOSSIBLE = -1e9
+
+_Nest = TypeVar("_Nest")
+
+
+def map_tensors(change: Callable[[Tensor], Tensor], nest: _Nest) -> _Nest:
+    """Applies `change` to every tensor in nested dataclasses, tuples and banks."""
+    result: Any = nest
+    if isinstance(nest, Tensor):
+        result = change(nest)
+    elif isinstance(nest, tuple):
+        result = tuple([map_tensors(change, part) for part in nest])
+    elif isinstance(nest, Bank):
+        result = type(nest)(change(nest.values))
+    elif is_dataclass(nest):
+        parts = (getattr(nest, field.name) for field in fields(nest))
+        result = type(result)(*(map_tensors(change, part) for part in parts))
+    return result
 
 
 @dataclass(frozen=True)
@@ -34,11 +52,16 @@ class Memory:
     keys: Bank
     padding: Tensor  # [B, 1, S] 0 where attention may go, else IMPOSSIBLE
     output_weights: Tensor  # [V, readout width]
+    cell_weights: tuple[Bank, ...]
     prepared: tuple[Tensor | None, ...]  # what each attention rule works out once
 
     @property
     def source(self) -> Source:
         return self.encoding.source
+
+    def narrow(self, rows: Tensor) -> Self:
+        own = ("encoding", "states", "keys", "padding", "prepared")
+        return replace(self, **{x: map_tensors(lambda t: t[rows], getattr(self, x)) for x in own})
 
 
 @dataclass(frozen=True)
@@ -52,15 +75,11 @@ class RnnState:
     contexts: tuple[Tensor, ...]  # each extra context's history
 
     def select(self, parents: Tensor) -> Self:
+        if len(parents) == 1:
+            places = parents[0]
+            return map_tensors(lambda tensor: tensor.index_select(1, places), self)
         documents = torch.arange(len(parents), device=parents.device)[:, None]
-
-        def pick(*tensors: Tensor) -> tuple[Tensor, ...]:
-            return tuple(tensor[documents, parents] for tensor in tensors)
-
-        feedback, scores = pick(self.feedback, self.scores)
-        return type(self)(
-            pick(*self.cell), feedback, scores, pick(*self.rules), pick(*self.contexts)
-        )
+        return map_tensors(lambda tensor: tensor[documents, parents], self)
 
 
 @dataclass(frozen=True)

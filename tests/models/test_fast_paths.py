@@ -1,0 +1,69 @@
+"""Each shortcut gives the values and the gradients of the plain equation."""
+
+import pytest
+import torch
+from torch import nn
+from torch.nn.utils.rnn import pack_padded_sequence
+
+from summ_core.models.rnn import additive
+from summ_core.models.rnn.bank import Bank
+from summ_core.models.rnn.cells import InputFeedingCell
+from summ_core.models.rnn.encoders import Bidirectional
+from tests.tiny import tiny_batch, tiny_model
+
+
+def leaves(*shapes):
+    torch.manual_seed(0)
+    return [torch.randn(shape, requires_grad=True) for shape in shapes]
+
+
+def assert_same(fast, plain, inputs):
+    slopes = torch.randn_like(plain)
+    results = [(x, *torch.autograd.grad(x, inputs, slopes)) for x in (fast, plain)]
+    torch.testing.assert_close(*results, atol=2e-5, rtol=1e-4)
+
+
+@pytest.mark.parametrize("with_term", [False, True])
+@pytest.mark.parametrize(("key_scale", "query_scale"), [(1, 1), (4, 30), (1000, 1000)])
+@pytest.mark.parametrize("hypotheses", [1, 2])
+def test_the_concat_score(with_term, key_scale, query_scale, hypotheses, monkeypatch):
+    monkeypatch.setattr(additive, "_BLOCK", 100)  # several blocks, the last one short
+    inputs = leaves((5, 6, 4), (2, 5, hypotheses, 4), (4,), (5, hypotheses, 6), (4,))
+    keys, queries, v, values, weights = inputs
+    keys.detach().mul_(key_scale)
+    queries.detach().mul_(query_scale)
+    bank, terms = additive.AdditiveKeys(keys), [(values, weights)] * with_term
+    fast = [additive.additive_score(bank, query, v, terms) for query in queries]
+    inner = keys[:, None] + queries[..., None, :]
+    plain = (inner + with_term * values[..., None] * weights).tanh() @ v
+    assert_same(torch.stack(fast), plain, inputs if with_term else inputs[:3])
+
+
+def test_a_sparse_read():
+    values, weights = inputs = leaves((3, 7, 4), (3, 2, 7))
+    mask = torch.rand(3, 2, 7) < 0.3
+    assert_same(Bank(values).read_few(weights * mask), (weights * mask) @ values, inputs)
+
+
+@pytest.mark.parametrize("kind", [nn.LSTMCell, nn.GRUCell])
+def test_a_cell_whose_weights_are_banks(kind):
+    words, start = inputs = leaves((3, 2, 1, 5), (2, 1, 4))
+    cell = InputFeedingCell(kind(5, 4), nn.Linear(1, 1), 0)
+
+    def run(banks):
+        state = (start, 2 * start) if kind is nn.LSTMCell else (start,)
+        for word in words:
+            state = cell(word, state, banks)
+        return torch.cat(state)
+
+    assert_same(run(cell.banks()), run(()), [*inputs, *cell.rnn.parameters()])
+
+
+def test_the_padded_lstm_ends_as_a_packed_one_does():
+    source, _ = tiny_batch(tiny_model())
+    (words,) = leaves((*source.ids.shape, 5))
+    encoder = Bidirectional(nn.LSTM, 5, 3)
+    packed = pack_padded_sequence(words, source.mask.sum(1), True, enforce_sorted=False)
+    _, ends = encoder.rightward(packed)
+    final = torch.stack(encoder(source, words).final)[..., :3]
+    assert_same(final, torch.cat(ends), [words, *encoder.rightward.parameters()])
