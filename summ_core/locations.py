@@ -1,5 +1,6 @@
 """Where the app and the shipped models are: beside the package in a checkout, inside a wheel."""
 
+import os
 from pathlib import Path
 
 _PACKAGE = Path(__file__).resolve().parent
@@ -8,3 +9,10 @@ _ROOT = _PACKAGE / "_bundled" if (_PACKAGE / "_bundled").is_dir() else _PACKAGE.
 APP_SCRIPT = _ROOT / "app" / "main.py"
 CHECKPOINTS = _ROOT / "checkpoints"
 RECIPES = _PACKAGE / "recipes"
+STUDIES = RECIPES / "studies"
+
+
+def cache_folder() -> Path:
+    """Holds nothing that cannot be made again."""
+    caches = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
+    return Path(os.environ.get("SUMMSCOPE_CACHE") or Path(caches, "summscope"))

@@ -12,7 +12,7 @@ from app.examples import EXAMPLES
 from summ_core.checkpoint.records import read_card, read_config
 from summ_core.data.corpus import find_files, read_corpus
 from summ_core.data.files import read_text
-from summ_core.evaluation.corpus import evaluate
+from summ_core.evaluation.corpus import ROUGES, evaluate
 from summ_core.locations import CHECKPOINTS
 from summ_core.text.document import read_document
 from summ_core.training.recipe import find_recipe, read_recipe
@@ -55,8 +55,8 @@ def test_the_checkpoints_fit_their_budget():
 
 def f1_scores(name, corpora, data):
     (path,) = find_files(corpora, [f"{data}.jsonl*"])
-    scores = evaluate(summ_core.load(name), read_corpus(path)).rouge
-    return scores.rouge1.f1, scores.rouge2.f1, scores.rougeL.f1
+    scores = evaluate(summ_core.load(name), read_corpus(path))
+    return tuple(map(scores.mean, ROUGES))
 
 
 @pytest.mark.slow

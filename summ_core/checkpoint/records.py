@@ -97,6 +97,12 @@ def read_card(folder: Path) -> Card:
     return read_record(folder, CARD_FILE, Card) if (folder / CARD_FILE).exists() else Card()
 
 
+def add_score(folder: Path, score: Score) -> None:
+    card = read_card(folder)
+    scores = (*(other for other in card.scores if other.data != score.data), score)
+    write_record(folder, CARD_FILE, card.model_copy(update={"scores": scores}))
+
+
 def read_record(folder: Path, name: str, kind: type[Record]) -> Record:
     return kind.parse(_read_json(folder, name), f"The checkpoint {folder} is damaged: in {name}")
 

@@ -9,6 +9,7 @@ from summ_core.cli.evaluate import evaluate
 from summ_core.cli.explain import explain
 from summ_core.cli.models import models
 from summ_core.cli.serve import serve
+from summ_core.cli.study import study
 from summ_core.cli.summarize import summarize
 from summ_core.cli.train import train
 from summ_core.errors import SummscopeError
@@ -21,7 +22,7 @@ commands = typer.Typer(
     rich_markup_mode=None,
 )
 commands.command("app")(serve)
-for command in (summarize, explain, models, evaluate, train):
+for command in (summarize, explain, models, evaluate, train, study):
     commands.command()(command)
 
 

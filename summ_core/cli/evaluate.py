@@ -1,24 +1,40 @@
 """`summscope evaluate`"""
 
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Option
 
+from summ_core import processes
 from summ_core.catalogue import DEFAULT_MODEL, find_checkpoint, load
 from summ_core.checkpoint import records
 from summ_core.cli import options
-from summ_core.data.corpus import read_corpus
+from summ_core.data.corpus import Example, read_corpus, read_outputs
 from summ_core.errors import SummscopeError
 from summ_core.evaluation import corpus
+from summ_core.evaluation.corpus import ROUGES, Evaluation
+from summ_core.studies.results import pick_examples
 
 
 def evaluate(
     data: Annotated[Path, Option(help="A JSON Lines file of texts and references.")],
     model: options.Model = DEFAULT_MODEL,
+    outputs: Annotated[
+        Path | None, Option(help="Score this file, one summary a line, in place of a model.")
+    ] = None,
+    against: Annotated[
+        str | None, Option(metavar="MODEL", help="Also run a paired test against this model.")
+    ] = None,
     as_json: options.Json = False,
+    max_bytes: Annotated[
+        int | None, Option(min=1, help="Cut the texts to N bytes and report recall; DUC uses 75.")
+    ] = None,
     limit: Annotated[int | None, Option(min=1, help="Score only the first N examples.")] = None,
+    only: Annotated[
+        Path | None, Option(help="Score only the examples that a study's examples file names.")
+    ] = None,
     record: Annotated[
         str | None, Option(metavar="LABEL", help="Write the scores to the model's card.")
     ] = None,
@@ -29,7 +45,7 @@ def evaluate(
     block_ngrams: options.BlockNgrams = None,
     unknown: options.Unknown = None,
 ) -> None:
-    """Score a model with ROUGE."""
+    """Score a model, or a file of summaries, with ROUGE."""
     settings = {
         "beam_size": beam_size,
         "min_length": min_length,
@@ -38,35 +54,81 @@ def evaluate(
         "block_ngrams": block_ngrams,
         "unknown": unknown,
     }
-    if record and any(value is not None for value in settings.values()):
-        raise SummscopeError(
-            "--record scores a model as it is stored, so it takes no search options."
-        )
+    if record and any(value is not None for value in (*settings.values(), outputs, max_bytes)):
+        raise SummscopeError("--record scores a model as it is stored, with no other settings.")
     folder = find_checkpoint(model) if record else None
-    examples = read_corpus(data)[:limit]
+    examples = read_corpus(data)
+    examples = (pick_examples(examples, only) if only else examples)[:limit]
+    with processes.joined():
+        if outputs:
+            name, written = outputs.name, read_outputs(outputs)[:limit]
+        else:
+            name, written = _summaries(model, examples, settings)
+        result = corpus.score_outputs(written, examples, max_bytes)
+        baseline = None
+        if against:
+            _, written = _summaries(against, examples, settings)
+            baseline = corpus.score_outputs(written, examples, max_bytes)
+        report = {"model": name, **_report(result, baseline)}
+        if as_json:
+            options.print_json(report)
+        else:
+            options.say(_table(report, max_bytes, against))
+        if result.without_summary:
+            options.tell(f"Note: {result.without_summary:,} texts have no summary, and score 0.")
+        if result.note:
+            options.tell(f"Note: {result.note}")
+        if folder and record and processes.rank() == 0:
+            scores = {key: report[key] for key in ("examples", *ROUGES)}
+            records.add_score(folder, records.Score(data=record, **scores))
+
+
+def _summaries(
+    model: str, examples: Sequence[Example], settings: dict[str, Any]
+) -> tuple[str, list[str]]:
     summarizer = load(model)
     with options.progress_bar() as bar:
-        advance = partial(bar.advance, bar.add_task("Scoring", total=len(examples)))
-        result = corpus.evaluate(summarizer, examples, advance, **settings)
-
-    f1 = {name: round(getattr(result.rouge, name).f1, 2) for name in ("rouge1", "rouge2", "rougeL")}
-    if as_json:
-        counts = {"examples": result.examples, "without_summary": result.without_summary}
-        words = round(result.mean_words, 1)
-        options.print_json({"model": summarizer.name, **counts, "mean_words": words, **f1})
-    else:
-        print(f"{summarizer.name} on {result.examples:,} examples: mean F1 with stemming")
-        print(f"ROUGE-1  {f1['rouge1']:.2f}\nROUGE-2  {f1['rouge2']:.2f}")
-        print(f"ROUGE-L  {f1['rougeL']:.2f}  (rougeLsum)")
-    if result.without_summary:
-        options.tell(f"Note: {result.without_summary:,} of the texts had no words and scored 0.")
-    if result.rouge.note:
-        options.tell(f"Note: {result.rouge.note}")
-    if folder and record:
-        _add_to_card(folder, records.Score(data=record, examples=result.examples, **f1))
+        advance = partial(bar.advance, bar.add_task("Summarizing", total=len(examples)))
+        return summarizer.name, corpus.summarize_all(summarizer, examples, advance, **settings)
 
 
-def _add_to_card(folder: Path, score: records.Score) -> None:
-    card = records.read_card(folder)
-    scores = (*(other for other in card.scores if other.data != score.data), score)
-    records.write_record(folder, records.CARD_FILE, card.model_copy(update={"scores": scores}))
+def _report(result: Evaluation, baseline: Evaluation | None) -> dict[str, Any]:
+    from summ_core.evaluation.bootstrap import interval, paired_difference
+
+    report = {
+        "examples": len(result.rows),
+        "without_summary": result.without_summary,
+        **{name: round(result.mean(name), 2) for name in result.rows[0]},
+        "intervals": {
+            name: [round(x, 2) for x in interval(result.column(name))] for name in ROUGES
+        },
+    }
+    if baseline:
+        tests = {
+            name: paired_difference(result.column(name), baseline.column(name)) for name in ROUGES
+        }
+        report["against"] = {name: test._asdict() for name, test in tests.items()}
+    return report
+
+
+def _table(report: dict[str, Any], max_bytes: int | None, against: str | None) -> str:
+    measure = f"recall at {max_bytes} bytes" if max_bytes else "F1"
+    lines = [f"{report['model']} on {report['examples']:,} examples: mean {measure} with stemming"]
+    for name in ROUGES:
+        low, high = report["intervals"][name]
+        lines.append(
+            f"ROUGE-{name[-1]}  {report[name]:5.2f}  (95%: {low:.2f} to {high:.2f}; precision "
+            f"{report[f'{name}_precision']:.2f}, recall {report[f'{name}_recall']:.2f})"
+            + "  rougeLsum"
+            * (name == "rougeL")
+        )
+    statistics = (
+        "{words:.1f} words: {copy_rate:.1f}% copied, {repetition:.1f}% repeated, "
+        "{unknown_rate:.1f}% unknown; novel n-grams "
+        "{novel_1grams:.1f} / {novel_2grams:.1f} / {novel_3grams:.1f}%"
+    )
+    lines.append(statistics.format(**report))
+    for name, test in report.get("against", {}).items():
+        gain = "{mean:+.2f} (95%: {low:+.2f} to {high:+.2f}; p = {p_value:.3f})".format(**test)
+        lines.append(f"Against {against}, {name}: {gain}")
+    return "\n".join(lines)

@@ -8,8 +8,12 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 from typer import Option
 
+from summ_core import processes
+
 Model = Annotated[str, Option("--model", "-m", help="A model's name, or a checkpoint folder.")]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
+Device = Annotated[str, Option(help="cpu, cuda, cuda:1, mps, ...")]
+Threads = Annotated[int | None, Option(min=1, help="CPU threads; by default, all.")]
 BeamSize = Annotated[int | None, Option(help="Hypotheses kept at each step; 1 is greedy.")]
 MinLength = Annotated[int | None, Option(help="Fewest tokens in the summary.")]
 MaxLength = Annotated[int | None, Option(help="Most tokens in the summary.")]
@@ -19,15 +23,23 @@ Unknown = Annotated[str | None, Option(help="Unknown words: replace, avoid or ke
 
 
 def print_json(value: Any) -> None:
-    print(json.dumps(value, ensure_ascii=False, indent=2))
+    say(json.dumps(value, ensure_ascii=False, indent=2))
+
+
+def say(result: str) -> None:
+    """Under torchrun, only the first process speaks."""
+    if processes.rank() == 0:
+        print(result)
 
 
 def tell(message: str) -> None:
     """Remarks go to standard error, so that standard output holds the result alone."""
-    print(message, file=sys.stderr, flush=True)
+    if processes.rank() == 0:
+        print(message, file=sys.stderr, flush=True)
 
 
 def progress_bar() -> Progress:
     console = Console(stderr=True)
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    return Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
+    shows = console.is_terminal and processes.rank() == 0
+    return Progress(*columns, console=console, transient=True, disable=not shows)

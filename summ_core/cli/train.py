@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option
 
+from summ_core import processes
 from summ_core.cli import options
-from summ_core.training.recipe import find_recipe, read_recipe
+from summ_core.training.recipe import Recipe, find_recipe, read_recipe
 
 if TYPE_CHECKING:
     from summ_core.training.state import CurvePoint, Progress
@@ -18,44 +19,55 @@ def train(
     out: Annotated[
         Path | None, Option(help="The model's folder; by default, runs/ and the recipe's name.")
     ] = None,
-    device: Annotated[str, Option(help="cpu, cuda, cuda:1, mps, ...")] = "cpu",
+    device: options.Device = "cpu",
     seed: Annotated[int | None, Option(help="Replaces the recipe's seed.")] = None,
-    threads: Annotated[int | None, Option(min=1, help="CPU threads; by default, all.")] = None,
+    threads: options.Threads = None,
 ) -> None:
     """Train a model. The same command resumes a run that was stopped."""
     path = find_recipe(recipe)
     settings = read_recipe(path, seed)
     folder = out or Path("runs") / path.stem
+    use_threads(threads)
+    with processes.joined(device) as own_device:
+        run_training(settings, data, folder, own_device)
+        options.say(f"Saved the model. Try it: summscope summarize --model {folder} FILE")
 
+
+def use_threads(threads: int | None) -> None:
     import torch
-
-    from summ_core.training.run import open_run, write_curve, write_model
-    from summ_core.training.state import STATE_FILE
 
     torch.set_flush_denormal(True)  # denormals slow a CPU many times over
     torch.set_num_threads(threads or torch.get_num_threads())
-    trainer = open_run(settings, data, folder, device)
+
+
+def run_training(recipe: Recipe, data: Path, out: Path, device: str) -> None:
+    from summ_core.training.run import open_run, write_curve, write_model
+    from summ_core.training.state import STATE_FILE
+
+    options.tell("Reading the data. A large corpus takes some minutes the first time.")
+    trainer = open_run(recipe, data, out, device)
     done, total = trainer.progress.step, trainer.total_steps
     options.tell(
         f"{'Resuming at' if done else 'Starting at'} step {done:,} of {total:,}, with "
         f"{len(trainer.data.train):,} pairs ({trainer.data.empty_pairs:,} empty ones dropped)."
     )
+    writes = processes.rank() == 0
     with options.progress_bar() as bar:
         task = bar.add_task("Training", total=total, completed=done)
 
         def report(progress: "Progress", loss: float) -> None:
             bar.update(task, completed=progress.step, description=f"loss {loss:.2f}")
-            if progress.curve and progress.curve[-1].step == progress.step:
-                write_curve(progress.curve, folder)
+            if writes and progress.curve and progress.curve[-1].step == progress.step:
+                write_curve(progress.curve, out)
                 options.tell(_describe(progress.curve[-1]))
 
         try:
-            trainer.run(folder / STATE_FILE, report)
+            trainer.run(out / STATE_FILE, report)
         except KeyboardInterrupt:
             options.tell("Stopped. Run the same command to resume.")
             raise Exit(130) from None
-    write_model(trainer, folder)
-    print(f"Saved the model. Try it: summscope summarize --model {folder} FILE")
+    if writes:
+        write_model(trainer, out)
 
 
 def _describe(point: "CurvePoint") -> str:

@@ -25,6 +25,12 @@ def read_corpus(path: Path) -> list[Example]:
     return examples
 
 
+def read_outputs(path: Path) -> list[str]:
+    """Another system's summaries, one a line. A blank line is an empty summary."""
+    lines = re.split(r"\r\n|\r|\n", read_text(path))
+    return lines if lines[-1] else lines[:-1]
+
+
 def find_files(folder: Path, patterns: Sequence[str]) -> list[Path]:
     if not folder.is_dir():
         raise SummscopeError(f"The data folder {folder} does not exist.")

@@ -7,12 +7,12 @@ that first appears at source position j, so each word has one action however oft
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
+from typing import Protocol
 
 import numpy as np
 import torch
 from torch import Tensor
 
-from summ_core.text.document import Document
 from summ_core.text.tokens import fold
 from summ_core.text.vocabulary import PAD, UNKNOWN, Vocabulary
 
@@ -36,12 +36,21 @@ class Source:
         return Source(*(getattr(self, field.name).repeat(times, 1) for field in fields(self)))
 
 
-def make_source(documents: Sequence[Document], vocabulary: Vocabulary) -> Source:
+class Tokenized(Protocol):
+    @property
+    def words(self) -> list[str]: ...
+
+    @property
+    def sentence_of(self) -> Sequence[int]: ...
+
+
+def make_source(documents: Sequence[Tokenized], vocabulary: Vocabulary) -> Source:
     ids, copy_ids, counts = [], [], []
     for document in documents:
         actions = _copy_actions(document, vocabulary)
         seen = Counter(document.words)
-        ids.append([vocabulary.input_id(word) for word in document.words])
+        rows = {word: vocabulary.input_id(word) for word in seen}
+        ids.append([rows[word] for word in document.words])
         copy_ids.append([actions[word] for word in document.words])
         counts.append([seen[word] for word in document.words])
     padded_ids = pad(ids)
@@ -51,14 +60,14 @@ def make_source(documents: Sequence[Document], vocabulary: Vocabulary) -> Source
 
 
 def to_actions(
-    words: Sequence[str], document: Document, vocabulary: Vocabulary, can_copy: bool
+    words: Sequence[str], document: Tokenized, vocabulary: Vocabulary, can_copy: bool
 ) -> list[int]:
     """The actions that write `words`: a copy if possible, else the word's shape, else unknown."""
     copies = _copy_actions(document, vocabulary) if can_copy else {}
     return [copies.get(word) or vocabulary.output_id(fold(word)) or UNKNOWN for word in words]
 
 
-def to_word(action: int, document: Document, vocabulary: Vocabulary) -> str:
+def to_word(action: int, document: Tokenized, vocabulary: Vocabulary) -> str:
     position = action - vocabulary.output_size
     return vocabulary.words[action] if position < 0 else document.words[position]
 
@@ -70,7 +79,7 @@ def pad(rows: Sequence[Sequence[int]]) -> Tensor:
     return torch.from_numpy(table)
 
 
-def _copy_actions(document: Document, vocabulary: Vocabulary) -> dict[str, int]:
+def _copy_actions(document: Tokenized, vocabulary: Vocabulary) -> dict[str, int]:
     actions: dict[str, int] = {}
     for position, word in enumerate(document.words):
         if word not in actions:

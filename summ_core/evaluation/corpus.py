@@ -1,35 +1,103 @@
-"""Scoring a summarizer on a corpus."""
+"""Scoring summaries of a corpus, a model's or another system's."""
 
+import re
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from hashlib import sha256
+from statistics import fmean
+from typing import Any
 
+from summ_core import processes
 from summ_core.data.corpus import Example
-from summ_core.evaluation.rouge import Rouge, mean_rouge, rouge
+from summ_core.errors import SummscopeError
+from summ_core.evaluation.rouge import rouge
+from summ_core.evaluation.statistics import describe
 from summ_core.summarizers.base import Summarizer
+from summ_core.text.document import read_document
+from summ_core.text.tokens import UNKNOWN_WORD, split_tokens
 
-_CHUNK = 32
+ROUGES = ("rouge1", "rouge2", "rougeL")
+
+_CHUNK = 256
+_HASHED_CHARACTERS = 400
 
 
-class Evaluation(NamedTuple):
-    rouge: Rouge
-    examples: int
-    without_summary: int  # wordless inputs; each scores 0
-    mean_words: float
+@dataclass(frozen=True)
+class Evaluation:
+    """Each example's figures, in percent but for lengths.
+
+    `rouge1` is F1, or recall under a byte limit; `rouge1_f1` and its kin are always what they say.
+    """
+
+    rows: list[dict[str, float]]
+    without_summary: int  # each scores 0
+    note: str | None
+
+    def column(self, name: str) -> list[float]:
+        return [row[name] for row in self.rows]
+
+    def mean(self, name: str) -> float:
+        return fmean(self.column(name))
 
 
 def evaluate(
     summarizer: Summarizer,
     examples: Sequence[Example],
     advance: Callable[[int], None] = lambda count: None,
+    max_bytes: int | None = None,
     **settings: Any,
 ) -> Evaluation:
-    scores, without_summary, words = [], 0, 0
-    for start in range(0, len(examples), _CHUNK):
-        chunk = examples[start : start + _CHUNK]
-        summaries = summarizer.summarize_many([example.text for example in chunk], **settings)
-        for example, summary in zip(chunk, summaries, strict=True):
-            scores.append(rouge("\n".join(summary.sentences), example.references))
-            without_summary += summary.error is not None
-            words += len(summary.text.split())
-        advance(len(chunk))
-    return Evaluation(mean_rouge(scores), len(examples), without_summary, words / len(examples))
+    return score_outputs(
+        summarize_all(summarizer, examples, advance, **settings), examples, max_bytes
+    )
+
+
+def summarize_all(
+    summarizer: Summarizer,
+    examples: Sequence[Example],
+    advance: Callable[[int], None] = lambda count: None,
+    **settings: Any,
+) -> list[str]:
+    """One sentence a line. Under torchrun, each process writes its share."""
+    texts, outputs = processes.own_share([example.text for example in examples]), []
+    for start in range(0, len(texts), _CHUNK):
+        summaries = summarizer.summarize_many(texts[start : start + _CHUNK], **settings)
+        outputs += ["\n".join(summary.sentences) for summary in summaries]
+        advance(len(summaries) * processes.count())
+    return processes.gathered(outputs)
+
+
+def score_outputs(
+    outputs: Sequence[str], examples: Sequence[Example], max_bytes: int | None = None
+) -> Evaluation:
+    if len(outputs) != len(examples):
+        raise SummscopeError(f"There are {len(outputs):,} outputs for {len(examples):,} examples.")
+    share = processes.own_share(list(zip(outputs, examples, strict=True)))
+    scored = processes.gathered([_score(output, example, max_bytes) for output, example in share])
+    note = next((note for _, note in scored if note), None)
+    return Evaluation([row for row, _ in scored], sum(not x.strip() for x in outputs), note)
+
+
+def example_key(example: Example) -> str:
+    """A short name for a text, the same in its raw and tokenized forms."""
+    words = "".join(token.word for token in split_tokens(example.text[: 5 * _HASHED_CHARACTERS]))
+    plain = re.sub(r"[^a-z0-9]", "", words)[:_HASHED_CHARACTERS]
+    return sha256(plain.encode()).hexdigest()[:10]
+
+
+def _score(output: str, example: Example, max_bytes: int | None) -> tuple[dict[str, float], Any]:
+    scores = rouge(output, example.references, max_bytes)
+    row: dict[str, float] = {}
+    for name in ROUGES:
+        measure = getattr(scores, name)
+        row[name] = measure.recall if max_bytes else measure.f1
+        row |= {f"{name}_{part}": value for part, value in measure._asdict().items()}
+    statistics = describe([output], output, read_document(example.text)).statistics
+    shares = {
+        "copy_rate": statistics.copy_rate,
+        "repetition": statistics.repetition,
+        "unknown_rate": output.count(UNKNOWN_WORD) / max(1, statistics.words),
+        **{f"novel_{n}grams": share for n, share in enumerate(statistics.novel_ngrams, start=1)},
+    }
+    row |= {name: 100 * share for name, share in shares.items()}
+    return row | {"words": statistics.words}, scores.note

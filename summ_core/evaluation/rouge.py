@@ -31,14 +31,17 @@ class Rouge:
     note: str | None = None  # why the scores may mislead
 
 
-def rouge(summary: str, references: str | Sequence[str]) -> Rouge:
+def rouge(summary: str, references: str | Sequence[str], max_bytes: int | None = None) -> Rouge:
     """Score a summary against one reference, or take the mean over several.
 
     A text with line breaks has one sentence a line; any other is split into sentences here.
+    `max_bytes` first cuts the summary and the references, as DUC did at 75.
     """
     references = [references] if isinstance(references, str) else references
     if not references:
         raise SummscopeError("ROUGE needs at least one reference.")
+    if max_bytes:
+        summary, *references = (_cut(text, max_bytes) for text in (summary, *references))
     lines = _sentence_lines(summary)
     scores = []
     for reference in references:
@@ -57,6 +60,10 @@ def mean_rouge(scores: Sequence[Rouge]) -> Rouge:
 
     note = next((score.note for score in scores if score.note), None)
     return Rouge(mean("rouge1"), mean("rouge2"), mean("rougeL"), note)
+
+
+def _cut(text: str, max_bytes: int) -> str:
+    return text.encode(errors="replace")[:max_bytes].decode(errors="ignore")
 
 
 def _sentence_lines(text: str) -> str:

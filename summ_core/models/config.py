@@ -67,6 +67,13 @@ class ModelConfig(Schema):
         return self.head != "softmax"
 
     @property
+    def parts(self) -> dict[str, Any]:
+        """What tells one variant from another."""
+        additions = self.features or self.importance or self.copy_feedback or self.copy_bias
+        kind = {"family": self.family, "rnn": self.rnn, "attention": self.attention}
+        return kind | {"mechanisms": list(self.mechanisms[1:]), "additions": bool(additions)}
+
+    @property
     def mechanisms(self) -> tuple[str, ...]:
         switches = ("temporal", "intra_decoder", "weight_sharing", "coverage", "gate")
         pointer = ("pointer",) if self.can_copy else ()

@@ -122,5 +122,10 @@ def notes_on(
 
 
 def _min_length(part: Document, settings: SearchSettings) -> int:
-    """Never more than half the source, or the model would have to pad with invention."""
+    """Never more than half the source, or the model would have to pad with invention.
+
+    A fixed length, which DUC's measure calls for, is kept as it is.
+    """
+    if settings.min_length == settings.max_length:
+        return settings.min_length
     return max(1, min(settings.min_length, len(part.tokens) // 2))

@@ -1,6 +1,8 @@
 """Batches. Which pairs a step sees depends on the seed and the step alone, so a run can resume."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
+from itertools import accumulate
 from math import ceil
 from typing import NamedTuple
 
@@ -10,8 +12,9 @@ from torch import Tensor
 
 from summ_core.data.source import Source, make_source, pad, to_actions
 from summ_core.text.vocabulary import END, Vocabulary
-from summ_core.training.pairs import Pair
-from summ_core.training.recipe import Recipe
+from summ_core.training.loading import TrainingData
+from summ_core.training.pairs import Pair, Pairs
+from summ_core.training.recipe import Recipe, Stage
 
 _BATCHES_IN_A_POOL = 50
 
@@ -22,31 +25,20 @@ class Batch(NamedTuple):
 
 
 def make_batch(
-    pairs: Sequence[Pair],
-    recipe: Recipe,
-    vocabulary: Vocabulary,
-    device: torch.device,
-    source_tokens: int | None = None,
+    pairs: Sequence[Pair], recipe: Recipe, vocabulary: Vocabulary, device: torch.device
 ) -> Batch:
-    documents = [pair.document(source_tokens or recipe.reading.max_tokens) for pair in pairs]
-    rows = []
-    for pair, document in zip(pairs, documents, strict=True):
-        words = pair.summary_words(recipe.task)
-        actions = to_actions(words, document, vocabulary, recipe.model.can_copy)
-        rows.append([*actions, END][: recipe.data.summary_tokens])  # a cut summary has no end
-    return Batch(make_source(documents, vocabulary).to(device), pad(rows).to(device))
+    limit, can_copy = recipe.data.summary_tokens, recipe.model.can_copy
+    # A summary that is cut has no end.
+    rows = [[*to_actions(pair.summary, pair, vocabulary, can_copy), END][:limit] for pair in pairs]
+    return Batch(make_source(pairs, vocabulary).to(device), pad(rows).to(device))
 
 
 class BatchOrder:
     """Shuffles each epoch, and batches pairs of like length to spare padding."""
 
-    def __init__(self, pairs: Sequence[Pair], recipe: Recipe) -> None:
-        self.pairs = pairs
-        self.size = recipe.training.batch_size
-        self.seed = recipe.training.seed
-        self.steps_per_epoch = ceil(len(pairs) / self.size)
-        limit = recipe.reading.max_tokens
-        self._lengths = [(min(p.text.count(" "), limit) // 8, p.summary.count(" ")) for p in pairs]
+    def __init__(self, pairs: Pairs, size: int, seed: int) -> None:
+        self.pairs, self.size, self.seed = pairs, size, seed
+        self.steps_per_epoch = ceil(len(pairs) / size)
         self._epoch = -1
         self._batches: list[list[int]] = []
 
@@ -59,10 +51,41 @@ class BatchOrder:
     def _shuffle(self, epoch: int) -> list[list[int]]:
         random = np.random.default_rng([self.seed, epoch])
         order = random.permutation(len(self.pairs)).tolist()
+        # Long texts go in wide classes, so that the summaries in a batch are alike too.
+        texts, summaries = self.pairs.lengths().T
+        lengths = list(zip((np.log(texts + 16) * 6).astype(int), summaries, strict=True))
         pools = _chunks(order, self.size * _BATCHES_IN_A_POOL)
-        by_length = (sorted(pool, key=self._lengths.__getitem__) for pool in pools)
+        by_length = (sorted(pool, key=lengths.__getitem__) for pool in pools)
         batches = [batch for pool in by_length for batch in _chunks(pool, self.size)]
         return [batches[index] for index in random.permutation(len(batches))]
+
+
+class Plan:
+    """Each step's stage and pairs. Stages with the same pairs and batch size share one order."""
+
+    def __init__(self, recipe: Recipe, data: TrainingData) -> None:
+        self.stages, self.max_tokens = recipe.stages, recipe.reading.max_tokens
+        kinds = [(s.warm_start, s.batch_size or recipe.training.batch_size) for s in self.stages]
+        orders = {
+            (warm, size): BatchOrder(
+                data.warm_start if warm else data.train, size, recipe.training.seed
+            )
+            for warm, size in kinds
+        }
+        self._orders = [orders[kind] for kind in kinds]
+        self._lengths = [
+            stage.steps or ceil((stage.epochs or 0) * order.steps_per_epoch)
+            for stage, order in zip(self.stages, self._orders, strict=True)
+        ]
+        self._ends = list(accumulate(self._lengths))
+        self.total_steps = self._ends[-1]
+
+    def at(self, step: int) -> tuple[Stage, list[Pair]]:
+        number = bisect_right(self._ends, step)
+        stage, order = self.stages[number], self._orders[number]
+        elsewhere = sum(self._lengths[i] for i in range(number) if self._orders[i] is not order)
+        length = stage.source_tokens or self.max_tokens
+        return stage, [pair.head(length) for pair in order.pairs_at(step - elsewhere)]
 
 
 def _chunks(items: list[int], size: int) -> list[list[int]]:

@@ -1,93 +1,92 @@
-"""The text-summary pairs of a recipe, and the vocabulary that they give."""
+"""Tokenized text-summary pairs, held as flat arrays: a tenth of the memory of Python lists."""
 
-import re
-from collections.abc import Sequence
+from array import array
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from hashlib import sha256
-from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Self
+
+import numpy as np
 
 from summ_core.checkpoint.records import Task
-from summ_core.data.cleaning import strip_page_furniture
-from summ_core.data.corpus import Example, find_files, read_corpus
-from summ_core.errors import SummscopeError
-from summ_core.text.document import QUOTES, STOPS, Document, read_document
-from summ_core.text.vocabulary import Vocabulary, build_vocabulary
-from summ_core.training.recipe import Recipe
-
-_HAS_WORD = re.compile(r"[^\W_]")
+from summ_core.text.document import QUOTES, STOPS, read_document
 
 
 class Pair(NamedTuple):
-    """Kept as text, which is smaller than its tokens, and tokenized when a batch needs it."""
+    words: list[str]
+    sentence_of: Sequence[int]
+    summary: list[str]
+    summary_line_of: Sequence[int]
 
-    text: str
-    summary: str
+    def head(self, length: int) -> "Pair":
+        return self._replace(words=self.words[:length], sentence_of=self.sentence_of[:length])
 
-    def document(self, max_tokens: int) -> Document:
-        # Every piece between spaces is at least one token, so the rest need not be tokenized.
-        *kept, rest = self.text.split(" ", max_tokens + 1)
-        text = self.text if len(kept) <= max_tokens or "" in kept else self.text[: -len(rest) - 1]
-        return read_document(text).head(max_tokens)
 
-    def summary_words(self, task: Task) -> list[str]:
-        """An article's summary ends each line with a stop; a headline has none."""
-        words: list[str] = []
-        for line in self.summary.splitlines():
-            words += read_document(line).words
-            if task == "article" and words and words[-1] not in STOPS | QUOTES:
-                words.append(".")
-        return words[:-1] if task == "headline" and words[-1] == "." else words
+def tokenize_pair(text: str, summary: str, task: Task, max_tokens: int) -> Pair:
+    """An article's summary ends each line with a stop; a headline has none."""
+    # Every piece between spaces is at least one token, so the rest need not be tokenized.
+    *kept, _ = text.split(" ", max_tokens + 1)
+    document = read_document(text if len(kept) <= max_tokens or "" in kept else " ".join(kept))
+    words: list[str] = []
+    lines: list[int] = []
+    for number, line in enumerate(summary.splitlines()):
+        words += read_document(line).words
+        if task == "article" and words and words[-1] not in STOPS | QUOTES:
+            words.append(".")
+        lines += [number] * (len(words) - len(lines))
+    if task == "headline" and words[-1] == ".":
+        del words[-1], lines[-1]
+    return Pair(document.words, document.sentence_of, words, lines).head(max_tokens)
 
 
 @dataclass(frozen=True)
-class TrainingData:
-    train: list[Pair]
-    validation: list[Example]
-    empty_pairs: int
+class Pairs:
+    spellings: np.ndarray  # each distinct word
+    tokens: np.ndarray  # indices into `spellings`: a text, its summary, the next text, ...
+    sentences: np.ndarray  # each token's sentence or line
+    bounds: np.ndarray  # where each of those stretches starts, and the last one ends
+
+    @classmethod
+    def of(cls, pairs: Iterable[Pair]) -> Self:
+        ids: dict[str, int] = {}
+        tokens, sentences, bounds = array("i"), array("i"), [0]
+        for pair in pairs:
+            for words, numbers in ((pair.words, pair.sentence_of), pair[2:]):
+                tokens.extend([ids.setdefault(word, len(ids)) for word in words])
+                sentences.extend(numbers)
+                bounds.append(len(tokens))
+        spellings = np.array(list(ids), dtype=object)
+        return cls(spellings, np.array(tokens), np.array(sentences, np.uint16), np.array(bounds))
+
+    @classmethod
+    def joined(cls, parts: Sequence["Pairs"]) -> Self:
+        ids: dict[str, int] = {}
+        tokens = [
+            np.array([ids.setdefault(w, len(ids)) for w in part.spellings], np.int32)[part.tokens]
+            for part in parts
+        ]
+        return cls(
+            np.array(list(ids), dtype=object),
+            np.concatenate(tokens),
+            np.concatenate([part.sentences for part in parts]),
+            np.concatenate([[0], *(np.diff(part.bounds) for part in parts)]).cumsum(),
+        )
+
+    def __len__(self) -> int:
+        return len(self.bounds) // 2
+
+    def __getitem__(self, index: int) -> Pair:
+        start, middle, end = (self.bounds[2 * index + offset] for offset in range(3))
+        words = self.spellings[self.tokens[start:end]].tolist()
+        numbers, length = self.sentences[start:end].tolist(), middle - start
+        return Pair(words[:length], numbers[:length], words[length:], numbers[length:])
+
+    def lengths(self) -> np.ndarray:
+        """[pairs, 2] of each text and its summary."""
+        return np.diff(self.bounds).reshape(-1, 2)
 
     def fingerprint(self) -> str:
-        digest = sha256()
-        for text, summary in self.train:
-            digest.update(f"{text}\0{summary}\0".encode(errors="replace"))
+        digest = sha256("\n".join(self.spellings).encode(errors="replace"))
+        digest.update(self.tokens.astype("<i4", copy=False).data)
+        digest.update(self.bounds.astype("<i8", copy=False).data)
         return digest.hexdigest()
-
-
-def load_training_data(recipe: Recipe, folder: Path) -> TrainingData:
-    clean = strip_page_furniture if recipe.data.strip_page_furniture else str
-    validation = [
-        example
-        for example in _examples(folder, recipe.data.validation)
-        if _is_whole(Pair(example.text, example.references[0]))
-    ]
-    pairs = [
-        Pair(clean(example.text), reference)
-        for example in _examples(folder, recipe.data.train)
-        for reference in example.references
-    ]
-    train = list(filter(_is_whole, pairs))
-    for name, kept in (("training", train), ("validation", validation)):
-        if not kept:
-            raise SummscopeError(f"Every {name} pair has an empty text or an empty summary.")
-    validation = validation[: recipe.training.validation_examples]
-    return TrainingData(train, validation, len(pairs) - len(train))
-
-
-def vocabulary_for(recipe: Recipe, pairs: Sequence[Pair], folder: Path) -> Vocabulary:
-    data = recipe.data
-    sample = pairs[:: max(1, len(pairs) // (data.vocabulary_pairs or len(pairs)))]
-    counted = (
-        (pair.document(recipe.reading.max_tokens).words, pair.summary_words(recipe.task))
-        for pair in sample
-    )
-    texts = _examples(folder, data.spellings) if data.spellings else sample[:5000]
-    cased = (read_document(each.text) for each in texts if not each.text.islower())
-    return build_vocabulary(counted, data.vocabulary_size, data.output_size, cased)
-
-
-def _examples(folder: Path, patterns: Sequence[str]) -> list[Example]:
-    return [example for file in find_files(folder, patterns) for example in read_corpus(file)]
-
-
-def _is_whole(pair: Pair) -> bool:
-    return all(map(_HAS_WORD.search, pair))

@@ -2,9 +2,9 @@
 
 import tomllib
 from pathlib import Path, PurePosixPath, PureWindowsPath
-from typing import Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
 from summ_core.checkpoint.records import About, Task
 from summ_core.data.files import read_text
@@ -18,25 +18,27 @@ from summ_core.summarizers.reading import ReadingSettings
 RECIPE_VERSION = 1
 
 
+def _relative(pattern: str) -> str:
+    if not PurePosixPath(pattern).name or PureWindowsPath(pattern).anchor:
+        raise ValueError(f"{pattern!r} must name files relative to the data folder")
+    return pattern
+
+
+Patterns = tuple[Annotated[str, AfterValidator(_relative)], ...]
+
+
 class DataSettings(Schema):
     """File patterns are relative to the data folder. A file named twice is seen twice as often."""
 
-    train: tuple[str, ...] = Field(min_length=1)
-    validation: tuple[str, ...] = Field(min_length=1)
-    spellings: tuple[str, ...] = ()  # cased text, to learn how generated words are written
+    train: Patterns = Field(min_length=1)
+    validation: Patterns = Field(min_length=1)
+    warm_start: Patterns = ()  # articles, for pairs of a sentence and a summary line
+    spellings: Patterns = ()  # cased text, to learn how generated words are written
     strip_page_furniture: bool = False
     summary_tokens: int = Field(100, ge=1)
     vocabulary_size: int = Field(12_000, ge=5, le=1_000_000)
     output_size: int = Field(4_000, ge=5)
     vocabulary_pairs: int | None = Field(None, ge=1)  # count words in a sample of this many
-
-    @field_validator("train", "validation", "spellings")
-    @classmethod
-    def _check_patterns(cls, patterns: tuple[str, ...]) -> tuple[str, ...]:
-        for pattern in patterns:
-            if not PurePosixPath(pattern).name or PureWindowsPath(pattern).anchor:
-                raise ValueError(f"{pattern!r} must name files relative to the data folder")
-        return patterns
 
     @model_validator(mode="after")
     def _check_sizes(self) -> Self:
@@ -50,6 +52,8 @@ class Stage(Schema):
 
     steps: int | None = Field(None, ge=1)
     epochs: float | None = Field(None, gt=0)
+    warm_start: bool = False  # on the pairs of data.warm_start
+    batch_size: int | None = Field(None, ge=1)  # by default, training.batch_size
     source_tokens: int | None = Field(None, ge=1)  # by default, reading.max_tokens
     coverage_weight: float = Field(0, ge=0)
     importance_weight: float = Field(0, ge=0)
@@ -71,6 +75,7 @@ class TrainingSettings(Schema):
     weight_decay: float = Field(0, ge=0)
     clip_norm: float = Field(2.0, gt=0)
     initialisation: Literal["default", "xavier"] = "default"
+    mixed_precision: bool = False  # bfloat16 products
     validate_every: int = Field(1000, ge=1)
     validation_examples: int = Field(200, ge=1)
     save_every: int = Field(100, ge=1)
@@ -95,6 +100,8 @@ class Recipe(Schema):
             weighted = any(getattr(stage, f"{part}_weight") for stage in self.stages)
             if weighted and not getattr(self.model, part):
                 raise ValueError(f"{part}_weight needs a model with {part}")
+        if any(stage.warm_start for stage in self.stages) and not self.data.warm_start:
+            raise ValueError("a warm_start stage needs files in data.warm_start")
         is_loss_alone = self.model.coverage and self.model.attention != "concat"
         if is_loss_alone and not any(stage.coverage_weight for stage in self.stages):
             raise ValueError("without concat attention, coverage needs a coverage_weight")
@@ -102,23 +109,32 @@ class Recipe(Schema):
 
 
 def find_recipe(name_or_file: str) -> Path:
-    shipped = {path.stem: path for path in sorted(RECIPES.glob("*.toml"))}
+    return find_toml(name_or_file, RECIPES, "recipe")
+
+
+def read_recipe(path: Path, seed: int | None = None) -> Recipe:
+    values = read_toml(path, "recipe", RECIPE_VERSION)
+    if seed is not None and isinstance(values.setdefault("training", {}), dict):
+        values["training"]["seed"] = seed
+    return Recipe.parse(values, f"The recipe {path} is impossible")
+
+
+def find_toml(name_or_file: str, folder: Path, kind: str) -> Path:
+    shipped = {path.stem: path for path in sorted(folder.glob("*.toml"))}
     if Path(name_or_file).is_file():
         return Path(name_or_file)
     if name_or_file in shipped:
         return shipped[name_or_file]
     names = ", ".join(shipped)
-    raise SummscopeError(f"Unknown recipe {name_or_file!r}: give a TOML file or one of {names}.")
+    raise SummscopeError(f"Unknown {kind} {name_or_file!r}: give a TOML file or one of {names}.")
 
 
-def read_recipe(path: Path, seed: int | None = None) -> Recipe:
+def read_toml(path: Path, kind: str, known_version: int) -> dict[str, Any]:
     try:
         values = tomllib.loads(read_text(path).replace("\r\n", "\n").replace("\r", "\n"))
     except tomllib.TOMLDecodeError as error:
-        raise SummscopeError(f"The recipe {path} is not valid TOML: {error}.") from None
+        raise SummscopeError(f"The {kind} {path} is not valid TOML: {error}.") from None
     version = values.get("format_version")
-    if isinstance(version, int) and version > RECIPE_VERSION:
-        raise SummscopeError(f"The recipe {path} needs a newer Summscope: its format is {version}.")
-    if seed is not None and isinstance(values.setdefault("training", {}), dict):
-        values["training"]["seed"] = seed
-    return Recipe.parse(values, f"The recipe {path} is impossible")
+    if isinstance(version, int) and version > known_version:
+        raise SummscopeError(f"The {kind} {path} needs a newer Summscope: its format is {version}.")
+    return values

@@ -12,7 +12,7 @@ from summ_core.checkpoint import records
 from summ_core.checkpoint.records import Card, Config, TrainingRecord
 from summ_core.checkpoint.store import Checkpoint, save_checkpoint
 from summ_core.errors import SummscopeError
-from summ_core.training.pairs import load_training_data, vocabulary_for
+from summ_core.training.loading import load_training_data, vocabulary_for
 from summ_core.training.recipe import Recipe
 from summ_core.training.state import STATE_FILE, CurvePoint, Progress, load_state
 from summ_core.training.trainer import Trainer

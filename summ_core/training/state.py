@@ -52,7 +52,7 @@ class Progress(Schema):
 
 class SavedState(NamedTuple):
     progress: Progress
-    tensors: dict[str, dict[str, Tensor]]  # by group: model, kept, random, optimizer.N
+    tensors: dict[str, dict[str, Tensor]]  # by group: model, kept, optimizer.N
 
 
 def save_state(path: Path, state: SavedState) -> None:

@@ -2,22 +2,27 @@
 
 import time
 from collections.abc import Callable
-from math import ceil
+from math import isfinite
 from pathlib import Path
+from statistics import fmean
 
 import torch
+from numpy.random import SeedSequence
 from torch import Tensor, nn
+from torch.nn.parallel import DistributedDataParallel
 
+from summ_core import processes
 from summ_core.errors import SummscopeError
-from summ_core.evaluation.corpus import evaluate
+from summ_core.evaluation.corpus import ROUGES, evaluate
 from summ_core.models.rnn.builder import build_model
 from summ_core.summarizers.engine import Engine
 from summ_core.summarizers.neural import NeuralSummarizer
 from summ_core.summarizers.word_codec import WordCodec
-from summ_core.training.batches import BatchOrder, make_batch
-from summ_core.training.objectives import compute_losses
-from summ_core.training.pairs import Pair, TrainingData
-from summ_core.training.recipe import Stage
+from summ_core.text.vocabulary import PAD
+from summ_core.training.batches import Plan, make_batch
+from summ_core.training.loading import TrainingData
+from summ_core.training.objectives import Objective
+from summ_core.training.pairs import tokenize_pair
 from summ_core.training.schedules import learning_rate
 from summ_core.training.state import CurvePoint, Progress, SavedState, save_state
 
@@ -29,8 +34,8 @@ class Trainer:
         self.settings = progress.recipe.training
         self.data = data
         self.device = device
-        self.order = BatchOrder(data.train, self.recipe)
-        self.total_steps = sum(map(self._steps_of, self.recipe.stages))
+        self.plan = Plan(self.recipe, data)
+        self.total_steps = self.plan.total_steps
 
         torch.manual_seed(self.settings.seed)
         self.model = build_model(self.recipe.model, progress.vocabulary)
@@ -38,6 +43,9 @@ class Trainer:
             for matrix in (p for p in self.model.parameters() if p.dim() == 2):
                 nn.init.xavier_normal_(matrix)
         self.model.to(device)
+        self.objective: nn.Module = Objective(self.model)
+        if processes.count() > 1:
+            self.objective = DistributedDataParallel(self.objective, find_unused_parameters=True)
         self.optimizer = torch.optim.AdamW(
             self.model.parameters(), weight_decay=self.settings.weight_decay, fused=True
         )
@@ -54,47 +62,39 @@ class Trainer:
             if validates:
                 self._validate()
             progress.seconds += time.monotonic() - started
-            if validates or progress.step % self.settings.save_every == 0:
+            saves = validates or progress.step % self.settings.save_every == 0
+            if saves and processes.rank() == 0:
                 save_state(state_file, self._snapshot())
             report(progress, loss)
 
     def _step(self) -> float:
         progress = self.progress
-        stage = self._stage()
-        pairs = self.order.pairs_at(progress.step)
-        batch = make_batch(
-            pairs, self.recipe, progress.vocabulary, self.device, stage.source_tokens
-        )
+        stage, pairs = self.plan.at(progress.step)
+        batch = make_batch(pairs, self.recipe, progress.vocabulary, self.device)
+        # Dropout is seeded afresh, so a resumed run needs no stored random state.
+        seeds = SeedSequence([self.settings.seed, progress.step, processes.rank()])
+        torch.manual_seed(int(seeds.generate_state(1)[0]))
         scores = [point.rouge2 for point in progress.curve]
         rate = learning_rate(self.settings, progress.step, self.total_steps, scores)
         self.optimizer.param_groups[0]["lr"] = rate
 
-        losses = compute_losses(self.model.train(), batch, stage)
+        self.model.train()
+        with torch.autocast(self.device.type, torch.bfloat16, self.settings.mixed_precision):
+            losses = self.objective(batch, stage)
         self.optimizer.zero_grad()
         losses.total.backward()
         norm = nn.utils.clip_grad_norm_(self.model.parameters(), self.settings.clip_norm)
-        if not (norm + losses.total).isfinite():
+        loss = _mean_of_all(losses.cross_entropy)
+        if not isfinite(norm.item() + loss):
             raise SummscopeError(
                 f"Training diverged at step {progress.step + 1}; try a lower learning_rate."
             )
         self.optimizer.step()
 
-        loss = losses.cross_entropy.item()
         progress.step += 1
         progress.pairs_seen += len(pairs)
         progress.loss_sum += loss
         return loss
-
-    def _stage(self) -> Stage:
-        remaining = self.progress.step
-        for stage in self.recipe.stages:
-            remaining -= self._steps_of(stage)
-            if remaining < 0:
-                break
-        return stage
-
-    def _steps_of(self, stage: Stage) -> int:
-        return stage.steps or ceil((stage.epochs or 0) * self.order.steps_per_epoch)
 
     @torch.no_grad()
     def _validate(self) -> None:
@@ -102,7 +102,7 @@ class Trainer:
         self.model.eval()
         engine = Engine(self.model, WordCodec(progress.vocabulary, recipe.reading), self.device)
         summarizer = NeuralSummarizer("", engine, recipe.search)
-        scores = evaluate(summarizer, self.data.validation).rouge
+        scores = evaluate(summarizer, self.data.validation)
         steps = progress.step - (progress.curve[-1].step if progress.curve else 0)
         point = CurvePoint(
             step=progress.step,
@@ -111,9 +111,7 @@ class Trainer:
             learning_rate=self.optimizer.param_groups[0]["lr"],
             train_loss=progress.loss_sum / steps,
             validation_loss=self._validation_loss(),
-            rouge1=scores.rouge1.f1,
-            rouge2=scores.rouge2.f1,
-            rougeL=scores.rougeL.f1,
+            **{name: scores.mean(name) for name in ROUGES},
         )
         progress.curve.append(point)
         progress.loss_sum = 0
@@ -126,26 +124,24 @@ class Trainer:
         return merits[self.settings.keep]
 
     def _validation_loss(self) -> float:
-        pairs = [Pair(example.text, example.references[0]) for example in self.data.validation]
-        total, tokens, size = 0.0, 0, self.settings.batch_size
+        recipe, size = self.recipe, self.settings.batch_size
+        pairs = [
+            tokenize_pair(each.text, each.references[0], recipe.task, recipe.reading.max_tokens)
+            for each in self.data.validation
+        ]
+        losses, tokens = [], []
         for start in range(0, len(pairs), size):
             chunk = pairs[start : start + size]
-            batch = make_batch(chunk, self.recipe, self.progress.vocabulary, self.device)
-            losses = compute_losses(self.model, batch)
-            total += losses.cross_entropy.item() * losses.tokens
-            tokens += losses.tokens
-        return total / tokens
+            batch = make_batch(chunk, recipe, self.progress.vocabulary, self.device)
+            losses.append(_mean_of_all(Objective(self.model)(batch).cross_entropy))
+            tokens.append(int((batch.actions != PAD).sum()))
+        return fmean(losses, tokens)
 
     def _snapshot(self) -> SavedState:
-        random = {"cpu": torch.get_rng_state()}
-        if self.device.type != "cpu":
-            random[self.device.type] = torch.get_device_module(self.device).get_rng_state(
-                self.device
-            )
         moments = {
             f"optimizer.{i}": each for i, each in self.optimizer.state_dict()["state"].items()
         }
-        tensors = {"model": self.model.state_dict(), "kept": self.kept, "random": random}
+        tensors = {"model": self.model.state_dict(), "kept": self.kept}
         return SavedState(self.progress, tensors | moments)
 
     def restore(self, tensors: dict[str, dict[str, Tensor]]) -> None:
@@ -157,7 +153,7 @@ class Trainer:
             if group.startswith("optimizer.")
         }
         self.optimizer.load_state_dict(self.optimizer.state_dict() | {"state": moments})
-        torch.set_rng_state(tensors["random"]["cpu"])
-        if self.device.type != "cpu" and self.device.type in tensors["random"]:
-            module = torch.get_device_module(self.device)
-            module.set_rng_state(tensors["random"][self.device.type], self.device)
+
+
+def _mean_of_all(loss: Tensor) -> float:
+    return fmean(processes.gathered([loss.item()]))

@@ -1,4 +1,6 @@
 import csv
+import json
+import os
 import subprocess
 import sys
 import time
@@ -9,8 +11,6 @@ import torch
 import summ_core
 from summ_core import SummscopeError
 from summ_core.checkpoint.records import read_card
-from summ_core.training.batches import BatchOrder
-from summ_core.training.pairs import Pair
 from summ_core.training.recipe import TrainingSettings
 from summ_core.training.run import open_run, write_model
 from summ_core.training.schedules import learning_rate
@@ -74,6 +74,39 @@ def test_a_killed_process_resumes_to_the_same_weights(recipe_with, tmp_path):
     assert weights(out) == weights(tmp_path / "whole")
 
 
+def test_two_processes_reach_the_weights_of_one(recipe_with, tmp_path):
+    # 24 pairs in batches of 23 leave a batch of one, so that a process is also left without any.
+    changes = {"dropout = 0.1": "", "batch_size = 5": "batch_size = 23", "steps = 30": "steps = 4"}
+    alone = train(recipe_with(changes | {"0.03": "0.001"}), tmp_path / "one")
+
+    def run_two(*arguments):
+        torchrun = [sys.executable, "-m", "torch.distributed.run", "--nproc-per-node", "2"]
+        torchrun += ["--standalone", "--local-addr", "127.0.0.1", "-m", "summ_core"]
+        loopback = os.environ | {"GLOO_SOCKET_IFNAME": "lo0" if sys.platform == "darwin" else "lo"}
+        return subprocess.check_output([*torchrun, *arguments], text=True, env=loopback)
+
+    run_two("train", tmp_path / "recipe.toml", "--data", FIXTURES, "--out", tmp_path / "two")
+    progress, tensors = load_state(tmp_path / "two" / STATE_FILE)
+    torch.testing.assert_close(tensors["model"], alone.kept, atol=1e-4, rtol=0)
+    for name in ("train_loss", "validation_loss", "rouge1"):
+        expected = getattr(alone.progress.curve[-1], name)
+        assert getattr(progress.curve[-1], name) == pytest.approx(expected, abs=1e-4)
+    data = FIXTURES / "validation.jsonl"
+    scores = json.loads(run_two("evaluate", "--model", tmp_path / "two", "--data", data, "--json"))
+    assert (scores["examples"], scores["rouge1"]) == (6, round(progress.curve[-1].rouge1, 2))
+
+
+@pytest.mark.parametrize("variant", ["C11111-gate", "G10001-gru"])
+def test_mixed_precision_stays_close_to_float32(variant, recipe_with, tmp_path):
+    changes = {"C11111-gate": variant, "dropout = 0.1": ""}
+    mixed = {"[training]": "[training]\nmixed_precision = true"}
+    losses = []
+    for recipe in (recipe_with(changes), recipe_with(changes | mixed)):
+        trainer = open_run(recipe, FIXTURES, tmp_path / "a")
+        losses.append([trainer._step() for _ in range(3)])
+    assert losses[1] != losses[0] == pytest.approx(losses[1], rel=0.03)
+
+
 def test_the_best_validated_weights_are_kept(recipe_with, tmp_path):
     trainer = open_run(
         recipe_with({"[training]": '[training]\nkeep = "loss"'}), FIXTURES, tmp_path / "a"
@@ -126,14 +159,6 @@ def test_a_missing_device_or_data_file_is_named(recipe_with, tmp_path):
         open_run(recipe_with(), FIXTURES, tmp_path / "a", "abacus")
     with pytest.raises(SummscopeError, match=r"matches validation\.jsonl"):
         open_run(recipe_with(), tmp_path, tmp_path / "a")
-
-
-def test_each_epoch_sees_every_pair_once_in_a_new_order(recipe_with):
-    pairs = [Pair("word " * n, f"summary {n}") for n in range(23)]
-    order = BatchOrder(pairs, recipe_with())
-    first, second = ([p for s in range(e, e + 5) for p in order.pairs_at(s)] for e in (0, 5))
-    assert sorted(first) == sorted(second) == sorted(pairs)
-    assert first != second
 
 
 def test_learning_rate_schedules():

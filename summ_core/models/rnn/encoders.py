@@ -27,8 +27,9 @@ class Bidirectional(nn.Module):
         last = source.mask.sum(1) - 1  # [B]
         places = torch.arange(inputs.shape[1], device=inputs.device)
         mirror = torch.where(source.mask, last[:, None] - places, places)
-        right, right_final = _run(self.rightward, inputs, last)
-        left, left_final = _run(self.leftward, _reorder(inputs, mirror), last)
+        with torch.autocast("cpu", enabled=False):  # few CPUs can run an RNN in bfloat16
+            right, right_final = _run(self.rightward, inputs, last)
+            left, left_final = _run(self.leftward, _reorder(inputs, mirror), last)
         states = torch.cat([right, _reorder(left, mirror)], -1)
         final = tuple(torch.cat(pair, -1) for pair in zip(right_final, left_final, strict=True))
         return Encoding(source, states, final)

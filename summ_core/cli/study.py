@@ -1,0 +1,35 @@
+"""`summscope study`"""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from summ_core.cli import options
+from summ_core.cli.train import run_training, use_threads
+from summ_core.studies.plan import find_study, read_study
+from summ_core.training.recipe import Recipe
+
+
+def study(
+    plan: Annotated[str, Argument(help="A TOML file, or the name of a shipped study.")],
+    data: Annotated[Path, Option(help="The folder that holds the study's data files.")],
+    out: Annotated[Path, Option(help="The folder for its models and results.")] = Path("runs"),
+    only: Annotated[
+        list[str] | None, Option(metavar="ROW", help="Run only this row; may be repeated.")
+    ] = None,
+    device: options.Device = "cpu",
+    threads: options.Threads = None,
+) -> None:
+    """Train and score whatever a study lacks. Start it twice to use two cores."""
+    path = find_study(plan)
+    settings = read_study(path)
+
+    from summ_core.studies.runner import Runner
+
+    def train(recipe: Recipe, folder: Path) -> None:
+        run_training(recipe, data, folder, device)
+
+    use_threads(threads)
+    Runner(settings, path.stem, data, out, train, options.tell).run(only or ())
+    options.say(f"Saved the results. See them: summscope app --models {out}")

@@ -1,0 +1,54 @@
+"""The processes that torchrun starts. Without it there is one, and nothing here loads torch."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+_Value = TypeVar("_Value")
+
+
+@contextmanager
+def joined(device: str = "cpu") -> Iterator[str]:
+    """Yields this process's own device."""
+    if "LOCAL_RANK" not in os.environ or "MASTER_ADDR" not in os.environ:
+        yield device
+        return
+    import torch
+
+    on_gpus = device == "cuda" and torch.cuda.is_available()
+    if on_gpus:
+        device = f"cuda:{os.environ['LOCAL_RANK']}"
+        torch.cuda.set_device(device)
+    torch.distributed.init_process_group("nccl" if on_gpus else "gloo")
+    try:
+        yield device
+    finally:
+        torch.distributed.destroy_process_group()
+
+
+def rank() -> int:
+    return _group().get_rank() if _group() else 0
+
+
+def count() -> int:
+    return _group().get_world_size() if _group() else 1
+
+
+def own_share(items: list[_Value]) -> list[_Value]:
+    return items[rank() :: count()]
+
+
+def gathered(share: list[_Value]) -> list[_Value]:
+    """The results of every process's `own_share`, in the order of the whole."""
+    if count() == 1:
+        return share
+    shares: list[Any] = [None] * count()
+    _group().all_gather_object(shares, share)
+    return [shares[i % len(shares)][i // len(shares)] for i in range(sum(map(len, shares)))]
+
+
+def _group() -> Any:
+    module = sys.modules.get("torch.distributed")
+    return module if module and module.is_available() and module.is_initialized() else None

@@ -1,0 +1,1 @@
+"""Ablation studies: many variants trained on one budget, and their results."""

@@ -1,0 +1,112 @@
+"""Study files: the variants, the one recipe that they share, and how they are scored."""
+
+from collections import Counter
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+from pydantic import Field, model_validator
+
+from summ_core.errors import SummscopeError
+from summ_core.locations import STUDIES
+from summ_core.models.config import ModelConfig
+from summ_core.models.mechanisms import describe
+from summ_core.schema import Schema
+from summ_core.training.recipe import Patterns, Recipe, find_toml, read_toml
+
+STUDY_VERSION = 1
+
+Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]{0,63}$")]  # it names files
+
+
+class Row(Schema):
+    name: Name  # also its variant, unless `recipe` names another
+    seeds: tuple[int, ...] = Field((1,), min_length=1)  # the first one's weights are kept
+    recipe: dict[str, Any] = Field(default_factory=dict)  # changes to the shared one
+
+
+class Test(Schema):
+    """A corpus, and a way to decode it."""
+
+    name: Name
+    title: str
+    corpus: Name  # tests of one corpus share its list of examples
+    data: Patterns = Field(min_length=1)
+    search: dict[str, Any] = Field(default_factory=dict)  # changes to each model's own
+    max_bytes: int | None = Field(None, ge=1)
+    limit: int | None = Field(None, ge=1)  # only the first examples
+    all_seeds: bool = True
+
+
+class Published(Schema):
+    """A paper's own figure. `system` is a row's name if the row is our run of that system."""
+
+    system: str
+    test: str  # a test's name if the measure and the corpus match; otherwise a description
+    rouge1: float | None = None
+    rouge2: float | None = None
+    rougeL: float | None = None
+    source: str
+
+
+class Study(Schema):
+    format_version: int = Field(STUDY_VERSION, ge=1)
+    title: str
+    setting: str = ""  # the data and the budget, and how they differ from the paper's
+    others: tuple[str, ...] = ()  # models that are scored and not trained, such as lead-3
+    recipe: dict[str, Any] = Field(default_factory=dict)
+    rows: tuple[Row, ...] = ()
+    tests: tuple[Test, ...] = Field(min_length=1)
+    published: tuple[Published, ...] = ()
+
+    @model_validator(mode="after")
+    def _check_names(self) -> Self:
+        rows = [*(row.name for row in self.rows), *self.others, "results"]
+        for names in (rows, [test.name for test in self.tests]):
+            name, count = Counter(name.lower() for name in names).most_common(1)[0]
+            if count > 1:
+                raise ValueError(f"the name {name} is taken")
+        corpora = {(test.corpus, test.data, test.limit) for test in self.tests}
+        if len(corpora) > len({test.corpus for test in self.tests}):
+            raise ValueError("tests of one corpus must have the same data and limit")
+        return self
+
+    def recipe_of(self, row: Row, seed: int) -> Recipe:
+        """The shared recipe, less the loss terms for parts that this variant lacks."""
+        values = _merged({"model": {"variant": row.name}}, _merged(self.recipe, row.recipe))
+        values = _merged(values, {"training": {"seed": seed}})
+        failure = f"The recipe of {row.name} is impossible"
+        model = ModelConfig.parse(values["model"], failure)
+        lacks = {
+            f"{part}_weight" for part in ("coverage", "importance") if not getattr(model, part)
+        }
+        if isinstance(stages := values.get("stages"), list):
+            values["stages"] = [
+                {k: v for k, v in stage.items() if k not in lacks}
+                if isinstance(stage, dict)
+                else stage
+                for stage in stages
+            ]
+        recipe = Recipe.parse(values, failure)
+        for test in self.tests:
+            recipe.search.changed(**test.search)
+        about = {"title": row.name, "description": describe(model)}
+        card = {name: getattr(recipe.card, name) or value for name, value in about.items()}
+        return recipe.model_copy(update={"card": recipe.card.model_copy(update=card)})
+
+
+def find_study(name_or_file: str) -> Path:
+    return find_toml(name_or_file, STUDIES, "study")
+
+
+def read_study(path: Path) -> Study:
+    study = Study.parse(read_toml(path, "study", STUDY_VERSION), f"The study {path} is impossible")
+    if not (study.rows or study.others):
+        raise SummscopeError(f"The study {path} has no rows.")
+    for row in study.rows:
+        study.recipe_of(row, row.seeds[0])  # refuse a bad row before hours go into the others
+    return study
+
+
+def _merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+    both = (name for name in changes if all(isinstance(x.get(name), dict) for x in (base, changes)))
+    return base | changes | {name: _merged(base[name], changes[name]) for name in both}

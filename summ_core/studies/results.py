@@ -1,0 +1,109 @@
+"""A study's results on disk. They hold scores, and never a corpus's text.
+
+FOLDER/MODEL/                              a checkpoint
+FOLDER/results/STUDY/study.json            the plan
+FOLDER/results/STUDY/examples/CORPUS.json  which examples were scored
+FOLDER/results/STUDY/runs/MODEL.SEED.json  one training run and its scores
+"""
+
+import json
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import Field
+
+from summ_core.data.corpus import Example
+from summ_core.data.files import read_text
+from summ_core.errors import SummscopeError
+from summ_core.evaluation.corpus import example_key
+from summ_core.locations import CHECKPOINTS
+from summ_core.schema import Schema
+from summ_core.studies.plan import Study
+
+RESULTS_VERSION = 1
+RESULTS_FOLDER = "results"
+
+_Record = TypeVar("_Record", bound=Schema)
+
+
+class Examples(Schema):
+    format_version: int = RESULTS_VERSION
+    keys: list[str]
+    lengths: list[int]  # of each text, in words
+
+
+class Scores(Schema):
+    settings: str  # a digest of the test, to notice when it has changed
+    means: dict[str, float]
+    intervals: dict[str, tuple[float, float]]
+    seconds_per_text: float
+    by_example: dict[str, list[float]]  # each ROUGE, to one decimal
+
+
+class Run(Schema):
+    format_version: int = RESULTS_VERSION
+    model: str
+    seed: int | None = None  # None for a model that the study did not train
+    identity: str  # a digest of its recipe or, if it was not trained here, of its config
+    traits: dict[str, Any] = Field(default_factory=dict)  # its parts, size and training time
+    curve: list[dict[str, float]] = Field(default_factory=list)
+    scores: dict[str, Scores] = Field(default_factory=dict)  # by test
+
+
+class Results(Schema):
+    name: str
+    study: Study
+    runs: list[Run]  # in the study's order; those not yet run are missing
+    examples: dict[str, Examples]  # by corpus
+
+
+def load_results(folder: str | os.PathLike[str] | None = None) -> list[Results]:
+    """The studies in the folder that `summscope study` wrote; by default, the shipped ones."""
+    plans = sorted(Path(folder or CHECKPOINTS, RESULTS_FOLDER).glob("*/study.json"))
+    return [_load_study(plan.parent) for plan in plans]
+
+
+def run_path(study_folder: Path, model: str, seed: int | None) -> Path:
+    stem = model.replace("/", "--").replace("\\", "--")
+    return study_folder / "runs" / (f"{stem}.json" if seed is None else f"{stem}.{seed}.json")
+
+
+def read_stored(path: Path, kind: type[_Record]) -> _Record:
+    try:
+        values = json.loads(read_text(path))
+        version = values["format_version"]
+        if version > kind.model_fields["format_version"].default:
+            raise SummscopeError(f"{path} needs a newer Summscope: its format is {version}.")
+    except (ValueError, KeyError, TypeError, RecursionError):
+        raise SummscopeError(f"{path} is damaged, or is not one of a study's files.") from None
+    return kind.parse(values, f"{path} is damaged")
+
+
+def pick_examples(examples: Sequence[Example], path: Path) -> list[Example]:
+    """Those that a study scored, in its order, from any copy of the corpus that holds them."""
+    keys = read_stored(path, Examples).keys
+    by_key: dict[str, list[Example]] = {}
+    for example in examples:
+        by_key.setdefault(example_key(example), []).append(example)
+    if missing := sum(key not in by_key for key in keys):
+        raise SummscopeError(
+            f"The corpus lacks {missing:,} of the {len(keys):,} examples in {path}."
+        )
+    # Texts that share a key are taken in turn.
+    return [by_key[key].pop(0) if len(by_key[key]) > 1 else by_key[key][0] for key in keys]
+
+
+def _load_study(folder: Path) -> Results:
+    study = read_stored(folder / "study.json", Study)
+    wanted = [(row.name, seed) for row in study.rows for seed in row.seeds]
+    paths = [run_path(folder, *run) for run in [*wanted, *((name, None) for name in study.others)]]
+    runs = [read_stored(path, Run) for path in paths if path.exists()]
+    examples = {path.stem: read_stored(path, Examples) for path in folder.glob("examples/*.json")}
+    for test in study.tests:
+        count = len(examples[test.corpus].keys) if test.corpus in examples else None
+        for run in (run for run in runs if test.name in run.scores):
+            if {len(each) for each in run.scores[test.name].by_example.values()} != {count}:
+                raise SummscopeError(f"In {folder}, {run.model} was scored on other examples.")
+    return Results(name=folder.name, study=study, runs=runs, examples=examples)

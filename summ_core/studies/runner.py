@@ -1,0 +1,183 @@
+"""Training and scoring whatever a study still lacks. Several copies may share the work."""
+
+import csv
+import shutil
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from hashlib import sha256
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from summ_core import hub, locations
+from summ_core.catalogue import find_checkpoint, load
+from summ_core.checkpoint import records
+from summ_core.data.corpus import Example, find_files, read_corpus
+from summ_core.errors import SummscopeError
+from summ_core.evaluation.bootstrap import interval
+from summ_core.evaluation.corpus import ROUGES, example_key, score_outputs, summarize_all
+from summ_core.studies.plan import Study, Test
+from summ_core.studies.results import RESULTS_FOLDER, Examples, Run, Scores, read_stored, run_path
+from summ_core.summarizers.lead import LEAD_NAME
+from summ_core.training.recipe import Recipe, read_recipe
+
+
+@dataclass
+class Runner:
+    study: Study
+    name: str
+    data: Path
+    out: Path
+    train: Callable[[Recipe, Path], None]  # trains, or resumes, in a folder
+    tell: Callable[[str], None]
+
+    def __post_init__(self) -> None:
+        self.folder = self.out / RESULTS_FOLDER / self.name
+        # Training state is large and soon useless, so it stays out of the results.
+        self.work = locations.cache_folder() / "studies" / _digest(self.folder.resolve())
+
+    def run(self, only: Sequence[str] = ()) -> None:
+        names = [*self.study.others, *(row.name for row in self.study.rows)]
+        if unknown := [name for name in only if name not in names]:
+            raise SummscopeError(f"The study has no row {unknown[0]}; it has {', '.join(names)}.")
+        self.corpora = {test.corpus: self._read(test) for test in self.study.tests}
+        with FileLock(self.work / "plan.lock"):
+            self._write_plan()
+        for name in self.study.others:
+            if name in (only or names):
+                self._complete(name, None, None, keeps=False)
+        for row in self.study.rows:
+            for seed in row.seeds if row.name in (only or names) else ():
+                self._complete(
+                    row.name, seed, self.study.recipe_of(row, seed), seed == row.seeds[0]
+                )
+
+    def _read(self, test: Test) -> list[Example]:
+        files = find_files(self.data, test.data)
+        return [example for file in files for example in read_corpus(file)][: test.limit]
+
+    def _write_plan(self) -> None:
+        for corpus, examples in self.corpora.items():
+            lengths = [len(example.text.split()) for example in examples]
+            listed = Examples(keys=list(map(example_key, examples)), lengths=lengths)
+            path = self.folder / "examples" / f"{corpus}.json"
+            if path.exists() and read_stored(path, Examples).keys != listed.keys:
+                raise SummscopeError(f"{self.folder} was scored on other {corpus} examples.")
+            records.write_record(path.parent, path.name, listed, indent=None)
+        records.write_record(self.folder, "study.json", self.study)
+
+    def _complete(self, name: str, seed: int | None, recipe: Recipe | None, keeps: bool) -> None:
+        path = run_path(self.folder, name, seed)
+        with self._claim(path.stem) as is_ours:
+            if not is_ours:
+                return self.tell(f"{path.stem}: another process is at work on it.")
+            identity = _identity(name, recipe)
+            run = read_stored(path, Run) if path.exists() else None
+            if run and run.identity != identity:
+                if recipe:
+                    raise SummscopeError(f"{path} is from another recipe; choose another --out.")
+                run = None
+            tests = [t for t in self.study.tests if t.all_seeds or keeps or not recipe]
+            missing = [test for test in tests if not (run and _has_scores(run, test))]
+            if not missing and (not keeps or (self.out / name).exists()):
+                return None
+            model = self._trained(name, recipe, keeps, path.stem) if recipe else name
+            if not (run and missing):
+                run, missing = Run(model=name, seed=seed, identity=identity, **_facts(model)), tests
+            for test in missing:
+                scores = run.scores[test.name] = self._score(model, test)
+                if keeps and not (test.search or test.max_bytes):
+                    _add_to_card(self.out / name, test, scores)
+                records.write_record(path.parent, path.name, run, indent=None)
+                figures = " / ".join(f"{scores.means[each]:.2f}" for each in ROUGES)
+                self.tell(f"{path.stem} on {test.title}: {figures}")
+            return None
+
+    def _trained(self, name: str, recipe: Recipe, keeps: bool, stem: str) -> Path:
+        kept, work = self.out / name, self.work / f"{stem}-{_identity(name, recipe)}"
+        if keeps and kept.exists():
+            if _identity(name, read_recipe(kept / records.RECIPE_FILE)) != _identity(name, recipe):
+                raise SummscopeError(f"{kept} holds another model; choose another --out.")
+            return kept
+        self.tell(f"{stem}: training in {work}")
+        self.train(recipe, work)
+        if not keeps:
+            return work
+        partial = self.folder / f"{name}.partial"  # so that a kill leaves no half of a model
+        skipped = shutil.ignore_patterns("training-state.*")
+        return Path(shutil.copytree(work, partial, ignore=skipped, dirs_exist_ok=True)).rename(kept)
+
+    def _score(self, model: str | Path, test: Test) -> Scores:
+        summarizer, examples = load(model), self.corpora[test.corpus]
+        started = time.perf_counter()
+        outputs = summarize_all(summarizer, examples, **test.search)
+        seconds = time.perf_counter() - started
+        result = score_outputs(outputs, examples, test.max_bytes)
+        return Scores(
+            settings=_settings(test),
+            means={name: round(result.mean(name), 3) for name in result.rows[0]},
+            intervals={n: tuple(round(x, 3) for x in interval(result.column(n))) for n in ROUGES},  # type: ignore[misc]
+            seconds_per_text=round(seconds / len(examples), 5),
+            by_example={name: [round(x, 1) for x in result.column(name)] for name in ROUGES},
+        )
+
+    @contextmanager
+    def _claim(self, stem: str) -> Iterator[bool]:
+        lock = FileLock(self.work / f"{stem}.lock")
+        try:
+            lock.acquire(blocking=False)
+        except Timeout:
+            yield False
+            return
+        try:
+            yield True
+        finally:
+            lock.release()
+
+
+def _digest(*parts: object) -> str:
+    return sha256(repr(parts).encode()).hexdigest()[:12]
+
+
+def _identity(name: str, recipe: Recipe | None) -> str:
+    """Defaults are left out, so that a setting which a later release adds changes nothing."""
+    if recipe:
+        return _digest(recipe.model_dump_json(exclude={"card"}, exclude_defaults=True))
+    folder = _checkpoint(name)
+    return _digest(folder and records.read_config(folder).model_dump_json(exclude_defaults=True))
+
+
+def _settings(test: Test) -> str:
+    return _digest(sorted(test.search.items()), test.max_bytes, test.corpus)
+
+
+def _has_scores(run: Run, test: Test) -> bool:
+    return test.name in run.scores and run.scores[test.name].settings == _settings(test)
+
+
+def _checkpoint(model: str | Path) -> Path | None:
+    return None if model == LEAD_NAME or hub.hub_name(model) else find_checkpoint(model)
+
+
+def _facts(model: str | Path) -> dict[str, Any]:
+    folder = _checkpoint(model)
+    if folder is None:
+        return {}
+    config, card = records.read_config(folder).model, records.read_card(folder)
+    traits = {
+        **config.parts,
+        "parameters": card.parameters,
+        "minutes": card.training and card.training.minutes,
+    }
+    table = folder / records.CURVE_FILE
+    curve = list(csv.DictReader(table.read_text().splitlines())) if table.exists() else []
+    return {"traits": traits, "curve": curve}
+
+
+def _add_to_card(folder: Path, test: Test, scores: Scores) -> None:
+    means = {name: round(scores.means[name], 2) for name in ROUGES}
+    count = len(scores.by_example["rouge1"])
+    records.add_score(folder, records.Score(data=test.title, examples=count, **means))

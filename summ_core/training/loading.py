@@ -1,0 +1,94 @@
+"""The data that a recipe names, and the vocabulary that it gives."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from summ_core.checkpoint.records import Task
+from summ_core.data.cleaning import strip_page_furniture
+from summ_core.data.corpus import Example, find_files, read_corpus
+from summ_core.errors import SummscopeError
+from summ_core.text.document import read_document
+from summ_core.text.vocabulary import Vocabulary, build_vocabulary
+from summ_core.training.pairs import Pairs, tokenize_pair
+from summ_core.training.recipe import Recipe
+from summ_core.training.token_cache import cached
+from summ_core.training.warm_start import sentence_pairs
+
+_HAS_WORD = re.compile(r"[^\W_]")
+_WARM_START_TOKENS = 400
+_SPELLING_SAMPLE = 5000
+
+
+@dataclass(frozen=True)
+class TrainingData:
+    train: Pairs
+    warm_start: Pairs
+    validation: list[Example]
+    empty_pairs: int
+
+    def fingerprint(self) -> str:
+        return self.train.fingerprint()[:32] + self.warm_start.fingerprint()[:32]
+
+
+def load_training_data(recipe: Recipe, folder: Path) -> TrainingData:
+    data = recipe.data
+    validation = [
+        example
+        for example in _examples(folder, data.validation)
+        if _is_whole(example.text, example.references[0])
+    ]
+    warm_files = find_files(folder, data.warm_start)
+    parts = [
+        _pairs(file, recipe.task, recipe.reading.max_tokens, data.strip_page_furniture)
+        for file in find_files(folder, data.train)
+    ]
+    train = Pairs.joined([pairs for pairs, _ in parts])
+    for name, kept in (("training", train), ("validation", validation)):
+        if not len(kept):
+            raise SummscopeError(f"Every {name} pair has an empty text or an empty summary.")
+    warm_start = Pairs.joined([Pairs.of([]), *(_warm_start(f, recipe.task) for f in warm_files)])
+    if warm_files and not len(warm_start):
+        raise SummscopeError("No summary line in the warm_start files is close to a sentence.")
+    validation = validation[: recipe.training.validation_examples]
+    return TrainingData(train, warm_start, validation, sum(empty for _, empty in parts))
+
+
+def vocabulary_for(recipe: Recipe, pairs: Pairs, folder: Path) -> Vocabulary:
+    data = recipe.data
+    sample = range(0, len(pairs), max(1, len(pairs) // (data.vocabulary_pairs or len(pairs))))
+    counted = ((pair.words, pair.summary) for pair in map(pairs.__getitem__, sample))
+    if data.spellings:
+        texts = _examples(folder, data.spellings)
+    else:
+        texts = read_corpus(find_files(folder, data.train)[0])[:_SPELLING_SAMPLE]
+    cased = (read_document(each.text) for each in texts if not each.text.islower())
+    return build_vocabulary(counted, data.vocabulary_size, data.output_size, cased)
+
+
+def _pairs(file: Path, task: Task, max_tokens: int, strips: bool) -> tuple[Pairs, int]:
+    def tokenize() -> tuple[Pairs, int]:
+        clean = strip_page_furniture if strips else str
+        texts = [(clean(each.text), r) for each in read_corpus(file) for r in each.references]
+        pairs = Pairs.of(tokenize_pair(*two, task, max_tokens) for two in texts if _is_whole(*two))
+        return pairs, len(texts) - len(pairs)
+
+    return cached(file, (task, max_tokens, strips), tokenize)
+
+
+def _warm_start(file: Path, task: Task) -> Pairs:
+    def align() -> tuple[Pairs, int]:
+        whole, _ = _pairs(file, "article", _WARM_START_TOKENS, strips=True)
+        found = (sentence_pairs(whole[i], task == "article") for i in range(len(whole)))
+        return Pairs.of(pair for each in found for pair in each), 0
+
+    return cached(file, ("warm start", task), align)[0]
+
+
+def _examples(folder: Path, patterns: Sequence[str]) -> list[Example]:
+    return [example for file in find_files(folder, patterns) for example in read_corpus(file)]
+
+
+def _is_whole(text: str, summary: str) -> bool:
+    return bool(_HAS_WORD.search(text) and _HAS_WORD.search(summary))
