@@ -1,7 +1,7 @@
 """ROUGE (Lin 2004) through rouge-score, with stemming."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import groupby
@@ -32,34 +32,32 @@ class Rouge:
 
 
 def rouge(summary: str, references: str | Sequence[str], max_bytes: int | None = None) -> Rouge:
-    """Score a summary against one reference, or take the mean over several.
+    """Score a summary against one reference, or pool its matches with several.
 
     A text with line breaks has one sentence a line; any other is split into sentences here.
-    `max_bytes` first cuts the summary and the references, as DUC did at 75.
+    `max_bytes` instead cuts each text to that length and leaves it whole, as DUC did at 75.
     """
     references = [references] if isinstance(references, str) else references
     if not references:
         raise SummscopeError("ROUGE needs at least one reference.")
-    if max_bytes:
-        summary, *references = (_cut(text, max_bytes) for text in (summary, *references))
-    lines = _sentence_lines(summary)
-    scores = []
-    for reference in references:
-        measures = _scorer().score(target=_sentence_lines(reference), prediction=lines).values()
-        rouge1, rouge2, rouge_l = (Measure(*(100 * part for part in each)) for each in measures)
-        note = NON_LATIN_NOTE if _is_non_latin(summary) or _is_non_latin(reference) else None
-        scores.append(Rouge(rouge1, rouge2, rouge_l, note))
-    return mean_rouge(scores)
+    note = NON_LATIN_NOTE if any(map(_is_non_latin, [summary, *references])) else None
+    summary, *references = (
+        _cut(text, max_bytes) if max_bytes else _sentence_lines(text)
+        for text in (summary, *references)
+    )
+    scorer, tokenize = _scorer()
+    scores = [scorer.score(target=each, prediction=summary).values() for each in references]
+    lengths = [len(tokenize(each)) for each in references]
+    sizes = (lengths, [max(0, length - 1) for length in lengths], lengths)
+    rouge1, rouge2, rouge_l = map(_pooled, zip(*scores, strict=True), sizes)
+    return Rouge(rouge1, rouge2, rouge_l, note)
 
 
-def mean_rouge(scores: Sequence[Rouge]) -> Rouge:
-    """A plain mean, so the same inputs always give the same figures."""
-
-    def mean(name: str) -> Measure:
-        return Measure(*map(fmean, zip(*(getattr(score, name) for score in scores), strict=True)))
-
-    note = next((score.note for score in scores if score.note), None)
-    return Rouge(mean("rouge1"), mean("rouge2"), mean("rougeL"), note)
+def _pooled(scores: Sequence[Any], sizes: Sequence[int]) -> Measure:
+    """As ROUGE-1.5.5 averages: all matches, over all the references' n-grams."""
+    precision = 100 * fmean(score.precision for score in scores)
+    recall = 100 * fmean([score.recall for score in scores], sizes) if any(sizes) else 0.0
+    return Measure(precision, recall, 2 * precision * recall / (precision + recall or 1))
 
 
 def _cut(text: str, max_bytes: int) -> str:
@@ -81,11 +79,12 @@ def _is_non_latin(text: str) -> bool:
 
 
 @cache
-def _scorer() -> Any:
+def _scorer() -> tuple[Any, Callable[[str], list[str]]]:
     # Imported late: nltk takes a second to load.
     from nltk.stem.porter import PorterStemmer
     from rouge_score import rouge_scorer, tokenize
 
     stemmer = SimpleNamespace(stem=lru_cache(maxsize=1 << 16)(PorterStemmer().stem))
     tokenizer = SimpleNamespace(tokenize=lambda text: tokenize.tokenize(text, stemmer))
-    return rouge_scorer.RougeScorer(["rouge1", "rouge2", "rougeLsum"], tokenizer=tokenizer)
+    kinds = ["rouge1", "rouge2", "rougeLsum"]
+    return rouge_scorer.RougeScorer(kinds, tokenizer=tokenizer), tokenizer.tokenize

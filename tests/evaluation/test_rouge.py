@@ -30,4 +30,4 @@ def test_text_that_the_scorer_cannot_read_is_flagged():
 def test_a_corpus_score_is_a_plain_mean_in_which_a_blank_text_counts():
     examples = [Example("Cats sleep.", ("Cats sleep.",)), Example("", ("Dogs bark.",))]
     result = evaluate(summ_core.load("lead-3"), examples)
-    assert (result.rouge.rouge1.f1, result.examples, result.without_summary) == (50, 2, 1)
+    assert (result.mean("rouge1"), len(result.rows), result.without_summary) == (50, 2, 1)
