@@ -12,7 +12,7 @@ if _ROOT not in sys.path:
 
 from app import workspace  # noqa: E402
 from app.components.messages import reporting_errors  # noqa: E402
-from app.views import compare, inspect, summarize, what_if  # noqa: E402
+from app.views import compare, inspect, results, summarize, what_if  # noqa: E402
 
 st.set_page_config(page_title="Summscope", page_icon="🔬", layout="wide")
 st.html("<style>.stMainBlockContainer { padding: 3.5rem 3% 4rem; max-width: 1600px; }</style>")
@@ -22,9 +22,11 @@ pages = [
     st.Page(inspect.show, title="Inspect", url_path="inspect"),
     st.Page(what_if.show, title="What if", url_path="what-if"),
     st.Page(compare.show, title="Compare", url_path="compare"),
+    st.Page(results.show, title="Results", url_path="results"),
 ]
 page = st.navigation(pages, position="top")
+st.session_state.pages = {each.url_path: each for each in pages}
 workspace.open_workspace()
 with reporting_errors():
     page.run()
-workspace.write_url(compares=page.url_path == "compare")
+workspace.write_url(page.url_path)

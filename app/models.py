@@ -1,17 +1,41 @@
 """The models, shared by all visitors."""
 
+import os
+from dataclasses import replace
+from pathlib import Path
+
 import streamlit as st
 
 import summ_core
 from summ_core import ModelInfo, Summarizer, SummscopeError
 
+OWN_FOLDER = os.environ.get("SUMMSCOPE_APP_MODELS")  # from --models
+MECHANISMS = {
+    "pointer": "pointer",
+    "temporal": "temporal attention",
+    "intra_decoder": "intra-decoder attention",
+    "weight_sharing": "sharing of weights",
+    "coverage": "coverage",
+    "gate": "gate",
+}
+
+_OWN = "own/"
+
 
 @st.cache_resource(show_spinner=False)
 def catalogue() -> dict[str, ModelInfo]:
-    """An app that other machines can reach offers only what its owner has downloaded."""
+    """By task. An app that other machines can reach offers only what its owner has downloaded."""
     is_private = st.get_option("server.address") == "127.0.0.1"
     infos = summ_core.list_models(pretrained=True)
+    for info in summ_core.list_models(folder=OWN_FOLDER) if OWN_FOLDER else ():
+        infos.append(replace(info, name=own_name(info.name), title=f"{info.name} (yours)"))
+    infos.sort(key=lambda info: (info.task, info.title == info.name))
     return {i.name: i for i in infos if is_private or not (i.download_megabytes or i.needs)}
+
+
+def own_name(name: str) -> str:
+    """The owner's models go by other names than the shipped ones, which they may share."""
+    return _OWN + name
 
 
 def title_of(name: str) -> str:
@@ -22,4 +46,6 @@ def title_of(name: str) -> str:
 def get_model(name: str) -> Summarizer:
     if name not in catalogue():  # a visitor may name a model, never a folder
         raise SummscopeError(f"There is no model named {name!r} here.")
+    if OWN_FOLDER and name.startswith(_OWN):
+        return summ_core.load(Path(OWN_FOLDER, name.removeprefix(_OWN)))
     return summ_core.load(name)

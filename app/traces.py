@@ -12,6 +12,7 @@ from summ_core import Trace
 
 class Traced(NamedTuple):
     id: str  # the same for every candidate of one search
+    name: str
     trace: Trace
 
 
@@ -25,14 +26,14 @@ def traced(name: str, **options: Any) -> Traced:
         with st.spinner("Summarizing…"):
             return model.explain(article, **options)
 
-    return Traced(trace_id, workspace.remembered(trace_id, explain))
+    return Traced(trace_id, name, workspace.remembered(trace_id, explain))
 
 
 def with_candidate(found: Traced, candidate: int) -> Traced:
     trace = workspace.remembered(
-        (found.id, candidate), lambda: get_model(found.trace.model).replay(found.trace, candidate)
+        (found.id, candidate), lambda: get_model(found.name).replay(found.trace, candidate)
     )
-    return Traced(found.id, trace)
+    return found._replace(trace=trace)
 
 
 def with_saliency(found: Traced, method: Any, word: int | None) -> Traced:
@@ -43,6 +44,6 @@ def with_saliency(found: Traced, method: Any, word: int | None) -> Traced:
         return found
     attribution = workspace.remembered(
         (found.id, trace.candidate, method, word),
-        lambda: get_model(trace.model).attribute(trace, method, word),
+        lambda: get_model(found.name).attribute(trace, method, word),
     )
-    return Traced(found.id, trace.including(attribution))
+    return found._replace(trace=trace.including(attribution))

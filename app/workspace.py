@@ -21,6 +21,7 @@ def open_workspace() -> None:
     if "results" in state:
         return
     state.results, state.views = {}, {}
+    state.study, state.test = url.get("study"), url.get("test")
     state.columns = read_columns(url.get_all("column"))
     state.example = _known("example", url.get("example"), EXAMPLES, next(iter(EXAMPLES)))
     use_example()
@@ -32,15 +33,25 @@ def open_workspace() -> None:
     state.beam_size = _number(url.get("beam_size"), state.beam_size, WIDEST_BEAM)
 
 
-def write_url(compares: bool) -> None:
+def write_url(page: str) -> None:
     """The user's own text never goes into the URL."""
     state, url = st.session_state, st.query_params
     single = {name: [value] for name, value in {"model": state.model, **search_settings()}.items()}
-    wanted = {"column": state.columns} if compares else single
+    results = {name: [state[name]] for name in ("study", "test") if state[name]}
+    wanted = {"compare": {"column": state.columns}, "results": results}.get(page, single)
     wanted |= {"example": [state.example]} if state.example else {}
     texts = {name: [str(value) for value in values] for name, values in wanted.items()}
     if texts != {name: url.get_all(name) for name in url}:
         url.from_dict(texts)
+
+
+def go_to(page: str) -> None:
+    st.switch_page(st.session_state.pages[page])
+
+
+def use_text(article: str, reference: str) -> None:
+    st.session_state.example, st.session_state.own_text = None, (article, reference)
+    use_example()
 
 
 def use_example() -> None:

@@ -10,6 +10,7 @@ from summ_core.errors import SummscopeError
 from summ_core.evaluation.rouge import Rouge, rouge
 from summ_core.explain.trace import Attribution, Trace
 from summ_core.hub import download
+from summ_core.studies.analysis import Results, load_results
 from summ_core.summarizers.base import Summarizer
 from summ_core.summary import Candidate, Summary, Word
 
@@ -19,6 +20,7 @@ __all__ = [
     "Attribution",
     "Candidate",
     "ModelInfo",
+    "Results",
     "Rouge",
     "Summarizer",
     "Summary",
@@ -28,5 +30,6 @@ __all__ = [
     "download",
     "list_models",
     "load",
+    "load_results",
     "rouge",
 ]

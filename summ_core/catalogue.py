@@ -23,6 +23,7 @@ class ModelInfo:
     description: str
     search: dict[str, Any] | None = None  # its own settings; None if it does not search
     mechanisms: tuple[str, ...] = ()  # "attention", then any of the papers' further parts
+    parts: dict[str, Any] = field(default_factory=dict)  # family, rnn, attention, additions
     card: dict[str, Any] = field(default_factory=dict)  # data, limits, parameters, training, scores
     download_megabytes: int = 0  # what must be fetched before it can run
     needs: str | None = None  # what must be installed before it can run
@@ -36,9 +37,19 @@ _LEAD = ModelInfo(
 )
 
 
-def list_models(pretrained: bool = False) -> list[ModelInfo]:
-    """The shipped models, the default first; on request, the pretrained Transformers too."""
-    shipped = [*map(_describe, _shipped().values()), _LEAD]
+def list_models(
+    pretrained: bool = False, folder: str | os.PathLike[str] | None = None
+) -> list[ModelInfo]:
+    """The shipped models, the default first; on request, the pretrained Transformers too.
+
+    With a `folder`, the checkpoints in it instead.
+    """
+    if folder is not None:
+        if not os.path.isdir(folder):
+            raise SummscopeError(f"The folder {os.fspath(folder)} does not exist.")
+        found = _checkpoints(Path(folder)).values()
+        return [_describe(each) for each in found if not hub.is_transformer_folder(each)]
+    shipped = [*map(_describe, _checkpoints(CHECKPOINTS).values()), _LEAD]
     return shipped + [_describe_pretrained(name) for name in hub.HUB_MODELS if pretrained]
 
 
@@ -59,7 +70,7 @@ def load(name_or_folder: str | os.PathLike[str] = DEFAULT_MODEL) -> Summarizer:
 
 
 def find_checkpoint(name_or_folder: str | os.PathLike[str]) -> Path:
-    shipped = _shipped()
+    shipped = _checkpoints(CHECKPOINTS)
     if isinstance(name_or_folder, str) and name_or_folder in shipped:
         return shipped[name_or_folder]
     folder = Path(os.path.expanduser(name_or_folder))
@@ -71,8 +82,8 @@ def find_checkpoint(name_or_folder: str | os.PathLike[str]) -> Path:
     )
 
 
-def _shipped() -> dict[str, Path]:
-    folders = [config.parent for config in CHECKPOINTS.glob(f"*/{CONFIG_FILE}")]
+def _checkpoints(parent: Path) -> dict[str, Path]:
+    folders = [config.parent for config in parent.glob(f"*/{CONFIG_FILE}")]
     folders.sort(key=lambda folder: (folder.name != DEFAULT_MODEL, folder.name))
     return {folder.name: folder for folder in folders}
 
@@ -86,6 +97,7 @@ def _describe(folder: Path) -> ModelInfo:
         description=card.description,
         search=config.search.model_dump(),
         mechanisms=config.model.mechanisms,
+        parts=config.model.parts,
         card=card.model_dump(mode="json", exclude={"title", "description"}),
     )
 

@@ -13,11 +13,19 @@ from summ_core.checkpoint.records import read_card, read_config
 from summ_core.data.corpus import find_files, read_corpus
 from summ_core.data.files import read_text
 from summ_core.evaluation.corpus import ROUGES, evaluate
-from summ_core.locations import CHECKPOINTS
+from summ_core.locations import CHECKPOINTS, STUDIES
+from summ_core.studies.plan import read_study
+from summ_core.studies.results import read_study_folder
 from summ_core.text.document import read_document
 from summ_core.training.recipe import find_recipe, read_recipe
 
 TRAINED = sorted(config.parent.name for config in CHECKPOINTS.glob("*/config.json"))
+STUDIED = {
+    row.name: study.recipe_of(row, row.seeds[0])
+    for study in map(read_study, STUDIES.glob("*.toml"))
+    for row in study.rows
+}
+DEFAULTS = [name for name in TRAINED if name not in STUDIED]
 TEXTS = [example.text for example in EXAMPLES.values()]
 
 
@@ -45,12 +53,17 @@ def test_a_shipped_model_has_its_card_and_its_recipe(name):
     )
     assert "research and teaching" in card.data
     assert all([card.title, card.limits, card.scores, card.training])
-    assert recipe == read_recipe(find_recipe(name))
+    assert recipe == (STUDIED.get(name) or read_recipe(find_recipe(name)))
     assert (recipe.model, recipe.search) == (config.model, config.search)
 
 
 def test_the_checkpoints_fit_their_budget():
-    assert sum(path.stat().st_size for path in CHECKPOINTS.rglob("*")) < 100e6
+    def size(name):
+        return sum(path.stat().st_size for path in (CHECKPOINTS / name).rglob("*"))
+
+    assert size(".") < 100e6
+    assert sum(map(size, DEFAULTS)) <= 16e6
+    assert all(size(name) <= 2e6 for name in STUDIED)
 
 
 def f1_scores(name, corpora, data):
@@ -60,11 +73,22 @@ def f1_scores(name, corpora, data):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", TRAINED)
+@pytest.mark.parametrize("name", DEFAULTS)
 def test_a_card_s_validation_scores_repeat(name, corpora):
     (score,) = (s for s in read_card(CHECKPOINTS / name).scores if s.data.endswith("validation"))
     expected = (score.rouge1, score.rouge2, score.rougeL)
     assert f1_scores(name, corpora, score.data) == pytest.approx(expected, abs=0.05)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", [name for name in TRAINED if name in STUDIED])
+def test_a_study_s_scores_repeat_on_its_first_examples(name, corpora):
+    (folder,) = (path.parents[1] for path in CHECKPOINTS.glob(f"results/*/runs/{name}.1.json"))
+    study, runs, _ = read_study_folder(folder)
+    test, run = study.tests[0], next(run for run in runs if run.model == name)
+    examples = read_corpus(*find_files(corpora, test.data))[:40]
+    scores = evaluate(summ_core.load(name), examples, **test.search).column("rouge1")
+    assert scores == pytest.approx(run.scores[test.name].by_example["rouge1"][:40], abs=0.06)
 
 
 @pytest.mark.slow

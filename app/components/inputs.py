@@ -6,8 +6,11 @@ import streamlit as st
 
 from app import workspace
 from app.columns import LONGEST_SUMMARY, WIDEST_BEAM
+from app.components.messages import show_warning
+from app.components.switches import switches_popover
 from app.examples import EXAMPLES
-from app.models import catalogue, title_of
+from app.models import MECHANISMS, catalogue
+from app.studies import weakness_of
 
 
 def article_input(height: int) -> None:
@@ -54,20 +57,28 @@ def article_popover(with_reference: bool = False) -> None:
 def model_picker(label: str, key: str, on_change: Callable[[], None]) -> str:
     names = list(catalogue())
     return st.selectbox(
-        label, names, format_func=title_of, key=key, on_change=on_change, persist_state="session"
+        label, names, format_func=_with_task, key=key, on_change=on_change, persist_state="session"
     )
 
 
+def _with_task(name: str) -> str:
+    info = catalogue()[name]
+    parts = [MECHANISMS[each].split()[0] for each in info.mechanisms if each in MECHANISMS]
+    spelt_out = f" ({', '.join(parts) or 'attention alone'})" if info.title == name else ""
+    return f"{info.task.capitalize()}s · {info.title}{spelt_out}"
+
+
 def model_and_search_inputs(with_article: bool = False) -> None:
-    widths = [1.7, 3, 2.2, 2.2] if with_article else [3, 2, 2]
+    widths = [1.6, 3.8, 2, 1.6] if with_article else [3, 2, 2]
     *first, model_column, length_column, beam_column = st.columns(
         widths, gap="medium", vertical_alignment="bottom"
     )
     if with_article:
         with first[0]:
             article_popover()
-    with model_column:
+    with model_column.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
         name = model_picker("Model", "model", workspace.use_model_settings)
+        switches_popover()
     searches = catalogue()[name].search is not None
     length_column.slider(
         "Length in tokens",
@@ -87,3 +98,5 @@ def model_and_search_inputs(with_article: bool = False) -> None:
         disabled=not searches,
         persist_state="session",
     )
+    if weakness := weakness_of(name):
+        show_warning(weakness)

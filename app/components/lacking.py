@@ -5,15 +5,9 @@ import streamlit as st
 import summ_core
 from app import workspace
 from app.components.messages import literal
-from app.models import catalogue, title_of
+from app.models import MECHANISMS, catalogue, title_of
 
-_NAMES = {
-    "attention": "neural network",
-    "pointer": "pointer",
-    "temporal": "temporal attention",
-    "intra_decoder": "intra-decoder attention",
-    "gate": "selective gate",
-}
+_NAMES = MECHANISMS | {"attention": "neural network", "gate": "selective gate"}
 
 
 def show_lack(mechanism: str) -> None:

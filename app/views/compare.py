@@ -13,6 +13,7 @@ from app.components.lacking import is_ready
 from app.components.messages import literal, reporting_errors
 from app.components.trace_view import trace_view, view_of
 from app.models import catalogue, title_of
+from app.studies import weakness_of
 from app.traces import Traced
 from summ_core import Trace
 
@@ -56,7 +57,7 @@ def show() -> None:
     for number, each in found.items():
         with places[number]:
             _show_column(number, each, found[min(found)], panel, method, scales)
-    _show_table({f"{n + 1}. {title_of(each.trace.model)}": each.trace for n, each in found.items()})
+    _show_table({f"{n + 1}. {title_of(each.name)}": each.trace for n, each in found.items()})
 
 
 def _add() -> None:
@@ -93,7 +94,11 @@ def _controls(number: int) -> None:
                 args=[number],
                 disabled=len(state.columns) <= FEWEST,
             )
-    st.caption(literal(", ".join(column.changes)) or "With its own settings")
+    weakness = weakness_of(column.model)
+    changes = literal(", ".join(column.changes)) or "With its own settings"
+    st.caption(
+        changes + " · :orange[a weak model]" * bool(weakness), help=weakness and literal(weakness)
+    )
 
 
 def _traced(number: int, method: str | None) -> Traced:

@@ -3,12 +3,15 @@
 import os
 import socket
 import sys
+from pathlib import Path
 from typing import Annotated
 
 from typer import Option
 
+from summ_core.catalogue import list_models
 from summ_core.errors import SummscopeError
 from summ_core.locations import APP_SCRIPT
+from summ_core.studies.analysis import load_results
 
 _LOCAL = "127.0.0.1"
 
@@ -18,8 +21,20 @@ def serve(
         int | None, Option(min=1, max=65535, help="By default, 8501 or the next free.")
     ] = None,
     host: Annotated[str, Option(help="0.0.0.0 lets other machines in.")] = _LOCAL,
+    models: Annotated[
+        Path | None, Option(help="A folder of your own models and results, to show beside ours.")
+    ] = None,
+    data: Annotated[
+        Path | None, Option(help="The studies' data folder, so that the app can open their texts.")
+    ] = None,
 ) -> None:
     """Serve the app."""
+    if models and not any([list_models(folder=models), load_results(models)]):
+        raise SummscopeError(f"{models} holds no model; give the folder that holds their folders.")
+    if data and not data.is_dir():
+        raise SummscopeError(f"The data folder {data} does not exist.")
+    for name, folder in (("SUMMSCOPE_APP_MODELS", models), ("SUMMSCOPE_APP_DATA", data)):
+        os.environ[name] = str(folder.resolve()) if folder else ""
     _check_address(host, port or 0)
     arguments = [
         sys.executable,

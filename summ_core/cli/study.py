@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from summ_core.cli import options
-from summ_core.cli.train import run_training, use_threads
+from summ_core.cli.train import run_training
 from summ_core.studies.plan import find_study, read_study
 from summ_core.training.recipe import Recipe
 
@@ -16,7 +16,8 @@ def study(
     data: Annotated[Path, Option(help="The folder that holds the study's data files.")],
     out: Annotated[Path, Option(help="The folder for its models and results.")] = Path("runs"),
     only: Annotated[
-        list[str] | None, Option(metavar="ROW", help="Run only this row; may be repeated.")
+        list[str] | None,
+        Option(metavar="ROW", help="Only this row, or this further variant; repeatable."),
     ] = None,
     device: options.Device = "cpu",
     threads: options.Threads = None,
@@ -26,10 +27,11 @@ def study(
     settings = read_study(path)
 
     from summ_core.studies.runner import Runner
+    from summ_core.training.machine import tune_process
 
     def train(recipe: Recipe, folder: Path) -> None:
         run_training(recipe, data, folder, device)
 
-    use_threads(threads)
+    tune_process(threads)
     Runner(settings, path.stem, data, out, train, options.tell).run(only or ())
     options.say(f"Saved the results. See them: summscope app --models {out}")

@@ -27,17 +27,13 @@ def train(
     path = find_recipe(recipe)
     settings = read_recipe(path, seed)
     folder = out or Path("runs") / path.stem
-    use_threads(threads)
+
+    from summ_core.training.machine import tune_process
+
+    tune_process(threads)
     with processes.joined(device) as own_device:
         run_training(settings, data, folder, own_device)
         options.say(f"Saved the model. Try it: summscope summarize --model {folder} FILE")
-
-
-def use_threads(threads: int | None) -> None:
-    import torch
-
-    torch.set_flush_denormal(True)  # denormals slow a CPU many times over
-    torch.set_num_threads(threads or torch.get_num_threads())
 
 
 def run_training(recipe: Recipe, data: Path, out: Path, device: str) -> None:

@@ -68,10 +68,10 @@ class ModelConfig(Schema):
 
     @property
     def parts(self) -> dict[str, Any]:
-        """What tells one variant from another."""
+        """What tells one variant from another, beside its mechanisms."""
         additions = self.features or self.importance or self.copy_feedback or self.copy_bias
         kind = {"family": self.family, "rnn": self.rnn, "attention": self.attention}
-        return kind | {"mechanisms": list(self.mechanisms[1:]), "additions": bool(additions)}
+        return kind | {"additions": bool(additions)}
 
     @property
     def mechanisms(self) -> tuple[str, ...]:

@@ -7,7 +7,6 @@ FOLDER/results/STUDY/runs/MODEL.SEED.json  one training run and its scores
 """
 
 import json
-import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, TypeVar
@@ -18,7 +17,6 @@ from summ_core.data.corpus import Example
 from summ_core.data.files import read_text
 from summ_core.errors import SummscopeError
 from summ_core.evaluation.corpus import example_key
-from summ_core.locations import CHECKPOINTS
 from summ_core.schema import Schema
 from summ_core.studies.plan import Study
 
@@ -52,19 +50,6 @@ class Run(Schema):
     scores: dict[str, Scores] = Field(default_factory=dict)  # by test
 
 
-class Results(Schema):
-    name: str
-    study: Study
-    runs: list[Run]  # in the study's order; those not yet run are missing
-    examples: dict[str, Examples]  # by corpus
-
-
-def load_results(folder: str | os.PathLike[str] | None = None) -> list[Results]:
-    """The studies in the folder that `summscope study` wrote; by default, the shipped ones."""
-    plans = sorted(Path(folder or CHECKPOINTS, RESULTS_FOLDER).glob("*/study.json"))
-    return [_load_study(plan.parent) for plan in plans]
-
-
 def run_path(study_folder: Path, model: str, seed: int | None) -> Path:
     stem = model.replace("/", "--").replace("\\", "--")
     return study_folder / "runs" / (f"{stem}.json" if seed is None else f"{stem}.{seed}.json")
@@ -95,10 +80,12 @@ def pick_examples(examples: Sequence[Example], path: Path) -> list[Example]:
     return [by_key[key].pop(0) if len(by_key[key]) > 1 else by_key[key][0] for key in keys]
 
 
-def _load_study(folder: Path) -> Results:
+def read_study_folder(folder: Path) -> tuple[Study, list[Run], dict[str, Examples]]:
+    """The runs come in the study's order, then any that it does not list."""
     study = read_stored(folder / "study.json", Study)
     wanted = [(row.name, seed) for row in study.rows for seed in row.seeds]
-    paths = [run_path(folder, *run) for run in [*wanted, *((name, None) for name in study.others)]]
+    listed = [run_path(folder, *run) for run in [*wanted, *((name, None) for name in study.others)]]
+    paths = dict.fromkeys([*listed, *sorted(folder.glob("runs/*.json"))])
     runs = [read_stored(path, Run) for path in paths if path.exists()]
     examples = {path.stem: read_stored(path, Examples) for path in folder.glob("examples/*.json")}
     for test in study.tests:
@@ -106,4 +93,4 @@ def _load_study(folder: Path) -> Results:
         for run in (run for run in runs if test.name in run.scores):
             if {len(each) for each in run.scores[test.name].by_example.values()} != {count}:
                 raise SummscopeError(f"In {folder}, {run.model} was scored on other examples.")
-    return Results(name=folder.name, study=study, runs=runs, examples=examples)
+    return study, runs, examples

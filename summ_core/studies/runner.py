@@ -19,7 +19,7 @@ from summ_core.data.corpus import Example, find_files, read_corpus
 from summ_core.errors import SummscopeError
 from summ_core.evaluation.bootstrap import interval
 from summ_core.evaluation.corpus import ROUGES, example_key, score_outputs, summarize_all
-from summ_core.studies.plan import Study, Test
+from summ_core.studies.plan import Row, Study, Test
 from summ_core.studies.results import RESULTS_FOLDER, Examples, Run, Scores, read_stored, run_path
 from summ_core.summarizers.lead import LEAD_NAME
 from summ_core.training.recipe import Recipe, read_recipe
@@ -40,20 +40,27 @@ class Runner:
         self.work = locations.cache_folder() / "studies" / _digest(self.folder.resolve())
 
     def run(self, only: Sequence[str] = ()) -> None:
+        """A name in `only` that the study lacks is trained as a further variant."""
         names = [*self.study.others, *(row.name for row in self.study.rows)]
-        if unknown := [name for name in only if name not in names]:
-            raise SummscopeError(f"The study has no row {unknown[0]}; it has {', '.join(names)}.")
+        further = [Row.parse({"name": x}, "Impossible row") for x in only if x not in names]
+        runs = [
+            (row.name, seed, self.study.recipe_of(row, seed), seed == row.seeds[0])
+            for row in (*self.study.rows, *further)
+            for seed in row.seeds
+            if row.name in (only or names)
+        ]
+        for name, seed, recipe, _ in runs:
+            path = run_path(self.folder, name, seed)
+            if path.exists() and read_stored(path, Run).identity != _identity(name, recipe):
+                raise SummscopeError(f"{path} is from another recipe; choose another --out.")
         self.corpora = {test.corpus: self._read(test) for test in self.study.tests}
         with FileLock(self.work / "plan.lock"):
             self._write_plan()
         for name in self.study.others:
             if name in (only or names):
                 self._complete(name, None, None, keeps=False)
-        for row in self.study.rows:
-            for seed in row.seeds if row.name in (only or names) else ():
-                self._complete(
-                    row.name, seed, self.study.recipe_of(row, seed), seed == row.seeds[0]
-                )
+        for run in runs:
+            self._complete(*run)
 
     def _read(self, test: Test) -> list[Example]:
         files = find_files(self.data, test.data)
@@ -77,9 +84,7 @@ class Runner:
             identity = _identity(name, recipe)
             run = read_stored(path, Run) if path.exists() else None
             if run and run.identity != identity:
-                if recipe:
-                    raise SummscopeError(f"{path} is from another recipe; choose another --out.")
-                run = None
+                run = None  # a model from outside the study has been replaced
             tests = [t for t in self.study.tests if t.all_seeds or keeps or not recipe]
             missing = [test for test in tests if not (run and _has_scores(run, test))]
             if not missing and (not keeps or (self.out / name).exists()):
@@ -169,6 +174,7 @@ def _facts(model: str | Path) -> dict[str, Any]:
     config, card = records.read_config(folder).model, records.read_card(folder)
     traits = {
         **config.parts,
+        "mechanisms": config.mechanisms,
         "parameters": card.parameters,
         "minutes": card.training and card.training.minutes,
     }

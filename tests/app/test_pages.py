@@ -62,7 +62,7 @@ def test_a_download_states_its_size_and_waits_to_be_asked(monkeypatch):
     infos, asked = summ_core.list_models(), []
     large = replace(infos[0], name="large", title="Large", download_megabytes=1628)
     monkeypatch.setattr(st, "get_option", lambda name: "127.0.0.1")
-    monkeypatch.setattr(summ_core, "list_models", lambda pretrained: [*infos, large])
+    monkeypatch.setattr(summ_core, "list_models", lambda **_: [*infos, large])
     monkeypatch.setattr(summ_core, "download", lambda name, report: asked.append(name) or report(1))
     page = open_page("summarize", model="large")
     assert "1,628 MB" in page.info[0].value

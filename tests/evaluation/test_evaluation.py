@@ -58,12 +58,17 @@ def test_a_paired_test_sees_a_small_steady_gain_and_not_noise():
     base, noise = random.normal(30, 10, 400), random.normal(0, 1, 400)
     noise -= noise.mean()
     assert paired_difference(base + noise + 0.3, base).p_value < 0.002
-    assert paired_difference(base + noise + 1.96 / 20, base).p_value == pytest.approx(0.05, abs=0.03)
+    assert paired_difference(base + noise + 1.96 / 20, base).p_value == pytest.approx(
+        0.05, abs=0.03
+    )
     assert paired_difference(base, base) == (0, 0, 0, 1)
 
 
 def test_a_text_has_one_key_in_every_form():
-    forms = ["(CNN) A 35-year-old didn’t pay £5.", "-lrb- cnn -rrb- a 35 - year - old did n't pay # 5 ."]
+    forms = [
+        "(CNN) A 35-year-old didn’t pay £5.",
+        "-lrb- cnn -rrb- a 35 - year - old did n't pay # 5 .",
+    ]
     first, second, other = (example_key(Example(text, ())) for text in [*forms, "Other."])
     assert first == second != other
 

@@ -92,7 +92,7 @@ def _weigh(weights: Tensor, block: Tensor) -> Tensor:
 
 def _gather(block: Tensor, weights: Tensor) -> Tensor:
     """[b, K, A, S] and [b, K, S] -> [A]"""
-    return (block @ weights[..., None]).sum((0, 1, 3))
+    return (weights[:, :, None] @ block.mT).sum((0, 1, 2))
 
 
 def _inputs(keys: AdditiveKeys, query: Tensor, v: Tensor, *terms: Tensor) -> _Inputs:

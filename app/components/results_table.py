@@ -1,0 +1,89 @@
+"""A study's table: ours, and the published figures in columns of their own."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from app.models import MECHANISMS
+
+MEASURES = {"rouge1": "ROUGE-1", "rouge2": "ROUGE-2", "rougeL": "ROUGE-L"}
+DETAILS = ("Published", "Intervals and seeds", "Precision and recall", "Summaries")
+
+_STATISTICS = {
+    "words": "Words",
+    "repetition": "Repeated, %",
+    "copy_rate": "Copied, %",
+    "novel_1grams": "Novel words, %",
+    "novel_2grams": "Novel pairs, %",
+    "unknown_rate": "Unknown, %",
+}
+
+
+def results_frame(rows: Sequence[Mapping[str, Any]], details: Sequence[str]) -> pd.DataFrame:
+    """Columns that say nothing about these rows are left out."""
+    table = pd.DataFrame([_cells(row, details) for row in rows])
+    return table.loc[:, (table.notna() & (table != "")).any()]
+
+
+def _cells(row: Mapping[str, Any], details: Sequence[str]) -> dict[str, Any]:
+    has = row.get("mechanisms", ())
+    cells = {
+        "Model": row["model"],
+        "Attention": row.get("attention", ""),
+        **{
+            title.split()[0].capitalize(): "✓" * (name in has) for name, title in MECHANISMS.items()
+        },
+        "Parameters, M": row["parameters"] / 1e6 if "parameters" in row else None,
+    }
+    cells |= {title: row[name] for name, title in MEASURES.items()}
+    low, high = row["rouge1_interval"]
+    cells["± R-1"] = (high - low) / 2
+    for name in MEASURES:
+        short = f"R-{name[-1]}"
+        if "Published" in details:
+            cells[f"Published {short}"] = row[f"{name}_published"]
+        if "Intervals and seeds" in details:
+            by_seed = row[f"{name}_seeds"]
+            cells[f"{short}, 95%"] = "{:.2f} to {:.2f}".format(*row[f"{name}_interval"])
+            cells[f"{short} over seeds"] = "{:.2f} ± {:.2f}".format(*by_seed) if by_seed else ""
+        if "Precision and recall" in details:
+            cells |= {f"{short} {part}": row[f"{name}_{part}"] for part in ("precision", "recall")}
+    if "Summaries" in details:
+        cells |= {title: row[name] for name, title in _STATISTICS.items()}
+    return cells
+
+
+def show_table(table: pd.DataFrame, key: str) -> list[str]:
+    """The models whose rows are selected."""
+    numbers = st.column_config.NumberColumn(format="%.2f")
+    config = dict.fromkeys(table.select_dtypes("number"), numbers)
+    picked = st.dataframe(
+        table,
+        height="content",
+        hide_index=True,
+        column_config=config | {"Model": st.column_config.TextColumn(pinned=True)},
+        placeholder="",
+        key=key,
+        on_select="rerun",
+        selection_mode="multi-row",
+    )
+    return table["Model"].iloc[picked.selection.rows].tolist()
+
+
+def download_buttons(table: pd.DataFrame, name: str) -> None:
+    for label, text, suffix in (("CSV", as_csv(table), "csv"), ("LaTeX", as_latex(table), "tex")):
+        st.download_button(
+            label, text, f"{name}.{suffix}", icon=":material/download:", on_click="ignore"
+        )
+
+
+def as_csv(table: pd.DataFrame) -> str:
+    return table.to_csv(index=False, float_format="%.2f")
+
+
+def as_latex(table: pd.DataFrame) -> str:
+    """For the booktabs and amssymb packages."""
+    text = table.to_latex(index=False, float_format="%.2f", na_rep="", escape=True)
+    return text.replace("✓", r"\checkmark").replace("±", r"$\pm$")

@@ -1,0 +1,83 @@
+"""Charts of a study's tables."""
+
+from collections.abc import Mapping, Sequence
+from itertools import cycle
+from typing import Any
+
+import pandas as pd
+import plotly.graph_objects as go
+
+from app.figures.style import BLUE, GREY, ORANGE, colour, finished, plain
+
+Table = Sequence[Mapping[str, Any]]
+
+# Okabe and Ito's colours, which stay apart under colour blindness, then the same with dashes.
+_COLOURS = ("#2f86e0", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#8a8f98")
+_LINES = [{"color": c, "dash": dash} for dash in ("solid", "dash", "dot") for c in _COLOURS]
+
+
+def effects_chart(effects: Table, measure: str) -> go.Figure:
+    """Our difference with its 95% interval, beside the published one."""
+    table = pd.DataFrame(effects)
+    labels = [plain(f"{e['part']}: {e['model']} − {e['baseline']}") for e in effects]
+    errors = {"array": table["high"] - table["mean"], "arrayminus": table["mean"] - table["low"]}
+    figure = go.Figure()
+    figure.add_scatter(
+        x=table["mean"],
+        y=labels,
+        error_x=errors,
+        customdata=table["p_value"],
+        mode="markers",
+        name="ours, with its 95% interval",
+        marker={"color": colour(BLUE), "size": 9},
+        hovertemplate="%{x:+.2f}, p = %{customdata:.3f}<extra></extra>",
+    )
+    if table["published"].notna().any():
+        look = {"color": colour(ORANGE), "size": 10, "symbol": "diamond-open", "line_width": 2}
+        figure.add_scatter(
+            x=table["published"], y=labels, mode="markers", name="published", marker=look
+        )
+    figure.add_vline(0, line={"color": colour(GREY), "width": 1})
+    figure.update_xaxes(title=f"Change in {measure}", showgrid=True, hoverformat="+.2f")
+    figure.update_yaxes(autorange="reversed").update_layout(showlegend=True)
+    return finished(figure, 150 + 26 * len(labels))
+
+
+def line_chart(points: Table, axes: Mapping[str, str]) -> go.Figure:
+    """A line for each model and seed. `axes` gives the titles of its x and y columns."""
+    table, figure = pd.DataFrame(points), go.Figure()
+    (x, x_title), (y, y_title) = axes.items()
+    for (model, own), line in zip(table.groupby("model", sort=False), cycle(_LINES)):
+        runs = [run for _, run in own.groupby("seed")] if "seed" in own else [own]
+        for number, run in enumerate(runs):
+            name = plain(str(model))
+            figure.add_scatter(
+                x=run[x], y=run[y], line=line, name=name, legendgroup=name, showlegend=not number
+            )
+    figure.update_xaxes(title=x_title).update_yaxes(title=y_title, hoverformat=".2f")
+    return finished(figure, 460).update_layout(
+        legend={"orientation": "v", "x": 1.01, "yanchor": "top"}
+    )
+
+
+def speed_chart(rows: Table, measure: str, title: str) -> go.Figure:
+    table = pd.DataFrame(rows)
+    low, high = (table[f"{measure}_interval"].str[side] for side in (0, 1))
+    figure = go.Figure()
+    figure.add_scatter(
+        x=1000 * table["seconds_per_text"],
+        y=table[measure],
+        error_y={
+            "array": high - table[measure],
+            "arrayminus": table[measure] - low,
+            "thickness": 1,
+        },
+        text=table["model"].map(plain),
+        mode="markers+text",
+        textposition="top right",
+        cliponaxis=False,
+        marker={"color": colour(BLUE), "size": 9},
+        hovertemplate="%{text}: %{y:.2f} in %{x:,.1f} ms<extra></extra>",
+    )
+    figure.update_xaxes(title="Milliseconds for a text", type="log").update_yaxes(title=title)
+    return finished(figure, 460).update_layout(margin_r=90)

@@ -1,0 +1,69 @@
+"""The shipped studies and the owner's own, shared by all visitors."""
+
+import os
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+import streamlit as st
+
+import summ_core
+from app.models import OWN_FOLDER, catalogue, own_name
+
+DATA_FOLDER = os.environ.get("SUMMSCOPE_APP_DATA")  # from --data
+
+_EXTREMES = 5
+_WEAK_BY = 4  # ROUGE-1 points
+
+Table = list[dict[str, Any]]
+
+
+class Study(NamedTuple):
+    key: str
+    title: str
+    results: summ_core.Results
+    is_own: bool
+
+    def name_in_app(self, model: str) -> str:
+        return own_name(model) if self.is_own and own_name(model) in catalogue() else model
+
+    def runnable(self, models: Iterable[str]) -> list[str]:
+        return [name for name in map(self.name_in_app, models) if name in catalogue()]
+
+
+@st.cache_resource(show_spinner="Reading the results…")
+def studies() -> dict[str, Study]:
+    own = summ_core.load_results(OWN_FOLDER) if OWN_FOLDER else []
+    found = [Study(f"own-{each.name}", f"{each.title} (yours)", each, True) for each in own]
+    found += [Study(each.name, each.title, each, False) for each in summ_core.load_results()]
+    return {study.key: study for study in found if study.results.tests}
+
+
+@st.cache_data(show_spinner=False, max_entries=64)
+def effects_of(key: str, test: str, measure: str) -> Table:
+    return studies()[key].results.effects(test, measure)
+
+
+@st.cache_data(show_spinner="Reading the corpus…", max_entries=64)
+def extremes_of(
+    key: str, test: str, model: str, baseline: str, measure: str
+) -> tuple[Table, Table]:
+    gains = studies()[key].results.gains(test, model, baseline, measure, DATA_FOLDER)
+    return gains[:_EXTREMES], gains[::-1][:_EXTREMES]
+
+
+@st.cache_data(show_spinner=False)
+def weakness_of(name: str) -> str | None:
+    """A warning, if the model's own study puts it far behind a model that it was set against."""
+    for study in studies().values():
+        test, title = next(iter(study.results.tests.items()))
+        rows = study.results.rows(test)
+        others = [row for row in rows if not row["trained_here"]]
+        for row in rows if others else ():
+            best = max(others, key=lambda other: other["rouge1"])
+            is_it = row["trained_here"] and study.name_in_app(row["model"]) == name
+            if is_it and row["rouge1"] < best["rouge1"] - _WEAK_BY:
+                return (
+                    f"A weak model, kept to show what it lacks: ROUGE-1 {row['rouge1']:.1f} "
+                    f"where {best['model']} has {best['rouge1']:.1f} ({title})."
+                )
+    return None

@@ -1,0 +1,140 @@
+"""The Results page."""
+
+import pandas as pd
+import streamlit as st
+
+from app import workspace
+from app.columns import FEWEST, MOST, Column
+from app.components.charts import show_figure
+from app.components.messages import literal
+from app.components.results_table import (
+    DETAILS,
+    MEASURES,
+    download_buttons,
+    results_frame,
+    show_table,
+)
+from app.figures.study_charts import effects_chart, line_chart, speed_chart
+from app.studies import DATA_FOLDER, Study, effects_of, extremes_of, studies
+
+
+def show() -> None:
+    known = studies()
+    if not known:
+        st.info("There are no results here yet. `summscope study` makes them.")
+        return
+    state = st.session_state
+    state.study = state.study if state.study in known else next(iter(known))
+    left, right = st.columns([3, 2], gap="medium")
+    name = left.selectbox(
+        "Study",
+        list(known),
+        format_func=lambda x: known[x].title,
+        key="study",
+        persist_state="session",
+    )
+    study = known[name]
+    tests = study.results.tests
+    state.test = state.test if state.test in tests else next(iter(tests))
+    test = right.selectbox(
+        "Test", list(tests), format_func=tests.__getitem__, key="test", persist_state="session"
+    )
+    st.markdown(literal(study.results.setting))
+    if study.results.missing:
+        st.caption(f"Not trained yet: {literal(', '.join(study.results.missing))}.")
+    _show_table(study, test)
+    _show_charts(study, test)
+    if published := study.results.published():
+        with st.expander("All published figures. They come from other data and far more training."):
+            table = pd.DataFrame(published).replace({"test": tests})
+            st.dataframe(table.rename(columns=MEASURES), hide_index=True, placeholder="")
+
+
+def _show_table(study: Study, test: str) -> None:
+    details = st.pills("More columns", DETAILS, default=DETAILS[:1], selection_mode="multi")
+    table = results_frame(study.results.rows(test), details)
+    picked = study.runnable(show_table(table, key=f"table-{study.key}-{test}"))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if st.button(
+            "Compare the selected", type="primary", disabled=not FEWEST <= len(picked) <= MOST
+        ):
+            _open_compare(picked)
+        if st.button("Inspect the selected", disabled=len(picked) != 1):
+            workspace.use_model(picked[0])
+            workspace.go_to("inspect")
+        st.space("stretch")
+        download_buttons(table, f"{study.results.name}-{test}")
+    st.caption(
+        "Select one row to inspect it, or two to four to compare them. ± is half the 95% bootstrap "
+        "interval. To repeat a row: "
+        f"`summscope evaluate --model NAME {study.results.flags(test).replace('`', '')}`"
+    )
+
+
+def _show_charts(study: Study, test: str) -> None:
+    st.subheader("Charts", anchor=False)
+    effects = effects_of(study.key, test, "rouge1")
+    views = {
+        "Effects": effects,
+        "Wins and losses": effects,
+        "By length": len(study.results.by_length(test)) > 2 * len(study.results.rows(test)),
+        "Learning curves": study.results.curves(),
+        "Quality and speed": True,
+    }
+    offered = [name for name, has_data in views.items() if has_data]
+    with st.container(horizontal=True):
+        view = st.segmented_control("View", offered, default=offered[0], required=True)
+        measure = st.segmented_control(
+            "Measure",
+            list(MEASURES),
+            default="rouge2" if view == "By length" else "rouge1",
+            required=True,
+            format_func=MEASURES.__getitem__,
+        )
+    title = MEASURES[measure]
+    if view == "Wins and losses":
+        return _show_extremes(study, test, measure)
+    if view == "Effects":
+        st.caption(
+            "Each line is two models that differ in one part. The interval covers the choice of "
+            "test examples, not of training seeds; “Intervals and seeds” above shows those."
+        )
+        figure = effects_chart(effects_of(study.key, test, measure), title)
+    elif view == "By length":
+        st.caption(
+            "Texts in groups of four words, where a group has ten or more; means over seeds."
+        )
+        axes = {"length": "Words in the text", measure: title}
+        figure = line_chart(study.results.by_length(test, measure), axes)
+    elif view == "Learning curves":
+        st.caption("Scores on a sample of the validation set as training went on; a line a seed.")
+        figure = line_chart(study.results.curves(), {"pairs_seen": "Pairs seen", measure: title})
+    else:
+        st.caption("Decoding the test in batches on the study's machine, with 95% intervals.")
+        figure = speed_chart(study.results.rows(test), measure, title)
+    return show_figure(figure, view)
+
+
+def _show_extremes(study: Study, test: str, measure: str) -> None:
+    effect = st.selectbox(
+        "Mechanism",
+        effects_of(study.key, test, measure),
+        format_func=lambda each: "{part}: {model} against {baseline}".format(**each),
+    )
+    pair = effect["model"], effect["baseline"]
+    if not DATA_FOLDER:
+        st.caption("To open these texts, get the corpus and start `summscope app --data DATA`.")
+    halves = extremes_of(study.key, test, *pair, measure)
+    for place, title, examples in zip(st.columns(2), ("Wins", "Losses"), halves, strict=True):
+        place.markdown(f"**{title}**")
+        for number, example in enumerate(examples):
+            opening = " ".join(example.get("text", example["key"]).split()[:10])
+            label = f"**{example['gain']:+.1f}** {literal(opening)}"
+            if place.button(label, key=f"{title}-{number}", disabled=not DATA_FOLDER):
+                workspace.use_text(example["text"], example["references"][0])
+                _open_compare(study.runnable(pair))
+
+
+def _open_compare(names: list[str]) -> None:
+    st.session_state.columns = [Column(name, {}) for name in names]
+    workspace.go_to("compare")

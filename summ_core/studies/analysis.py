@@ -1,0 +1,168 @@
+"""A study's results as the tables that a reader wants. Each is a list of plain dictionaries."""
+
+import os
+from collections.abc import Iterator
+from itertools import permutations
+from pathlib import Path
+from statistics import fmean, stdev
+from typing import Any
+
+from summ_core.data.corpus import find_files, read_corpus
+from summ_core.errors import SummscopeError
+from summ_core.evaluation.corpus import ROUGES
+from summ_core.locations import CHECKPOINTS
+from summ_core.models.mechanisms import MECHANISMS
+from summ_core.studies.plan import Test
+from summ_core.studies.results import RESULTS_FOLDER, Run, pick_examples, read_study_folder
+
+Table = list[dict[str, Any]]
+
+_LENGTH_GROUP = 4
+_FEWEST_IN_A_GROUP = 10
+
+
+class Results:
+    """One study. Get it from `summ_core.load_results`. `test` is a key of `tests`."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._study, runs, self._examples = read_study_folder(folder)
+        self._runs: dict[str, list[Run]] = {}  # the seed whose weights were kept comes first
+        for run in runs:
+            self._runs.setdefault(run.model, []).append(run)
+        self.name, self.title, self.setting = folder.name, self._study.title, self._study.setting
+        self.missing = [row.name for row in self._study.rows if row.name not in self._runs]
+        scored = {name for run in runs for name in run.scores}
+        self.tests = {test.name: test.title for test in self._study.tests if test.name in scored}
+
+    def rows(self, test: str) -> Table:
+        """Each model's scores. They are the kept seed's, with the mean and spread of all beside."""
+        table = []
+        for model, runs in self._scored(test).items():
+            own = runs[0].scores[test]
+            row = {"model": model, "trained_here": runs[0].seed is not None, **runs[0].traits}
+            row |= own.means | {"seconds_per_text": own.seconds_per_text, "seeds": len(runs)}
+            for name in ROUGES:
+                by_seed = [run.scores[test].means[name] for run in runs]
+                row[f"{name}_interval"] = own.intervals[name]
+                row[f"{name}_seeds"] = (fmean(by_seed), stdev(by_seed)) if runs[1:] else None
+                row[f"{name}_published"] = self._published(model, test, name)
+            table.append(row)
+        return table
+
+    def effects(self, test: str, measure: str = "rouge1") -> Table:
+        """For each two models that differ in one part, a paired test on their seeds' mean."""
+        from summ_core.evaluation.bootstrap import paired_difference
+
+        table = []
+        for part, model, baseline in self._pairs(test):
+            ours = paired_difference(
+                *(self._mean_scores(m, test, measure) for m in (model, baseline))
+            )
+            with_it, without = (self._published(m, test, measure) for m in (model, baseline))
+            published = None if with_it is None or without is None else with_it - without
+            pair = {"part": part, "model": model, "baseline": baseline}
+            table.append(pair | ours._asdict() | {"published": published})
+        return sorted(table, key=lambda effect: effect["part"])
+
+    def by_length(self, test: str, measure: str = "rouge2") -> Table:
+        """Mean scores by the text's length in groups of four words, each named by its longest."""
+        lengths = self._examples[self._test(test).corpus].lengths
+        groups: dict[int, list[int]] = {}
+        for index, length in enumerate(lengths):
+            groups.setdefault(length + -length % _LENGTH_GROUP, []).append(index)
+        table = []
+        for model in self._scored(test):
+            scores = self._mean_scores(model, test, measure)
+            for length, members in sorted(groups.items()):
+                if len(members) >= _FEWEST_IN_A_GROUP:
+                    group = {"model": model, "length": length, "examples": len(members)}
+                    table.append(group | {measure: fmean(scores[i] for i in members)})
+        return table
+
+    def curves(self) -> Table:
+        """Every validation of every run that the study trained."""
+        runs = (run for each in self._runs.values() for run in each if run.seed is not None)
+        return [{"model": r.model, "seed": r.seed, **point} for r in runs for point in r.curve]
+
+    def published(self) -> Table:
+        return [figure.model_dump() for figure in self._study.published]
+
+    def gains(
+        self,
+        test: str,
+        model: str,
+        baseline: str,
+        measure: str = "rouge1",
+        data: str | os.PathLike[str] | None = None,
+    ) -> Table:
+        """Each example by how much `model` gained on it, most first.
+
+        With the study's data folder, each also has its `text` and its `references`.
+        """
+        plan, runs = self._test(test), self._scored(test)
+        if missing := [name for name in (model, baseline) if name not in runs]:
+            raise SummscopeError(f"The study has no scores for {missing[0]} on {test}.")
+        own, other = (runs[name][0].scores[test].by_example[measure] for name in (model, baseline))
+        keys = self._examples[plan.corpus].keys
+        table: Table = [{"key": k, "gain": a - b} for k, a, b in zip(keys, own, other, strict=True)]
+        if data:
+            corpus = [
+                each for file in find_files(Path(data), plan.data) for each in read_corpus(file)
+            ]
+            picked = pick_examples(corpus, self._folder / "examples" / f"{plan.corpus}.json")
+            table = [row | example._asdict() for row, example in zip(table, picked, strict=True)]
+        return sorted(table, key=lambda row: -row["gain"])
+
+    def flags(self, test: str) -> str:
+        """The options with which `summscope evaluate` repeats a row of this test."""
+        plan = self._test(test)
+        settings = plan.search | {"max_bytes": plan.max_bytes, "limit": plan.limit}
+        given = ((name, value) for name, value in settings.items() if value is not None)
+        flags = [f"--{name.replace('_', '-')} {value}" for name, value in given]
+        return " ".join([f"--data DATA/{plan.data[0]}", *flags])
+
+    def _test(self, name: str) -> Test:
+        if name not in self.tests:
+            raise SummscopeError(f"The study has no test {name!r}; it has {', '.join(self.tests)}.")
+        return next(test for test in self._study.tests if test.name == name)
+
+    def _scored(self, test: str) -> dict[str, list[Run]]:
+        self._test(test)
+        scored = {
+            model: [r for r in runs if test in r.scores] for model, runs in self._runs.items()
+        }
+        return {model: runs for model, runs in scored.items() if runs}
+
+    def _mean_scores(self, model: str, test: str, measure: str) -> list[float]:
+        by_seed = (run.scores[test].by_example[measure] for run in self._scored(test)[model])
+        return list(map(fmean, zip(*by_seed, strict=True)))
+
+    def _published(self, model: str, test: str, measure: str) -> float | None:
+        own = (p for p in self._study.published if (p.system, p.test) == (model, test))
+        return next((getattr(figure, measure) for figure in own), None)
+
+    def _pairs(self, test: str) -> Iterator[tuple[str, str, str]]:
+        trained = [runs[0] for runs in self._scored(test).values() if runs[0].seed is not None]
+        for model, baseline in permutations(trained, 2):
+            if part := _added_part(model.traits, baseline.traits):
+                yield part, model.model, baseline.model
+
+
+def _added_part(own: dict[str, Any], other: dict[str, Any]) -> str | None:
+    """The one way in which a model goes beyond another. The base is a general-attention LSTM."""
+    changed = [key for key in ("family", "rnn", "attention", "additions") if own[key] != other[key]]
+    added = set(own["mechanisms"]) - set(other["mechanisms"])
+    if set(other["mechanisms"]) - set(own["mechanisms"]) or len(changed) + len(added) != 1:
+        return None
+    if added:
+        return MECHANISMS[added.pop()]
+    if changed == ["attention"] and other["attention"] == "general":
+        return f"{own['attention']} for general attention"
+    return "GRU for LSTM" if changed == ["rnn"] and own["rnn"] == "gru" else None
+
+
+def load_results(folder: str | os.PathLike[str] | None = None) -> list[Results]:
+    """The studies in a folder that `summscope study` wrote; by default, the shipped ones."""
+    plans = sorted(Path(folder or CHECKPOINTS, RESULTS_FOLDER).glob("*/study.json"))
+    return [Results(plan.parent) for plan in plans]

@@ -1,0 +1,59 @@
+import shlex
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+import summ_core
+from summ_core.locations import CHECKPOINTS
+from tests.browser.actions import PASTED
+from tests.browser.serving import serving
+
+TOWNS = "Ashby Brindle Corfe Dunmow Elstow Fenny Girton Hexley".split()
+
+
+def test_eight_visitors_at_once_each_get_their_own_summary(browser, address):
+    texts = [
+        f"{town} firefighters rescued {n + 2} people from a flood. {PASTED}"
+        for n, town in enumerate(TOWNS)
+    ]
+    names = ["article", "headline"] * 4
+    expected = [
+        summ_core.load(name).summarize(text).text for name, text in zip(names, texts, strict=True)
+    ]
+    assert len(set(expected)) > 4
+    pages = [browser.new_context().new_page() for _ in TOWNS]
+    try:
+        for page, name in zip(pages, names, strict=True):
+            page.goto(f"{address}/?model={name}", wait_until="commit")
+        for page, text in zip(pages, texts, strict=True):
+            expect(page.locator(".summary")).not_to_be_empty()
+            page.get_by_role("textbox", name="Article").fill(text)
+        for page in pages:
+            page.keyboard.press("Control+Enter")
+        for page, text, summary in zip(pages, texts, expected, strict=True):
+            expect(page.locator(".article")).to_have_text(text)
+            expect(page.locator(".summary")).to_have_text(summary)
+    finally:
+        for page in pages:
+            page.context.close()
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+def test_the_app_with_four_models_open_stays_under_800_mb(page, tmp_path):
+    for name in "abcd":
+        shutil.copytree(CHECKPOINTS / "article", tmp_path / name)
+    columns = "&".join(f"column=own/{name}" for name in "abcd")
+    app = f"{shlex.quote(sys.executable)} -m summ_core app --port $PORT --models {tmp_path}"
+    with serving(f"echo $$ > {tmp_path}/pid; exec {app}") as address:
+        page.goto(f"{address}/compare?example=flood&{columns}")
+        expect(page.locator(".attention-panel")).to_have_count(4)
+        page.get_by_role("link", name="Inspect").click()
+        expect(page.locator(".js-plotly-plot")).to_be_visible()
+        status = Path(f"/proc/{int((tmp_path / 'pid').read_text())}/status").read_text()
+    megabytes = int(status.split("VmHWM:")[1].split()[0]) / 1024
+    print(f"peak resident memory: {megabytes:.0f} MB")
+    assert megabytes < 800

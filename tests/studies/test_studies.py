@@ -1,0 +1,154 @@
+import shutil
+from statistics import fmean
+
+import pytest
+
+import summ_core
+from summ_core import SummscopeError
+from summ_core.data.corpus import read_corpus
+from summ_core.evaluation.corpus import evaluate
+from summ_core.locations import STUDIES
+from summ_core.studies.plan import read_study
+from summ_core.studies.results import pick_examples
+from summ_core.studies.runner import Runner
+from summ_core.training.run import open_run, write_model
+from summ_core.training.state import STATE_FILE
+from tests.tiny import FIXTURES
+
+PLAN = FIXTURES / "study.toml"
+EXAMPLES = read_corpus(FIXTURES / "train.jsonl")
+
+
+def run_study(out, only=(), plan=PLAN, stop_after=None):
+    """Returns how many steps it trained."""
+    steps = []
+
+    def report(progress, loss):
+        steps.append(progress.step)
+        if len(steps) == stop_after:
+            raise KeyboardInterrupt
+
+    def train(recipe, folder):
+        trainer = open_run(recipe, FIXTURES, folder)
+        trainer.run(folder / STATE_FILE, report)
+        write_model(trainer, folder)
+
+    Runner(read_study(plan), "toy", FIXTURES, out, train, print).run(only)
+    return len(steps)
+
+
+def scores(out):
+    (results,) = summ_core.load_results(out)
+    return [(row["model"], row["rouge1"], row["rouge1_seeds"]) for row in results.rows("beam")]
+
+
+@pytest.fixture(scope="module")
+def done(tmp_path_factory):
+    out = tmp_path_factory.mktemp("study")
+    assert run_study(out) == 4 * 12
+    return out
+
+
+def test_every_row_is_a_model_that_gives_its_scores_again(done):
+    (results,) = summ_core.load_results(done)
+    assert [info.name for info in summ_core.list_models(folder=done)] == [
+        "C00000",
+        "C10000",
+        "covered",
+    ]
+    for test, settings in (("beam", {}), ("greedy", {"beam_size": 1})):
+        for row in results.rows(test):
+            model = summ_core.load(done / row["model"] if row["trained_here"] else row["model"])
+            again = evaluate(model, EXAMPLES, **settings).mean("rouge2")
+            assert row["rouge2"] == pytest.approx(again, abs=1e-3)
+    assert [row["seeds"] for row in results.rows("beam")] == [1, 2, 1, 1]
+    assert [row["seeds"] for row in results.rows("greedy")] == [1, 1, 1, 1]
+
+
+def test_a_stopped_study_goes_on_to_the_same_results_and_then_does_nothing(done, tmp_path):
+    with pytest.raises(KeyboardInterrupt):
+        run_study(tmp_path, stop_after=16)
+    assert summ_core.load_results(tmp_path)[0].missing == ["C10000", "covered"]
+    assert run_study(tmp_path) == 4 * 12 - 16
+    assert scores(tmp_path) == scores(done)
+    assert run_study(shutil.copytree(tmp_path, tmp_path / "elsewhere")) == 0
+
+
+def test_a_further_variant_joins_the_table_and_a_changed_recipe_is_refused(done, tmp_path):
+    out = shutil.copytree(done, tmp_path / "out")
+    assert run_study(out, only=["G10000"]) == 12
+    assert scores(out)[-1][0] == "G10000"
+    (tmp_path / "plan.toml").write_text(PLAN.read_text().replace("steps = 12", "steps = 13"))
+    with pytest.raises(SummscopeError, match="from another recipe"):
+        run_study(out, plan=tmp_path / "plan.toml")
+    assert (out / "results/toy/study.json").read_text() == (
+        done / "results/toy/study.json"
+    ).read_text()
+
+
+def test_effects_pair_the_models_that_differ_in_one_part(done):
+    (results,) = summ_core.load_results(done)
+    coverage, pointer = results.effects("beam")
+    assert (coverage["part"], coverage["baseline"], coverage["published"]) == (
+        "coverage",
+        "C10000",
+        None,
+    )
+    plain, copying, *_ = results.rows("beam")
+    assert pointer["mean"] == pytest.approx(copying["rouge1_seeds"][0] - plain["rouge1"], abs=0.1)
+    assert pointer["published"] == 7.5
+    gains = results.gains("beam", "C10000", "C00000", data=FIXTURES)
+    assert fmean(row["gain"] for row in gains) == pytest.approx(
+        copying["rouge1"] - plain["rouge1"], abs=0.1
+    )
+    assert sorted(row["text"] for row in gains) == sorted(example.text for example in EXAMPLES)
+    assert {group["length"] for group in results.by_length("beam")} == {8}
+
+
+def test_results_hold_no_text_but_can_pick_their_examples(done):
+    assert not any("lamps" in path.read_text() for path in done.glob("results/**/*.json"))
+    listed = done / "results/toy/examples/toy.json"
+    others = read_corpus(FIXTURES / "validation.jsonl")
+    assert [x.text for x in pick_examples(others + EXAMPLES[::-1], listed)] == [
+        x.text for x in EXAMPLES
+    ]
+    with pytest.raises(SummscopeError, match="lacks 1 of the 26"):
+        pick_examples(EXAMPLES[1:], listed)
+
+
+def test_results_of_format_1_open_whole():
+    (results,) = summ_core.load_results(FIXTURES / "format-1")
+    assert [row["model"] for row in results.rows("greedy")] == [
+        "C00000",
+        "C10000",
+        "covered",
+        "lead-3",
+    ]
+    assert results.rows("beam")[-1]["rouge1"] == pytest.approx(24 / 26 * 600 / 11, abs=0.01)
+    assert (len(results.effects("beam")), len(results.curves())) == (2, 8)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ('"C00000"\n\n', '"../escape"\n\n', "rows.0.name"),
+        ('"covered"', '"c10000"', "c10000 is taken"),
+        ('"C10001"', '"nope"', "recipe of covered.*not a variant"),
+        ("beam_size = 1", "beam = 1", "beam is not a known setting"),
+        ("format_version = 1", "format_version = 2", "newer Summscope"),
+    ],
+)
+def test_an_impossible_study_is_refused_before_any_training(old, new, cause, tmp_path):
+    (tmp_path / "plan.toml").write_text(PLAN.read_text().replace(old, new, 1))
+    with pytest.raises(SummscopeError, match=cause):
+        read_study(tmp_path / "plan.toml")
+
+
+@pytest.mark.parametrize("path", sorted(STUDIES.glob("*.toml")), ids=lambda path: path.stem)
+def test_a_shipped_study_s_rows_differ_only_in_their_mechanisms(path):
+    study = read_study(path)
+    recipes = [study.recipe_of(row, 1) for row in study.rows]
+    assert (
+        len({(r.data, r.training, r.reading, r.search, r.model.decoder_size) for r in recipes}) <= 1
+    )
+    assert not any(recipe.model.parts["additions"] for recipe in recipes)
