@@ -75,7 +75,7 @@ def replay(engine: Engine, trace: Trace, candidate: int) -> Trace:
     encoded = engine.encode([part], altered_source(engine, part, trace.what_if))
     actions = given_actions(engine, part, trace.candidates[candidate].actions)
     fields = _replayed(engine, encoded, whole, actions, trace.search, trace.what_if)
-    return Trace(**dict(trace) | fields | {"candidate": candidate, "attributions": ()})
+    return Trace.model_validate(dict(trace) | fields | {"candidate": candidate, "attributions": ()})
 
 
 def _scored(

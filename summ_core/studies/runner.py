@@ -94,7 +94,7 @@ class Runner:
                 run, missing = Run(model=name, seed=seed, identity=identity, **_facts(model)), tests
             for test in missing:
                 scores = run.scores[test.name] = self._score(model, test)
-                if keeps and not (test.search or test.max_bytes):
+                if recipe and keeps and _is_as_stored(test, recipe):
                     _add_to_card(self.out / name, test, scores)
                 records.write_record(path.parent, path.name, run, indent=None)
                 figures = " / ".join(f"{scores.means[each]:.2f}" for each in ROUGES)
@@ -161,6 +161,10 @@ def _settings(test: Test) -> str:
 
 def _has_scores(run: Run, test: Test) -> bool:
     return test.name in run.scores and run.scores[test.name].settings == _settings(test)
+
+
+def _is_as_stored(test: Test, recipe: Recipe) -> bool:
+    return recipe.search.changed(**test.search) == recipe.search and not test.max_bytes
 
 
 def _checkpoint(model: str | Path) -> Path | None:

@@ -26,7 +26,7 @@ class PieceCodec(Codec):
         self.limit = limit
         self.size = size
         self.start = generation.decoder_start_token_id
-        self.end = torch.tensor(generation.eos_token_id).flatten()[0].item()  # one id, or a list
+        self.end = int(torch.tensor(generation.eos_token_id).flatten()[0])  # one id, or a list
         first = getattr(generation, "forced_bos_token_id", None)
         self.opening = () if first is None else (first,)
         self._lock = Lock()  # truncation is a setting of the tokenizer, which visitors share

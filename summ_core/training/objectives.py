@@ -34,7 +34,9 @@ class Objective(nn.Module):
     def forward(self, whole: Batch, stage: Stage | None = None) -> Losses:
         rows = processes.own_share(list(range(len(whole.actions))))
         # A process with no pair must still join the backward pass, so it runs one for nothing.
-        batch = Batch(*map_tensors(lambda tensor: tensor[rows or [0]], tuple(whole)))
+        batch = Batch(
+            *map_tensors(lambda tensor: tensor[rows or [0]], (whole.source, whole.actions))
+        )
         weight = processes.count() * bool(rows)
         memory = self.model.encode(batch.source)
         forced = self.model.force(memory, batch.actions)
