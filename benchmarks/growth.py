@@ -1,0 +1,78 @@
+"""Time and memory at ten times the work, each case in a fresh process. Linux only."""
+
+import argparse
+import os
+import resource
+import tempfile
+import time
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from benchmarks.peak import fastest
+from benchmarks.workers import ours
+from summ_core.training.machine import tune_process
+from summ_core.training.recipe import find_recipe, read_recipe
+from summ_core.training.run import open_run
+
+
+def peak_megabytes() -> float:
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+
+
+def source_length(job: str, length: int) -> str:
+    before = peak_megabytes()
+    work = (
+        ours.train("concat", str(length))
+        if job == "train"
+        else ours.search("concat", "1", str(length))
+    )
+    return f"{1000 * fastest(work, 3):,.0f} ms, {peak_megabytes() - before:,.0f} MB more"
+
+
+def corpus_size(data: Path, files: int) -> str:
+    """Starting the `article` recipe on this many files, and its last, longest steps."""
+    tune_process()
+    recipe = read_recipe(find_recipe("article"))
+    patterns = tuple(f"cnndm/train-{number:02}.jsonl*" for number in range(files))
+    recipe = recipe.model_copy(update={"data": recipe.data.model_copy(update={"train": patterns})})
+    with tempfile.TemporaryDirectory() as out:
+        started = time.perf_counter()
+        trainer = open_run(recipe, data, Path(out))
+        seconds = time.perf_counter() - started
+        trainer.progress.step = trainer.total_steps - 10
+        trainer.run(Path(out, "state"), lambda progress, loss: None)
+    pairs = len(trainer.data.train)
+    return f"{pairs:,} pairs, {seconds:.0f} s to start, {peak_megabytes():,.0f} MB in all"
+
+
+def apart(case: Callable[..., str], *arguments: Any) -> None:
+    context = get_context("spawn")
+    with ProcessPoolExecutor(1, context, torch.set_num_threads, (1,)) as process:
+        result = process.submit(case, *arguments).result()
+    print(
+        case.__name__, *(x for x in arguments if not isinstance(x, Path)), "→", result, flush=True
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data", type=Path, help="the folder that holds cnndm/")
+    parser.add_argument("--cold", action="store_true", help="tokenize the corpus afresh each time")
+    options = parser.parse_args()
+    for job in ("train", "search"):
+        for length in (400, 4000):
+            apart(source_length, job, length)
+    for files in (1, 12) if options.data else ():
+        with tempfile.TemporaryDirectory() as empty:
+            if options.cold:
+                os.environ["SUMMSCOPE_CACHE"] = empty
+            apart(corpus_size, options.data, files)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,83 @@
+"""Summscope."""
+
+import torch
+
+import summ_core
+from app.examples import EXAMPLES
+from benchmarks.workers import workload
+from benchmarks.workers.workload import BEAM, TARGET, Job, Work, random_work
+from summ_core.data.source import Source
+from summ_core.models.config import ModelConfig
+from summ_core.models.rnn.builder import build_model
+from summ_core.models.rnn.model import RnnModel
+from summ_core.search.beam import beam_search
+from summ_core.search.constraints import MinLength
+from summ_core.search.settings import SearchSettings
+from summ_core.text.vocabulary import END, PAD, SPECIALS, START, Vocabulary
+from summ_core.training.batches import Batch
+from summ_core.training.machine import tune_process
+from summ_core.training.objectives import Objective
+
+
+def plain_model(attention: str) -> RnnModel:
+    config = ModelConfig.model_validate(
+        {
+            "attention": attention,
+            "embedding_size": workload.EMBEDDING,
+            "encoder_size": workload.ENCODER,
+            **dict.fromkeys(["decoder_size", "attention_size", "readout_size"], workload.DECODER),
+        }
+    )
+    words = (*SPECIALS, *(f"w{i}" for i in range(workload.WORDS - len(SPECIALS))))
+    return build_model(config, Vocabulary(words=words, output_size=workload.OUTPUT_WORDS))
+
+
+def _source(work: Work) -> Source:
+    ids, mask = work.source.where(work.mask, PAD), work.mask
+    return Source(ids, ids, mask.long(), torch.zeros_like(ids), mask, mask, mask)
+
+
+def train(attention: str, source: str = str(workload.SOURCE)) -> Job:
+    tune_process()  # as `summscope train` does
+    model, work = plain_model(attention).train(), random_work(source=int(source))
+    optimizer = torch.optim.AdamW(model.parameters(), fused=True)
+
+    def step() -> None:
+        losses = Objective(model)(Batch(_source(work), work.target))
+        optimizer.zero_grad()
+        losses.total.backward()
+        torch.nn.utils.clip_grad_norm_(model.parameters(), 2.0)
+        optimizer.step()
+
+    return step
+
+
+def search(attention: str, documents: str, source: str = str(workload.SOURCE)) -> Job:
+    model, count = plain_model(attention).eval().requires_grad_(False), int(documents)
+    work = random_work(count, int(source))
+    settings = SearchSettings(beam_size=BEAM, max_length=TARGET)
+    constraints = [MinLength(torch.full((count,), TARGET), END)]
+
+    @torch.inference_mode()
+    def decode() -> None:
+        memory, start = model.encode(_source(work)), torch.full((count, 1), START)
+        found = beam_search(model, memory, start, END, settings, constraints)
+        assert [len(each[0].actions) for each in found] == [TARGET] * count
+
+    return decode
+
+
+def summarize(name: str, example: str) -> Job:
+    model = summ_core.load(name)
+    return lambda: model.summarize(EXAMPLES[example].text)
+
+
+def explain(name: str, example: str) -> Job:
+    model = summ_core.load(name)
+    return lambda: model.explain(EXAMPLES[example].text)
+
+
+JOBS = {"train": train, "search": search, "summarize": summarize, "explain": explain}
+
+if __name__ == "__main__":
+    workload.serve(JOBS)  # type: ignore[arg-type]
