@@ -124,7 +124,7 @@ class Runner:
         return Scores(
             settings=_settings(test),
             means={name: round(result.mean(name), 3) for name in result.rows[0]},
-            intervals={n: tuple(round(x, 3) for x in interval(result.column(n))) for n in ROUGES},  # type: ignore[misc]
+            intervals={n: tuple(round(x, 3) for x in interval(result.column(n))) for n in ROUGES},
             seconds_per_text=round(seconds / len(examples), 5),
             by_example={name: [round(x, 1) for x in result.column(name)] for name in ROUGES},
         )
