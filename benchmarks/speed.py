@@ -37,7 +37,10 @@ RACES = [
     ),
     Race("article against BART", "summarize article flood", "generate", f"summarize {BART} flood"),
     Race("t5-small against generate", f"summarize {T5} ferry", "generate"),
-    Race("summarize against explain", "summarize article flood", "ours", "explain article flood"),
+    *(
+        Race(f"decoding against {work}", "summarize article flood", "ours", f"{job} article flood")
+        for work, job in [("its trace and saliency", "trace"), ("the whole of explain", "explain")]
+    ),
 ]
 
 

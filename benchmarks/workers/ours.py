@@ -53,7 +53,7 @@ def train(attention: str, source: str = str(workload.SOURCE)) -> Job:
 
 
 def search(attention: str, documents: str, source: str = str(workload.SOURCE)) -> Job:
-    model, count = plain_model(attention).eval().requires_grad_(False), int(documents)
+    model, count = plain_model(attention).frozen(), int(documents)
     work = random_work(count, int(source))
     settings = SearchSettings(beam_size=BEAM, max_length=TARGET)
     constraints = [MinLength(torch.full((count,), TARGET), END)]
@@ -77,7 +77,14 @@ def explain(name: str, example: str) -> Job:
     return lambda: model.explain(EXAMPLES[example].text)
 
 
-JOBS = {"train": train, "search": search, "summarize": summarize, "explain": explain}
+def trace(name: str, example: str) -> Job:
+    """The trace and gate saliency of a candidate already found: the runner-up, which is new."""
+    model = summ_core.load(name)
+    found = model.explain(EXAMPLES[example].text)
+    return lambda: model.replay(found, candidate=1)
+
+
+JOBS = {job.__name__: job for job in (train, search, summarize, explain, trace)}
 
 if __name__ == "__main__":
     workload.serve(JOBS)  # type: ignore[arg-type]

@@ -42,4 +42,4 @@ def load_checkpoint(folder: Path) -> Checkpoint:
         raise damaged(
             folder, f"the weights do not fit {CONFIG_FILE} and {VOCABULARY_FILE}"
         ) from None
-    return Checkpoint(config, vocabulary, model.eval().requires_grad_(False))
+    return Checkpoint(config, vocabulary, model.frozen())

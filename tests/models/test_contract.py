@@ -10,6 +10,7 @@ from torch.testing import assert_close
 from summ_core.checkpoint.records import Config
 from summ_core.checkpoint.store import Checkpoint, load_checkpoint, save_checkpoint
 from summ_core.models.protocol import Signals
+from summ_core.models.rnn import additive
 from summ_core.search.beam import beam_search
 from summ_core.search.settings import SearchSettings
 from summ_core.summarizers.reading import ReadingSettings
@@ -44,6 +45,11 @@ CASES |= {
     if (a, b) != ("dot", "general")
 }
 CASES["everything"] = {"variant": "C11111-gate", **ADDITIONS}
+
+
+@pytest.fixture(autouse=True)
+def fast_paths_at_tiny_sizes(monkeypatch):
+    monkeypatch.setattr(additive, "_FEW", 0)
 
 
 @pytest.fixture(params=CASES)
@@ -103,9 +109,10 @@ def test_saving_and_loading_in_float32_changes_nothing(model, case, tmp_path):
     )
     save_checkpoint(tmp_path, Checkpoint(config, VOCABULARY, model))
     loaded = load_checkpoint(tmp_path).model
+    assert_close(loaded.state_dict(), model.state_dict(), atol=0, rtol=0)
     source, actions = tiny_batch(model)
     before, after = (each.force(each.encode(source), actions).log_probs for each in (model, loaded))
-    assert torch.equal(before, after)
+    assert_close(after, before)  # a loaded model's products add up in another order
 
 
 def test_each_beam_candidate_replays_to_its_own_score(model):

@@ -26,7 +26,9 @@ def assert_same(fast, plain, inputs):
 @pytest.mark.parametrize("with_term", [False, True])
 @pytest.mark.parametrize(("key_scale", "query_scale"), [(1, 1), (4, 30), (1000, 1000)])
 @pytest.mark.parametrize("hypotheses", [1, 2])
-def test_the_concat_score(with_term, key_scale, query_scale, hypotheses, monkeypatch):
+@pytest.mark.parametrize("few", [0, 1000])
+def test_the_concat_score(with_term, key_scale, query_scale, hypotheses, few, monkeypatch):
+    monkeypatch.setattr(additive, "_FEW", few)
     monkeypatch.setattr(additive, "_BLOCK", 100)  # several blocks, the last one short
     inputs = leaves((5, 6, 4), (2, 5, hypotheses, 4), (4,), (5, hypotheses, 6), (4,))
     keys, queries, v, values, weights = inputs

@@ -16,7 +16,8 @@ from summ_core.models.rnn.bank import Bank
 
 Term = tuple[Tensor, Tensor]  # a value for each position [B, K, S] and its weights [A]
 
-_BLOCK = 400_000  # activations at a time, on a CPU
+_BLOCK = 640_000  # activations at a time, on a CPU
+_FEW = 30_000  # for so few, bookkeeping would cost more than it saves
 _LARGEST_KEY = 15  # past it, the factored form could overflow
 _LARGEST_QUERY = _LARGEST_KEY + 10  # past it, tanh is ±1 in float32 whatever the key
 
@@ -29,6 +30,14 @@ class AdditiveKeys(Bank):
 
     def __init__(self, values: Tensor) -> None:
         super().__init__(values.to(torch.promote_types(values.dtype, torch.float32)))
+        self._scratch = self.values.new_empty(0)
+
+    def scratch(self, *shape: int) -> Tensor:
+        """Kept from step to step, since fresh pages cost more than the arithmetic done in them."""
+        if self._scratch.shape != shape:
+            with torch.inference_mode(False):  # or a later pass with gradients could not write it
+                self._scratch = self.values.new_empty(shape)
+        return self._scratch
 
     @cached_property
     def exponentials(self) -> Tensor | None:
@@ -47,11 +56,20 @@ class _Inputs(NamedTuple):
 
 def additive_score(keys: AdditiveKeys, query: Tensor, v: Tensor, terms: Sequence[Term]) -> Tensor:
     """query [B, K, A] and v [A] -> [B, K, S]"""
+    if query.numel() * keys.values.shape[1] <= _FEW:
+        return _plain_score(_Inputs(keys, query, v, terms))
     if not torch.is_grad_enabled():
         return _score(_Inputs(keys, query, v, terms))
     flat = (part.to(keys.values.dtype) for part in (query, v, *chain(*terms)))
     with torch.autocast(query.device.type, enabled=False):
         return _Score.apply(keys, keys.settled, *flat)
+
+
+def _plain_score(given: _Inputs) -> Tensor:
+    inner = given.keys.values[:, None] + given.query[:, :, None]  # [B, K, S, A]
+    for values, weights in given.terms:
+        inner = torch.addcmul(inner, values[..., None], weights)
+    return inner.tanh() @ given.v
 
 
 def _sigmoids(given: _Inputs) -> Iterator[tuple[slice, Tensor]]:
@@ -60,7 +78,7 @@ def _sigmoids(given: _Inputs) -> Iterator[tuple[slice, Tensor]]:
     documents, hypotheses, width = query.shape
     length = keys.values.shape[1]
     size = max(1, _BLOCK // max(1, hypotheses * width * length)) if query.is_cpu else documents
-    buffer = query.new_empty(min(size, documents), hypotheses, width, length)
+    buffer = keys.scratch(min(size, documents), hypotheses, width, length)
     factored = None if terms else keys.exponentials
     if factored is None:
         query = 2 * query

@@ -56,7 +56,7 @@ class Bank:
 
 
 def _multiply(left: Tensor, columns: Tensor, matching: bool) -> Tensor:
-    return torch.bmm(left, columns) if matching else torch.bmm(columns, left.mT).mT
+    return torch.bmm(left, columns if matching else columns.mT)
 
 
 class _Product(torch.autograd.Function):

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import NamedTuple, cast
+from typing import NamedTuple, Self, cast
 
 import torch
 from torch import Tensor, nn
@@ -76,6 +76,17 @@ class RnnModel(nn.Module):
     @property
     def can_copy(self) -> bool:
         return isinstance(self.head, PointerGenerator)
+
+    def frozen(self) -> Self:
+        """For use and not for training, with each step's matrices stored column by column.
+
+        A CPU multiplies a beam's few rows by them twice as fast that way.
+        """
+        self.eval().requires_grad_(False)
+        for part in (self.cell, self.attention, self.context, self.readout, self.output):
+            for matrix in (weight for weight in part.parameters() if weight.dim() == 2):
+                matrix.data = matrix.mT.contiguous().mT
+        return self
 
     def embed(self, source: Source) -> Tensor:
         return self.embedding(source.ids)

@@ -45,4 +45,4 @@ class SharedWeights(nn.Module):
         self.project = nn.Linear(embedding_size, readout_size, bias=False)
 
     def forward(self, embeddings: Tensor) -> Tensor:
-        return self.project(embeddings).tanh()
+        return (self.project.weight @ embeddings.mT).tanh().mT  # column by column: see `frozen`
