@@ -11,6 +11,7 @@ import summ_core
 from app.examples import EXAMPLES
 from summ_core.checkpoint.records import read_card
 from summ_core.cli import main
+from summ_core.data.corpus import read_corpus
 from tests.tiny import FIXTURES
 
 ARTICLE = EXAMPLES["ferry"].text
@@ -72,6 +73,33 @@ def test_evaluate_prints_rouge_and_can_record_it(summscope, tmp_path):
     assert (score.data, score.examples, score.rouge2) == ("toy", 6, json.loads(output)["rouge2"])
 
 
+def test_evaluate_scores_a_file_of_outputs_and_tests_it_against_a_model(summscope, tmp_path):
+    data = FIXTURES / "validation.jsonl"
+    (tmp_path / "out.txt").write_text("".join(f"{x.references[0]}\n" for x in read_corpus(data)))
+    arguments = ["--data", data, "--outputs", tmp_path / "out.txt", "--against", "lead-3", "--json"]
+    report = json.loads(summscope("evaluate", *arguments)[1])
+    assert (report["rouge1"], report["intervals"]["rouge2"]) == (100, [100, 100])
+    assert report["against"]["rouge1"]["mean"] == pytest.approx(100 - 600 / 11)
+
+
+def test_explain_gives_the_trace_as_json_and_as_a_page(summscope, tmp_path):
+    page = tmp_path / "trace.html"
+    trace = json.loads(summscope("explain", "--json", "--html", page, stdin=ARTICLE)[1])
+    assert trace["summary"] == summ_core.load("article").summarize(ARTICLE).text
+    assert len(trace["attention"]) == len(trace["p_gen"]) == len(trace["summary_tokens"])
+    assert len(trace["coverage"][0]) == len(trace["gate_saliency"]) == len(trace["source_tokens"])
+    assert "<script" in page.read_text()
+    plain = json.loads(summscope("explain", "--json", "--model", "lead-3", stdin=ARTICLE)[1])
+    assert [plain[key] for key in ("attention", "coverage", "p_gen", "gate_saliency")] == [None] * 4
+
+
+def test_a_study_trains_the_row_that_is_asked_for(summscope, tmp_path):
+    arguments = ["--data", FIXTURES, "--out", tmp_path, "--only", "C00000"]
+    assert summscope("study", FIXTURES / "study.toml", *arguments)[0] == 0
+    (results,) = summ_core.load_results(tmp_path)
+    assert [row["model"] for row in results.rows("beam")] == ["C00000"]
+
+
 @pytest.mark.parametrize(
     ("arguments", "stdin", "cause"),
     [
@@ -81,6 +109,9 @@ def test_evaluate_prints_rouge_and_can_record_it(summscope, tmp_path):
         (["summarize", "missing.txt"], "", "Cannot read missing.txt"),
         (["summarize", "--beam-size", "999"], "Text.", "beam_size"),
         (["evaluate", "--data", FIXTURES / "recipe.toml"], "", "line 1 is not a JSON object"),
+        (["explain"], "Text.", "--json, or --html"),
+        (["study", "nope", "--data", FIXTURES], "", "Unknown study 'nope'"),
+        (["app", "--models", FIXTURES / "format-1" / "model"], "", "holds no model"),
         (["train", "nope", "--data", FIXTURES], "", "Unknown recipe 'nope'"),
         (["train", FIXTURES / "train.jsonl", "--data", FIXTURES], "", "not valid TOML"),
     ],

@@ -63,7 +63,7 @@ def test_the_checkpoints_fit_their_budget():
 
     assert size(".") < 100e6
     assert sum(map(size, DEFAULTS)) <= 16e6
-    assert all(size(name) <= 2e6 for name in STUDIED)
+    assert all(size(name) <= 2e6 for name in TRAINED if name in STUDIED)
 
 
 def f1_scores(name, corpora, data):

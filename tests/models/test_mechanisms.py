@@ -13,7 +13,7 @@ from summ_core.models.rnn.rules import CopyBias, ImportanceBias, RuleInput
 from summ_core.models.rnn.types import Moment
 from summ_core.text.vocabulary import START
 from summ_core.training.batches import Batch
-from summ_core.training.objectives import compute_losses, importance_loss
+from summ_core.training.objectives import Objective, importance_losses
 from summ_core.training.recipe import Stage
 from tests.tiny import ADDITIONS, VOCABULARY, tiny_batch, tiny_model
 
@@ -38,7 +38,7 @@ def test_loss_and_gradients_stay_finite_at_extreme_scores(variant, switch):
 
     model.attention.scorer.register_forward_hook(stretch)
     stage = Stage(steps=1, coverage_weight=1, importance_weight=1)
-    loss = compute_losses(model, Batch(*tiny_batch(model)), stage).total
+    loss = Objective(model)(Batch(*tiny_batch(model)), stage).total
     loss.backward()
     assert torch.cat(extremes).max() > 990
     assert torch.cat(extremes).min() < -990
@@ -99,8 +99,8 @@ def test_importance_bias_reads_the_word_and_its_sentence():
 def test_important_words_are_those_in_a_pair_that_the_summary_has():
     batch = Batch(*tiny_batch(tiny_model(), [2]))  # "a ferry left ." uses the first three words
     right = torch.tensor([[20.0] * 3 + [-20.0] * 6])
-    assert importance_loss(right, batch) < 1e-6
-    assert importance_loss(right.roll(1), batch).item() == pytest.approx(2 * 20 / 9)
+    assert importance_losses(right, batch).mean() < 1e-6
+    assert importance_losses(right.roll(1), batch).mean().item() == pytest.approx(2 * 20 / 9)
 
 
 def test_source_features_add_position_sentence_and_count():
