@@ -116,8 +116,9 @@ def _number_sentences(text: str, tokens: list[Token], closers: frozenset[int]) -
     sentence, ended = 0, False
     for position, (word, start, _) in enumerate(tokens):
         if ended and word not in STOPS and position not in closers:
-            # In `"Why?" she asked`, the small letter shows that the sentence goes on.
-            goes_on = is_cased and tokens[position - 1].word != "." and text[start].islower()
+            # In `"Why?" she asked` and `Node.js`, the small letter shows that the sentence goes on.
+            last = tokens[position - 1]
+            goes_on = is_cased and (last.word != "." or last.end == start) and text[start].islower()
             sentence += not (goes_on or word == ",")
             ended = False
         ended = ended or word in STOPS

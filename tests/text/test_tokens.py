@@ -60,6 +60,7 @@ def test_tokens(text, expected):
         ["Dr. Lee met Mr. J. Smith at 9 a.m. on Jan. 5.", "No. 1 won."],
         ["the u.s. team saw dr. lee gain 3.5 points .", "it won ."],
         ["He moved to the U.S.", "The rest stayed."],
+        ["She wrote notes.txt in Node.js.", "It ran."],
         ["He said no.", "She was ill.", "Nobody came."],
         ['"Why?" she asked.', '"Go home."', "(He did.)", "Really?!", "Yes."],
         ['he said : " stop . "', '" no , " she said .'],
