@@ -13,7 +13,7 @@ _KINDS = {
     "the encoder's LSTMs": ("mkldnn_rnn",),
     "products at each step, which wait on memory": ("bmm", "_Product"),
     "other matrix products": ("mm",),
-    "the concat score's elementwise passes": ("_Score", "div", "sigmoid", "add", "sum"),
+    "elementwise passes, mostly the concat score's": ("_Score", "div", "sigmoid", "add", "sum"),
     "the softmax over words": ("log_softmax", "nll", "fill"),
 }
 
