@@ -43,6 +43,11 @@ def test_summaries_are_prose_about_their_own_article(name):
         assert own_share > other_share
 
 
+def test_an_article_s_summary_ends_on_a_whole_sentence():
+    for summary in summ_core.load("article").summarize_many(TEXTS):
+        assert re.search(r"\w[.!?][\"”’')]*$", summary.text)
+
+
 @pytest.mark.parametrize("name", TRAINED)
 def test_a_shipped_model_has_its_card_and_its_recipe(name):
     folder = CHECKPOINTS / name

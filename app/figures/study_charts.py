@@ -39,7 +39,7 @@ def effects_chart(effects: Table, measure: str) -> go.Figure:
         )
     figure.add_vline(0, line={"color": colour(GREY), "width": 1})
     figure.update_xaxes(title=f"Change in {measure}", showgrid=True, hoverformat="+.2f")
-    figure.update_yaxes(autorange="reversed").update_layout(showlegend=True)
+    figure.update_yaxes(range=(len(labels) - 0.5, -0.5)).update_layout(showlegend=True)
     return finished(figure, 150 + 26 * len(labels))
 
 

@@ -66,7 +66,8 @@ class WordCodec(Codec):
         spellings = self.vocabulary.spelling_of
         if given.tokens:
             spellings = spellings | {token.word: surface(text, token) for token in given.tokens}
-        words = write_prose(choices, part, spellings)
+        is_own = len(choices) > len(given.tokens)  # the user's words stay as they were typed
+        words = write_prose(choices, part, spellings, search.whole_sentences and is_own)
         return Spelled(words, [[step] for step in range(len(words))])
 
 

@@ -15,6 +15,7 @@ _SPLIT_WORDS = {("can", "not"), ("gon", "na"), ("wan", "na"), ("got", "ta")}
 _OPENER_OF = {closer: opener for opener, closer in BRACKETS.items()}
 _CURLY = {'"': "“”", "'": "‘’"}
 _CLOSING_FORM = BRACKETS | {"“": "”", "‘": "’", '"': '"', "'": "'"}
+_ENCLOSING = "".join([*_CLOSING_FORM, *_CLOSING_FORM.values()])
 
 
 class Choice(NamedTuple):
@@ -26,11 +27,16 @@ class Choice(NamedTuple):
 
 
 def write_prose(
-    choices: Sequence[Choice], document: Document, usual_spellings: Mapping[str, str]
+    choices: Sequence[Choice],
+    document: Document,
+    usual_spellings: Mapping[str, str],
+    with_stop: bool = False,
 ) -> tuple[Word, ...]:
     writer = _Writer(document, Casing(document, usual_spellings))
     for choice in choices:
         writer.add(choice)
+    if with_stop:
+        writer.stop()
     return writer.finish()
 
 
@@ -67,11 +73,19 @@ class _Writer:
         self.joins_next = opens or fold(word) == CURRENCY or (word in _JOINERS and not space)
         self.last = choice
 
+    def stop(self) -> None:
+        """News highlights that end on a quote have no full stop, and models learn that."""
+        places = [i for i, word in enumerate(self.words) if word.text.strip(_ENCLOSING)]
+        if places and not (last := self.words[places[-1]]).text.endswith((*STOPS, "…")):
+            text = last.text.rstrip(",;:")
+            self.words[places[-1]] = replace(last, text=f"{text}.")
+
     def finish(self) -> tuple[Word, ...]:
         """Close what was left open, at the end of the sentence that opened it."""
         for place in reversed(self.unclosed.values()):
             opener = self.words[place]
-            end = max(i for i, word in enumerate(self.words) if word.sentence == opener.sentence)
+            own = (i for i, w in enumerate(self.words) if w.sentence == opener.sentence and w.text)
+            end = max(own, default=place)
             closer = _CLOSING_FORM.get(opener.text, "")
             text = self.words[end].text + closer if end > place else ""
             self.words[end] = replace(self.words[end], text=text)

@@ -49,7 +49,9 @@ def select_row(page, number):
 def test_a_table_downloads_and_its_rows_open_in_compare(page, own_app, study):
     (results,) = summ_core.load_results(study)
     page.goto(f"{own_app}/results?study=own-study&test=greedy")
-    table = download(page, page.get_by_role("button", name="CSV", exact=True)).read_text().splitlines()
+    table = (
+        download(page, page.get_by_role("button", name="CSV", exact=True)).read_text().splitlines()
+    )
     assert [(row["Model"], row["ROUGE-1"]) for row in csv.DictReader(table)] == [
         (row["model"], f"{row['rouge1']:.2f}") for row in results.rows("greedy")
     ]

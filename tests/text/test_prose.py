@@ -6,14 +6,14 @@ from summ_core.text.document import read_document
 from summ_core.text.prose import Choice, write_prose
 
 
-def write(article, summary, usual=None):
+def write(article, summary, usual=None, with_stop=False):
     """Each word comes from just after the last one if it can, else from its first place."""
     document, choices, last = read_document(article), [], -2
     for word in summary.split():
         places = [i for i, other in enumerate(document.words) if other == word]
         last = last + 1 if last + 1 in places else (places or [-2])[0]
         choices.append(Choice(word, last if places else None, "copied" if places else "generated"))
-    return Candidate(write_prose(choices, document, usual or {}))
+    return Candidate(write_prose(choices, document, usual or {}, with_stop))
 
 
 @pytest.mark.parametrize(
@@ -44,6 +44,7 @@ def test_copying_everything_gives_the_text_back(text):
         ("It cost €5 in all.", "price : € 5 , he 's told", "Price: €5, he's told"),
         ("“We won big,” Lee said. Rain.", '" we won . rain .', "“We won.” Rain."),
         ('"We won big," Lee said.', 'big , " lee said .', "Big, Lee said."),
+        ('"We won big," Lee said.', "\" we won '", '"We won"'),
         ("Lee (the mayor) won.", "the mayor ) won .", "The mayor won."),
         ("The Peruvian team won.", "team of u.n. and peruvians", "Team of U.N. and Peruvians"),
         (
@@ -55,6 +56,19 @@ def test_copying_everything_gives_the_text_back(text):
 )
 def test_a_summary_reads_as_prose(article, summary, expected):
     assert write(article, summary).text == expected
+
+
+@pytest.mark.parametrize(
+    ("summary", "expected"),
+    [
+        ("\" we won '", '"We won."'),
+        ('" we won big , "', '"We won big."'),
+        ("we won the u.s.", "We won the U.S."),
+        ('" we won ! "', '"We won!"'),
+    ],
+)
+def test_a_last_sentence_can_be_given_its_stop(summary, expected):
+    assert write('"We won big," Lee said.', summary, with_stop=True).text == expected
 
 
 def test_usual_spellings_settle_what_the_article_does_not():
