@@ -76,6 +76,8 @@ def find_checkpoint(name_or_folder: str | os.PathLike[str]) -> Path:
     folder = Path(os.path.expanduser(name_or_folder))
     if any(os.path.exists(folder / name) for name in (CONFIG_FILE, WEIGHTS_FILE)):
         return folder
+    if any(folder.glob("training-state.*")):
+        raise SummscopeError(f"The run in {folder} has not finished; its command resumes it.")
     names = ", ".join([*shipped, LEAD_NAME, *hub.HUB_MODELS])
     raise SummscopeError(
         f"Unknown model {os.fspath(name_or_folder)!r}: give a checkpoint folder or one of {names}."

@@ -10,7 +10,7 @@ from summ_core.errors import SummscopeError
 from summ_core.search.settings import SearchSettings
 
 NEEDS_EXTRA = (
-    'Pretrained models need an extra: in the Summscope folder, pip install ".[pretrained]".'
+    'Pretrained models need an extra: in the Summscope folder, pip install -e ".[pretrained]".'
 )
 _WEIGHTS = "model.safetensors"
 

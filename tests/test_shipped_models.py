@@ -17,6 +17,7 @@ from summ_core.locations import CHECKPOINTS, STUDIES
 from summ_core.studies.plan import read_study
 from summ_core.studies.results import read_study_folder
 from summ_core.text.document import read_document
+from summ_core.text.tokens import fold, is_shape
 from summ_core.training.recipe import find_recipe, read_recipe
 
 TRAINED = sorted(config.parent.name for config in CHECKPOINTS.glob("*/config.json"))
@@ -46,6 +47,31 @@ def test_summaries_are_prose_about_their_own_article(name):
 def test_an_article_s_summary_ends_on_a_whole_sentence():
     for summary in summ_core.load("article").summarize_many(TEXTS):
         assert re.search(r"\w[.!?][\"”’')]*$", summary.text)
+
+
+@pytest.mark.parametrize("limit", [15, 20, 70])
+def test_candidates_that_were_cut_are_distinct_ranked_and_given_no_stop(limit):
+    model, text = summ_core.load("article"), EXAMPLES["flood"].text
+    found = model.summarize(text, max_length=limit, n_best=4).candidates
+    assert list(found) == sorted(found, key=lambda each: (each.cut, -each.score))
+    assert len({each.text for each in found}) == len(found)
+    assert model.summarize(text, max_length=limit).text == found[0].text
+    assert limit > 15 or not found[0].text.endswith(".")
+
+
+def test_a_what_if_keeps_typed_capitals_and_offers_only_what_can_be_written():
+    model, text = summ_core.load("article"), EXAMPLES["flood"].text
+    typed = "The US warned us in May that it may fail."
+    trace = model.explain(text, summary=typed)
+    assert trace.summary == typed
+    offered = {each.word for row in model.explain(text).alternatives for each in row}
+    assert "<unk>" not in offered
+    assert set(filter(is_shape, offered)) <= set(map(fold, read_document(text).words))
+
+
+def test_a_headline_s_verbs_are_not_taken_for_names():
+    text = "Toyota said on Monday that quarterly profit fell 5 percent as sales slowed."
+    assert " falls " in summ_core.load("headline").summarize(text).text
 
 
 @pytest.mark.parametrize("name", TRAINED)

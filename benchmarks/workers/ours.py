@@ -87,4 +87,4 @@ def trace(name: str, example: str) -> Job:
 JOBS = {job.__name__: job for job in (train, search, summarize, explain, trace)}
 
 if __name__ == "__main__":
-    workload.serve(JOBS)  # type: ignore[arg-type]
+    workload.serve(JOBS)

@@ -17,6 +17,7 @@ from summ_core.errors import SummscopeError
 commands = typer.Typer(
     help="See how neural summarizers work.",
     add_completion=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
     no_args_is_help=True,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,

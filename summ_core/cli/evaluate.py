@@ -16,6 +16,7 @@ from summ_core.errors import SummscopeError
 from summ_core.evaluation import corpus
 from summ_core.evaluation.corpus import ROUGES, Evaluation
 from summ_core.studies.results import pick_examples
+from summ_core.summarizers.lead import LEAD_NAME
 
 
 def evaluate(
@@ -56,6 +57,8 @@ def evaluate(
     }
     if record and any(value is not None for value in (*settings.values(), outputs, max_bytes)):
         raise SummscopeError("--record scores a model as it is stored, with no other settings.")
+    if record and model == LEAD_NAME:
+        raise SummscopeError(f"{model} has no card to record scores in.")
     folder = find_checkpoint(model) if record else None
     examples = read_corpus(data)
     examples = (pick_examples(examples, only) if only else examples)[:limit]

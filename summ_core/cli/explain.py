@@ -27,6 +27,8 @@ def explain(
     """Trace how a model summarizes a text."""
     if not (as_json or html):
         raise SummscopeError("Say where the trace should go: --json, or --html OUT.")
+    if html and html.name.startswith("--"):
+        raise SummscopeError(f"--html needs the name of a file, not {html}.")
     if html and file and html.resolve() == file.resolve():
         raise SummscopeError(f"--html would overwrite the text in {file}.")
     trace = load(model).explain(

@@ -24,5 +24,7 @@ def models(
         return
     table = Table("Name", "Task", "What it is", box=None, pad_edge=False)
     for info in infos:
-        table.add_row(info.name, info.task, info.title)
+        table.add_row(
+            info.name, info.task, info.description if info.title == info.name else info.title
+        )
     Console(markup=False).print(table)

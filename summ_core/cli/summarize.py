@@ -16,7 +16,9 @@ def summarize(
     model: options.Model = DEFAULT_MODEL,
     as_json: options.Json = False,
     beam_size: options.BeamSize = None,
-    n_best: Annotated[int | None, Option(help="Print this many candidates, with scores.")] = None,
+    n_best: Annotated[
+        int | None, Option(help="Print this many candidates; at most the beam size.")
+    ] = None,
     min_length: options.MinLength = None,
     max_length: options.MaxLength = None,
     length_penalty: options.LengthPenalty = None,

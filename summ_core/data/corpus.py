@@ -33,7 +33,8 @@ def read_outputs(path: Path) -> list[str]:
 
 def find_files(folder: Path, patterns: Sequence[str]) -> list[Path]:
     if not folder.is_dir():
-        raise SummscopeError(f"The data folder {folder} does not exist.")
+        cause = "is a file; give the folder that holds it" if folder.exists() else "does not exist"
+        raise SummscopeError(f"The data folder {folder} {cause}.")
     files = []
     for pattern in patterns:
         matches = sorted(folder.glob(pattern))

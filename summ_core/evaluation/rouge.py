@@ -40,6 +40,8 @@ def rouge(summary: str, references: str | Sequence[str], max_bytes: int | None =
     references = [references] if isinstance(references, str) else references
     if not references:
         raise SummscopeError("ROUGE needs at least one reference.")
+    if not all(isinstance(text, str) for text in (summary, *references)):
+        raise SummscopeError("ROUGE takes strings, such as a summary's .text.")
     note = NON_LATIN_NOTE if any(map(_is_non_latin, [summary, *references])) else None
     summary, *references = (
         _cut(text, max_bytes) if max_bytes else _sentence_lines(text)

@@ -51,7 +51,7 @@ def explain(
 
     label = partial(engine.codec.label, part=part)
     notes = notes_on(whole, part, search if rounds else None, written[0].candidate.cut)
-    if UNKNOWN_WORD in map(label, given):
+    if what_if.given_text and UNKNOWN_WORD in map(label, given):
         notes += (
             "The model can neither copy nor generate some of your words; it saw <unk> there.",
         )
@@ -131,7 +131,7 @@ def _replayed(
         **fields,
         **summary_fields(Candidate(words), whole),
         "summary_steps": steps,
-        "alternatives": _alternatives(engine, forced, [places[0] for places in steps], part),
+        "alternatives": _alternatives(engine, encoded, forced, [each[0] for each in steps], search),
         **_signals(forced, steps, engine.codec.shares(part)),
     }
 
@@ -170,11 +170,15 @@ def _signals(forced: Forced, steps: list[list[int]], shares: Tensor) -> dict[str
 
 
 def _alternatives(
-    engine: Engine, forced: Forced, steps: list[int], part: Document
+    engine: Engine, encoded: Encoded, forced: Forced, steps: list[int], search: SearchSettings
 ) -> list[list[Alternative]]:
+    """Less what the model may never write, such as a number that the text has nothing like."""
     assert forced.distributions is not None
-    chosen = forced.distributions[0, steps]
-    log_probs, actions = chosen.topk(min(_ALTERNATIVES, chosen.shape[-1]))
+    (part,), chosen = encoded.parts, forced.distributions[:, steps]
+    only_document = torch.zeros(1, dtype=torch.long, device=engine.device)
+    for ban in engine.codec.bans(encoded.parts, encoded.source, search):
+        ban(chosen, chosen[..., :0].long(), only_document)
+    log_probs, actions = chosen[0].topk(min(_ALTERNATIVES, chosen.shape[-1]))
     return [
         [
             Alternative(

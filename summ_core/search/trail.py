@@ -18,6 +18,10 @@ class Path:
     attention: Tensor | None  # [T, S]
     copying: Tensor | None  # [T, S]
 
+    def head(self, length: int) -> "Path":
+        tensors = (None if x is None else x[:length] for x in (self.attention, self.copying))
+        return Path(self.log_probs[:length], *tensors)
+
 
 class _Mark(NamedTuple):
     documents: list[int]

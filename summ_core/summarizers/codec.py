@@ -20,6 +20,7 @@ class Replayed(NamedTuple):
     attention: Tensor | None  # [T, S]
     copy_share: Sequence[float]
     given: str = ""  # the user's own text for the first actions
+    ended: bool = False  # whether the model chose to end there
 
 
 class Spelled(NamedTuple):

@@ -56,7 +56,30 @@ class Engine:
             constraints.append(NoRepeat(settings.block_ngrams))
         forced = Prefix(prefix or self.codec.opening, constraints)
         start = torch.full((len(parts), 1), self.codec.start, device=self.device)
-        return beam_search(self.model, memory, start, self.codec.end, settings, [forced], watch)
+        trims = settings.whole_sentences
+        wide = settings.changed(n_best=settings.beam_size) if trims else settings
+        found = beam_search(self.model, memory, start, self.codec.end, wide, [forced], watch)
+        if trims:
+            return [self._trimmed(*each, settings) for each in zip(found, parts, strict=True)]
+        return found
+
+    def _trimmed(
+        self, found: list[Hypothesis], part: Document, settings: SearchSettings
+    ) -> list[Hypothesis]:
+        """Those that were cut go back to their last full stop, and all are ranked again."""
+
+        def trim(whole: Hypothesis) -> Hypothesis:
+            labels = (self.codec.label(action, part) for action in whole.actions)
+            stops = (i for i, label in enumerate(labels, start=1) if label in STOPS)
+            length = max(stops, default=len(whole.actions))
+            log_prob = sum(whole.path.log_probs[:length])
+            score = normalise(log_prob, length, settings)
+            return Hypothesis(
+                whole.actions[:length], log_prob, score, True, whole.path.head(length)
+            )
+
+        distinct = {x.actions: x for x in (trim(each) if each.cut else each for each in found)}
+        return sorted(distinct.values(), key=lambda x: (x.cut, -x.score))[: settings.n_best]
 
     def force(
         self, memory: Any, rows: Sequence[Sequence[int]], distributions: bool = False
@@ -74,21 +97,13 @@ class Engine:
         given: str = "",
     ) -> Written:
         """One of a document's hypotheses as prose."""
-        part, path = encoded.parts[row], hypothesis.path
-        actions, log_prob = hypothesis.actions, hypothesis.log_prob
-        if hypothesis.cut and settings.whole_sentences:
-            stops = (i + 1 for i, a in enumerate(actions) if self.codec.label(a, part) in STOPS)
-            actions = actions[: max(stops, default=len(actions))]
-            log_prob = sum(path.log_probs[: len(actions)])
-        shares = None
+        actions, path, shares = hypothesis.actions, hypothesis.path, None
         if path.copying is not None:
-            holds = encoded.source.copy_ids[row] == _column(hypothesis.actions, path.copying)
-            shares = (path.copying * holds).sum(1) / _column(path.log_probs, path.copying)[
-                :, 0
-            ].exp()
-        words, _ = self.spell(actions, path.attention, shares, part, settings, given)
-        score = normalise(log_prob, len(actions), settings)
-        return Written(Candidate(words, log_prob, score, hypothesis.cut), actions)
+            holds = encoded.source.copy_ids[row] == path.copying.new_tensor(actions)[:, None]
+            shares = (path.copying * holds).sum(1) / path.copying.new_tensor(path.log_probs).exp()
+        words, _ = self.spell(actions, path.attention, shares, encoded.parts[row], settings, given)
+        candidate = Candidate(words, hypothesis.log_prob, hypothesis.score, hypothesis.cut)
+        return Written(candidate, actions)
 
     def spell(
         self,
@@ -100,13 +115,10 @@ class Engine:
         given: str = "",
     ) -> Spelled:
         """`attention` [T, S] and `copy_share` [T] are those of these very actions."""
-        body = actions[:-1] if actions and actions[-1] == self.codec.end else actions
+        ended = bool(actions) and actions[-1] == self.codec.end
+        body = actions[:-1] if ended else actions
         shares = [0.0] * len(body) if copy_share is None else copy_share.tolist()
-        return self.codec.spell(Replayed(body, attention, shares, given), part, settings)
-
-
-def _column(values: Sequence[float], beside: Tensor) -> Tensor:
-    return torch.tensor(values, device=beside.device)[:, None]
+        return self.codec.spell(Replayed(body, attention, shares, given, ended), part, settings)
 
 
 def notes_on(
@@ -117,7 +129,8 @@ def notes_on(
     if settings and _min_length(part, settings) < settings.min_length:
         notes.append("The text is short, so the summary may be under its minimum length.")
     if settings and was_cut:
-        notes.append(f"The summary was stopped by its limit of {settings.max_length} tokens.")
+        unit = "tokens" if settings.max_length > 1 else "token"
+        notes.append(f"The summary was stopped by its limit of {settings.max_length} {unit}.")
     return tuple(filter(None, notes))
 
 

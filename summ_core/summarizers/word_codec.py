@@ -58,16 +58,15 @@ class WordCodec(Codec):
         return to_word(action, part, self.vocabulary)
 
     def spell(self, replayed: Replayed, part: Document, search: SearchSettings) -> Spelled:
-        actions, attention, copy_share, text = replayed
+        actions, attention, copy_share, text, ended = replayed
         if attention is None:  # every first action was banned
             return Spelled((), [])
         given, replace = read_document(text), search.unknown != "keep"
         choices = align(actions, attention, copy_share, part, self.vocabulary, replace, given.words)
-        spellings = self.vocabulary.spelling_of
-        if given.tokens:
-            spellings = spellings | {token.word: surface(text, token) for token in given.tokens}
-        is_own = len(choices) > len(given.tokens)  # the user's words stay as they were typed
-        words = write_prose(choices, part, spellings, search.whole_sentences and is_own)
+        for step, token in enumerate(given.tokens[: len(choices)]):
+            choices[step] = choices[step]._replace(typed=surface(text, token))
+        with_stop = search.whole_sentences and ended and len(choices) > len(given.tokens)
+        words = write_prose(choices, part, self.vocabulary.spelling_of, with_stop)
         return Spelled(words, [[step] for step in range(len(words))])
 
 

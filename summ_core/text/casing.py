@@ -31,6 +31,8 @@ class Casing:
         return known if known.islower() else written
 
     def of_generated(self, word: str) -> str:
+        if word == "pm" and "minister" in self.document.words:
+            return "PM"
         if word in self.usual:
             return self.usual[word]
         if word == "i" or (word.count(".") > 1 and word not in ("a.m.", "p.m.", "...")):

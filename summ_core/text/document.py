@@ -17,6 +17,8 @@ _OPENS_SENTENCE = re.compile(
     r"""\s+["“‘']?(?:The|This|That|These|There|He|She|It|They|We|His|Her|Their|But|However|"""
     r"""In|On|At|As|If|When|After|An|A)\b(?![.-])"""
 )
+# Abbreviations whose stop is a token of its own: Ft. Worth, Mar. 3, D-W.Va.
+_INNER_STOP = re.compile(r"(?<=\bFt)\.|(?<=\b(?:Mar|Jun|Jul))\.\s\d|(?<=\b[A-Z])\.[A-Z][a-z]+\.")
 _TITLES = frozenset({"mr.", "mrs.", "ms.", "dr.", "prof.", "vs.", "v.", "e.g.", "i.e."})
 
 
@@ -93,7 +95,9 @@ def _find_closers(text: str, tokens: list[Token]) -> frozenset[int]:
             piece = text[start:end]
             touches_left = start > 0 and not text[start - 1].isspace()
             touches_right = text[end : end + 1].isalnum()
-            if piece in ("``", "`", "“", "‘", "„", "«"):
+            if touches_left and text[start - 1].isdigit() and piece in "'\"":
+                closes = True  # feet and inches, too, open nothing
+            elif piece in ("``", "`", "“", "‘", "„", "«"):
                 closes = False
             elif piece in ("''", "”", "’", "»"):
                 closes = True
@@ -118,7 +122,10 @@ def _number_sentences(text: str, tokens: list[Token], closers: frozenset[int]) -
         if ended and word not in STOPS and position not in closers:
             # In `"Why?" she asked` and `Node.js`, the small letter shows that the sentence goes on.
             last = tokens[position - 1]
-            goes_on = is_cased and (last.word != "." or last.end == start) and text[start].islower()
+            goes_on = is_cased and (
+                ((last.word != "." or last.end == start) and text[start].islower())
+                or _INNER_STOP.match(text, last.start)
+            )
             sentence += not (goes_on or word == ",")
             ended = False
         ended = ended or word in STOPS

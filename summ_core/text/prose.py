@@ -1,7 +1,9 @@
 """A summary's tokens as prose, with the article's own spelling and spacing."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import count
 from typing import NamedTuple
 
 from summ_core.summary import Origin, Word
@@ -15,6 +17,8 @@ _SPLIT_WORDS = {("can", "not"), ("gon", "na"), ("wan", "na"), ("got", "ta")}
 _OPENER_OF = {closer: opener for opener, closer in BRACKETS.items()}
 _CURLY = {'"': "“”", "'": "‘’"}
 _CLOSING_FORM = BRACKETS | {"“": "”", "‘": "’", '"': '"', "'": "'"}
+# After an apostrophe: 80s, or 99 where the sentence has no quote that would close it.
+_SHORT_YEAR = re.compile(r"\d0s\b|\d\d(?![\w'’-])(?![^.\n]*\S['’](?!\w))")
 _ENCLOSING = "".join([*_CLOSING_FORM, *_CLOSING_FORM.values()])
 
 
@@ -24,6 +28,7 @@ class Choice(NamedTuple):
     word: str
     position: int | None
     origin: Origin
+    typed: str = ""  # the user's own spelling
 
 
 def write_prose(
@@ -46,20 +51,23 @@ class _Writer:
         self.casing = casing
         self.words: list[Word] = []
         self.last = Choice("", None, "generated")
+        self.last_in_run = False
         self.unclosed: dict[str, int] = {}  # each open quote or bracket, and its place in `words`
         self.sentence = 0
         self.sentence_ended = False
+        self.runs_on: set[int] = set()  # sentences that the next one follows in the article too
         self.capital_due = True
         self.joins_next = True
 
     def add(self, choice: Choice) -> None:
         word, position = choice.word, choice.position
         in_run = position is not None and self.last.position == position - 1
-        closes = self._closes(choice, in_run)
-        opens = not closes and (word in QUOTES or word in BRACKETS)
+        is_single = self._has_no_partner(choice, in_run)
+        closes = not is_single and self._closes(choice, in_run)
+        opens = not (is_single or closes) and (word in QUOTES or word in BRACKETS)
         self._track_sentence(choice, in_run, closes)
 
-        text = self._spell(choice, in_run, closes)
+        text = self._written(choice) if is_single else self._spell(choice, in_run, closes)
         if self.capital_due and text and not opens and word != "--":
             text, self.capital_due = capitalise(text), False
         if opens:
@@ -71,7 +79,7 @@ class _Writer:
         space = self._space_before(choice, in_run, closes)
         self.words.append(Word(text, space, self.sentence, choice.origin, span))
         self.joins_next = opens or fold(word) == CURRENCY or (word in _JOINERS and not space)
-        self.last = choice
+        self.last, self.last_in_run = choice, in_run
 
     def stop(self) -> None:
         """News highlights that end on a quote have no full stop, and models learn that."""
@@ -81,15 +89,36 @@ class _Writer:
             self.words[places[-1]] = replace(last, text=f"{text}.")
 
     def finish(self) -> tuple[Word, ...]:
-        """Close what was left open, at the end of the sentence that opened it."""
+        """Close what was left open, at the end of the passage that opened it."""
         for place in reversed(self.unclosed.values()):
             opener = self.words[place]
-            own = (i for i, w in enumerate(self.words) if w.sentence == opener.sentence and w.text)
+            last = next(each for each in count(opener.sentence) if each not in self.runs_on)
+            own = (i for i, word in enumerate(self.words) if word.sentence <= last and word.text)
             end = max(own, default=place)
             closer = _CLOSING_FORM.get(opener.text, "")
             text = self.words[end].text + closer if end > place else ""
             self.words[end] = replace(self.words[end], text=text)
         return tuple(self.words)
+
+    def _has_no_partner(self, choice: Choice, in_run: bool) -> bool:
+        """As the marks do in '99, in 5'11" and in 1)."""
+        word, position, document = choice.word, choice.position, self.document
+        if position is None or word not in QUOTES | {")"}:
+            return False
+        _, start, end = document.tokens[position]
+        if word == "'" and _SHORT_YEAR.match(document.text, end):
+            return True
+        follows_number = in_run and document.text[start - 1].isdigit()
+        opener = _OPENER_OF.get(word, word)
+        is_open = any(
+            document.words[i] == opener and i not in document.closers
+            for i in range(position)
+            if document.sentence_of[i] == document.sentence_of[position]
+        )
+        return follows_number and not (is_open or opener in self.unclosed)
+
+    def _written(self, choice: Choice) -> str:
+        return surface(self.document.text, self.document.tokens[choice.position or 0])
 
     def _closes(self, choice: Choice, in_run: bool) -> bool:
         if choice.word not in QUOTES:
@@ -105,6 +134,7 @@ class _Writer:
         if self.sentence_ended and not closes and choice.word not in STOPS:
             numbers, position = self.document.sentence_of, choice.position or 0
             if not (in_run and numbers[position] == numbers[position - 1]):
+                self.runs_on |= {self.sentence} if in_run and self.last_in_run else set()
                 self.sentence += 1
                 self.capital_due = True
             self.sentence_ended = False
@@ -118,9 +148,10 @@ class _Writer:
             opener = self.words[self.unclosed[word]].text if word in self.unclosed else None
             if closes and opener:
                 return _CLOSING_FORM[opener]
-            tokens, text = self.document.tokens, self.document.text
-            curly = position is not None and surface(text, tokens[position]) in _CURLY[word]
+            curly = position is not None and self._written(choice) in _CURLY[word]
             return _CURLY[word][closes] if curly else word
+        if choice.typed:
+            return choice.typed
         if position is None:
             return self.casing.of_generated(word)
         return self.casing.of_copied(position, in_run)

@@ -37,7 +37,12 @@ class Vocabulary(Schema):
 
     @cached_property
     def spelling_of(self) -> dict[str, str]:
-        return {spelling.lower(): spelling for spelling in self.spellings}
+        usual = {spelling.lower(): spelling for spelling in self.spellings}
+        # Prose in the past tense has "Falls" only in names; a headline means the verb.
+        verbs = {
+            word: word for word in usual if word[-1] == "s" and usual.get(word[:-1]) == word[:-1]
+        }
+        return usual | verbs
 
     def input_id(self, word: str) -> int:
         return self.ids.get(fold(word), UNKNOWN)

@@ -23,7 +23,8 @@ def fond_of(word, **settings):
 
 
 def aligned(actions, attention, text, shares=(0, 0)):
-    return align(actions, torch.tensor(attention), shares, read_document(text), VOCABULARY, True)
+    choices = align(actions, torch.tensor(attention), shares, read_document(text), VOCABULARY, True)
+    return [(each.word, each.position, each.origin) for each in choices]
 
 
 def test_an_unknown_word_becomes_the_most_attended_real_word():

@@ -24,6 +24,8 @@ def write(article, summary, usual=None, with_stop=False):
         "eBay's iPhone cannot. He left the U.S. They stayed.",
         "The parents' 'big day' cost $5 and $6 at AT&T 🎉. \"Why?\" she asked. "
         "<script>x</script> **y**.",
+        "The class of '99 met in the ’80s hall. She is 5'11\" tall. The pipe is 12\" wide.",
+        "They weighed 1) cost and 2) time (in 2020). \"It was 1999\" is on '60 Minutes' now.",
     ],
 )
 def test_copying_everything_gives_the_text_back(text):
@@ -45,6 +47,12 @@ def test_copying_everything_gives_the_text_back(text):
         ("“We won big,” Lee said. Rain.", '" we won . rain .', "“We won.” Rain."),
         ('"We won big," Lee said.', 'big , " lee said .', "Big, Lee said."),
         ('"We won big," Lee said.', "\" we won '", '"We won"'),
+        (
+            '"We asked. They left. We sued," she said.',
+            '" we asked . they left .',
+            '"We asked. They left."',
+        ),
+        ("The prime minister quit.", "ex pm quits", "Ex PM quits"),
         ("Lee (the mayor) won.", "the mayor ) won .", "The mayor won."),
         ("The Peruvian team won.", "team of u.n. and peruvians", "Team of U.N. and Peruvians"),
         (

@@ -61,6 +61,7 @@ def test_tokens(text, expected):
         ["the u.s. team saw dr. lee gain 3.5 points .", "it won ."],
         ["He moved to the U.S.", "The rest stayed."],
         ["She wrote notes.txt in Node.js.", "It ran."],
+        ["Sen. Lee, D-W.Va., spoke in Ft. Worth on Mar. 3.", "Few came."],
         ["He said no.", "She was ill.", "Nobody came."],
         ['"Why?" she asked.', '"Go home."', "(He did.)", "Really?!", "Yes."],
         ['he said : " stop . "', '" no , " she said .'],
