@@ -58,6 +58,22 @@ def test_a_model_that_lacks_a_mechanism_leads_to_one_that_has_it(name):
     assert not page.exception
 
 
+def test_flipping_a_part_leads_to_the_variant_that_has_it():
+    page = open_page("summarize", model="seass")
+    page.toggle(key="switch-gate").set_value(False).run()
+    assert page.session_state.model == "s2s-att"
+    page.toggle(key="switch-gate").set_value(True).run()
+    assert page.session_state.model == "seass"
+
+
+@pytest.mark.parametrize("name", ["inspect", "what_if", "compare"])
+@pytest.mark.parametrize("model", [info.name for info in summ_core.list_models()])
+def test_every_shipped_model_works_on_every_page(model, name):
+    page = open_page(name, model=model, column=[model, "lead-3"])
+    assert not page.exception
+    assert not page.error
+
+
 def test_a_download_states_its_size_and_waits_to_be_asked(monkeypatch):
     infos, asked = summ_core.list_models(), []
     large = replace(infos[0], name="large", title="Large", download_megabytes=1628)
