@@ -26,7 +26,7 @@ pages = [
 ]
 page = st.navigation(pages, position="top")
 st.session_state.pages = {each.url_path: each for each in pages}
-workspace.open_workspace()
+workspace.open_workspace(page.url_path)
 with reporting_errors():
     page.run()
 workspace.write_url(page.url_path)

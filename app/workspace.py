@@ -11,16 +11,30 @@ from app.examples import EXAMPLES
 from app.models import catalogue
 from summ_core import DEFAULT_MODEL
 
+_CARRIED = ("example", "model", "length", "beam_size", "study", "test")
 _RESULTS_KEPT = 32
 _Result = TypeVar("_Result")
 
 
-def open_workspace() -> None:
-    """On a visitor's first run, take the settings from the URL."""
+def open_workspace(page: str) -> None:
+    state = st.session_state
+    if "page" not in state:
+        state.results, state.views = {}, {}
+        _read_url()
+    elif state.page != page:
+        # Streamlit forgets the widgets of a page that has run only once, persistent or not.
+        state.update(state.carried)
+        use_example()
+    _pack()
+    state.page = page
+
+
+def _pack() -> None:
+    st.session_state.carried = {name: st.session_state.get(name) for name in _CARRIED}
+
+
+def _read_url() -> None:
     state, url = st.session_state, st.query_params
-    if "results" in state:
-        return
-    state.results, state.views = {}, {}
     state.study, state.test = url.get("study"), url.get("test")
     state.columns = read_columns(url.get_all("column"))
     state.example = _known("example", url.get("example"), EXAMPLES, next(iter(EXAMPLES)))
@@ -46,6 +60,7 @@ def write_url(page: str) -> None:
 
 
 def go_to(page: str) -> None:
+    _pack()
     st.switch_page(st.session_state.pages[page])
 
 
@@ -60,16 +75,20 @@ def use_example() -> None:
     example = EXAMPLES.get(state.example)
     own = state.get("own_text", ("", ""))
     state.article, state.reference = (example.text, example.reference) if example else own
+    owner, reference = state.get("own_reference", ("", ""))
+    if owner == state.example:
+        state.reference = reference
 
 
 def use_own_text() -> None:
     state = st.session_state
     example = EXAMPLES.get(state.example)
     if example and state.article == example.text:
+        state.own_reference = (state.example, state.reference)
         return
     if example and state.reference == example.reference:
         state.reference = ""  # it would be scored against another article
-    state.example = None
+    state.example = state.carried["example"] = None  # this may come with a change of page
     state.own_text = (state.article, state.reference)
 
 

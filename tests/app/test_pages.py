@@ -18,7 +18,7 @@ def run_page(name):
     from app import workspace
     from app.components.messages import reporting_errors
 
-    workspace.open_workspace()
+    workspace.open_workspace(name)
     with reporting_errors():
         import_module(f"app.views.{name}").show()
 

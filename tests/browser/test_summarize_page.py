@@ -1,5 +1,6 @@
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 import summ_core
@@ -39,7 +40,7 @@ def test_it_opens_summarized_and_follows_its_controls(page, address):
     page.get_by_text("Long report").click()
     expect(page.get_by_text("read only the first")).to_be_visible()
     expect(page.locator(".article .unread")).to_contain_text("emergency line")
-    for title, name in (("Headline", "headline"), ("First three sentences", "lead-3")):
+    for title, name in (("· Headline", "headline"), ("First three sentences", "lead-3")):
         choose(page, "Model", title)
         expect(page.locator(".summary")).to_have_text(summary_of(EXAMPLES["flood"].text, name).text)
         expect(page).to_have_url(re.compile(f"model={name}"))
@@ -60,3 +61,21 @@ def test_text_shows_literally_and_bad_text_gets_a_message(page, address):
     assert page.evaluate("window.hacked") is None
     paste(page, "?!")
     expect(page.get_by_text("The text has no words")).to_be_visible()
+
+
+@pytest.mark.parametrize("start", ["", "compare", "what-if"])
+def test_the_example_and_the_settings_survive_leaving_a_page_untouched(start, page, address):
+    page.goto(f"{address}/{start}?example=fossil&model=headline&beam_size=2&min_length=12")
+    expect(page.locator(".summary").first).not_to_be_empty()
+    page.get_by_role("link", name="Inspect").click()
+    expect(page).to_have_url(re.compile("inspect.*min_length=12.*beam_size=2&example=fossil"))
+    expected = summary_of(EXAMPLES["fossil"].text, "headline", beam_size=2, min_length=12)
+    expect(page.locator(".summary")).to_have_text([expected.text])
+
+
+def test_text_typed_just_before_leaving_a_page_is_kept(page, address):
+    page.goto(f"{address}/?model=headline")
+    expect(page.locator(".summary")).not_to_be_empty()
+    page.get_by_role("textbox", name="Article").fill(PASTED)
+    page.get_by_role("link", name="Inspect").click(delay=1000)  # the press sends the text
+    expect(page.locator(".source").first).to_contain_text("A bakery in Lindenfeld")
