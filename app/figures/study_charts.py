@@ -40,7 +40,8 @@ def effects_chart(effects: Table, measure: str) -> go.Figure:
     figure.add_vline(0, line={"color": colour(GREY), "width": 1})
     figure.update_xaxes(title=f"Change in {measure}", showgrid=True, hoverformat="+.2f")
     figure.update_yaxes(range=(len(labels) - 0.5, -0.5)).update_layout(showlegend=True)
-    return finished(figure, 150 + 26 * len(labels))
+    below = {"xref": "container", "yref": "container", "x": 0, "y": 0}
+    return finished(figure, 170 + 26 * len(labels)).update_layout(legend=below)
 
 
 def line_chart(points: Table, axes: Mapping[str, str]) -> go.Figure:

@@ -130,6 +130,7 @@ def _show_column(
         panels=[panel, "candidates"],
         card=False,
         aligned=True,
+        brief=all(catalogue()[each.model].task == "headline" for each in st.session_state.columns),
         marks=True,
         against=None if own is first else first.trace.summary_tokens,
         scales=scales,

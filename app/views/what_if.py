@@ -11,6 +11,7 @@ from app.components.exports import export_buttons
 from app.components.lacking import is_ready, show_lack
 from app.components.messages import reporting_errors, show_notes
 from app.components.trace_view import trace_view, view_of, word_picker
+from app.models import catalogue
 from app.traces import Traced
 
 Change = dict[str, Any]  # arguments for explain; empty until the visitor has changed something
@@ -136,7 +137,8 @@ def _side(title: str, own: Traced, other: Traced | None) -> None:
     st.markdown(f"**{title}** &nbsp; :gray[log P {best.log_prob:.2f} · score {best.score:.3f}]")
     against = other and other.trace.summary_tokens
     panels = ["attention", "saliency"] if own.trace.gate_saliency else ["attention"]
-    trace_view(own.trace, own.id, title.lower(), panels=panels, against=against, aligned=True)
+    layout = {"aligned": True, "brief": catalogue()[own.name].task == "headline"}
+    trace_view(own.trace, own.id, title.lower(), (), panels=panels, against=against, **layout)
 
 
 def _verdict(before: Traced, after: Traced) -> str:

@@ -5,6 +5,7 @@
  *   against      tokens to mark differences to  marks        mark novel and repeated words
  *   pinned       the word to start on           method       the saliency method to start on
  *   fixedMethod  offer no other method          aligned      a fixed height for the summary
+ *   brief        make that height a headline's
  *   request({pinned, method}), choose(candidate), branch(word, alternative)
  *                what a live model can be asked for; an offline page has none of them
  */
@@ -25,7 +26,7 @@ class Viewer {
     this.panels = names.map((name) => builders[name](this));
     root.replaceChildren(
       h(
-        options.aligned ? "div.viewer.aligned" : "div.viewer",
+        ["div.viewer", ...["aligned", "brief"].filter((name) => options[name])].join("."),
         h("div.top", h("div.written", this.summary.node, this.legend()), this.card),
         options.notes && trace.notes.length > 0 && h("p.notes", trace.notes.join(" ")),
         h(names.length === 4 ? "div.panels.four" : "div.panels", ...this.panels.map((panel) => panel.node)),
