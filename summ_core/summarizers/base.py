@@ -63,10 +63,11 @@ class Summarizer(ABC):
             raise SummscopeError(document)
         search = self._search.changed(**settings)
         search = search.changed(n_best=settings.get("n_best") or search.beam_size)
-        if len(prefix) and summary is not None:
-            raise SummscopeError("Give a prefix to go on from, or a summary to score; not both.")
         changes = {"close_gate": close_gate, "hide": hide, "prefix": prefix, "summary": summary}
-        return self._explain(document, search, WhatIf.parse(changes, "Impossible what-if"))
+        what_if = WhatIf.parse(changes, "Impossible what-if")
+        if what_if.prefix and what_if.summary is not None:
+            raise SummscopeError("Give a prefix to go on from, or a summary to score; not both.")
+        return self._explain(document, search, what_if)
 
     def replay(self, trace: Trace, candidate: int) -> Trace:
         """The same trace for another of its candidates, without searching again."""

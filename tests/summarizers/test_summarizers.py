@@ -138,3 +138,12 @@ def test_lead_3_is_the_first_three_sentences():
 def test_impossible_settings_are_refused(settings, cause):
     with pytest.raises(SummscopeError, match=cause):
         tiny_summarizer().summarize(TEXTS[0], **settings)
+
+
+@pytest.mark.parametrize(
+    ("changes", "cause"),
+    [({"prefix": 5}, "Impossible what-if"), ({"prefix": "A", "summary": "A ferry"}, "not both")],
+)
+def test_an_impossible_prefix_is_refused_by_name(changes, cause):
+    with pytest.raises(SummscopeError, match=cause):
+        tiny_summarizer(tiny_model()).explain("A ferry left.", **changes)
