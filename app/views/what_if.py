@@ -137,8 +137,10 @@ def _side(title: str, own: Traced, other: Traced | None) -> None:
     st.markdown(f"**{title}** &nbsp; :gray[log P {best.log_prob:.2f} · score {best.score:.3f}]")
     against = other and other.trace.summary_tokens
     panels = ["attention", "saliency"] if own.trace.gate_saliency else ["attention"]
-    layout = {"aligned": True, "brief": catalogue()[own.name].task == "headline"}
-    trace_view(own.trace, own.id, title.lower(), (), panels=panels, against=against, **layout)
+    brief = catalogue()[own.name].task == "headline"
+    trace_view(
+        own.trace, own.id, title.lower(), panels=panels, against=against, aligned=True, brief=brief
+    )
 
 
 def _verdict(before: Traced, after: Traced) -> str:

@@ -9,6 +9,7 @@ from typing import Annotated
 from typer import Option
 
 from summ_core.catalogue import list_models
+from summ_core.data.corpus import check_data_folder
 from summ_core.errors import SummscopeError
 from summ_core.locations import APP_SCRIPT
 from summ_core.studies.analysis import load_results
@@ -31,8 +32,8 @@ def serve(
     """Serve the app."""
     if models and not any([list_models(folder=models), load_results(models)]):
         raise SummscopeError(f"{models} holds no model; give the folder that holds their folders.")
-    if data and not data.is_dir():
-        raise SummscopeError(f"The data folder {data} does not exist.")
+    if data:
+        check_data_folder(data)
     for name, folder in (("SUMMSCOPE_APP_MODELS", models), ("SUMMSCOPE_APP_DATA", data)):
         os.environ[name] = str(folder.resolve()) if folder else ""
     _check_address(host, port or 0)

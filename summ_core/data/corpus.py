@@ -31,10 +31,14 @@ def read_outputs(path: Path) -> list[str]:
     return lines if lines[-1] else lines[:-1]
 
 
-def find_files(folder: Path, patterns: Sequence[str]) -> list[Path]:
+def check_data_folder(folder: Path) -> None:
     if not folder.is_dir():
         cause = "is a file; give the folder that holds it" if folder.exists() else "does not exist"
         raise SummscopeError(f"The data folder {folder} {cause}.")
+
+
+def find_files(folder: Path, patterns: Sequence[str]) -> list[Path]:
+    check_data_folder(folder)
     files = []
     for pattern in patterns:
         matches = sorted(folder.glob(pattern))

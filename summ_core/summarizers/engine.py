@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, NamedTuple
 
 import torch
@@ -56,12 +57,12 @@ class Engine:
             constraints.append(NoRepeat(settings.block_ngrams))
         forced = Prefix(prefix or self.codec.opening, constraints)
         start = torch.full((len(parts), 1), self.codec.start, device=self.device)
-        trims = settings.whole_sentences
-        wide = settings.changed(n_best=settings.beam_size) if trims else settings
-        found = beam_search(self.model, memory, start, self.codec.end, wide, [forced], watch)
-        if trims:
-            return [self._trimmed(*each, settings) for each in zip(found, parts, strict=True)]
-        return found
+        run = partial(beam_search, self.model, memory, start, self.codec.end)
+        if not settings.whole_sentences:
+            return run(settings, [forced], watch)
+        # Trimming can change the order, so the whole beam is needed whatever n_best is.
+        found = run(settings.changed(n_best=settings.beam_size), [forced], watch)
+        return [self._trimmed(*each, settings) for each in zip(found, parts, strict=True)]
 
     def _trimmed(
         self, found: list[Hypothesis], part: Document, settings: SearchSettings

@@ -108,14 +108,15 @@ class _Writer:
         _, start, end = document.tokens[position]
         if word == "'" and _SHORT_YEAR.match(document.text, end):
             return True
-        follows_number = in_run and document.text[start - 1].isdigit()
         opener = _OPENER_OF.get(word, word)
-        is_open = any(
+        follows_number = in_run and document.text[start - 1].isdigit()
+        if not follows_number or opener in self.unclosed:
+            return False
+        return not any(
             document.words[i] == opener and i not in document.closers
             for i in range(position)
             if document.sentence_of[i] == document.sentence_of[position]
         )
-        return follows_number and not (is_open or opener in self.unclosed)
 
     def _written(self, choice: Choice) -> str:
         return surface(self.document.text, self.document.tokens[choice.position or 0])
