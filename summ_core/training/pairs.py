@@ -31,7 +31,8 @@ def tokenize_pair(text: str, summary: str, task: Task, max_tokens: int) -> Pair:
     lines: list[int] = []
     for number, line in enumerate(summary.splitlines()):
         words += read_document(line).words
-        if task == "article" and words and words[-1] not in STOPS | QUOTES:
+        last = next((word for word in reversed(words) if word not in QUOTES), ".")
+        if task == "article" and last not in STOPS:
             words.append(".")
         lines += [number] * (len(words) - len(lines))
     if task == "headline" and words[-1] == ".":

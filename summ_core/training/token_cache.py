@@ -14,7 +14,7 @@ from summ_core import locations
 from summ_core.text.tokens import TOKENIZER_VERSION
 from summ_core.training.pairs import Pairs
 
-_VERSION = 1  # raise it whenever the same file and settings would give other pairs
+_VERSION = 2  # raise it whenever the same file and settings would give other pairs
 
 
 def cached(
