@@ -8,6 +8,7 @@ _ROOT = _PACKAGE / "_bundled" if (_PACKAGE / "_bundled").is_dir() else _PACKAGE.
 
 APP_SCRIPT = _ROOT / "app" / "main.py"
 CHECKPOINTS = _ROOT / "checkpoints"
+REVERSE_MODEL = CHECKPOINTS / "reverse" / "headline"  # nested, since it is no summarizer
 RECIPES = _PACKAGE / "recipes"
 STUDIES = RECIPES / "studies"
 

@@ -26,8 +26,11 @@ class Word:
 class Candidate:
     words: tuple[Word, ...]
     log_prob: float | None = None  # None where no search took place
-    score: float | None = None  # log_prob, normalised by length
+    score: float | None = None  # what it is ranked by: log_prob normalised by length, or MMI
     cut: bool = False  # the length limit stopped it
+    group: int = 0  # of a diverse beam; a sample is a group of its own
+    reverse_log_prob: float | None = None  # log P(text | summary), under MMI reranking
+    first_rank: int | None = None  # its place before that reranking, from 0
 
     @property
     def sentences(self) -> list[str]:

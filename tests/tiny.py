@@ -14,6 +14,9 @@ from summ_core.summarizers.reading import ReadingSettings
 from summ_core.summarizers.word_codec import WordCodec
 from summ_core.text.document import read_document
 from summ_core.text.vocabulary import END, SPECIALS, Vocabulary
+from summ_core.training.pairs import tokenize_pair
+from summ_core.training.recipe import Recipe
+from summ_core.training.trainer import objective_for
 
 FIXTURES = Path(__file__).parent / "fixtures"
 SIZES = {
@@ -72,3 +75,18 @@ def tiny_batch(model, rows=(0, 1, 2)):
         for row, document in zip(rows, documents, strict=True)
     ]
     return make_source(documents, VOCABULARY), pad(actions)
+
+
+def tiny_pairs(rows=(0, 1, 2)):
+    return [tokenize_pair(TEXTS[row], SUMMARIES[row], "headline", 400) for row in rows]
+
+
+def tiny_objective(model, search=None, **config):
+    """`config` is what the model was made with."""
+    recipe = Recipe(
+        data={"train": ["none"], "validation": ["none"]},
+        model=tiny_config(**config),
+        search=search or {"max_length": 8},
+        stages=[{"steps": 1, "coverage_weight": tiny_config(**config).coverage}],
+    )
+    return objective_for(model, recipe, VOCABULARY)

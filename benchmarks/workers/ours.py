@@ -8,15 +8,13 @@ from benchmarks.workers import workload
 from benchmarks.workers.workload import BEAM, TARGET, Job, Work, random_work
 from summ_core.data.source import Source
 from summ_core.models.config import ModelConfig
-from summ_core.models.rnn.builder import build_model
+from summ_core.models.rnn.builder import fill_slots
 from summ_core.models.rnn.model import RnnModel
 from summ_core.search.beam import beam_search
 from summ_core.search.constraints import MinLength
 from summ_core.search.settings import SearchSettings
 from summ_core.text.vocabulary import END, PAD, SPECIALS, START, Vocabulary
-from summ_core.training.batches import Batch
 from summ_core.training.machine import tune_process
-from summ_core.training.objectives import Objective
 
 
 def plain_model(attention: str) -> RnnModel:
@@ -29,7 +27,8 @@ def plain_model(attention: str) -> RnnModel:
         }
     )
     words = (*SPECIALS, *(f"w{i}" for i in range(workload.WORDS - len(SPECIALS))))
-    return build_model(config, Vocabulary(words=words, output_size=workload.OUTPUT_WORDS))
+    vocabulary = Vocabulary(words=words, output_size=workload.OUTPUT_WORDS)
+    return RnnModel(fill_slots(config, vocabulary), vocabulary.output_size, dropout=0)
 
 
 def _source(work: Work) -> Source:
@@ -43,9 +42,9 @@ def train(attention: str, source: str = str(workload.SOURCE)) -> Job:
     optimizer = torch.optim.AdamW(model.parameters(), fused=True)
 
     def step() -> None:
-        losses = Objective(model)(Batch(_source(work), work.target))
+        forced = model.force(model.encode(_source(work)), work.target)
         optimizer.zero_grad()
-        losses.total.backward()
+        (-forced.log_probs[work.target != PAD].mean()).backward()
         torch.nn.utils.clip_grad_norm_(model.parameters(), 2.0)
         optimizer.step()
 

@@ -8,15 +8,14 @@ from safetensors import SafetensorError
 
 from summ_core.checkpoint import records, weights
 from summ_core.checkpoint.records import CONFIG_FILE, VOCABULARY_FILE, WEIGHTS_FILE, Config, damaged
-from summ_core.models.rnn.builder import build_model
-from summ_core.models.rnn.model import RnnModel
+from summ_core.models.rnn.builder import OwnModel, build_model
 from summ_core.text.vocabulary import Vocabulary
 
 
 class Checkpoint(NamedTuple):
     config: Config
     vocabulary: Vocabulary
-    model: RnnModel
+    model: OwnModel
 
 
 def save_checkpoint(

@@ -71,4 +71,4 @@ def _describe(point: "CurvePoint") -> str:
         f"step {point.step:,}  {point.minutes:.1f} min  loss {point.train_loss:.3f}  "
         f"validation loss {point.validation_loss:.3f}  "
         f"ROUGE {point.rouge1:.2f} / {point.rouge2:.2f} / {point.rougeL:.2f}"
-    )
+    ) + ("" if point.reward is None else f"  reward {point.reward:.3f}")

@@ -1,7 +1,7 @@
 """ROUGE (Lin 2004) through rouge-score, with stemming."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import groupby
@@ -47,7 +47,7 @@ def rouge(summary: str, references: str | Sequence[str], max_bytes: int | None =
         _cut(text, max_bytes) if max_bytes else _sentence_lines(text)
         for text in (summary, *references)
     )
-    scorer, tokenize = _scorer()
+    scorer, tokenize = rouge_scorer("rouge1", "rouge2", "rougeL"), _tokenizer().tokenize
     scores = [scorer.score(target=each, prediction=summary).values() for each in references]
     lengths = [len(tokenize(each)) for each in references]
     sizes = (lengths, [max(0, length - 1) for length in lengths], lengths)
@@ -81,12 +81,19 @@ def _is_non_latin(text: str) -> bool:
 
 
 @cache
-def _scorer() -> tuple[Any, Callable[[str], list[str]]]:
+def rouge_scorer(*kinds: str) -> Any:
+    """rouge-score's own, for some of rouge1, rouge2 and rougeL."""
+    from rouge_score.rouge_scorer import RougeScorer
+
+    names = [kind.replace("rougeL", "rougeLsum") for kind in kinds]
+    return RougeScorer(names, tokenizer=_tokenizer())
+
+
+@cache
+def _tokenizer() -> Any:
     # Imported late: nltk takes a second to load.
     from nltk.stem.porter import PorterStemmer
-    from rouge_score import rouge_scorer, tokenize
+    from rouge_score import tokenize
 
     stemmer = SimpleNamespace(stem=lru_cache(maxsize=1 << 16)(PorterStemmer().stem))
-    tokenizer = SimpleNamespace(tokenize=lambda text: tokenize.tokenize(text, stemmer))
-    kinds = ["rouge1", "rouge2", "rougeLsum"]
-    return rouge_scorer.RougeScorer(kinds, tokenizer=tokenizer), tokenizer.tokenize
+    return SimpleNamespace(tokenize=lambda text: tokenize.tokenize(text, stemmer))

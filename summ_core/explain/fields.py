@@ -43,4 +43,7 @@ def traced(candidate: Candidate, actions: Sequence[int] = ()) -> TracedCandidate
         score=candidate.score,
         cut=candidate.cut,
         actions=list(actions),
+        group=candidate.group,
+        reverse_log_prob=candidate.reverse_log_prob,
+        first_rank=candidate.first_rank,
     )

@@ -1,6 +1,6 @@
 """A trace: plain lists and strings that say how a summary came about.
 
-S counts the source tokens that were read, and T the summary's tokens.
+S counts the source tokens that were read, N their sentences, and T the summary's tokens.
 """
 
 import json
@@ -59,6 +59,9 @@ class TracedCandidate(Schema):
     score: float | None
     cut: bool
     actions: list[int]
+    group: int = 0
+    reverse_log_prob: float | None = None  # log P(text | summary), under MMI reranking
+    first_rank: int | None = None  # its place before that reranking, from 0
 
 
 class Node(Schema):
@@ -66,11 +69,12 @@ class Node(Schema):
 
     parent: int | None  # an index into the tree; None for a first word
     step: int
-    rank: int  # among that step's extensions
+    rank: int  # among its group's extensions at that step
     word: str
     action: int
     log_prob: float  # of the hypothesis so far
     fate: Literal["kept", "dropped", "ended"]
+    group: int = 0
 
 
 class Trace(Schema):
@@ -112,6 +116,15 @@ class Trace(Schema):
     copy_share: list[float] | None = None  # [T] the part of a token's probability from copying
     gate_openness: list[float] | None = None  # [S]
     gate_saliency: list[float] | None = None  # [S]
+    chunk_attention: Matrix | None = None  # [T, N]
+    pagerank: Matrix | None = None  # [T, N]
+    context_likeness: list[float] | None = None  # [T] the cosine with the step before's context
+    raw_context_likeness: list[float] | None = None  # [T] the same before distraction
+    kl: list[float] | None = None  # [T]
+    rewritten: list[int] | None = None  # [T] the source sentence that a token is a rewrite of
+    rereading: list[float] | None = None  # [S] how far the first reading moved the second's state
+    sentence_scores: list[float] | None = None  # [N]
+    keywords: list[float] | None = None  # [S] a keyword's TextRank; 0 for other words
     attributions: tuple[Attribution, ...] = ()
 
     def prefix_with(self, word: int, alternative: int) -> tuple[int, ...]:

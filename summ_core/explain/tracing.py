@@ -25,6 +25,9 @@ from summ_core.summary import Candidate
 from summ_core.text.document import Document, read_document
 from summ_core.text.tokens import UNKNOWN_WORD
 
+_SHOWN_AS_THEY_ARE = (
+    "chunk_attention pagerank context_likeness raw_context_likeness kl rewritten".split()
+)
 _ALTERNATIVES = 6
 _ROOM_AFTER_PREFIX = 20
 
@@ -43,7 +46,7 @@ def explain(
             search = search.changed(max_length=min(len(given) + _ROOM_AFTER_PREFIX, MAX_LENGTH))
         with torch.inference_mode():
             (found,) = engine.search(encoded, search, given, rounds.append)
-        written = [engine.write(encoded, 0, each, search, what_if.given_text) for each in found]
+        written = engine.write(encoded, 0, found, search, what_if.given_text)
     else:
         given = given_actions(engine, part, what_if.summary)
         written = [_scored(engine, encoded, given, search, what_if)]
@@ -64,6 +67,11 @@ def explain(
         candidates=[traced(*each) for each in written],
         tree=search_tree(rounds, label) or None,
         **source_fields(part),
+        **{
+            k: _listed(v[0])
+            for k, v in vars(engine.model.marks(encoded.memory)).items()
+            if v is not None
+        },
         **_replayed(engine, encoded, whole, written[0].actions, search, what_if),
     )
 
@@ -144,7 +152,7 @@ def _signals(forced: Forced, steps: list[list[int]], shares: Tensor) -> dict[str
     mean = wrote / wrote.sum(1, keepdim=True)
 
     def by_word(values: Tensor | None) -> Tensor | None:
-        return None if values is None else mean @ values[0].cpu()
+        return None if values is None else mean @ values[0].cpu().float()
 
     def over_words(attention: Tensor | None) -> Tensor | None:
         if attention is None:
@@ -165,6 +173,7 @@ def _signals(forced: Forced, steps: list[list[int]], shares: Tensor) -> dict[str
         "coverage_loss": coverage_loss(attention),
         "p_gen": by_word(signals.p_gen),
         "copy_share": by_word(forced.copy_share),
+        **{name: by_word(getattr(signals, name)) for name in _SHOWN_AS_THEY_ARE},
     }
     return {name: None if value is None else _listed(value) for name, value in tensors.items()}
 

@@ -12,19 +12,22 @@ def search_tree(rounds: Sequence[Round], label: Callable[[int], str]) -> list[No
     nodes: list[Node] = []
     beam: list[int | None] = [None]
     for step, round_ in enumerate(rounds):
-        log_probs, parents, actions, ended, kept = (part[0].tolist() for part in round_)
-        first = len(nodes)
-        for rank, log_prob in enumerate(value for value in log_probs if value > -inf):
-            nodes.append(
-                Node(
-                    parent=beam[parents[rank]],
-                    step=step,
-                    rank=rank,
-                    word=label(actions[rank]),
-                    action=actions[rank],
-                    log_prob=log_prob,
-                    fate="ended" if ended[rank] else "kept" if rank in kept else "dropped",
+        earlier, beam = beam, []
+        by_group = zip(*(part[0].tolist() for part in round_), strict=True)
+        for group, (log_probs, parents, actions, ended, kept) in enumerate(by_group):
+            first = len(nodes)
+            for rank, log_prob in enumerate(value for value in log_probs if value > -inf):
+                nodes.append(
+                    Node(
+                        parent=earlier[parents[rank]],
+                        step=step,
+                        rank=rank,
+                        word=label(actions[rank]),
+                        action=actions[rank],
+                        log_prob=log_prob,
+                        fate="ended" if ended[rank] else "kept" if rank in kept else "dropped",
+                        group=group,
+                    )
                 )
-            )
-        beam = [first + rank if rank >= 0 else None for rank in kept]
+            beam += [first + rank if rank >= 0 else None for rank in kept]
     return nodes

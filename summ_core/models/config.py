@@ -1,7 +1,7 @@
 """What an RNN model is made of, and the ids that name the papers' variants."""
 
 import re
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import Field, model_validator
 
@@ -9,10 +9,27 @@ from summ_core.schema import Schema
 
 Width = Annotated[int, Field(ge=1, le=4096)]
 Feature = Literal["position", "sentence", "count"]
+Head = Literal["softmax", "pointer-generator", "pointer-softmax", "switch-pointer", "copynet"]
+ChunkAttention = Literal["hierarchical", "discourse", "coarse-to-fine", "graph"]
 
 _ATTENTION_LETTERS = {"G": "general", "D": "dot", "C": "concat"}
 _NATS_ID = re.compile(r"([GDC])([01]{5})(-gru)?(-gate)?")
 _SEASS_ID = re.compile(r"(seass|s2s-att)(-pointer)?")
+# The survey's further models, each as the variant that it modifies and the change.
+NAMED_VARIANTS: dict[str, tuple[str, dict[str, Any]]] = {
+    **{name: ("s2s-att-pointer", {"head": name}) for name in get_args(Head)[2:]},
+    "read-again": ("s2s-att", {"read_again": True}),
+    "drgd": ("s2s-att", {"drgd": True}),
+    "distraction": ("C10001", {"distraction": True}),
+    **{name: ("C10001", {"chunk_attention": name}) for name in get_args(ChunkAttention)},
+    "extractor-pointer": ("C10001", {"extractor": True}),
+    "kign": ("C10001", {"keywords": True}),
+    "rewrite": ("C10001", {"rewrite": True}),
+}
+_SWITCHES = (
+    "temporal intra_decoder weight_sharing coverage gate "
+    "distraction read_again drgd extractor keywords rewrite"
+).split()
 
 
 class ModelConfig(Schema):
@@ -21,12 +38,19 @@ class ModelConfig(Schema):
     family: Literal["nats", "seass"] = "nats"  # whose decoder cell, start and readout
     rnn: Literal["lstm", "gru"] = "lstm"
     attention: Literal["dot", "general", "concat"] = "concat"
-    head: Literal["softmax", "pointer-generator"] = "softmax"
+    head: Head = "softmax"
     temporal: bool = False
     intra_decoder: bool = False
     weight_sharing: bool = False
     coverage: bool = False
     gate: bool = False
+    distraction: bool = False
+    read_again: bool = False
+    drgd: bool = False
+    chunk_attention: ChunkAttention | None = None
+    extractor: bool = False
+    keywords: bool = False
+    rewrite: bool = False
 
     # Additions that neither paper has.
     features: tuple[Feature, ...] = ()
@@ -58,8 +82,17 @@ class ModelConfig(Schema):
                 raise ValueError("dot attention needs decoder_size to be twice encoder_size")
             if self.rnn == "lstm":
                 raise ValueError("an lstm needs decoder_size to be twice encoder_size")
-        if (self.copy_feedback or self.copy_bias) and not self.can_copy:
+        if (self.copy_feedback or self.copy_bias) and self.head != "pointer-generator":
             raise ValueError("copy_feedback and copy_bias need the pointer-generator head")
+        if self.keywords and self.attention != "concat":
+            raise ValueError("keywords need concat attention")
+        if self.read_again and self.chunk_attention:
+            raise ValueError("read_again and chunk_attention each need an encoder of their own")
+        beside = set(self.mechanisms) - {"attention", "coverage", "weight_sharing", "rewrite"}
+        if self.rewrite and (beside != {"pointer"} or self.parts["additions"]):
+            raise ValueError(
+                "rewrite needs a plain pointer-generator, with at most coverage and weight_sharing"
+            )
         return self
 
     @property
@@ -75,12 +108,16 @@ class ModelConfig(Schema):
 
     @property
     def mechanisms(self) -> tuple[str, ...]:
-        switches = ("temporal", "intra_decoder", "weight_sharing", "coverage", "gate")
-        pointer = ("pointer",) if self.can_copy else ()
-        return ("attention", *pointer, *(name for name in switches if getattr(self, name)))
+        pointer = ["pointer"] if self.can_copy else []
+        kinds = (name for name in (self.head, self.chunk_attention) if name in NAMED_VARIANTS)
+        switched = (name for name in _SWITCHES if getattr(self, name))
+        return ("attention", *pointer, *switched, *(str(x).replace("-", "_") for x in kinds))
 
 
 def _switches_of(variant: str) -> dict[str, Any]:
+    if variant in NAMED_VARIANTS:
+        base, change = NAMED_VARIANTS[variant]
+        return _switches_of(base) | change
     if match := _NATS_ID.fullmatch(variant):
         pointer, temporal, intra_decoder, weight_sharing, coverage = (b == "1" for b in match[2])
         return {
@@ -98,5 +135,5 @@ def _switches_of(variant: str) -> dict[str, Any]:
         return {"family": "seass", "rnn": "gru", "gate": match[1] == "seass", "head": head}
     raise ValueError(
         f"{variant!r} is not a variant; ids look like C10101, G11000-gru, C10001-gate, "
-        "seass or s2s-att-pointer"
+        f"seass or s2s-att-pointer, and the survey's names are {', '.join(NAMED_VARIANTS)}"
     )

@@ -8,7 +8,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from summ_core.data.source import Source
-from summ_core.models.protocol import Forced, Signals, Step
+from summ_core.models.protocol import Forced, Marks, Signals, Step
 
 
 @dataclass(frozen=True)
@@ -53,6 +53,9 @@ class Transformer:
 
     def gate(self, memory: TransformerMemory) -> None:
         return None
+
+    def marks(self, memory: TransformerMemory) -> Marks:
+        return Marks()
 
     def start(self, memory: TransformerMemory) -> TransformerState:
         return TransformerState()

@@ -1,9 +1,12 @@
 """What search, training and explanation know about a model."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol, Self, TypeVar
 
+import torch
 from torch import Tensor
+from torch.nn import functional
 
 from summ_core.data.source import Source
 
@@ -31,6 +34,33 @@ class Signals:
     raw_attention: Tensor | None = None  # [..., S] the scorer's own, before any attention rule
     decoder_attention: Tensor | None = None  # [..., steps] over the earlier summary words
     p_gen: Tensor | None = None  # [...]
+    chunk_attention: Tensor | None = None  # [..., N] over the source's sentences
+    pagerank: Tensor | None = None  # [..., N]
+    choice_log_prob: Tensor | None = None  # [...] of a sampled sentence; 0 where none was sampled
+    context_likeness: Tensor | None = None  # [...] the cosine of a context and the one before it
+    raw_context_likeness: Tensor | None = None  # [...] the same before distraction
+    kl: Tensor | None = None  # [...] of the latent variable from a unit Gaussian
+    rewritten: Tensor | None = None  # [...] the source sentence that is being rewritten
+
+
+def join_steps(steps: Sequence[Signals]) -> Signals:
+    """One hypothesis's signals, [B, 1, ...] from each step, as forcing gives them."""
+    rows = {name: [getattr(step, name) for step in steps] for name in vars(steps[0])}
+    if steps[0].decoder_attention is not None:  # its rows grow by one at each step
+        padded = (
+            functional.pad(x, (0, len(steps) - x.shape[-1])) for x in rows["decoder_attention"]
+        )
+        rows["decoder_attention"] = list(padded)
+    return Signals(**{name: torch.cat(x, 1) for name, x in rows.items() if x[0] is not None})
+
+
+@dataclass(frozen=True)
+class Marks:
+    """What a model made of its source before it wrote anything. None: no such part."""
+
+    rereading: Tensor | None = None  # [B, S] how far the first reading moved each state
+    sentence_scores: Tensor | None = None  # [B, N] an extractor's probabilities
+    keywords: Tensor | None = None  # [B, S] a keyword's TextRank; 0 for other words
 
 
 @dataclass(frozen=True)
@@ -39,6 +69,7 @@ class Step:
     state: State
     signals: Signals
     copying: Tensor | None = None  # [B, K, S] the probability of copying each position
+    shunned: Tensor | None = None  # [B, K, actions] a search takes these only if it has no other
 
 
 @dataclass(frozen=True)
@@ -76,6 +107,8 @@ class Seq2Seq(Protocol[MemoryT, StateT]):
     def gate(self, memory: MemoryT) -> Tensor | None:
         """The selective gate's values [B, S, D], if there is one."""
         ...
+
+    def marks(self, memory: MemoryT) -> Marks: ...
 
     def start(self, memory: MemoryT) -> StateT:
         """One empty hypothesis for each document."""

@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 import torch
 from torch import Tensor
 
-from summ_core.models.protocol import Seq2Seq
+from summ_core.models.protocol import Seq2Seq, Step
 from summ_core.search.constraints import Constraint
+from summ_core.search.selection import selection_for
 from summ_core.search.settings import SearchSettings
 from summ_core.search.trail import Path, Trail
 
@@ -23,16 +24,17 @@ class Hypothesis:
     score: float  # normalised by length
     cut: bool  # stopped by the length limit, or because every action was banned
     path: Path = field(compare=False, repr=False)
+    group: int = 0
 
 
 class Round(NamedTuple):
-    """The best extensions that one step weighed. Each field is [B, extensions], best first."""
+    """The extensions that one step weighed, [B, G, C]: each group's, its first choice first."""
 
     log_probs: Tensor
     parents: Tensor  # places in the beam
     actions: Tensor
     ended: Tensor  # true for those that became finished hypotheses
-    kept: Tensor  # [B, K] the extension in each place of the next beam, or -1
+    kept: Tensor  # [B, G, W] the extension in each place of the next beam, or -1
 
 
 @torch.no_grad()
@@ -47,39 +49,49 @@ def beam_search(
 ) -> list[list[Hypothesis]]:
     """Each document's hypotheses, best first. `previous` [B, 1] holds the start action.
 
-    A document is done once `beam_size` of its hypotheses have ended.
+    The beam is one group or several. A group is done once as many have ended as it has places.
     """
-    width, device = settings.beam_size, previous.device
-    found, trail = _Found(len(previous), settings), Trail()
+    select, device = selection_for(settings, end), previous.device
+    groups, width = select.groups, select.width
+    found, trail = _Found(len(previous), groups, settings), Trail()
     documents = torch.arange(len(previous), device=device)  # those still in the batch
-    state = model.start(memory)
     history = previous.new_zeros(len(previous), 1, 0)  # [B, K, steps]
     totals = torch.zeros(previous.shape, device=device)  # [B, K]; -inf in an empty place
-    origins = torch.zeros_like(previous)
+    state, origins = model.start(memory), torch.zeros_like(previous)
 
-    for _ in range(settings.max_length):
+    for number in range(settings.max_length):
         step = model.step(memory, state, previous)
         trail.note(documents.tolist(), totals, origins, step)
-        for constrain in constraints:
-            constrain(step.log_probs, history, documents)
-        # Twice the width, so that a full beam goes on even if every hypothesis could end.
-        best, parents, actions = _best_extensions(totals, step.log_probs, 2 * width)
-        extended = torch.cat([history.take_along_dim(parents[..., None], 1), actions[..., None]], 2)
+        log_probs = _allowed(step, constraints, history, documents)
+        # [G, W] the places of each group, which at first all have the one empty hypothesis.
+        places = torch.arange(totals.shape[1], device=device)
+        places = places.view(groups, -1) if number else places.expand(groups, 1)
+        best, parents, actions = select(
+            *(_by_group(x, places) for x in (totals, log_probs)), number
+        )
+        parents = parents + places[:, :1]
+        extended = history.take_along_dim(parents.flatten(1)[..., None], 1)
+        extended = torch.cat([extended, actions.flatten(1)[..., None]], 2)
         ended, going_on = actions == end, best
         if (ended | (best == -inf)).any():
             going_on = best.masked_fill(ended, -inf)
-            ended[:, width:] = False
+            ended[..., width:] = False
             found.add(documents, extended, parents, best.where(ended, -inf), cut=False)
-            stuck = (best[:, :1] == -inf) & (found.counts(documents) == 0)
-            found.add(documents, history, origins, totals.where(stuck, -inf), cut=True)
+            stuck = (best[..., :1] == -inf) & (found.counts(documents) == 0)
+            left = totals[:, places].where(stuck, -inf)
+            found.add(documents, history[:, places.flatten()], origins[:, places], left, cut=True)
             going_on.masked_fill_(found.counts(documents) >= width, -inf)
 
-        totals, kept = (part[:, :width] for part in going_on.sort(descending=True, stable=True))
-        history = extended.take_along_dim(kept[..., None], 1)
-        previous, origins = actions.gather(1, kept), parents.gather(1, kept)
+        kept = (going_on == -inf).argsort(stable=True)[..., :width]
+        totals, previous, origins = (
+            x.gather(2, kept).flatten(1) for x in (going_on, actions, parents)
+        )
+        history = (
+            extended.unflatten(1, (groups, -1)).take_along_dim(kept[..., None], 2).flatten(1, 2)
+        )
         if watch:
-            watch(Round(best, parents, actions, ended, kept.where(totals > -inf, -1)))
-        (live,) = (totals[:, 0] > -inf).nonzero(as_tuple=True)
+            watch(Round(best, parents, actions, ended, kept.where(totals.view_as(kept) > -inf, -1)))
+        (live,) = (totals.amax(1) > -inf).nonzero(as_tuple=True)
         if len(live) == 0:
             break
         state = step.state.select(origins)
@@ -88,19 +100,25 @@ def beam_search(
             rows = (documents, history, totals, previous, origins)
             documents, history, totals, previous, origins = (each[live] for each in rows)
 
-    found.add(documents, history, origins, totals, cut=True)
+    found.add(documents, history, origins, totals.unflatten(1, (groups, -1)), cut=True)
     return found.ranked(trail)
 
 
-def _best_extensions(
-    totals: Tensor, log_probs: Tensor, count: int
-) -> tuple[Tensor, Tensor, Tensor]:
-    """The best totals over all hypotheses and actions, with the parent and action of each."""
-    each, actions = log_probs.topk(min(count, log_probs.shape[-1]))
-    extended = (totals[..., None] + each).flatten(1)
-    best, places = extended.sort(descending=True, stable=True)
-    best, places = best[:, :count], places[:, :count]
-    return best, places // each.shape[-1], actions.flatten(1).gather(1, places)
+def _allowed(
+    step: Step, constraints: Sequence[Constraint], history: Tensor, documents: Tensor
+) -> Tensor:
+    for constrain in constraints:
+        constrain(step.log_probs, history, documents)
+    if step.shunned is None:
+        return step.log_probs
+    wanted = step.log_probs.masked_fill(step.shunned, -inf)
+    return wanted.where(wanted.amax(-1, keepdim=True) > -inf, step.log_probs)
+
+
+def _by_group(values: Tensor, places: Tensor) -> Tensor:
+    """[B, K, ...] -> [B, G, W, ...], as a view."""
+    grouped = values.unflatten(1, (-1, places.shape[1]))
+    return grouped.expand(-1, len(places), *grouped.shape[2:])
 
 
 class _Left(NamedTuple):
@@ -108,24 +126,31 @@ class _Left(NamedTuple):
     total: float
     cut: bool
     parent: int  # the place in the beam that its last action extended
+    group: int
 
 
 class _Found:
     """The hypotheses that have left each document's beam."""
 
-    def __init__(self, documents: int, settings: SearchSettings) -> None:
+    def __init__(self, documents: int, groups: int, settings: SearchSettings) -> None:
         self.left: list[list[_Left]] = [[] for _ in range(documents)]
+        self.by_group = torch.zeros(documents, groups, 1, dtype=torch.long)
         self.settings = settings
 
     def add(
         self, documents: Tensor, history: Tensor, parents: Tensor, totals: Tensor, cut: bool
     ) -> None:
-        for row, place in (totals > -inf).nonzero().tolist():
-            actions, total = tuple(history[row, place].tolist()), totals[row, place].item()
-            self.left[documents[row]].append(_Left(actions, total, cut, int(parents[row, place])))
+        """`totals` are [B, G, any]; the others may have their groups joined."""
+        for row, group, own in (totals > -inf).nonzero().tolist():
+            place, document = group * totals.shape[2] + own, int(documents[row])
+            actions, parent = history[row, place].tolist(), int(parents.flatten(1)[row, place])
+            total = totals[row, group, own].item()
+            self.left[document].append(_Left(tuple(actions), total, cut, parent, group))
+            self.by_group[document, group] += 1
 
     def counts(self, documents: Tensor) -> Tensor:
-        return documents.new_tensor([[len(self.left[each])] for each in documents.tolist()])
+        """[B, G, 1]"""
+        return self.by_group.to(documents.device)[documents]
 
     def ranked(self, trail: Trail) -> list[list[Hypothesis]]:
         def score(left: _Left) -> float:
@@ -136,13 +161,15 @@ class _Found:
 
         def followed(document: int, left: _Left) -> Hypothesis:
             path = trail.path(document, len(left.actions), left.parent, left.total)
-            return Hypothesis(left.actions, left.total, score(left), left.cut, path)
+            return Hypothesis(left.actions, left.total, score(left), left.cut, path, left.group)
 
-        count = min(self.settings.n_best, self.settings.beam_size)
-        return [
-            [followed(document, left) for left in sorted(found, key=rank)[:count]]
-            for document, found in enumerate(self.left)
-        ]
+        def best(found: list[_Left]) -> list[_Left]:
+            distinct: dict[tuple[int, ...], _Left] = {}
+            for left in sorted(found, key=rank):
+                distinct.setdefault(left.actions, left)  # groups may agree
+            return list(distinct.values())[: min(self.settings.n_best, self.settings.beam_size)]
+
+        return [[followed(i, left) for left in best(found)] for i, found in enumerate(self.left)]
 
 
 def normalise(log_prob: float, length: int, settings: SearchSettings) -> float:

@@ -11,7 +11,7 @@ from summ_core.locations import STUDIES
 from summ_core.models.config import ModelConfig
 from summ_core.models.mechanisms import describe
 from summ_core.schema import Schema
-from summ_core.training.recipe import Patterns, Recipe, find_toml, read_toml
+from summ_core.training.recipe import Patterns, Recipe, find_toml, merged, read_toml, with_inherited
 
 STUDY_VERSION = 1
 
@@ -72,8 +72,10 @@ class Study(Schema):
 
     def recipe_of(self, row: Row, seed: int) -> Recipe:
         """The shared recipe, less the loss terms for parts that this variant lacks."""
-        values = _merged({"model": {"variant": row.name}}, _merged(self.recipe, row.recipe))
-        values = _merged(values, {"training": {"seed": seed}})
+        values = with_inherited(merged(self.recipe, row.recipe))
+        if "start_from" not in values:
+            values = merged({"model": {"variant": row.name}}, values)
+        values = merged(values, {"training": {"seed": seed}})
         failure = f"The recipe of {row.name} is impossible"
         model = ModelConfig.parse(values["model"], failure)
         lacks = {
@@ -105,8 +107,3 @@ def read_study(path: Path) -> Study:
     for row in study.rows:
         study.recipe_of(row, row.seeds[0])  # refuse a bad row before hours go into the others
     return study
-
-
-def _merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
-    both = (name for name in changes if all(isinstance(x.get(name), dict) for x in (base, changes)))
-    return base | changes | {name: _merged(base[name], changes[name]) for name in both}

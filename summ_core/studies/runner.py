@@ -184,7 +184,7 @@ def _facts(model: str | Path) -> dict[str, Any]:
     }
     table = folder / records.CURVE_FILE
     curve = list(csv.DictReader(table.read_text().splitlines())) if table.exists() else []
-    return {"traits": traits, "curve": curve}
+    return {"traits": traits, "curve": [{k: v for k, v in row.items() if v} for row in curve]}
 
 
 def _add_to_card(folder: Path, test: Test, scores: Scores) -> None:

@@ -28,7 +28,8 @@ def align(
         step = len(choices)
         word = given[step] if step < len(given) else to_word(action, document, vocabulary)
         last = choices[-1] if choices else Choice("", None, "generated")
-        origin: Origin = "copied" if share > 0.5 else "generated"
+        is_copied = share > 0.5 or action >= vocabulary.output_size
+        origin: Origin = "copied" if is_copied else "generated"
         if word == UNKNOWN_WORD:
             position = _stand_in(by_attention, document, last) if replace_unknown else None
             origin = "generated" if position is None else "replaced"

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from torch import Tensor
 
-from summ_core.data.source import Source
+from summ_core.data.source import Source, Tokenized
 from summ_core.search.constraints import Constraint
 from summ_core.search.settings import SearchSettings
 from summ_core.summary import Word
@@ -51,7 +51,7 @@ class Codec(ABC):
 
     @abstractmethod
     def bans(
-        self, parts: Sequence[Document], source: Source, search: SearchSettings
+        self, parts: Sequence[Tokenized], source: Source, search: SearchSettings
     ) -> list[Constraint]:
         """What this kind of model must never write."""
 

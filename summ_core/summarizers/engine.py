@@ -2,13 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor
 
-from summ_core.data.source import Source, pad
+from summ_core.data.source import Source, Tokenized, pad
 from summ_core.models.protocol import Forced, Seq2Seq
 from summ_core.search.beam import Hypothesis, Round, beam_search, normalise
 from summ_core.search.constraints import LOWEST_LOG_PROB, Constraint, MinLength, NoRepeat, Prefix
@@ -50,18 +49,15 @@ class Engine:
         watch: Callable[[Round], None] | None = None,
     ) -> list[list[Hypothesis]]:
         parts, source, memory = encoded
-        lengths = torch.tensor([_min_length(part, settings) for part in parts], device=self.device)
-        constraints: list[Constraint] = [MinLength(lengths, self.codec.end)]
-        constraints += self.codec.bans(parts, source, settings)
-        if settings.block_ngrams:
-            constraints.append(NoRepeat(settings.block_ngrams))
+        constraints = constraints_of(self.codec, parts, source, settings)
         forced = Prefix(prefix or self.codec.opening, constraints)
         start = torch.full((len(parts), 1), self.codec.start, device=self.device)
-        run = partial(beam_search, self.model, memory, start, self.codec.end)
+        # Trimming and reranking can change the order, so they need the whole beam.
+        if settings.whole_sentences or settings.mmi_weight:
+            settings = settings.changed(n_best=settings.beam_size)
+        found = beam_search(self.model, memory, start, self.codec.end, settings, [forced], watch)
         if not settings.whole_sentences:
-            return run(settings, [forced], watch)
-        # Trimming can change the order, so the whole beam is needed whatever n_best is.
-        found = run(settings.changed(n_best=settings.beam_size), [forced], watch)
+            return found
         return [self._trimmed(*each, settings) for each in zip(found, parts, strict=True)]
 
     def _trimmed(
@@ -75,12 +71,11 @@ class Engine:
             length = max(stops, default=len(whole.actions))
             log_prob = sum(whole.path.log_probs[:length])
             score = normalise(log_prob, length, settings)
-            return Hypothesis(
-                whole.actions[:length], log_prob, score, True, whole.path.head(length)
-            )
+            actions, path = whole.actions[:length], whole.path.head(length)
+            return replace(whole, actions=actions, log_prob=log_prob, score=score, path=path)
 
         distinct = {x.actions: x for x in (trim(each) if each.cut else each for each in found)}
-        return sorted(distinct.values(), key=lambda x: (x.cut, -x.score))[: settings.n_best]
+        return sorted(distinct.values(), key=lambda x: (x.cut, -x.score))
 
     def force(
         self, memory: Any, rows: Sequence[Sequence[int]], distributions: bool = False
@@ -93,17 +88,35 @@ class Engine:
         self,
         encoded: Encoded,
         row: int,
-        hypothesis: Hypothesis,
+        found: Sequence[Hypothesis],
         settings: SearchSettings,
         given: str = "",
+    ) -> list[Written]:
+        """A document's best hypotheses as prose, in their final order."""
+        found = found if settings.mmi_weight else found[: settings.n_best]
+        written = [self._write(encoded, row, each, settings, given) for each in found]
+        if not settings.mmi_weight:
+            return written
+        from summ_core.summarizers.reranking import reranked  # late, since it loads an engine
+
+        return reranked(written, encoded.parts[row], settings)[: settings.n_best]
+
+    def _write(
+        self,
+        encoded: Encoded,
+        row: int,
+        hypothesis: Hypothesis,
+        settings: SearchSettings,
+        given: str,
     ) -> Written:
-        """One of a document's hypotheses as prose."""
         actions, path, shares = hypothesis.actions, hypothesis.path, None
         if path.copying is not None:
             holds = encoded.source.copy_ids[row] == path.copying.new_tensor(actions)[:, None]
             shares = (path.copying * holds).sum(1) / path.copying.new_tensor(path.log_probs).exp()
         words, _ = self.spell(actions, path.attention, shares, encoded.parts[row], settings, given)
-        candidate = Candidate(words, hypothesis.log_prob, hypothesis.score, hypothesis.cut)
+        candidate = Candidate(
+            words, hypothesis.log_prob, hypothesis.score, hypothesis.cut, hypothesis.group
+        )
         return Written(candidate, actions)
 
     def spell(
@@ -122,6 +135,14 @@ class Engine:
         return self.codec.spell(Replayed(body, attention, shares, given, ended), part, settings)
 
 
+def constraints_of(
+    codec: Codec, parts: Sequence[Tokenized], source: Source, settings: SearchSettings
+) -> list[Constraint]:
+    lengths = source.ids.new_tensor([_min_length(part, settings) for part in parts])
+    repeats = [NoRepeat(settings.block_ngrams)] if settings.block_ngrams else []
+    return [MinLength(lengths, codec.end), *codec.bans(parts, source, settings), *repeats]
+
+
 def notes_on(
     whole: Document, part: Document, settings: SearchSettings | None, was_cut: bool
 ) -> tuple[str, ...]:
@@ -135,11 +156,11 @@ def notes_on(
     return tuple(filter(None, notes))
 
 
-def _min_length(part: Document, settings: SearchSettings) -> int:
+def _min_length(part: Tokenized, settings: SearchSettings) -> int:
     """Never more than half the source, or the model would have to pad with invention.
 
     A fixed length, which DUC's measure calls for, is kept as it is.
     """
     if settings.min_length == settings.max_length:
         return settings.min_length
-    return max(1, min(settings.min_length, len(part.tokens) // 2))
+    return max(1, min(settings.min_length, len(part.words) // 2))

@@ -47,7 +47,7 @@ class NeuralSummarizer(Summarizer):
         engine = self._engine
         encoded = engine.encode(parts)
         return [
-            tuple(engine.write(encoded, row, each, search).candidate for each in found)
+            tuple(each.candidate for each in engine.write(encoded, row, found, search))
             for row, found in enumerate(engine.search(encoded, search))
         ]
 

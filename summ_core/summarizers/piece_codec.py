@@ -8,7 +8,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from summ_core.data.source import Source, pad
+from summ_core.data.source import Source, Tokenized, pad
 from summ_core.search.constraints import Constraint
 from summ_core.search.settings import SearchSettings
 from summ_core.summarizers.codec import Codec, Replayed, Spelled
@@ -53,7 +53,7 @@ class PieceCodec(Codec):
         return overlap / overlap.sum(1, keepdim=True).clamp(min=1)
 
     def bans(
-        self, parts: Sequence[Document], source: Source, search: SearchSettings
+        self, parts: Sequence[Tokenized], source: Source, search: SearchSettings
     ) -> list[Constraint]:
         return []
 

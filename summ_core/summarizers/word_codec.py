@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor
 
-from summ_core.data.source import Source, make_source, to_actions, to_word
+from summ_core.data.source import Source, Tokenized, make_source, to_actions, to_word
 from summ_core.search.constraints import Banned, Constraint
 from summ_core.search.settings import SearchSettings
 from summ_core.summarizers.alignment import align
@@ -38,7 +38,7 @@ class WordCodec(Codec):
         return torch.eye(len(part.tokens))
 
     def bans(
-        self, parts: Sequence[Document], source: Source, search: SearchSettings
+        self, parts: Sequence[Tokenized], source: Source, search: SearchSettings
     ) -> list[Constraint]:
         # A number or a currency sign can be generated only if the source has one of its shape.
         ids = source.ids.cpu()
@@ -70,6 +70,6 @@ class WordCodec(Codec):
         return Spelled(words, [[step] for step in range(len(words))])
 
 
-def _avoids_unknown(part: Document, search: SearchSettings) -> bool:
+def _avoids_unknown(part: Tokenized, search: SearchSettings) -> bool:
     no_stand_in = search.unknown == "replace" and not any(map(is_word, part.words))
     return search.unknown == "avoid" or no_stand_in

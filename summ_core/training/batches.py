@@ -22,6 +22,7 @@ _BATCHES_IN_A_POOL = 50
 class Batch(NamedTuple):
     source: Source
     actions: Tensor  # [B, T]
+    pairs: Sequence[Pair]
 
 
 def make_batch(
@@ -30,7 +31,7 @@ def make_batch(
     limit, can_copy = recipe.data.summary_tokens, recipe.model.can_copy
     # A summary that is cut has no end.
     rows = [[*to_actions(pair.summary, pair, vocabulary, can_copy), END][:limit] for pair in pairs]
-    return Batch(make_source(pairs, vocabulary).to(device), pad(rows).to(device))
+    return Batch(make_source(pairs, vocabulary).to(device), pad(rows).to(device), pairs)
 
 
 class BatchOrder:
@@ -80,12 +81,14 @@ class Plan:
         self._ends = list(accumulate(self._lengths))
         self.total_steps = self._ends[-1]
 
-    def at(self, step: int) -> tuple[Stage, list[Pair]]:
+    def at(self, step: int) -> tuple[list[Pair], Stage, int]:
+        """Also how many steps of its stage came before."""
         number = bisect_right(self._ends, step)
         stage, order = self.stages[number], self._orders[number]
         elsewhere = sum(self._lengths[i] for i in range(number) if self._orders[i] is not order)
         length = stage.source_tokens or self.max_tokens
-        return stage, [pair.head(length) for pair in order.pairs_at(step - elsewhere)]
+        pairs = [pair.head(length) for pair in order.pairs_at(step - elsewhere)]
+        return pairs, stage, step - sum(self._lengths[:number])
 
 
 def _chunks(items: list[int], size: int) -> list[list[int]]:

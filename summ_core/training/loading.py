@@ -11,10 +11,10 @@ from summ_core.data.corpus import Example, find_files, read_corpus
 from summ_core.errors import SummscopeError
 from summ_core.text.document import read_document
 from summ_core.text.vocabulary import Vocabulary, build_vocabulary
+from summ_core.training.matching import sentence_pairs
 from summ_core.training.pairs import Pairs, tokenize_pair
 from summ_core.training.recipe import Recipe
 from summ_core.training.token_cache import cached
-from summ_core.training.warm_start import sentence_pairs
 
 _HAS_WORD = re.compile(r"[^\W_]")
 _WARM_START_TOKENS = 400
@@ -39,9 +39,13 @@ def load_training_data(recipe: Recipe, folder: Path) -> TrainingData:
         for example in _examples(folder, data.validation)
         if _is_whole(example.text, example.references[0])
     ]
+    if data.reverse:
+        validation = [Example(each.references[0], (each.text,)) for each in validation]
     warm_files = find_files(folder, data.warm_start)
     parts = [
-        _pairs(file, recipe.task, recipe.reading.max_tokens, data.strip_page_furniture)
+        _pairs(
+            file, recipe.task, recipe.reading.max_tokens, data.strip_page_furniture, data.reverse
+        )
         for file in find_files(folder, data.train)
     ]
     train = Pairs.joined([pairs for pairs, _ in parts])
@@ -67,14 +71,17 @@ def vocabulary_for(recipe: Recipe, pairs: Pairs, folder: Path) -> Vocabulary:
     return build_vocabulary(counted, data.vocabulary_size, data.output_size, cased)
 
 
-def _pairs(file: Path, task: Task, max_tokens: int, strips: bool) -> tuple[Pairs, int]:
+def _pairs(
+    file: Path, task: Task, max_tokens: int, strips: bool, reverse: bool = False
+) -> tuple[Pairs, int]:
     def tokenize() -> tuple[Pairs, int]:
         clean = strip_page_furniture if strips else str
         texts = [(clean(each.text), r) for each in read_corpus(file) for r in each.references]
+        texts = [(summary, text) for text, summary in texts] if reverse else texts
         pairs = Pairs.of(tokenize_pair(*two, task, max_tokens) for two in texts if _is_whole(*two))
         return pairs, len(texts) - len(pairs)
 
-    return cached(file, (task, max_tokens, strips), tokenize)
+    return cached(file, (task, max_tokens, strips, *["reverse"] * reverse), tokenize)
 
 
 def _warm_start(file: Path, task: Task) -> Pairs:

@@ -1,17 +1,35 @@
 """What training minimises."""
 
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
+import torch
 from torch import Tensor, nn
-from torch.nn import functional
 
 from summ_core import processes
+from summ_core.data.source import to_word
 from summ_core.models.coverage import coverage_loss
+from summ_core.models.protocol import Forced
 from summ_core.models.rnn.model import RnnModel
-from summ_core.models.rnn.types import map_tensors
-from summ_core.text.vocabulary import PAD
-from summ_core.training.batches import Batch
-from summ_core.training.recipe import Stage
+from summ_core.models.rnn.types import Memory
+from summ_core.summarizers.engine import constraints_of
+from summ_core.summarizers.word_codec import WordCodec
+from summ_core.text.vocabulary import END, PAD, Vocabulary
+from summ_core.training import terms
+from summ_core.training.batches import Batch, make_batch
+from summ_core.training.pairs import Pair
+from summ_core.training.policy_gradient import Estimate, choice_losses, sequence_loss
+from summ_core.training.recipe import Recipe, Stage
+from summ_core.training.rewards import as_lines, load_reward
+from summ_core.training.rollouts import Policy, force_partly
+from summ_core.training.strategies import EndToEnd, Mixer, PolicyGradient, ScheduledSampling
+
+# A word outside the sentence that coarse-to-fine attention chose may have no probability at all.
+_LOWEST_AFTER_A_CHOICE = -12.0
+_CHOICE_DISCOUNT = 0.5
+PLAIN = Stage(steps=1)
 
 
 class Losses(NamedTuple):
@@ -19,52 +37,117 @@ class Losses(NamedTuple):
 
     total: Tensor
     cross_entropy: Tensor  # for each summary token, in nats
+    reward: Tensor | None = None  # of the summaries that were sampled
 
 
-class Objective(nn.Module):
-    """Cross-entropy (Eq. 29), and the terms that the stage gives a weight.
+class Share(NamedTuple):
+    """One process's part of a batch, and what turns its sums into means over the whole."""
 
-    It is a module so that DistributedDataParallel can wrap it.
-    """
+    batch: Batch
+    by_token: float
+    by_word: float  # of the sources
+    by_text: float
 
-    def __init__(self, model: RnnModel) -> None:
+
+class Objective(nn.Module, ABC):
+    """It is a module so that DistributedDataParallel can wrap it."""
+
+    def __init__(self, recipe: Recipe, vocabulary: Vocabulary) -> None:
         super().__init__()
+        self.recipe = recipe
+        self.codec = WordCodec(vocabulary, recipe.reading)
+
+    @abstractmethod
+    def forward(self, pairs: Sequence[Pair], stage: Stage = PLAIN, step: int = 0) -> Losses:
+        """`step` counts from the stage's start."""
+
+    def share_of(self, pairs: Sequence[Pair]) -> Share:
+        own = processes.own_share(list(pairs))
+        # A process with no pair must still join the backward pass, so it runs one for nothing.
+        weight, device = processes.count() * bool(own), next(self.parameters()).device
+        tokens = sum(min(len(pair.summary) + 1, self.recipe.data.summary_tokens) for pair in pairs)
+        words = sum(len(pair.words) for pair in pairs)
+        batch = make_batch(own or pairs[:1], self.recipe, self.codec.vocabulary, device)
+        return Share(batch, weight / tokens, weight / words, weight / len(pairs))
+
+    def policy_for(self, batch: Batch, temperature: float = 1.0) -> Policy:
+        """Sampled summaries keep to the limits that the model will search under."""
+        search = self.recipe.search
+        constraints = constraints_of(self.codec, batch.pairs, batch.source, search)
+        return Policy(constraints, search.max_length, temperature)
+
+    def words_of(self, actions: Sequence[int], pair: Pair) -> list[str]:
+        return [to_word(a, pair, self.codec.vocabulary) for a in actions if a not in (PAD, END)]
+
+
+class RnnObjective(Objective):
+    """Cross-entropy (Eq. 29) with the mechanisms' own terms, and any reward (Eq. 41)."""
+
+    def __init__(self, model: RnnModel, recipe: Recipe, vocabulary: Vocabulary) -> None:
+        super().__init__(recipe, vocabulary)
         self.model = model
 
-    def forward(self, whole: Batch, stage: Stage | None = None) -> Losses:
-        rows = processes.own_share(list(range(len(whole.actions))))
-        # A process with no pair must still join the backward pass, so it runs one for nothing.
-        batch = Batch(
-            *map_tensors(lambda tensor: tensor[rows or [0]], (whole.source, whole.actions))
-        )
-        weight = processes.count() * bool(rows)
-        memory = self.model.encode(batch.source)
-        forced = self.model.force(memory, batch.actions)
+    def forward(self, pairs: Sequence[Pair], stage: Stage = PLAIN, step: int = 0) -> Losses:
+        share, strategy = self.share_of(pairs), stage.strategy
+        actions, memory = share.batch.actions, self.model.encode(share.batch.source)
+        if not isinstance(strategy, PolicyGradient):
+            if isinstance(strategy, ScheduledSampling | EndToEnd):
+                rate = strategy.truth_rate(step)
+                forced = force_partly(self.model, memory, actions, strategy, rate)
+            else:
+                forced = self.model.force(memory, actions)
+            return likelihood_losses(share, memory, forced, stage)
 
-        def by_token(values: Tensor) -> Tensor:
-            return weight * values[batch.actions != PAD].sum() / (whole.actions != PAD).sum()
+        is_opening = torch.zeros_like(actions, dtype=torch.bool)
+        if isinstance(strategy, Mixer):
+            to_go = (actions != PAD).flip(1).cumsum(1).flip(1)
+            is_opening = to_go > strategy.sampled_tokens(step)
+        with torch.set_grad_enabled(strategy.gamma < 1 or bool(is_opening.any())):
+            forced = self.model.force(memory, actions)
+            likelihood = likelihood_losses(share, memory, forced, stage)
+        estimate = self._estimate(share.batch, memory, actions * is_opening, strategy)
+        own = share.by_token * (estimate.loss.sum() - forced.log_probs[is_opening].sum())
+        total = strategy.gamma * own + (1 - strategy.gamma) * likelihood.total
+        return Losses(total, likelihood.cross_entropy, share.by_text * estimate.reward.sum())
 
-        total = cross_entropy = by_token(-forced.log_probs)
-        if stage and stage.coverage_weight:
-            assert forced.signals.attention is not None
-            total = total + stage.coverage_weight * by_token(
-                coverage_loss(forced.signals.attention)
-            )
-        if stage and stage.importance_weight:
-            assert memory.encoding.importance is not None
-            errors = importance_losses(memory.encoding.importance, batch)
-            total = (
-                total + stage.importance_weight * weight * errors.sum() / whole.source.mask.sum()
-            )
-        return Losses(total, cross_entropy)
+    def _estimate(
+        self, batch: Batch, memory: Memory, openings: Tensor, strategy: PolicyGradient
+    ) -> Estimate:
+        reward = load_reward(strategy.reward)
+
+        def rewards_of(actions: Tensor) -> Tensor:
+            rewards = [
+                [reward(as_lines(self.words_of(row, pair)), as_lines(pair.summary)) for row in rows]
+                for rows, pair in zip(actions.tolist(), batch.pairs, strict=True)
+            ]
+            return torch.tensor(rewards, device=actions.device)
+
+        policy = self.policy_for(batch, strategy.temperature)
+        return sequence_loss(self.model, memory, openings, policy, strategy, rewards_of)
 
 
-def importance_losses(logits: Tensor, batch: Batch) -> Tensor:
-    """Binary cross-entropy. A word is important if the summary has it beside the same neighbour."""
-    source = batch.source
-    same = (source.copy_ids[:, :, None] == batch.actions[:, None]) & source.mask[..., None]
-    opens_pair = (same[:, :-1, :-1] & same[:, 1:, 1:]).any(-1)  # [B, S - 1]
-    used = functional.pad(opens_pair, (0, 1)) | functional.pad(opens_pair, (1, 0))
-    return functional.binary_cross_entropy_with_logits(
-        logits[source.mask], used[source.mask].to(logits.dtype), reduction="none"
-    )
+def likelihood_losses(share: Share, memory: Memory, forced: Forced, stage: Stage) -> Losses:
+    """Cross-entropy, and each term that the model has a part for and the stage gives a weight."""
+    batch, signals, encoding = share.batch, forced.signals, memory.encoding
+    real, log_probs = batch.actions != PAD, forced.log_probs
+    by_token: list[tuple[float, Callable[[], Tensor]]] = []
+    total = log_probs.new_zeros(())
+    if signals.attention is not None:
+        by_token.append((stage.coverage_weight, partial(coverage_loss, signals.attention)))
+    if signals.kl is not None:
+        by_token.append((stage.kl_weight, signals.kl.clone))
+    if signals.choice_log_prob is not None:
+        log_probs = log_probs.clamp(min=_LOWEST_AFTER_A_CHOICE)
+        given = (signals.choice_log_prob, log_probs.detach(), real, _CHOICE_DISCOUNT)
+        by_token.append((stage.choice_weight, partial(choice_losses, *given)))
+    if (logits := encoding.sentence_scores) is not None and signals.raw_attention is not None:
+        inconsistency = partial(terms.inconsistency_losses, signals.raw_attention, logits, batch)
+        by_token.append((stage.inconsistency_weight, inconsistency))
+        errors = terms.extractor_losses(logits, batch)
+        total = total + stage.extractor_weight * share.by_text * errors.sum()
+    if encoding.importance is not None and stage.importance_weight:
+        errors = terms.importance_losses(encoding.importance, batch)
+        total = total + stage.importance_weight * share.by_word * errors.sum()
+    cross_entropy = -share.by_token * log_probs[real].sum()
+    further = (weight * share.by_token * term()[real].sum() for weight, term in by_token if weight)
+    return Losses(sum(further, total + cross_entropy), cross_entropy)

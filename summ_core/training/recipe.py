@@ -6,7 +6,8 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
-from summ_core.checkpoint.records import About, Task
+from summ_core.catalogue import find_checkpoint
+from summ_core.checkpoint.records import About, Task, read_config
 from summ_core.data.files import read_text
 from summ_core.errors import SummscopeError
 from summ_core.locations import RECIPES
@@ -14,6 +15,7 @@ from summ_core.models.config import ModelConfig
 from summ_core.schema import Schema
 from summ_core.search.settings import SearchSettings
 from summ_core.summarizers.reading import ReadingSettings
+from summ_core.training.strategies import Strategy
 
 RECIPE_VERSION = 1
 
@@ -35,6 +37,7 @@ class DataSettings(Schema):
     warm_start: Patterns = ()  # articles, for pairs of a sentence and a summary line
     spellings: Patterns = ()  # cased text, to learn how generated words are written
     strip_page_furniture: bool = False
+    reverse: bool = False  # learn to write the text from its summary, for MMI reranking
     summary_tokens: int = Field(100, ge=1)
     vocabulary_size: int = Field(12_000, ge=5, le=1_000_000)
     output_size: int = Field(4_000, ge=5)
@@ -57,6 +60,12 @@ class Stage(Schema):
     source_tokens: int | None = Field(None, ge=1)  # by default, reading.max_tokens
     coverage_weight: float = Field(0, ge=0)
     importance_weight: float = Field(0, ge=0)
+    # These count only in a model that has the part. The defaults are the papers'.
+    kl_weight: float = Field(1, ge=0)
+    choice_weight: float = Field(0.3, ge=0)
+    extractor_weight: float = Field(5, ge=0)
+    inconsistency_weight: float = Field(1, ge=0)
+    strategy: Strategy | None = None
 
     @model_validator(mode="after")
     def _check_length(self) -> Self:
@@ -86,6 +95,7 @@ class Recipe(Schema):
     format_version: int = Field(RECIPE_VERSION, ge=1)
     task: Task = "article"
     precision: Literal["float32", "int8"] = "float32"
+    start_from: str | None = None  # a model whose weights and vocabulary the run begins with
     card: About = About()
     data: DataSettings
     model: ModelConfig
@@ -102,8 +112,17 @@ class Recipe(Schema):
                 raise ValueError(f"{part}_weight needs a model with {part}")
         if any(stage.warm_start for stage in self.stages) and not self.data.warm_start:
             raise ValueError("a warm_start stage needs files in data.warm_start")
+        for strategy in filter(None, (stage.strategy for stage in self.stages)):
+            if self.model.rewrite != (strategy.name == "actor-critic"):
+                raise ValueError(
+                    "actor-critic is the strategy of a rewrite model, and its only one"
+                )
         is_loss_alone = self.model.coverage and self.model.attention != "concat"
-        if is_loss_alone and not any(stage.coverage_weight for stage in self.stages):
+        if (
+            is_loss_alone
+            and not self.start_from
+            and not any(stage.coverage_weight for stage in self.stages)
+        ):
             raise ValueError("without concat attention, coverage needs a coverage_weight")
         return self
 
@@ -116,7 +135,20 @@ def read_recipe(path: Path, seed: int | None = None) -> Recipe:
     values = read_toml(path, "recipe", RECIPE_VERSION)
     if seed is not None and isinstance(values.setdefault("training", {}), dict):
         values["training"]["seed"] = seed
-    return Recipe.parse(values, f"The recipe {path} is impossible")
+    return Recipe.parse(with_inherited(values), f"The recipe {path} is impossible")
+
+
+def with_inherited(values: dict[str, Any]) -> dict[str, Any]:
+    """What a recipe leaves out about its model comes from the one that it starts from."""
+    if not isinstance(values.get("start_from"), str):
+        return values
+    config = read_config(find_checkpoint(values["start_from"]))
+    return merged(config.model_dump(include={"task", "model", "reading", "search"}), values)
+
+
+def merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+    both = (name for name in changes if all(isinstance(x.get(name), dict) for x in (base, changes)))
+    return base | changes | {name: merged(base[name], changes[name]) for name in both}
 
 
 def find_toml(name_or_file: str, folder: Path, kind: str) -> Path:

@@ -8,13 +8,16 @@ from pathlib import Path
 import tomli_w
 import torch
 
+from summ_core.catalogue import find_checkpoint
 from summ_core.checkpoint import records
 from summ_core.checkpoint.records import Card, Config, TrainingRecord
-from summ_core.checkpoint.store import Checkpoint, save_checkpoint
+from summ_core.checkpoint.store import Checkpoint, load_checkpoint, save_checkpoint
 from summ_core.errors import SummscopeError
 from summ_core.training.loading import load_training_data, vocabulary_for
 from summ_core.training.recipe import Recipe
+from summ_core.training.rewards import load_reward
 from summ_core.training.state import STATE_FILE, CurvePoint, Progress, load_state
+from summ_core.training.strategies import PolicyGradient
 from summ_core.training.trainer import Trainer
 
 # The parts of a recipe that may change between resumes, since no gradient depends on them.
@@ -30,11 +33,18 @@ def open_run(recipe: Recipe, data_folder: Path, out: Path, device_name: str = "c
     elif out.exists() and (not out.is_dir() or any(p.suffix != ".partial" for p in out.iterdir())):
         raise SummscopeError(f"{out} is in use and holds no run to resume; choose another --out.")
 
+    for stage in recipe.stages:
+        if isinstance(stage.strategy, PolicyGradient):
+            load_reward(stage.strategy.reward)  # a bad one is refused before hours go by
+    start = _start_of(recipe) if recipe.start_from and not saved else None
     data = load_training_data(recipe, data_folder)
     if not saved:
-        vocabulary = vocabulary_for(recipe, data.train, data_folder)
+        vocabulary = start.vocabulary if start else vocabulary_for(recipe, data.train, data_folder)
         progress = Progress(recipe=recipe, data_sha256=data.fingerprint(), vocabulary=vocabulary)
-        return Trainer(progress, data, device)
+        trainer = Trainer(progress, data, device)
+        if start:
+            trainer.model.load_state_dict(start.model.state_dict())
+        return trainer
 
     if saved.progress.data_sha256 != data.fingerprint():
         raise SummscopeError(f"The run in {out} was started on other data; choose another --out.")
@@ -76,12 +86,23 @@ def write_model(trainer: Trainer, out: Path) -> None:
 def write_curve(curve: list[CurvePoint], out: Path) -> None:
     table = io.StringIO()
     writer = csv.writer(table, lineterminator="\n")
-    writer.writerow(CurvePoint.model_fields)
+    has_rewards = any(point.reward is not None for point in curve)
+    columns = [name for name in CurvePoint.model_fields if has_rewards or name != "reward"]
+    writer.writerow(columns)
     for point in curve:
-        writer.writerow(
-            v if isinstance(v, int) else f"{v:.5g}" for v in point.model_dump().values()
-        )
+        values = (getattr(point, name) for name in columns)
+        writer.writerow(f"{value:.5g}" if isinstance(value, float) else value for value in values)
     records.write_whole(out / records.CURVE_FILE, table.getvalue().encode())
+
+
+def _start_of(recipe: Recipe) -> Checkpoint:
+    start = load_checkpoint(find_checkpoint(str(recipe.start_from)))
+    for name, value in start.config.model:
+        if name != "dropout" and value != getattr(recipe.model, name):
+            raise SummscopeError(
+                f"A run from {recipe.start_from} must keep its model.{name}, which is {value}."
+            )
+    return start
 
 
 def _config_bytes(out: Path) -> bytes | None:

@@ -33,6 +33,7 @@ class CurvePoint(Schema):
     rouge1: float
     rouge2: float
     rougeL: float
+    reward: float | None = None  # of the summaries that training sampled
 
 
 class Progress(Schema):
@@ -46,6 +47,8 @@ class Progress(Schema):
     pairs_seen: int = 0
     seconds: float = 0
     loss_sum: float = 0  # since the last validation
+    reward_sum: float = 0
+    rewarded_steps: int = 0
     kept_step: int = 0
     curve: list[CurvePoint] = Field(default_factory=list)
 

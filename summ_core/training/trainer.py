@@ -14,15 +14,18 @@ from torch.nn.parallel import DistributedDataParallel
 from summ_core import processes
 from summ_core.errors import SummscopeError
 from summ_core.evaluation.corpus import ROUGES, evaluate
-from summ_core.models.rnn.builder import build_model
+from summ_core.models.rewriting.model import Rewriter
+from summ_core.models.rnn.builder import OwnModel, build_model
 from summ_core.summarizers.engine import Engine
 from summ_core.summarizers.neural import NeuralSummarizer
 from summ_core.summarizers.word_codec import WordCodec
-from summ_core.text.vocabulary import PAD
-from summ_core.training.batches import Plan, make_batch
+from summ_core.text.vocabulary import Vocabulary
+from summ_core.training.batches import Plan
 from summ_core.training.loading import TrainingData
-from summ_core.training.objectives import Objective
+from summ_core.training.objectives import Objective, RnnObjective
 from summ_core.training.pairs import tokenize_pair
+from summ_core.training.recipe import Recipe
+from summ_core.training.rewriting import RewriteObjective
 from summ_core.training.schedules import learning_rate
 from summ_core.training.state import CurvePoint, Progress, SavedState, save_state
 
@@ -43,9 +46,10 @@ class Trainer:
             for matrix in (p for p in self.model.parameters() if p.dim() == 2):
                 nn.init.xavier_normal_(matrix)
         self.model.to(device)
-        self.objective: nn.Module = Objective(self.model)
+        self.objective = objective_for(self.model, self.recipe, progress.vocabulary)
+        self.shared: nn.Module = self.objective
         if processes.count() > 1:
-            self.objective = DistributedDataParallel(self.objective, find_unused_parameters=True)
+            self.shared = DistributedDataParallel(self.objective, find_unused_parameters=True)
         self.optimizer = torch.optim.AdamW(
             self.model.parameters(), weight_decay=self.settings.weight_decay, fused=True
         )
@@ -69,8 +73,7 @@ class Trainer:
 
     def _step(self) -> float:
         progress = self.progress
-        stage, pairs = self.plan.at(progress.step)
-        batch = make_batch(pairs, self.recipe, progress.vocabulary, self.device)
+        pairs, stage, stage_step = self.plan.at(progress.step)
         # Dropout is seeded afresh, so a resumed run needs no stored random state.
         seeds = SeedSequence([self.settings.seed, progress.step, processes.rank()])
         torch.manual_seed(int(seeds.generate_state(1)[0]))
@@ -80,7 +83,7 @@ class Trainer:
 
         self.model.train()
         with torch.autocast(self.device.type, torch.bfloat16, self.settings.mixed_precision):
-            losses = self.objective(batch, stage)
+            losses = self.shared(pairs, stage, stage_step)
         self.optimizer.zero_grad()
         losses.total.backward()
         norm = nn.utils.clip_grad_norm_(self.model.parameters(), self.settings.clip_norm)
@@ -94,6 +97,9 @@ class Trainer:
         progress.step += 1
         progress.pairs_seen += len(pairs)
         progress.loss_sum += loss
+        if losses.reward is not None:
+            progress.reward_sum += _mean_of_all(losses.reward)
+            progress.rewarded_steps += 1
         return loss
 
     @torch.no_grad()
@@ -104,6 +110,7 @@ class Trainer:
         summarizer = NeuralSummarizer("", engine, recipe.search)
         scores = evaluate(summarizer, self.data.validation)
         steps = progress.step - (progress.curve[-1].step if progress.curve else 0)
+        rewarded = progress.rewarded_steps
         point = CurvePoint(
             step=progress.step,
             pairs_seen=progress.pairs_seen,
@@ -112,9 +119,10 @@ class Trainer:
             train_loss=progress.loss_sum / steps,
             validation_loss=self._validation_loss(),
             **{name: scores.mean(name) for name in ROUGES},
+            reward=progress.reward_sum / rewarded if rewarded else None,
         )
         progress.curve.append(point)
-        progress.loss_sum = 0
+        progress.loss_sum = progress.reward_sum = progress.rewarded_steps = 0
         if max(progress.curve, key=self._merit) is point:
             self.kept = {name: value.clone() for name, value in self.model.state_dict().items()}
             progress.kept_step = point.step
@@ -132,9 +140,8 @@ class Trainer:
         losses, tokens = [], []
         for start in range(0, len(pairs), size):
             chunk = pairs[start : start + size]
-            batch = make_batch(chunk, recipe, self.progress.vocabulary, self.device)
-            losses.append(_mean_of_all(Objective(self.model)(batch).cross_entropy))
-            tokens.append(int((batch.actions != PAD).sum()))
+            losses.append(_mean_of_all(self.objective(chunk).cross_entropy))
+            tokens.append(sum(min(len(p.summary) + 1, recipe.data.summary_tokens) for p in chunk))
         return fmean(losses, tokens)
 
     def _snapshot(self) -> SavedState:
@@ -153,6 +160,12 @@ class Trainer:
             if group.startswith("optimizer.")
         }
         self.optimizer.load_state_dict(self.optimizer.state_dict() | {"state": moments})
+
+
+def objective_for(model: OwnModel, recipe: Recipe, vocabulary: Vocabulary) -> Objective:
+    if isinstance(model, Rewriter):
+        return RewriteObjective(model, recipe, vocabulary)
+    return RnnObjective(model, recipe, vocabulary)
 
 
 def _mean_of_all(loss: Tensor) -> float:

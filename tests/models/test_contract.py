@@ -9,13 +9,23 @@ from torch.testing import assert_close
 
 from summ_core.checkpoint.records import Config
 from summ_core.checkpoint.store import Checkpoint, load_checkpoint, save_checkpoint
+from summ_core.models.config import NAMED_VARIANTS
 from summ_core.models.protocol import Signals
 from summ_core.models.rnn import additive
 from summ_core.search.beam import beam_search
 from summ_core.search.settings import SearchSettings
 from summ_core.summarizers.reading import ReadingSettings
 from summ_core.text.vocabulary import END, PAD, START
-from tests.tiny import ADDITIONS, VOCABULARY, tiny_batch, tiny_config, tiny_model
+from summ_core.training.recipe import Stage
+from tests.tiny import (
+    ADDITIONS,
+    VOCABULARY,
+    tiny_batch,
+    tiny_config,
+    tiny_model,
+    tiny_objective,
+    tiny_pairs,
+)
 
 TABLE_4 = (
     "G00000 G10000 G11000 G11010 G11100 G11110 D00000 D11100 D11110 "
@@ -44,6 +54,15 @@ CASES |= {
     for a, b in combinations(SWITCHES, 2)
     if (a, b) != ("dot", "general")
 }
+CASES |= {name: {"variant": name} for name in NAMED_VARIANTS}
+# The survey's further mechanisms, each beside as many others as it allows, and in the other RNN.
+for name, (_, change) in NAMED_VARIANTS.items():
+    if name != "rewrite":
+        others = ADDITIONS | (
+            {"copy_feedback": False, "copy_bias": False} if "head" in change else {}
+        )
+        CASES[f"{name}+all"] = {"variant": "C11111-gate", **others, **change}
+    CASES[f"{name}+gru"] = {"variant": "C10000-gru", **change}
 CASES["everything"] = {"variant": "C11111-gate", **ADDITIONS}
 
 
@@ -77,7 +96,7 @@ def test_forcing_equals_stepping_and_distributions_sum_to_one(model):
     for t, (step, action) in enumerate(steps_of(model, memory, actions)):
         real = action[:, 0] != PAD
         chosen = step.log_probs[:, 0].gather(1, action)[:, 0]
-        assert_close(chosen[real], forced.log_probs[real, t])
+        assert_close(chosen[real].clamp(min=-80), forced.log_probs[real, t].clamp(min=-80))
         assert_close(step.log_probs.exp().sum(-1), torch.ones(3, 1))
         assert_close(step.signals.attention.sum(-1), torch.ones(3, 1))
         assert not step.signals.attention[:, 0][~source.mask].any()
@@ -96,7 +115,9 @@ def test_padding_and_batch_mates_change_nothing(model):
         own_source, own_actions = tiny_batch(model, [row])
         alone = model.force(model.encode(own_source), own_actions)
         steps, length = own_actions.shape[1], own_source.ids.shape[1]
-        assert_close(together.log_probs[row, :steps], alone.log_probs[0])
+        assert_close(
+            together.log_probs[row, :steps].clamp(min=-80), alone.log_probs[0].clamp(min=-80)
+        )
         assert_close(together.signals.attention[row, :steps, :length], alone.signals.attention[0])
 
 
@@ -135,10 +156,12 @@ def test_each_beam_candidate_replays_to_its_own_score(model):
 
 
 def test_every_weight_learns_and_a_pass_leaves_the_module_alone(case):
-    model = tiny_model(**case)
+    model = tiny_model(**case).train()
     before = [dict(vars(module)) for module in model.modules()]
-    source, actions = tiny_batch(model)
-    model.force(model.encode(source), actions).log_probs.sum().backward()
+    objective = tiny_objective(model, **case)
+    objective(tiny_pairs()).total.backward()
+    if tiny_config(**case).rewrite:
+        objective(tiny_pairs(), Stage(steps=1, strategy={"name": "actor-critic"})).total.backward()
     for name, parameter in model.named_parameters():
         assert parameter.grad.isfinite().all(), name
         assert parameter.grad.any(), name

@@ -13,9 +13,9 @@ from summ_core.models.rnn.rules import CopyBias, ImportanceBias, RuleInput
 from summ_core.models.rnn.types import Moment
 from summ_core.text.vocabulary import START
 from summ_core.training.batches import Batch
-from summ_core.training.objectives import Objective, importance_losses
 from summ_core.training.recipe import Stage
-from tests.tiny import ADDITIONS, VOCABULARY, tiny_batch, tiny_model
+from summ_core.training.terms import importance_losses
+from tests.tiny import ADDITIONS, VOCABULARY, tiny_batch, tiny_model, tiny_objective, tiny_pairs
 
 
 def test_coverage_counts_earlier_steps_only():
@@ -38,7 +38,7 @@ def test_loss_and_gradients_stay_finite_at_extreme_scores(variant, switch):
 
     model.attention.scorer.register_forward_hook(stretch)
     stage = Stage(steps=1, coverage_weight=1, importance_weight=1)
-    loss = Objective(model)(Batch(*tiny_batch(model)), stage).total
+    loss = tiny_objective(model)(tiny_pairs(), stage).total
     loss.backward()
     assert torch.cat(extremes).max() > 990
     assert torch.cat(extremes).min() < -990
@@ -81,7 +81,7 @@ def test_copy_bias_favours_what_follows_and_keeps_its_place_over_a_generated_wor
     expected = torch.tensor([[[1.0, 0.0, 5.5, 2.5, 2.5, 2.5, 1.5, 1.5, 1.5]]])
     history = rule.start(blank)
     for word in ("ferry", "said"):
-        scores, history = rule(
+        scores, history, _ = rule(
             blank, RuleInput(moment_after(word, [0.0] * 9), hidden, history, None)
         )
         assert_close(scores, expected)
@@ -92,12 +92,12 @@ def test_importance_bias_reads_the_word_and_its_sentence():
     encoding = model.encode(tiny_batch(model, [1])[0]).encoding
     chances = torch.tensor([[0.2, 0.5, 0.77]])
     prepared = rule.prepare(replace(encoding, importance=chances.logit()))
-    scores, _ = rule(torch.zeros(1, 1, 3), RuleInput(None, torch.zeros(1, 1, 6), None, prepared))
+    scores, *_ = rule(torch.zeros(1, 1, 3), RuleInput(None, torch.zeros(1, 1, 6), None, prepared))
     assert_close(scores[0], 0.5 * chances.log() + 0.5 * log(0.49 + 0.01))
 
 
 def test_important_words_are_those_in_a_pair_that_the_summary_has():
-    batch = Batch(*tiny_batch(tiny_model(), [2]))  # "a ferry left ." uses the first three words
+    batch = Batch(*tiny_batch(tiny_model(), [2]), [])  # "a ferry left ." uses the first three words
     right = torch.tensor([[20.0] * 3 + [-20.0] * 6])
     assert importance_losses(right, batch).mean() < 1e-6
     assert importance_losses(right.roll(1), batch).mean().item() == pytest.approx(2 * 20 / 9)

@@ -2,8 +2,8 @@ import pytest
 
 from summ_core.training import loading
 from summ_core.training.batches import BatchOrder, Plan
+from summ_core.training.matching import sentence_pairs
 from summ_core.training.pairs import Pair, Pairs, tokenize_pair
-from summ_core.training.warm_start import sentence_pairs
 from tests.tiny import FIXTURES
 
 PAIRS = [Pair(["word"] * n + [f"é{n}"], [0] * n + [1], [str(n)], [0]) for n in range(23)]

@@ -11,7 +11,8 @@ import torch
 import summ_core
 from summ_core import SummscopeError
 from summ_core.checkpoint.records import read_card
-from summ_core.training.recipe import TrainingSettings
+from summ_core.checkpoint.store import load_checkpoint
+from summ_core.training.recipe import TrainingSettings, read_recipe
 from summ_core.training.run import open_run, write_model
 from summ_core.training.schedules import learning_rate
 from summ_core.training.state import STATE_FILE, load_state
@@ -171,3 +172,34 @@ def test_learning_rate_schedules():
     scores = [5, 4, 6, 5, 5.5, 5, 4]
     rates = [learning_rate(halving, 0, 9, scores[:seen]) for seen in range(1, 8)]
     assert rates == [1, 1, 1, 1, 0.5, 0.5, 0.25]
+
+
+def test_fine_tuning_starts_from_a_model_and_resumes_with_its_rewards(tmp_path):
+    start, path = FIXTURES / "format-1" / "model", tmp_path / "recipe.toml"
+    text = f"""
+        start_from = {json.dumps(str(start))}
+        data = {{ train = ["train.jsonl"], validation = ["validation.jsonl"] }}
+        training = {{ batch_size = 4, validate_every = 2, save_every = 1 }}
+        stages = [{{ steps = 2 }}, {{ steps = 4, strategy = {{ name = "self-critical" }} }}]
+    """
+    path.write_text(text)
+    recipe, stored = read_recipe(path), load_checkpoint(start)
+    fresh = open_run(recipe, FIXTURES, tmp_path / "whole")
+    torch.testing.assert_close(fresh.model.state_dict(), stored.model.state_dict())
+    assert (fresh.progress.vocabulary, recipe.search) == (stored.vocabulary, stored.config.search)
+
+    train(recipe, tmp_path / "whole")
+    with pytest.raises(KeyboardInterrupt):
+        train(recipe, tmp_path / "pieces", stop_at=3)
+    train(recipe, tmp_path / "pieces")
+    assert weights(tmp_path / "pieces") == weights(tmp_path / "whole")
+    whole, pieces = (
+        [row["reward"] for row in csv.DictReader((out / "curve.csv").read_text().splitlines())]
+        for out in (tmp_path / "whole", tmp_path / "pieces")
+    )
+    assert whole == pieces
+    assert list(map(bool, whole)) == [False, True, True]
+
+    path.write_text(text + "model = { readout_size = 9 }")
+    with pytest.raises(SummscopeError, match=r"must keep its model\.readout_size"):
+        open_run(read_recipe(path), FIXTURES, tmp_path / "other")

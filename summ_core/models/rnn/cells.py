@@ -85,6 +85,17 @@ class ContextFeedingCell(Cell):
         return context
 
 
+class UnfedCell(Cell):
+    """DRGD's first layer, which reads the last word alone. It starts as SEASS's does."""
+
+    def start(self, encoding: Encoding) -> tuple[Tensor, ...]:
+        hidden, *cell = encoding.final
+        return (torch.tanh(self.bridge(hidden.chunk(2, -1)[1])), *cell)
+
+    def feedback(self, context: Tensor, readout: Tensor) -> Tensor:
+        return context[..., :0]
+
+
 class CopyFeedback(nn.Module):
     """A further cell input: the state of the word just copied (Gu et al. 2016, selective read)."""
 

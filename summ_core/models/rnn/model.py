@@ -9,13 +9,13 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from summ_core.data.source import Source
-from summ_core.models.protocol import Forced, Signals, Step
+from summ_core.models.protocol import Forced, Marks, Signals, Step, join_steps
 from summ_core.models.rnn.attention import Attention
 from summ_core.models.rnn.bank import Bank
 from summ_core.models.rnn.cells import Cell
-from summ_core.models.rnn.contexts import Context
-from summ_core.models.rnn.heads import HeadInput, PointerGenerator, Softmax
-from summ_core.models.rnn.types import IMPOSSIBLE, Memory, Moment, RnnState, map_tensors
+from summ_core.models.rnn.contexts import Context, ContextInput
+from summ_core.models.rnn.heads import HeadInput, Pointer, Softmax
+from summ_core.models.rnn.types import IMPOSSIBLE, Memory, Moment, Reader, RnnState, map_tensors
 from summ_core.text.vocabulary import START
 
 
@@ -25,8 +25,8 @@ class Slots:
 
     embedding: nn.Embedding
     features: Mapping[str, nn.Module]
-    encoder: nn.Module
-    refiners: Mapping[str, nn.Module]
+    encoder: Reader
+    refiners: Mapping[str, Reader]
     cell_inputs: Mapping[str, nn.Module]
     cell: Cell
     attention: Attention
@@ -70,12 +70,12 @@ class RnnModel(nn.Module):
     @property
     def signals(self) -> frozenset[str]:
         gate = {"gate"} & set(self.refiners)
-        extras = (context.signals for context in self.contexts)
+        extras = (part.signals for part in (*self.contexts, *self.attention.rules))
         return self.head.signals.union({"attention", "raw_attention"}, gate, *extras)
 
     @property
     def can_copy(self) -> bool:
-        return isinstance(self.head, PointerGenerator)
+        return isinstance(self.head, Pointer)
 
     def frozen(self) -> Self:
         """For use and not for training, with each step's matrices stored column by column.
@@ -104,7 +104,7 @@ class RnnModel(nn.Module):
         return Memory(
             encoding=encoding,
             states=states,
-            keys=self.attention.scorer.keys(states),
+            keys=self.attention.keys(encoding, states),
             padding=(~source.visible[:, None]).to(inputs.dtype) * IMPOSSIBLE,
             output_weights=self.output(self.embedding.weight[: self.output_size]),
             cell_weights=self.cell.banks(),
@@ -113,6 +113,10 @@ class RnnModel(nn.Module):
 
     def gate(self, memory: Memory) -> Tensor | None:
         return memory.encoding.gate
+
+    def marks(self, memory: Memory) -> Marks:
+        readers = cast(list[Reader], [self.encoder, *self.refiners.values()])
+        return Marks(**{k: v for each in readers for k, v in each.marks(memory.encoding).items()})
 
     def start(self, memory: Memory) -> RnnState:
         cell = tuple(part[:, None] for part in self.cell.start(memory.encoding))
@@ -128,30 +132,28 @@ class RnnModel(nn.Module):
     def step(
         self, memory: Memory, state: RnnState, previous: Tensor, fed: Tensor | None = None
     ) -> Step:
-        embedded = self._embed_actions(memory, previous) if fed is None else fed
+        embedded = self.embed_actions(memory.source, previous) if fed is None else fed
         state, output, extras = self._advance(Moment(memory, state, previous), embedded)
         head = self.head.distribution(memory, self._head_input(output, embedded))
-        return Step(
-            head.log_probs, state, _signals(memory, output, head.p_gen, extras), head.copying
-        )
+        signals = _signals(memory, output, head.p_gen, extras)
+        return Step(head.log_probs, state, signals, head.copying, head.shunned)
 
     def narrow(self, memory: Memory, state: RnnState, rows: Tensor) -> tuple[Memory, RnnState]:
         return memory.narrow(rows), map_tensors(lambda tensor: tensor[rows], state)
 
     def force(self, memory: Memory, actions: Tensor, distributions: bool = False) -> Forced:
         previous = functional.pad(actions[:, :-1], (1, 0), value=START)
-        embedded = self._embed_actions(memory, previous)
+        embedded = self.embed_actions(memory.source, previous)
         state, outputs, extras = self.start(memory), [], []
         for action, vector in zip(previous.split(1, 1), embedded.split(1, 1), strict=True):
             state, output, extra = self._advance(Moment(memory, state, action), vector)
             outputs.append(output)
-            extras.append(extra)
+            extras.append(Signals(**extra))
         joined = _Output(*(torch.cat(parts, 1) for parts in zip(*outputs, strict=True)))
         given = self._head_input(joined, embedded)
         head = self.head.score(memory, given, actions)
         every = self.head.distribution(memory, given).log_probs if distributions else None
-        histories = {name: _join_growing([extra[name] for extra in extras]) for name in extras[0]}
-        signals = _signals(memory, joined, head.p_gen, histories)
+        signals = _signals(memory, joined, head.p_gen, vars(join_steps(extras)))
         return Forced(head.log_probs, signals, head.copy_share, every)
 
     def _advance(
@@ -162,24 +164,27 @@ class RnnModel(nn.Module):
         cell = self.cell(torch.cat(inputs, -1), state.cell, moment.memory.cell_weights)
         hidden = cell[0]
         attended = self.attention(moment, hidden)
-        context = moment.memory.states.read(attended.weights)  # Eq. 4
-        extra = [read(hidden, state.contexts[i]) for i, read in enumerate(self.contexts)]
-        features = torch.cat([context, *(part.vector for part in extra), hidden], -1)
+        vectors = (moment.memory.states.read(attended.weights), hidden)  # Eq. 4
+        histories, signals = list(state.contexts), attended.signals
+        for i, context in enumerate(self.contexts):
+            given = ContextInput(moment.memory, embedded, hidden, histories[i])
+            vectors, histories[i], own = context(vectors, given)
+            signals |= own
+        features = torch.cat(vectors, -1)
         readout = self.readout(features, embedded)
         following = RnnState(
             cell=cell,
-            feedback=self.cell.feedback(context, readout),
+            feedback=self.cell.feedback(vectors[0], readout),
             scores=attended.scores,
             rules=attended.histories,
-            contexts=tuple(part.history for part in extra),
+            contexts=tuple(histories),
         )
-        signals = {name: value for part in extra for name, value in part.signals.items()}
         output = _Output(readout, features, attended.weights, attended.scores, attended.raw_scores)
         return following, output, signals
 
-    def _embed_actions(self, memory: Memory, actions: Tensor) -> Tensor:
+    def embed_actions(self, source: Source, actions: Tensor) -> Tensor:
         """A copied word takes its source embedding, since more words are read than generated."""
-        copied = memory.source.ids.gather(1, (actions - self.output_size).clamp(min=0))
+        copied = source.ids.gather(1, (actions - self.output_size).clamp(min=0))
         return self._drop(self.embedding(actions.where(actions < self.output_size, copied)))
 
     def _head_input(self, output: _Output, embedded: Tensor) -> HeadInput:
@@ -193,14 +198,7 @@ class RnnModel(nn.Module):
 def _signals(
     memory: Memory, output: _Output, p_gen: Tensor | None, extras: dict[str, Tensor]
 ) -> Signals:
+    raw = (output.raw_scores + memory.padding).softmax(-1)
     return Signals(
-        attention=output.attention,
-        raw_attention=(output.raw_scores + memory.padding).softmax(-1),
-        p_gen=p_gen,
-        **extras,
+        **{**extras, "attention": output.attention, "raw_attention": raw, "p_gen": p_gen}
     )
-
-
-def _join_growing(steps: list[Tensor]) -> Tensor:
-    """Rows [B, 1, t] for t = 0, 1, ... -> [B, T, T], padded with zeros."""
-    return torch.cat([functional.pad(row, (0, len(steps) - row.shape[-1])) for row in steps], 1)

@@ -15,6 +15,13 @@ class LinearReadout(nn.Module):
         return self.project(features)
 
 
+class TanhReadout(LinearReadout):
+    """DRGD, Eq. 24."""
+
+    def forward(self, features: Tensor, embedded: Tensor) -> Tensor:
+        return self.project(features).tanh()
+
+
 class MaxoutReadout(nn.Module):
     """SEASS: also reads the last word, then keeps the larger of each adjacent pair."""
 

@@ -1,6 +1,8 @@
 """Attention rules: applied in order to the scores, before the softmax. Scores are [B, K, S]."""
 
-from typing import NamedTuple
+from collections.abc import Mapping
+from types import MappingProxyType
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor, nn
@@ -14,13 +16,26 @@ class RuleInput(NamedTuple):
     moment: Moment
     hidden: Tensor  # [B, K, H] the decoder's new state
     history: Tensor  # the rule's own, for each hypothesis
-    prepared: Tensor | None  # the rule's own, for each document
+    prepared: Any  # the rule's own, for each document
+
+
+class Ruled(NamedTuple):
+    scores: Tensor
+    history: Tensor
+    signals: Mapping[str, Tensor] = MappingProxyType({})  # fields of Signals
 
 
 class Rule(nn.Module):
     """A rule overrides the hooks that it needs, listed here in the order that they run."""
 
-    def prepare(self, encoding: Encoding) -> Tensor | None:
+    signals: frozenset[str] = frozenset()
+
+    def shifts(self, encoding: Encoding) -> list[Tensor]:
+        """Inputs [B, A] for the concat scorer that hold for a whole document."""
+        return []
+
+    def prepare(self, encoding: Encoding) -> Any:
+        """Tensors or banks [B, ...], alone or in a tuple."""
         return None
 
     def start(self, blank: Tensor) -> Tensor:
@@ -31,9 +46,8 @@ class Rule(nn.Module):
         """Inputs for the concat scorer."""
         return []
 
-    def forward(self, scores: Tensor, given: RuleInput) -> tuple[Tensor, Tensor]:
-        """New scores and a new history."""
-        return scores, given.history
+    def forward(self, scores: Tensor, given: RuleInput) -> Ruled:
+        return Ruled(scores, given.history)
 
     def remember(self, history: Tensor, attention: Tensor) -> Tensor:
         """The history once the attention is known."""
@@ -60,11 +74,11 @@ class Coverage(Rule):
 class Temporal(Rule):
     """Paulus et al. 2017; Eq. 14, in log space, where the paper's exponentials cannot overflow."""
 
-    def forward(self, scores: Tensor, given: RuleInput) -> tuple[Tensor, Tensor]:
+    def forward(self, scores: Tensor, given: RuleInput) -> Ruled:
         earlier = given.history  # the log-sum-exp of earlier scores; empty at the first step
         if earlier.numel() == 0:
-            return scores, scores
-        return scores - earlier, torch.logaddexp(earlier, scores)
+            return Ruled(scores, scores)
+        return Ruled(scores - earlier, torch.logaddexp(earlier, scores))
 
 
 class ImportanceBias(Rule):
@@ -82,9 +96,9 @@ class ImportanceBias(Rule):
         mean = total / _sentence_sums(real, sentences).clamp(min=1)
         return torch.cat([functional.logsigmoid(word), (mean + 0.01).log()], 1)  # [B, 2, S]
 
-    def forward(self, scores: Tensor, given: RuleInput) -> tuple[Tensor, Tensor]:
-        assert given.prepared is not None
-        return torch.baddbmm(scores, self.strength(given.hidden), given.prepared), given.history
+    def forward(self, scores: Tensor, given: RuleInput) -> Ruled:
+        biased = torch.baddbmm(scores, self.strength(given.hidden), given.prepared)
+        return Ruled(biased, given.history)
 
 
 class CopyBias(Rule):
@@ -97,7 +111,7 @@ class CopyBias(Rule):
     def start(self, blank: Tensor) -> Tensor:
         return torch.stack([blank, blank], 2)  # [B, K, 2, S]
 
-    def forward(self, scores: Tensor, given: RuleInput) -> tuple[Tensor, Tensor]:
+    def forward(self, scores: Tensor, given: RuleInput) -> Ruled:
         copied, sentences = given.moment.copied, given.moment.memory.source.sentences[:, None]
         cursor, used = given.history.unbind(2)
         # A word that is not in the source leaves the cursor where it was.
@@ -115,7 +129,7 @@ class CopyBias(Rule):
             _sentence_sums(used, sentences).mul(0.25).tanh(),
         ]
         bias = self.strength(given.hidden)[:, :, None] @ torch.stack(cues, 2)
-        return scores + bias.squeeze(2), torch.stack([cursor, used], 2)
+        return Ruled(scores + bias.squeeze(2), torch.stack([cursor, used], 2))
 
 
 def _strengths(decoder_size: int, initial: list[float]) -> nn.Linear:

@@ -10,8 +10,8 @@ from summ_core.models.rnn.bank import Bank
 
 
 class Scorer(nn.Module, ABC):
-    def keys(self, states: Bank) -> Bank:
-        """The part of the score that does not depend on the query."""
+    def keys(self, states: Bank, shifts: Sequence[Tensor] = ()) -> Bank:
+        """The part of the score that does not depend on the query. `shifts` are as `terms`."""
         return states
 
     @abstractmethod
@@ -40,8 +40,8 @@ class Concat(Scorer):
         self.query = nn.Linear(query_size, size, bias=bias)
         self.out = nn.Linear(size, 1, bias=False)
 
-    def keys(self, states: Bank) -> Bank:
-        return AdditiveKeys(self.key(states.values))
+    def keys(self, states: Bank, shifts: Sequence[Tensor] = ()) -> Bank:
+        return AdditiveKeys(sum((shift[:, None] for shift in shifts), self.key(states.values)))
 
     def forward(self, keys: Bank, query: Tensor, terms: Sequence[Term] = ()) -> Tensor:
         assert isinstance(keys, AdditiveKeys)

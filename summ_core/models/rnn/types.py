@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any, Self, TypeVar
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
 from summ_core.data.source import Source
 from summ_core.models.rnn.bank import Bank
@@ -32,15 +32,37 @@ def map_tensors(change: Callable[[Tensor], Tensor], nest: _Nest) -> _Nest:
     return result
 
 
+def safe_log(probabilities: Tensor) -> Tensor:
+    """In place where it can be. The logarithm of 0 would spoil a whole gradient."""
+    return (
+        probabilities.clamp(min=1e-30).log()
+        if probabilities.requires_grad
+        else probabilities.log_()
+    )
+
+
 @dataclass(frozen=True)
 class Encoding:
     """The encoder's output, which each refiner may replace or add to."""
 
     source: Source
+    inputs: Tensor  # [B, S, E] what the encoder read
     states: Tensor  # [B, S, D]
     final: tuple[Tensor, ...]  # [B, D] each: last forward ⊕ first backward; hidden, then any cell
     gate: Tensor | None = None  # [B, S, D]
     importance: Tensor | None = None  # [B, S] logits
+    chunks: Tensor | None = None  # [B, N, D] a state for each sentence
+    sentence_scores: Tensor | None = None  # [B, N] logits
+    keywords: Tensor | None = None  # [B, S]
+    key_vector: Tensor | None = None  # [B, D]
+
+
+class Reader(nn.Module):
+    """An encoder or a refiner."""
+
+    def marks(self, encoding: Encoding) -> dict[str, Tensor]:
+        """Fields of Marks. They are only shown, so they are worked out on request."""
+        return {}
 
 
 @dataclass(frozen=True)
@@ -53,7 +75,7 @@ class Memory:
     padding: Tensor  # [B, 1, S] 0 where attention may go, else IMPOSSIBLE
     output_weights: Tensor  # [V, readout width]
     cell_weights: tuple[Bank, ...]
-    prepared: tuple[Tensor | None, ...]  # what each attention rule works out once
+    prepared: tuple[Any, ...]  # what each attention rule works out once
 
     @property
     def source(self) -> Source:

@@ -1,0 +1,193 @@
+"""An extractor and an abstractor as one Seq2Seq, so that search and every view work on them.
+
+The abstractor reads each picked sentence alone. At each full stop it starts afresh on the next.
+"""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from summ_core.data.source import Source
+from summ_core.models.protocol import Forced, Marks, Signals, Step, join_steps
+from summ_core.models.rewriting.extractor import (
+    MOST_SENTENCES,
+    STOP,
+    SentenceExtractor,
+    best_sentence,
+)
+from summ_core.models.rnn.model import RnnModel
+from summ_core.models.rnn.sentences import sentence_lengths
+from summ_core.models.rnn.types import IMPOSSIBLE, Memory, RnnState, map_tensors, safe_log
+from summ_core.text.vocabulary import END, START
+
+
+@dataclass(frozen=True)
+class Picked:
+    """M counts the sentences picked. A short text's last is repeated to fill them."""
+
+    source: Source
+    sentences: Tensor  # [B, M]
+    places: Tensor  # [B, M, L] their words' positions in the source
+    stopping: Tensor  # [B, M] the extractor's probability of stopping after each
+    stops: Tensor  # [B, M] true where that is its likeliest pick
+    scores: Tensor  # [B, N] each sentence's highest probability of being picked
+
+
+@dataclass(frozen=True)
+class RewriteMemory:
+    picked: Picked
+    abstractor: Memory  # of B * M sentences
+
+
+@dataclass(frozen=True)
+class RewriteState:
+    abstractor: RnnState
+    number: Tensor  # [B, K] which of the picked sentences is being rewritten
+
+    def select(self, parents: Tensor) -> Self:
+        return type(self)(self.abstractor.select(parents), self.number.gather(1, parents))
+
+
+class Rewriter(nn.Module):
+    signals = frozenset({"attention", "p_gen", "rewritten"})
+    can_copy = True
+
+    def __init__(self, extractor: SentenceExtractor, abstractor: RnnModel, full_stop: int) -> None:
+        super().__init__()
+        self.extractor = extractor
+        self.abstractor = abstractor
+        self.full_stop = full_stop
+
+    def frozen(self) -> Self:
+        self.abstractor.frozen()
+        return self.eval().requires_grad_(False)
+
+    def embed(self, source: Source) -> Tensor:
+        return self.abstractor.embed(source)
+
+    def encode(
+        self, source: Source, embeddings: Tensor | None = None, gate: Tensor | None = None
+    ) -> RewriteMemory:
+        embeddings = self.embed(source) if embeddings is None else embeddings
+        picks, log_probs, _ = self.extractor(source, embeddings, best_sentence)
+        steps = torch.arange(MOST_SENTENCES, device=picks.device)
+        last = ((picks[:, :-1] != STOP) * steps).cummax(1).values
+        sentences = picks.gather(1, last) - 1
+        stops = (log_probs[:, 1:].argmax(-1) == STOP) | (steps == MOST_SENTENCES - 1)
+        stops = stops.cumsum(1) > 0
+        was_weighed = functional.pad(~stops, (1, 0), value=True)[..., None]
+        scores = (log_probs.exp() * was_weighed).amax(1)[:, 1:]
+
+        lengths = sentence_lengths(source)
+        starts, lengths = (x.gather(1, sentences) for x in (lengths.cumsum(1) - lengths, lengths))
+        offsets = torch.arange(int(lengths.max()), device=picks.device)
+        mask = offsets < lengths[..., None]
+        places = (starts[..., None] + offsets) * mask
+        documents = torch.arange(len(places), device=picks.device)[:, None, None]
+        own = map_tensors(lambda field: (field[documents, places] * mask).flatten(0, 1), source)
+        size = self.abstractor.output_size
+        own = replace(own, copy_ids=own.copy_ids.where(own.copy_ids < size, size + offsets))
+        return RewriteMemory(
+            Picked(source, sentences, places, log_probs[:, 1:, STOP].exp(), stops, scores),
+            self.abstractor.encode(own, embeddings[documents, places].flatten(0, 1)),
+        )
+
+    def gate(self, memory: RewriteMemory) -> Tensor | None:
+        return None
+
+    def marks(self, memory: RewriteMemory) -> Marks:
+        return Marks(sentence_scores=memory.picked.scores)
+
+    def start(self, memory: RewriteMemory) -> RewriteState:
+        first = map_tensors(lambda x: x[::MOST_SENTENCES], self.abstractor.start(memory.abstractor))
+        return RewriteState(first, torch.zeros_like(memory.picked.sentences[:, :1]))
+
+    def step(
+        self,
+        memory: RewriteMemory,
+        state: RewriteState,
+        previous: Tensor,
+        fed: Tensor | None = None,
+    ) -> Step:
+        picked, moves_on = memory.picked, previous == self.full_stop
+        number = (state.number + moves_on).clamp(max=MOST_SENTENCES - 1)
+        previous = previous.masked_fill(moves_on, START)
+        fed = self.abstractor.embed_actions(picked.source, previous) if fed is None else fed
+        inner = self._rewrite(memory, replace(state, number=number), moves_on, fed)
+        assert inner.copying is not None
+        assert inner.signals.attention is not None
+        places = picked.places.take_along_dim(number[..., None], 1)  # [B, K, L]
+
+        def in_source(values: Tensor) -> Tensor:
+            blank = values.new_zeros(*number.shape, picked.source.ids.shape[1])
+            return blank.scatter_add(-1, places, values)
+
+        # The abstractor's own end is a full stop here; only the extractor ends the summary.
+        size, length = self.abstractor.output_size, picked.source.ids.shape[1]
+        own = torch.arange(size, device=number.device)
+        own = own.masked_fill(own == END, self.full_stop).expand(*number.shape, -1)
+        copies = picked.source.copy_ids[:, None].take_along_dim(places, 2)
+        ending = (picked.stopping.gather(1, state.number) * moves_on)[..., None]
+        probabilities = ending.new_zeros(*number.shape, size + length).scatter_add(
+            -1, torch.cat([own, copies], -1), inner.log_probs.exp() * (1 - ending)
+        )
+        probabilities[..., END] = ending[..., 0]
+        is_end = torch.arange(size + length, device=number.device) == END
+        return Step(
+            safe_log(probabilities),
+            RewriteState(inner.state, number),  # type: ignore[arg-type]
+            Signals(
+                attention=in_source(inner.signals.attention),
+                p_gen=inner.signals.p_gen,
+                rewritten=picked.sentences.gather(1, number),
+            ),
+            in_source(inner.copying) * (1 - ending),
+            shunned=is_end ^ (picked.stops.gather(1, state.number) & moves_on)[..., None],
+        )
+
+    def narrow(
+        self, memory: RewriteMemory, state: RewriteState, rows: Tensor
+    ) -> tuple[RewriteMemory, RewriteState]:
+        own = rows[:, None] * MOST_SENTENCES + torch.arange(MOST_SENTENCES, device=rows.device)
+        picked, state = map_tensors(lambda tensor: tensor[rows], (memory.picked, state))
+        return RewriteMemory(picked, memory.abstractor.narrow(own.flatten())), state
+
+    def force(self, memory: RewriteMemory, actions: Tensor, distributions: bool = False) -> Forced:
+        state, steps = self.start(memory), []
+        for previous in functional.pad(actions[:, :-1], (1, 0), value=START).split(1, 1):
+            steps.append(self.step(memory, state, previous))
+            state = steps[-1].state  # type: ignore[assignment]
+        every = torch.cat([step.log_probs for step in steps], 1)
+        log_probs = every.gather(-1, actions[..., None])[..., 0].clamp(min=IMPOSSIBLE)
+        copying = torch.cat([step.copying for step in steps if step.copying is not None], 1)
+        copied = (copying * (memory.picked.source.copy_ids[:, None] == actions[..., None])).sum(-1)
+        signals = join_steps([step.signals for step in steps])
+        share = copied / log_probs.exp().clamp(min=1e-30)
+        return Forced(log_probs, signals, share, every if distributions else None)
+
+    def _rewrite(
+        self, memory: RewriteMemory, state: RewriteState, is_fresh: Tensor, fed: Tensor
+    ) -> Step:
+        """The abstractor's step. Each hypothesis is a document to it, with its own sentence."""
+        number = state.number
+        firsts = torch.arange(len(number), device=number.device)[:, None] * MOST_SENTENCES
+        own = memory.abstractor.narrow((firsts + number).flatten())
+        fresh: list[Tensor] = []
+        map_tensors(fresh.append, self.abstractor.start(own))  # type: ignore[arg-type]
+
+        def restarted(part: Tensor) -> Tensor:
+            return fresh.pop(0).where(is_fresh.view(-1, 1, 1), _apart(part))
+
+        last = _apart(torch.zeros_like(number))  # unused, since the word is fed
+        step = self.abstractor.step(
+            own, map_tensors(restarted, state.abstractor), last, _apart(fed)
+        )
+        return map_tensors(lambda tensor: tensor[:, 0].unflatten(0, number.shape), step)
+
+
+def _apart(tensor: Tensor) -> Tensor:
+    """[B, K, ...] -> [B * K, 1, ...]"""
+    return tensor.flatten(0, 1)[:, None]

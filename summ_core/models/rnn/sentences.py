@@ -1,0 +1,34 @@
+"""Between a source's positions [B, S] and its sentences [B, N]."""
+
+import torch
+from torch import Tensor
+
+from summ_core.data.source import Source
+
+
+def sentence_lengths(source: Source) -> Tensor:
+    """[B, N]; 0 past a document's last sentence."""
+    return _count(source.mask, source)
+
+
+def visible_sentences(source: Source) -> Tensor:
+    """[B, N] true for those with a word that attention may go to."""
+    return _count(source.visible, source) > 0
+
+
+def pool_sentences(values: Tensor, source: Source, reduce: str) -> Tensor:
+    """The "mean" or "amax" over each sentence's words. [B, S, D] -> [B, N, D]"""
+    count = int(source.sentences.max()) + 1
+    places = source.sentences.where(source.mask, count)[..., None].expand_as(values)
+    pooled = values.new_zeros(len(values), count + 1, values.shape[2])  # the last takes the padding
+    return pooled.scatter_reduce(1, places, values, reduce, include_self=False)[:, :count]
+
+
+def by_position(values: Tensor, source: Source) -> Tensor:
+    """Each word gets its sentence's value. [B, K, N] -> [B, K, S]"""
+    return values.gather(-1, source.sentences[:, None].expand(-1, values.shape[1], -1))
+
+
+def _count(counted: Tensor, source: Source) -> Tensor:
+    totals = source.sentences.new_zeros(len(counted), int(source.sentences.max()) + 1)
+    return totals.scatter_add(1, source.sentences, counted.to(torch.long))

@@ -1,0 +1,124 @@
+"""Selections: which extensions of its hypotheses each group of a beam weighs (survey §4).
+
+A selection takes totals [B, G, W] and log-probabilities [B, G, W, actions], for G groups of W.
+Its penalties steer the choice and never enter a total, which stays what forcing gives.
+"""
+
+from dataclasses import dataclass
+from math import inf
+from typing import NamedTuple, Protocol
+
+import torch
+from torch import Tensor
+
+from summ_core.search.settings import MAX_LENGTH, SearchSettings
+
+
+class Extensions(NamedTuple):
+    """[B, G, C], each group's first choice first."""
+
+    totals: Tensor
+    parents: Tensor  # places in the group
+    actions: Tensor
+
+
+class Selection(Protocol):
+    @property
+    def groups(self) -> int: ...
+
+    @property
+    def width(self) -> int: ...
+
+    def __call__(self, totals: Tensor, log_probs: Tensor, step: int) -> Extensions: ...
+
+
+def selection_for(settings: SearchSettings, end: int) -> Selection:
+    if settings.samples:
+        seeded = torch.Generator().manual_seed(settings.seed)
+        luck = torch.rand(settings.beam_size, MAX_LENGTH, generator=seeded)
+        return Sampling(settings.top_k, settings.top_p, luck)
+    best = Best(settings.beam_size // settings.groups, settings.sibling_penalty)
+    return (
+        best
+        if settings.groups == 1
+        else Diverse(best, settings.groups, settings.group_penalty, end)
+    )
+
+
+@dataclass(frozen=True)
+class Best:
+    """Beam search. With a penalty γ, a parent's k-th best child loses γ k (Li et al.; Eq. 46)."""
+
+    width: int
+    sibling_penalty: float = 0
+    groups = 1
+
+    def __call__(self, totals: Tensor, log_probs: Tensor, step: int) -> Extensions:
+        count = 2 * self.width  # so that a full beam goes on even if every hypothesis could end
+        each, actions = log_probs.topk(min(count, log_probs.shape[-1]))
+        extended = merits = totals[..., None] + each
+        if self.sibling_penalty:
+            merits = merits - self.sibling_penalty * torch.arange(each.shape[-1]).to(each)
+        places = merits.flatten(2).argsort(descending=True, stable=True)[..., :count]
+        totals, actions = (part.flatten(2).gather(2, places) for part in (extended, actions))
+        return Extensions(totals, places // each.shape[-1], actions)
+
+
+@dataclass(frozen=True)
+class Diverse:
+    """Vijayakumar et al. 2016; Eq. 48. A word costs λ for each earlier group that chose it now."""
+
+    best: Best
+    groups: int
+    penalty: float
+    end: int
+
+    @property
+    def width(self) -> int:
+        return self.best.width
+
+    def __call__(self, totals: Tensor, log_probs: Tensor, step: int) -> Extensions:
+        costs, found = torch.zeros_like(log_probs[:, :1, 0]), []  # [B, 1, actions]
+        for own_totals, own in zip(totals.split(1, 1), log_probs.split(1, 1), strict=True):
+            merits, parents, actions = self.best(own_totals, own - costs[:, :, None], step)
+            true = own.flatten(2).gather(2, parents * own.shape[-1] + actions)
+            found.append((own_totals.gather(2, parents) + true, parents, actions))
+            goes_on = (merits > -inf) & (actions != self.end)
+            is_kept = goes_on & (goes_on.cumsum(2) <= self.width)
+            chosen = torch.zeros_like(costs).scatter_add(2, actions, is_kept.to(costs.dtype))
+            costs = costs + self.penalty * chosen.clamp(max=1)
+        return Extensions(*(torch.cat(parts, 1) for parts in zip(*found, strict=True)))
+
+
+@dataclass(frozen=True)
+class Sampling:
+    """Each place in the beam draws from the k likeliest words (Fan et al. 2018), and among them
+    from the fewest that hold a share p (Holtzman et al. 2020).
+    """
+
+    top_k: int
+    top_p: float
+    luck: (
+        Tensor  # [G, steps] uniform, and the same for every text, so that batching changes nothing
+    )
+    width = 1
+
+    @property
+    def groups(self) -> int:
+        return len(self.luck)
+
+    def __call__(self, totals: Tensor, log_probs: Tensor, step: int) -> Extensions:
+        size = log_probs.shape[-1]
+        best, actions = log_probs[:, :, 0].topk(min(self.top_k or size, size))
+        shares = best.softmax(-1).nan_to_num()
+        shares = shares * (shares.cumsum(-1) - shares < self.top_p)
+        places = draw(shares, self.luck[:, step].to(shares).expand(shares.shape[:2]))[..., None]
+        totals = totals + best.gather(2, places)
+        return Extensions(totals, torch.zeros_like(places), actions.gather(2, places))
+
+
+def draw(weights: Tensor, luck: Tensor) -> Tensor:
+    """An index for each row of `weights` [..., n], given a uniform number for each [...]."""
+    running = weights.float().cumsum(-1)
+    wanted = luck[..., None] * running[..., -1:] * (1 - 1e-6)
+    return torch.searchsorted(running, wanted, right=True)[..., 0].clamp(max=weights.shape[-1] - 1)

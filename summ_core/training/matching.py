@@ -1,0 +1,66 @@
+"""Which of a text's sentences each line of its summary was made from."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from summ_core.text.document import STOPS
+from summ_core.text.tokens import is_word
+from summ_core.training.pairs import Pair
+
+_LEAST_OVERLAP = 0.7
+_LONGEST_SENTENCE = 60
+
+
+def sentence_pairs(pair: Pair, with_stops: bool) -> Iterator[Pair]:
+    """The warm start: each line, with the sentence that holds most of its words, if that is most.
+
+    Such short, cheap pairs teach a model without a pointer to reproduce words.
+    """
+    sentences = [s for s in sentences_of(pair) if len(s) <= _LONGEST_SENTENCE]
+    contents = [set(sentence) for sentence in sentences]
+    for line in lines_of(pair):
+        words = set(filter(is_word, line))
+        overlaps = [len(words & content) for content in contents]
+        if words and max(overlaps, default=0) >= _LEAST_OVERLAP * len(words):
+            summary = line[:-1] if line[-1] in STOPS and not with_stops else line
+            yield short_pair(sentences[overlaps.index(max(overlaps))], summary)
+
+
+def matched_sentences(pair: Pair) -> dict[int, list[str]]:
+    """Chen and Bansal 2018: each line takes the free sentence with the best ROUGE-L recall."""
+    sentences, matched = dict(enumerate(sentences_of(pair))), {}
+    for line in lines_of(pair)[: len(sentences)]:
+        lengths = {number: common_length(line, words) for number, words in sentences.items()}
+        best = max(lengths, key=lengths.__getitem__)
+        matched[best] = line
+        del sentences[best]
+    return matched
+
+
+def common_length(first: Sequence[str], second: Sequence[str]) -> int:
+    """The length of the longest common subsequence, a row of the table at a time (Hyyrö 2004)."""
+    places: dict[str, int] = {}
+    for place, word in enumerate(first):
+        places[word] = places.get(word, 0) | 1 << place
+    row = whole = (1 << len(first)) - 1
+    for word in second:
+        matches = row & places.get(word, 0)
+        row = (row + matches | row - matches) & whole
+    return len(first) - row.bit_count()
+
+
+def short_pair(sentence: list[str], summary: list[str]) -> Pair:
+    return Pair(sentence, [0] * len(sentence), summary, [0] * len(summary))
+
+
+def sentences_of(pair: Pair) -> list[list[str]]:
+    return _split(pair.words, pair.sentence_of)
+
+
+def lines_of(pair: Pair) -> list[list[str]]:
+    return _split(pair.summary, pair.summary_line_of)
+
+
+def _split(words: Sequence[str], numbers: Sequence[int]) -> list[list[str]]:
+    groups = groupby(zip(numbers, words, strict=True), key=lambda numbered: numbered[0])
+    return [[word for _, word in group] for _, group in groups]

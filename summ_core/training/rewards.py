@@ -1,0 +1,47 @@
+"""Rewards: functions from a summary and its reference, each one sentence a line, to a number."""
+
+import importlib
+import runpy
+from collections.abc import Callable, Iterable
+from functools import cache
+from math import isfinite
+from statistics import fmean
+
+from summ_core.errors import SummscopeError
+from summ_core.evaluation.rouge import rouge_scorer
+from summ_core.text.document import STOPS
+
+Reward = Callable[[str, str], float]
+
+
+@cache
+def load_reward(name: str) -> Reward:
+    """ROUGE is F1, from 0 to 1, and a sum of several is divided by their count."""
+    module, _, function = name.rpartition(":")
+    if not module:
+        scorer = rouge_scorer(*name.split("+"))
+        return lambda summary, reference: fmean(
+            score.fmeasure for score in scorer.score(reference, summary).values()
+        )
+    try:
+        is_file = module.endswith(".py")
+        own = (runpy.run_path(module) if is_file else vars(importlib.import_module(module)))[
+            function
+        ]
+    except Exception as error:  # the user's code may raise anything
+        raise SummscopeError(f"Cannot load the reward {name}: {error!r}.") from None
+
+    def checked(summary: str, reference: str) -> float:
+        try:
+            value = float(own(summary, reference))
+        except Exception as error:
+            raise SummscopeError(f"The reward {name} failed: {error!r}.") from None
+        if not isfinite(value):
+            raise SummscopeError(f"The reward {name} gave {value}.")
+        return value
+
+    return checked
+
+
+def as_lines(words: Iterable[str]) -> str:
+    return "".join(word + ("\n" if word in STOPS else " ") for word in words).strip()

@@ -1,0 +1,106 @@
+"""Training a sentence rewriter (Chen and Bansal 2018; survey §2.8.3)."""
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from summ_core.data.source import pad
+from summ_core.models.rewriting.extractor import MOST_SENTENCES, STOP
+from summ_core.models.rewriting.model import Rewriter
+from summ_core.search.selection import draw
+from summ_core.text.vocabulary import PAD, Vocabulary
+from summ_core.training.batches import make_batch
+from summ_core.training.matching import lines_of, matched_sentences, sentences_of, short_pair
+from summ_core.training.objectives import PLAIN, Losses, Objective, RnnObjective, Share
+from summ_core.training.pairs import Pair
+from summ_core.training.policy_gradient import actor_critic_losses
+from summ_core.training.recipe import Recipe, Stage
+from summ_core.training.rewards import as_lines, load_reward
+from summ_core.training.rollouts import Policy, roll_out
+from summ_core.training.strategies import ActorCritic
+
+_LONGEST_SENTENCE = 80
+_LONGEST_REWRITE = 30
+
+
+class RewriteObjective(Objective):
+    """First both models learn from matched sentences. Then the extractor learns from rewards."""
+
+    def __init__(self, model: Rewriter, recipe: Recipe, vocabulary: Vocabulary) -> None:
+        super().__init__(recipe, vocabulary)
+        self.extractor = model.extractor
+        self.abstractor = RnnObjective(model.abstractor, recipe, vocabulary)
+
+    def forward(self, pairs: Sequence[Pair], stage: Stage = PLAIN, step: int = 0) -> Losses:
+        if stage.warm_start:
+            return self.abstractor(pairs, stage)
+        short = [
+            short_pair(sentences[number][:_LONGEST_SENTENCE], line)
+            for pair, sentences in zip(pairs, map(sentences_of, pairs), strict=True)
+            for number, line in matched_sentences(pair).items()
+        ]
+        share = self.share_of(pairs)
+        if not isinstance(stage.strategy, ActorCritic):
+            total, cross_entropy, _ = self.abstractor(short, stage)
+            return Losses(total + self._imitation_loss(share), cross_entropy)
+        with torch.no_grad():
+            cross_entropy = self.abstractor(short).cross_entropy
+        total, reward = self._actor_critic(share, stage.strategy)
+        return Losses(total, cross_entropy, reward)
+
+    def _imitation_loss(self, share: Share) -> Tensor:
+        source = share.batch.source
+        matched = [list(matched_sentences(pair))[:MOST_SENTENCES] for pair in share.batch.pairs]
+        wanted = pad([[number + 1 for number in numbers] for numbers in matched])
+        wanted = functional.pad(wanted, (0, MOST_SENTENCES + 1 - wanted.shape[1]), value=STOP)
+        wanted, embeddings = wanted.to(source.ids.device), self.abstractor.model.embed(source)
+        log_probs = self.extractor(source, embeddings, lambda step, _: wanted[:, step]).log_probs
+        chosen, real = log_probs.gather(-1, wanted[..., None])[..., 0], _up_to_the_stop(wanted)
+        return -share.by_text * ((chosen * real).sum(1) / real.sum(1)).sum()
+
+    def _actor_critic(self, share: Share, strategy: ActorCritic) -> tuple[Tensor, Tensor]:
+        def sample(step: int, log_probs: Tensor) -> Tensor:
+            picks = draw(log_probs.exp(), torch.rand(len(log_probs), device=log_probs.device))
+            return picks if step < MOST_SENTENCES else torch.full_like(picks, STOP)
+
+        source = share.batch.source
+        embeddings = self.abstractor.model.embed(source).detach()  # the abstractor stays as it is
+        picks, log_probs, values = self.extractor(source, embeddings, sample)
+        real = _up_to_the_stop(picks)
+        rewards = self._rewards(share.batch.pairs, picks * real)
+        chosen = log_probs.gather(-1, picks[..., None])[..., 0]
+        chosen = functional.pad(chosen[:, :MOST_SENTENCES], (0, 1))  # the last stop is no choice
+        losses = actor_critic_losses(chosen, values, rewards, real, strategy.discount)
+        return share.by_text * losses.sum(), share.by_text * rewards[picks * real == STOP].sum()
+
+    def _rewards(self, pairs: Sequence[Pair], picks: Tensor) -> Tensor:
+        """A rewrite earns ROUGE-L against the line in its place; the stop, the whole's ROUGE-1."""
+        by_line, whole = load_reward("rougeL"), load_reward("rouge1")
+        picked = [
+            [sentences[pick - 1][:_LONGEST_SENTENCE] for pick in row if pick != STOP]
+            for sentences, row in zip(map(sentences_of, pairs), picks.tolist(), strict=True)
+        ]
+        rewrites = iter(self._rewrite([each for own in picked for each in own], picks.device))
+        rewards = torch.zeros(picks.shape)
+        for row, pair in enumerate(pairs):
+            written = [next(rewrites) for _ in picked[row]]
+            for step, (rewrite, line) in enumerate(zip(written, lines_of(pair), strict=False)):
+                rewards[row, step] = by_line(rewrite, as_lines(line))
+            rewards[row, len(written)] = whole("\n".join(written), as_lines(pair.summary))
+        return rewards.to(picks.device)
+
+    @torch.no_grad()
+    def _rewrite(self, sentences: list[list[str]], device: torch.device) -> list[str]:
+        pairs, model = [short_pair(words, []) for words in sentences], self.abstractor.model
+        source, actions, _ = make_batch(pairs, self.recipe, self.codec.vocabulary, device)
+        policy = Policy([], _LONGEST_REWRITE)
+        rollout = roll_out(model, model.encode(source), actions * PAD, policy, 0, with_greedy=True)
+        rows = rollout.actions[:, 0].tolist()
+        return [as_lines(self.words_of(*each)) for each in zip(rows, pairs, strict=True)]
+
+
+def _up_to_the_stop(picks: Tensor) -> Tensor:
+    stops = picks == STOP
+    return stops.cumsum(1) - stops.long() == 0

@@ -1,0 +1,100 @@
+"""The training strategies of survey §3, as a stage's settings. The default is teacher forcing."""
+
+from math import exp
+from typing import Annotated, Literal, Self
+
+from pydantic import AfterValidator, Field, model_validator
+
+from summ_core.schema import Schema
+
+ROUGE_REWARDS = ("rouge1", "rouge2", "rougeL")
+
+
+class _Decaying(Schema):
+    decay: Literal["linear", "exponential", "inverse-sigmoid"] = "linear"
+    alpha: float = Field(gt=0)
+    floor: float = Field(0, ge=0, le=1)
+
+    @model_validator(mode="after")
+    def _check_alpha(self) -> Self:
+        if (self.alpha < 1) if self.decay == "inverse-sigmoid" else (self.alpha > 1):
+            limit = "least" if self.decay == "inverse-sigmoid" else "most"
+            raise ValueError(f"{self.decay} decay needs an alpha of at {limit} 1")
+        return self
+
+    def truth_rate(self, step: int) -> float:
+        """Eq. 31: the probability of feeding the reference's word, at this step of the stage."""
+        if self.decay == "linear":
+            rate = 1 - self.alpha * step
+        elif self.decay == "exponential":
+            rate = self.alpha**step
+        else:
+            rate = self.alpha / (self.alpha + exp(min(step / self.alpha, 700)))
+        return max(rate, self.floor)
+
+
+class ScheduledSampling(_Decaying):
+    """Bengio et al. 2015; Eq. 30. The decoder is sometimes fed a word that it sampled."""
+
+    name: Literal["scheduled-sampling"]
+
+
+class EndToEnd(_Decaying):
+    """Ranzato et al. 2015; Eq. 32. It is sometimes fed a blend of its likeliest words."""
+
+    name: Literal["end-to-end"]
+    top_k: int = Field(5, ge=1, le=100)
+
+
+def _known_reward(name: str) -> str:
+    module, _, function = name.rpartition(":")
+    if not (module and function.isidentifier()) and not set(name.split("+")) <= {*ROUGE_REWARDS}:
+        raise ValueError(
+            f"{name!r} is not a reward; give rouge1, rouge2, rougeL, a sum such as "
+            "rouge1+rouge2, or a function as module:name or file.py:name"
+        )
+    return name
+
+
+class PolicyGradient(Schema):
+    reward: Annotated[str, AfterValidator(_known_reward)] = "rougeL"
+    gamma: float = Field(1.0, gt=0, le=1)  # the mixed loss: γ L_RL + (1 - γ) L_XENT
+    temperature: float = Field(1.0, gt=0, le=10)
+    samples: int = Field(4, ge=2, le=64)  # for each text
+
+
+class Reinforce(PolicyGradient):
+    """Williams 1992; Eq. 39. A sample's baseline is the mean reward of its text's other samples."""
+
+    name: Literal["reinforce"]
+
+
+class Mixer(PolicyGradient):
+    """Ranzato et al. 2015. Cross-entropy on a summary's start, and REINFORCE on a growing end."""
+
+    name: Literal["mixer"]
+    delta: int = Field(2, ge=1)  # tokens
+    every: int = Field(100, ge=1)  # steps
+
+    def sampled_tokens(self, step: int) -> int:
+        return self.delta * (1 + step // self.every)
+
+
+class SelfCritical(PolicyGradient):
+    """Rennie et al. 2017; Eq. 41. The baseline is the reward of greedy search."""
+
+    name: Literal["self-critical"]
+    samples: int = Field(1, ge=1, le=64)
+
+
+class ActorCritic(Schema):
+    """Chen and Bansal 2018. Only the extractor of a `rewrite` model learns."""
+
+    name: Literal["actor-critic"]
+    discount: float = Field(0.95, gt=0, le=1)
+
+
+Strategy = Annotated[
+    ScheduledSampling | EndToEnd | Reinforce | Mixer | SelfCritical | ActorCritic,
+    Field(discriminator="name"),
+]
