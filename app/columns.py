@@ -3,11 +3,11 @@
 In the URL, one column is `column=article:beam_size=1:block_ngrams=0`.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from math import isfinite
 from typing import Any, NamedTuple
 
-from app.models import catalogue
+from app.models import METHODS, catalogue
 
 FEWEST, MOST = 2, 4
 LONGEST_SUMMARY = 200
@@ -26,7 +26,18 @@ SETTINGS = {
     "max_length": Setting("Most tokens", 1, LONGEST_SUMMARY),
     "block_ngrams": Setting("Block repeats of this many tokens (0 allows all)", 0, 6),
     "length_penalty": Setting("Length penalty", 0.0, 3.0),
+    "sibling_penalty": Setting("Penalty γ", 0.0, 5.0),
+    "groups": Setting("Groups", 1, 6),
+    "group_penalty": Setting("Penalty λ", 0.0, 10.0),
+    "mmi_weight": Setting("Weight of the reverse model, λ", 0.0, 2.0),
+    "mmi_length_weight": Setting("Reward for each token, β", -2.0, 3.0),
+    "top_k": Setting("k", 1, 50),
+    "top_p": Setting("p", 0.05, 0.99),
+    "seed": Setting("Seed", 0, 20),
 }
+# Each decoder's settings. The first is the one that turns it on.
+DECODERS = {name: method.settings for name, method in METHODS.items() if method.settings}
+DECODER_SETTINGS = {name for settings in DECODERS.values() for name in settings}
 
 
 class Column(NamedTuple):
@@ -41,6 +52,17 @@ class Column(NamedTuple):
         return ":".join([self.model, *self.changes])
 
 
+def decoder_of(settings: Mapping[str, Any]) -> str | None:
+    return next((name for name, own in DECODERS.items() if next(iter(own)) in settings), None)
+
+
+def fitted(settings: Mapping[str, Any], model: str) -> dict[str, Any]:
+    """With the beam widened until it divides into its groups."""
+    groups = settings.get("groups", 1)
+    size = settings.get("beam_size") or (catalogue()[model].search or {}).get("beam_size", 1)
+    return {**settings, "beam_size": size + -size % groups} if size % groups else dict(settings)
+
+
 def read_columns(texts: Sequence[str]) -> list[Column]:
     """Unknown models and settings are left out, and the default columns fill any lack."""
     columns = [_read_column(text) for text in texts if text.split(":")[0] in catalogue()]
@@ -52,12 +74,17 @@ def read_columns(texts: Sequence[str]) -> list[Column]:
 
 def _read_column(text: str) -> Column:
     model, *changes = text.split(":")
+    return Column(model, read_settings(change.partition("=")[::2] for change in changes))
+
+
+def read_settings(texts: Iterable[Sequence[str]]) -> dict[str, Any]:
+    """From names and values, each kept within its limits."""
     settings = {}
-    for name, _, value in (change.partition("=") for change in changes):
+    for name, value in texts:
         try:
             _, lowest, highest = SETTINGS[name]
             if isfinite(float(value)):
                 settings[name] = type(lowest)(min(max(float(value), lowest), highest))
         except (KeyError, ValueError):
             continue
-    return Column(model, settings)
+    return settings

@@ -10,14 +10,7 @@ import summ_core
 from summ_core import ModelInfo, Summarizer, SummscopeError
 
 OWN_FOLDER = os.environ.get("SUMMSCOPE_APP_MODELS")  # from --models
-MECHANISMS = {
-    "pointer": "pointer",
-    "temporal": "temporal attention",
-    "intra_decoder": "intra-decoder attention",
-    "weight_sharing": "sharing of weights",
-    "coverage": "coverage",
-    "gate": "gate",
-}
+METHODS = {method.name: method for method in summ_core.list_methods()}
 
 _OWN = "own/"
 
@@ -36,6 +29,16 @@ def catalogue() -> dict[str, ModelInfo]:
 def own_name(name: str) -> str:
     """The owner's models go by other names than the shipped ones, which they may share."""
     return _OWN + name
+
+
+def sentence_case(title: str) -> str:
+    return title[0].upper() + title[1:]
+
+
+def short_title(mechanism: str) -> str:
+    """One word for a part, where room is short."""
+    own = {"weight_sharing": "sharing", "intra_decoder": "intra-decoder"}
+    return own.get(mechanism, mechanism.replace("_", " "))
 
 
 def title_of(name: str) -> str:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import streamlit as st
 
 import summ_core
+from app.columns import Column
 from app.models import OWN_FOLDER, catalogue, own_name
 
 DATA_FOLDER = os.environ.get("SUMMSCOPE_APP_DATA")  # from --data
@@ -26,8 +27,13 @@ class Study(NamedTuple):
     def name_in_app(self, model: str) -> str:
         return own_name(model) if self.is_own and own_name(model) in catalogue() else model
 
-    def runnable(self, models: Iterable[str]) -> list[str]:
-        return [name for name in map(self.name_in_app, models) if name in catalogue()]
+    def runnable(self, test: str, models: Iterable[str]) -> list[Column]:
+        """These rows as models and settings, less any whose weights are not here."""
+        runs_as = {row["model"]: row["runs_as"] for row in self.results.rows(test)}
+        columns = (
+            Column(self.name_in_app(x), dict(y)) for x, y in map(runs_as.__getitem__, models)
+        )
+        return [column for column in columns if column.model in catalogue()]
 
 
 @st.cache_resource(show_spinner="Reading the results…")
@@ -41,6 +47,17 @@ def studies() -> dict[str, Study]:
 @st.cache_data(show_spinner=False, max_entries=64)
 def effects_of(key: str, test: str, measure: str) -> Table:
     return studies()[key].results.effects(test, measure)
+
+
+@st.cache_data(show_spinner="Reading the results…")
+def measured_effects() -> dict[str, Table]:
+    """By method, on the first test of each shipped study."""
+    found: dict[str, Table] = {}
+    for study in (study for study in studies().values() if not study.is_own):
+        test, title = next(iter(study.results.tests.items()))
+        for effect in effects_of(study.key, test, "rouge1"):
+            found.setdefault(effect["method"], []).append(effect | {"test": title})
+    return found
 
 
 @st.cache_data(show_spinner="Reading the corpus…", max_entries=64)

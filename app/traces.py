@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import streamlit as st
 
 from app import workspace
+from app.columns import fitted
 from app.models import get_model
 from summ_core import Trace
 
@@ -24,7 +25,7 @@ def traced(name: str, **options: Any) -> Traced:
     def explain() -> Trace:
         model = get_model(name)
         with st.spinner("Summarizing…"):
-            return model.explain(article, **options)
+            return model.explain(article, **fitted(options, name))
 
     return Traced(trace_id, name, workspace.remembered(trace_id, explain))
 

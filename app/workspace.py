@@ -5,7 +5,15 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
-from app.columns import LONGEST_SUMMARY, WIDEST_BEAM, read_columns
+from app.columns import (
+    DECODER_SETTINGS,
+    LONGEST_SUMMARY,
+    WIDEST_BEAM,
+    Column,
+    fitted,
+    read_columns,
+    read_settings,
+)
 from app.components.messages import show_warning
 from app.examples import EXAMPLES
 from app.models import catalogue
@@ -45,6 +53,7 @@ def _read_url() -> None:
     high = _number(url.get("max_length"), state.length[1], LONGEST_SUMMARY)
     state.length = (min(low, high), high)
     state.beam_size = _number(url.get("beam_size"), state.beam_size, WIDEST_BEAM)
+    state.decoding = read_settings(each for each in url.items() if each[0] in DECODER_SETTINGS)
 
 
 def write_url(page: str) -> None:
@@ -52,7 +61,9 @@ def write_url(page: str) -> None:
     state, url = st.session_state, st.query_params
     single = {name: [value] for name, value in {"model": state.model, **search_settings()}.items()}
     results = {name: [state[name]] for name in ("study", "test") if state[name]}
-    wanted = {"compare": {"column": state.columns}, "results": results}.get(page, single)
+    wanted = {"compare": {"column": state.columns}, "results": results, "methods": {}}.get(
+        page, single
+    )
     wanted |= {"example": [state.example]} if state.example else {}
     texts = {name: [str(value) for value in values] for name, values in wanted.items()}
     if texts != {name: url.get_all(name) for name in url}:
@@ -62,6 +73,19 @@ def write_url(page: str) -> None:
 def go_to(page: str) -> None:
     _pack()
     st.switch_page(st.session_state.pages[page])
+
+
+def open_compare(columns: list[Column]) -> None:
+    st.session_state.columns = columns
+    go_to("compare")
+
+
+def open_inspect(column: Column) -> None:
+    use_model(column.model)
+    state, settings = st.session_state, column.settings
+    state.beam_size = settings.get("beam_size", state.beam_size)
+    state.decoding = {name: value for name, value in settings.items() if name in DECODER_SETTINGS}
+    go_to("inspect")
 
 
 def use_text(article: str, reference: str) -> None:
@@ -101,12 +125,14 @@ def use_model_settings() -> None:
     state = st.session_state
     search = catalogue()[state.model].search or {"min_length": 1, "max_length": 100, "beam_size": 1}
     state.length = (search["min_length"], search["max_length"])
-    state.beam_size = search["beam_size"]
+    state.beam_size, state.decoding = search["beam_size"], {}
 
 
 def search_settings() -> dict[str, Any]:
-    low, high = st.session_state.length
-    return {"min_length": low, "max_length": high, "beam_size": st.session_state.beam_size}
+    state = st.session_state
+    low, high = state.length
+    settings = {"min_length": low, "max_length": high, "beam_size": state.beam_size}
+    return fitted(settings | state.decoding, state.model)
 
 
 def remembered(key: Hashable, compute: Callable[[], _Result]) -> _Result:

@@ -10,6 +10,7 @@ from summ_core.errors import SummscopeError
 from summ_core.evaluation.rouge import Rouge, rouge
 from summ_core.explain.trace import Attribution, Trace
 from summ_core.hub import download
+from summ_core.methods import MethodInfo, list_methods
 from summ_core.studies.analysis import Results, load_results
 from summ_core.summarizers.base import Summarizer
 from summ_core.summary import Candidate, Summary, Word
@@ -19,6 +20,7 @@ __all__ = [
     "DEFAULT_MODEL",
     "Attribution",
     "Candidate",
+    "MethodInfo",
     "ModelInfo",
     "Results",
     "Rouge",
@@ -28,6 +30,7 @@ __all__ = [
     "Trace",
     "Word",
     "download",
+    "list_methods",
     "list_models",
     "load",
     "load_results",

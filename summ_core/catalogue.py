@@ -6,7 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from summ_core import hub
-from summ_core.checkpoint.records import CONFIG_FILE, WEIGHTS_FILE, read_card, read_config
+from summ_core.checkpoint.records import (
+    CONFIG_FILE,
+    STATE_FILE,
+    WEIGHTS_FILE,
+    read_card,
+    read_config,
+)
 from summ_core.errors import SummscopeError
 from summ_core.locations import CHECKPOINTS
 from summ_core.summarizers.base import Summarizer
@@ -76,7 +82,7 @@ def find_checkpoint(name_or_folder: str | os.PathLike[str]) -> Path:
     folder = Path(os.path.expanduser(name_or_folder))
     if any(os.path.exists(folder / name) for name in (CONFIG_FILE, WEIGHTS_FILE)):
         return folder
-    if any(folder.glob("training-state.*")):
+    if os.path.exists(folder / STATE_FILE):
         raise SummscopeError(f"The run in {folder} has not finished; its command resumes it.")
     names = ", ".join([*shipped, LEAD_NAME, *hub.HUB_MODELS])
     raise SummscopeError(

@@ -6,11 +6,10 @@ import torch
 
 import summ_core
 from summ_core import SummscopeError
-from summ_core.checkpoint.records import read_card
+from summ_core.checkpoint.records import STATE_FILE, read_card
 from summ_core.checkpoint.weights import pack, unpack
 from summ_core.training.recipe import read_recipe
 from summ_core.training.run import open_run
-from summ_core.training.state import STATE_FILE
 from tests.tiny import FIXTURES
 
 # Written by format 1 and never regenerated: every later release must open these.

@@ -7,6 +7,8 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from app.components.lacking import show_lack
+from app.components.own_charts import own_charts, show_own_chart
+from app.components.plots import show_figure
 from app.figures.beam_tree import beam_tree
 from app.figures.heat_maps import heat_maps, sentence_heat_map
 from app.figures.series import copying_bars, gate_strips
@@ -91,6 +93,7 @@ CHARTS = {
         "pointer",
         lambda trace, pinned: copying_bars(trace),
         "Each word's probability, divided into the part copied and the part generated. "
+        r"In a pointer-generator, "
         r"$P(w) = p_{gen} P_{vocab}(w) + (1 - p_{gen}) \sum_{j: x_j = w} \alpha_{t,j}$",
     ),
     "Coverage map": Chart(
@@ -109,29 +112,23 @@ CHARTS = {
 }
 
 
-def show_charts(trace: Trace, pinned: int | None) -> None:
+def show_charts(trace: Trace, model: str, pinned: int | None) -> None:
+    own = own_charts(model)
+    names = [*own, *CHARTS]
+    if st.session_state.get("chart") not in names:
+        st.session_state.chart = names[0]
     name = st.segmented_control(
         "Chart",
-        list(CHARTS),
-        default=next(iter(CHARTS)),
+        names,
         required=True,
         key="chart",
         label_visibility="collapsed",
         persist_state="session",
     )
+    if name in own:
+        return show_own_chart(trace, own[name])
     chart = CHARTS[name]
     st.caption(chart.about)
     if getattr(trace, chart.field) is None:
-        show_lack(chart.mechanism)
-    else:
-        show_figure(chart.draw(trace, pinned), name)
-
-
-def show_figure(figure: go.Figure, name: str) -> None:
-    config = {
-        "displayModeBar": True,
-        "displaylogo": False,
-        "modeBarButtonsToRemove": ["select2d", "lasso2d", "sendChartToCloud"],
-        "toImageButtonOptions": {"format": "svg", "filename": name.lower().replace(" ", "-")},
-    }
-    st.plotly_chart(figure, config=config)
+        return show_lack(chart.mechanism)
+    return show_figure(chart.draw(trace, pinned), name)

@@ -5,11 +5,12 @@ from collections.abc import Callable
 import streamlit as st
 
 from app import workspace
-from app.columns import LONGEST_SUMMARY, WIDEST_BEAM
-from app.components.messages import show_warning
+from app.columns import LONGEST_SUMMARY, WIDEST_BEAM, Column, decoder_of
+from app.components.decoders import decoder_controls, decoder_title
+from app.components.messages import literal, show_warning
 from app.components.switches import switches_popover
 from app.examples import EXAMPLES
-from app.models import MECHANISMS, catalogue
+from app.models import catalogue, short_title
 from app.studies import weakness_of
 
 
@@ -63,13 +64,13 @@ def model_picker(label: str, key: str, on_change: Callable[[], None]) -> str:
 
 def _with_task(name: str) -> str:
     info = catalogue()[name]
-    parts = [MECHANISMS[each].split()[0] for each in info.mechanisms if each in MECHANISMS]
-    spelt_out = f" ({', '.join(parts) or 'attention alone'})" if info.title == name else ""
+    parts = ", ".join(map(short_title, info.mechanisms[1:])) or "attention alone"
+    spelt_out = f" ({parts})" if info.title == name else ""
     return f"{info.task.capitalize()}s · {info.title}{spelt_out}"
 
 
 def model_and_search_inputs(with_article: bool = False) -> None:
-    widths = [1.6, 3.8, 2, 1.6] if with_article else [3, 2, 2]
+    widths = [1.7, 3.6, 1.7, 2.2] if with_article else [3, 1.8, 2.2]
     *first, model_column, length_column, beam_column = st.columns(
         widths, gap="medium", vertical_alignment="bottom"
     )
@@ -89,7 +90,8 @@ def model_and_search_inputs(with_article: bool = False) -> None:
         disabled=not searches,
         persist_state="session",
     )
-    beam_column.slider(
+    beam_row = beam_column.container(horizontal=True, vertical_alignment="bottom", wrap=False)
+    beam_row.slider(
         "Beam size",
         1,
         WIDEST_BEAM,
@@ -98,5 +100,11 @@ def model_and_search_inputs(with_article: bool = False) -> None:
         disabled=not searches,
         persist_state="session",
     )
+    decoding = st.session_state.decoding
+    with beam_row.popover("Decoder", key="decoder", disabled=not searches):
+        decoder_controls(decoding, name, "decoding")
+    if decoding and searches:
+        settings = ", ".join(Column(name, decoding).changes)
+        st.caption(f"{decoder_title(decoder_of(decoding))}: {literal(settings)}")
     if weakness := weakness_of(name):
         show_warning(weakness)

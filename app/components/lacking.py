@@ -5,9 +5,9 @@ import streamlit as st
 import summ_core
 from app import workspace
 from app.components.messages import literal
-from app.models import MECHANISMS, catalogue, title_of
+from app.models import METHODS, catalogue, title_of
 
-_NAMES = MECHANISMS | {"attention": "neural network", "gate": "selective gate"}
+_NAMES = {name: method.title for name, method in METHODS.items()} | {"attention": "neural network"}
 
 
 def show_lack(mechanism: str) -> None:

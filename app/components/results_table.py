@@ -6,11 +6,17 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from app.models import MECHANISMS
+from app.models import METHODS, sentence_case, short_title
 
 MEASURES = {"rouge1": "ROUGE-1", "rouge2": "ROUGE-2", "rougeL": "ROUGE-L"}
 DETAILS = ("Published", "Intervals and seeds", "Precision and recall", "Summaries")
 
+_VARIETY = {
+    "best_rouge1": "Best of n, R-1",
+    "best_rouge2": "Best of n, R-2",
+    "distinct_1grams": "Distinct words, %",
+    "distinct_2grams": "Distinct pairs, %",
+}
 _STATISTICS = {
     "words": "Words",
     "repetition": "Repeated, %",
@@ -32,14 +38,13 @@ def _cells(row: Mapping[str, Any], details: Sequence[str]) -> dict[str, Any]:
     cells = {
         "Model": row["model"],
         "Attention": row.get("attention", ""),
-        **{
-            title.split()[0].capitalize(): "✓" * (name in has) for name, title in MECHANISMS.items()
-        },
+        **{sentence_case(short_title(name)): "✓" * (name in has) for name in METHODS},
         "Parameters, M": row["parameters"] / 1e6 if "parameters" in row else None,
     }
     cells |= {title: row[name] for name, title in MEASURES.items()}
     low, high = row["rouge1_interval"]
     cells["± R-1"] = (high - low) / 2
+    cells |= {title: row.get(name) for name, title in _VARIETY.items()}
     for name in MEASURES:
         short = f"R-{name[-1]}"
         if "Published" in details:

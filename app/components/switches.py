@@ -1,16 +1,19 @@
 """Choosing a variant by flipping its mechanisms."""
 
+import re
 from typing import NamedTuple
 
 import streamlit as st
 
 from app import workspace
 from app.components.messages import literal
-from app.models import MECHANISMS, catalogue
+from app.models import METHODS, catalogue, sentence_case
 from summ_core import ModelInfo
 
+_PAPERS_ID = re.compile(r"([GDC][01]{5}|seass|s2s-att)(-gru|-gate|-pointer)*")
 _LETTERS = {"general": "G", "dot": "D", "concat": "C"}
 _BITS = ("pointer", "temporal", "intra_decoder", "weight_sharing", "coverage")
+_SWITCHES = (*_BITS, "gate")
 
 
 class Switches(NamedTuple):
@@ -22,7 +25,7 @@ class Switches(NamedTuple):
     @classmethod
     def of(cls, info: ModelInfo) -> "Switches":
         attention, rnn = info.parts.get("attention", "concat"), info.parts.get("rnn", "lstm")
-        return cls(info.task, attention, rnn, frozenset(info.mechanisms) & set(MECHANISMS))
+        return cls(info.task, attention, rnn, frozenset(info.mechanisms[1:]))
 
     def distance(self, other: "Switches") -> int:
         return (
@@ -47,7 +50,9 @@ def nearest(wanted: Switches) -> tuple[int, str] | None:
         for i in catalogue().values()
         if i.task == wanted.task and i.parts.get("additions") is False
     )
-    return min(((wanted.distance(Switches.of(info)), info.name) for info in infos), default=None)
+    found = ((wanted.distance(Switches.of(info)), info.name) for info in infos)
+    # A fine-tuned model has the parts of the one that it started from.
+    return min(found, key=lambda each: (each[0], not _PAPERS_ID.fullmatch(each[1])), default=None)
 
 
 def switches_popover() -> None:
@@ -58,10 +63,10 @@ def switches_popover() -> None:
     if state.get("switches_of") != state.model or "switch-rnn" not in state:
         state.switches_of = state.model
         state["switch-attention"], state["switch-rnn"] = own.attention, own.rnn
-        state.update({f"switch-{name}": name in own.on for name in MECHANISMS})
+        state.update({f"switch-{name}": name in own.on for name in _SWITCHES})
 
     def wanted() -> Switches:
-        on = frozenset(name for name in MECHANISMS if state[f"switch-{name}"])
+        on = frozenset(name for name in _SWITCHES if state[f"switch-{name}"])
         return Switches(own.task, state["switch-attention"], state["switch-rnn"], on)
 
     def follow() -> None:
@@ -75,8 +80,8 @@ def switches_popover() -> None:
 
     state.update({key: state[key] for key in state if str(key).startswith("switch-")})  # keep them
     with st.popover("Parts", icon=":material/toggle_on:", key="switches"):
-        for name in MECHANISMS if own.task == "article" else ("pointer", "gate"):
-            st.toggle(MECHANISMS[name].capitalize(), key=f"switch-{name}", on_change=follow)
+        for name in _SWITCHES if own.task == "article" else ("pointer", "gate"):
+            st.toggle(sentence_case(METHODS[name].title), key=f"switch-{name}", on_change=follow)
         if own.task == "article":
             for label, options in (("Attention", list(_LETTERS)), ("RNN", ["lstm", "gru"])):
                 key = f"switch-{label.lower()}"

@@ -19,17 +19,22 @@ _LOOKS = {
 def beam_tree(trace: Trace, pinned: int | None = None) -> go.Figure:
     tree, path = trace.tree or [], candidate_path(trace)
     fates = {"kept": "kept in the beam", "dropped": "dropped", "ended": "finished"}
-    groups = defaultdict(list)
+    by_look = defaultdict(list)
     for index, node in enumerate(tree):
-        groups["this candidate" if index in path else fates[node.fate]].append(node)
+        by_look["this candidate" if index in path else fates[node.fate]].append(node)
 
+    ranks, count = 1 + max(node.rank for node in tree), 1 + max(node.group for node in tree)
+    heights = {node: node.group * ranks + node.rank + 1 for node in tree}
     figure = go.Figure()
+    for group in range(1, count, 2):
+        low = group * ranks + 0.3
+        figure.add_hrect(low, low + ranks, fillcolor=colour(GREY, 0.1), line_width=0, layer="below")
     for name, (hue, symbol, width) in _LOOKS.items():
-        nodes = groups[name]
+        nodes = by_look[name]
         edges = [(tree[node.parent], node) for node in nodes if node.parent is not None]
         figure.add_scatter(
             x=[x for start, end in edges for x in (start.step + 1, end.step + 1, None)],
-            y=[y for start, end in edges for y in (start.rank + 1, end.rank + 1, None)],
+            y=[y for start, end in edges for y in (heights[start], heights[end], None)],
             mode="lines",
             line={"color": colour(hue, 0.55), "width": width},
             legendgroup=name,
@@ -38,7 +43,7 @@ def beam_tree(trace: Trace, pinned: int | None = None) -> go.Figure:
         )
         figure.add_scatter(
             x=[node.step + 1 for node in nodes],
-            y=[node.rank + 1 for node in nodes],
+            y=[heights[node] for node in nodes],
             text=["(end)" if node.fate == "ended" else plain(node.word) for node in nodes],
             customdata=[node.log_prob for node in nodes],
             name=name,
@@ -51,19 +56,25 @@ def beam_tree(trace: Trace, pinned: int | None = None) -> go.Figure:
         )
     centre = 0 if pinned is None else (trace.summary_steps or [])[pinned][0]
     first = max(0, centre - _STEPS_IN_VIEW // 2) + 0.4
-    ranks = 1 + max(node.rank for node in tree)
     figure.update_xaxes(title="Step", range=[first, first + _STEPS_IN_VIEW], showgrid=False)
+    title, rows = "Rank" if count == 1 else "Sample" if ranks == 1 else "Group", count * ranks
     figure.update_yaxes(
-        title="Rank", range=[ranks + 0.5, 0.2], dtick=1, showgrid=False, fixedrange=True
+        title=title, range=[rows + 0.5, 0.2], dtick=1, showgrid=False, fixedrange=True
     )
-    return finished(figure.update_layout(dragmode="pan"), 160 + 42 * ranks)
+    if count > 1:
+        figure.update_yaxes(
+            tickvals=list(range(1, rows + 1, ranks)), ticktext=list(range(1, count + 1))
+        )
+    return finished(figure.update_layout(dragmode="pan"), 160 + 42 * rows)
 
 
 def candidate_path(trace: Trace) -> set[int]:
     """The nodes that wrote the trace's candidate."""
-    children = {(node.parent, node.action): index for index, node in enumerate(trace.tree or [])}
+    own = trace.candidates[trace.candidate]
+    nodes = enumerate(trace.tree or [])
+    children = {(node.parent, node.action): i for i, node in nodes if node.group == own.group}
     path, node = set(), None
-    for action in trace.candidates[trace.candidate].actions:
+    for action in own.actions:
         node = children[node, action]
         path.add(node)
     return path

@@ -52,24 +52,24 @@ def _busy_columns(matrix: Matrix) -> tuple[float, float]:
 
 
 def sentence_heat_map(trace: Trace) -> go.Figure:
-    rows = _openings(trace.summary_tokens, trace.summary_sentences)
-    columns = _openings(trace.source_tokens, trace.source_sentences)
+    rows = openings(trace.summary_tokens, trace.summary_sentences)
+    columns = openings(trace.source_tokens, trace.source_sentences)
     return heat_maps({"Attention": sentence_attention(trace)}, rows, columns)
 
 
 def sentence_attention(trace: Trace) -> Matrix:
     """Summed over each article sentence, and averaged over each summary sentence."""
-    written, read = _members(trace.summary_sentences), _members(trace.source_sentences)
+    written, read = members(trace.summary_sentences), members(trace.source_sentences)
     return (written @ np.array(trace.attention) @ read.T / written.sum(1, keepdims=True)).tolist()
 
 
-def _members(sentences: Sequence[int]) -> np.ndarray:
+def members(sentences: Sequence[int]) -> np.ndarray:
     return np.unique(sentences)[:, None] == np.array(sentences)  # [sentences, tokens]
 
 
-def _openings(tokens: Sequence[str], sentences: Sequence[int]) -> list[str]:
+def openings(tokens: Sequence[str], sentences: Sequence[int]) -> list[str]:
     words = np.array(tokens, dtype=object)
     return [
-        f"{number}. {shorten(' '.join(words[members]), 28, placeholder='…')}"
-        for number, members in enumerate(_members(sentences), start=1)
+        f"{number}. {shorten(' '.join(words[own]), 28, placeholder='…')}"
+        for number, own in enumerate(members(sentences), start=1)
     ]

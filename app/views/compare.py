@@ -7,10 +7,12 @@ import streamlit as st
 
 import summ_core
 from app import traces, workspace
-from app.columns import FEWEST, MOST, SETTINGS, Column
+from app.columns import DECODER_SETTINGS, FEWEST, MOST, SETTINGS, Column
 from app.components import inputs
+from app.components.decoders import decoder_controls
 from app.components.lacking import is_ready
 from app.components.messages import literal, reporting_errors
+from app.components.own_charts import own_charts, show_own_chart
 from app.components.trace_view import trace_view, view_of
 from app.models import catalogue, title_of
 from app.studies import weakness_of
@@ -57,6 +59,10 @@ def show() -> None:
     for number, each in found.items():
         with places[number]:
             _show_column(number, each, found[min(found)], panel, method, scales)
+    for number, each in found.items():
+        for title, mechanism in own_charts(each.name).items():
+            st.subheader(f"{number + 1}. {literal(title_of(each.name))}: {title}", anchor=False)
+            show_own_chart(each.trace, mechanism, f"own-{number}-{mechanism}")
     _show_table({f"{n + 1}. {title_of(each.name)}": each.trace for n, each in found.items()})
 
 
@@ -83,10 +89,12 @@ def _controls(number: int) -> None:
         state[f"{prefix}-model"] = column.model
         inputs.model_picker(f"Model {number + 1}", f"{prefix}-model", use_model)
         with st.popover("Set", icon=":material/tune:", key=f"{prefix}-settings"):
-            for name, setting in SETTINGS.items() if own else ():
-                key = f"{prefix}-{name}"
-                state[key] = type(setting.lowest)(((own or {}) | column.settings)[name])
-                st.slider(*setting, key=key, on_change=use_setting, args=[name])
+            if own:
+                decoder_controls(column.settings, column.model, prefix)
+                for name in (name for name in SETTINGS if name not in DECODER_SETTINGS):
+                    key, setting = f"{prefix}-{name}", SETTINGS[name]
+                    state[key] = type(setting.lowest)((own | column.settings)[name])
+                    st.slider(*setting, key=key, on_change=use_setting, args=[name])
             st.button(
                 "Remove this column",
                 key=f"{prefix}-remove",

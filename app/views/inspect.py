@@ -30,5 +30,5 @@ def _inspect(found: traces.Traced) -> None:
         show_lack("attention")
     else:
         st.subheader("Charts", anchor=False)
-        show_charts(trace, pinned)
+        show_charts(trace, found.name, pinned)
     export_buttons(trace)

@@ -4,9 +4,9 @@ import pandas as pd
 import streamlit as st
 
 from app import workspace
-from app.columns import FEWEST, MOST, Column
-from app.components.charts import show_figure
+from app.columns import FEWEST, MOST
 from app.components.messages import literal
+from app.components.plots import show_figure
 from app.components.results_table import (
     DETAILS,
     MEASURES,
@@ -53,21 +53,24 @@ def show() -> None:
 def _show_table(study: Study, test: str) -> None:
     details = st.pills("More columns", DETAILS, default=DETAILS[:1], selection_mode="multi")
     table = results_frame(study.results.rows(test), details)
-    picked = study.runnable(show_table(table, key=f"table-{study.key}-{test}"))
+    names = show_table(table, key=f"table-{study.key}-{test}")
+    picked = study.runnable(test, names)
+    if len(picked) < len(names):
+        st.caption("A selected row has scores alone: its weights were not kept.")
     with st.container(horizontal=True, vertical_alignment="center"):
         if st.button(
             "Compare the selected", type="primary", disabled=not FEWEST <= len(picked) <= MOST
         ):
-            _open_compare(picked)
+            workspace.open_compare(picked)
         if st.button("Inspect the selected", disabled=len(picked) != 1):
-            workspace.use_model(picked[0])
-            workspace.go_to("inspect")
+            workspace.open_inspect(picked[0])
         st.space("stretch")
         download_buttons(table, f"{study.results.name}-{test}")
+    name, row = (picked[0].model, names[0]) if len(picked) == len(names) == 1 else ("NAME", None)
+    command = f"summscope evaluate --model {name} {study.results.flags(test, row)}"
     st.caption(
         "Select one row to inspect it, or two to four to compare them. ± is half the 95% bootstrap "
-        "interval. To repeat a row: "
-        f"`summscope evaluate --model NAME {study.results.flags(test).replace('`', '')}`"
+        f"interval. To repeat a row: `{command.replace('`', '')}`"
     )
 
 
@@ -79,6 +82,7 @@ def _show_charts(study: Study, test: str) -> None:
         "Wins and losses": effects,
         "By length": len(study.results.by_length(test)) > 2 * len(study.results.rows(test)),
         "Learning curves": study.results.curves(),
+        "Rewards": [point for point in study.results.curves() if "reward" in point],
         "Quality and speed": True,
     }
     offered = [name for name, has_data in views.items() if has_data]
@@ -109,6 +113,10 @@ def _show_charts(study: Study, test: str) -> None:
     elif view == "Learning curves":
         st.caption("Scores on a sample of the validation set as training went on; a line a seed.")
         figure = line_chart(study.results.curves(), {"pairs_seen": "Pairs seen", measure: title})
+    elif view == "Rewards":
+        st.caption("The mean reward of the summaries that training sampled.")
+        rewarded = [point for point in study.results.curves() if "reward" in point]
+        figure = line_chart(rewarded, {"pairs_seen": "Pairs seen", "reward": "Reward"})
     else:
         st.caption("Decoding the test in batches on the study's machine, with 95% intervals.")
         figure = speed_chart(study.results.rows(test), measure, title)
@@ -122,6 +130,7 @@ def _show_extremes(study: Study, test: str, measure: str) -> None:
         format_func=lambda each: "{part}: {model} against {baseline}".format(**each),
     )
     pair = effect["model"], effect["baseline"]
+    columns = study.runnable(test, pair)
     if not DATA_FOLDER:
         st.caption("To open these texts, get the corpus and start `summscope app --data DATA`.")
     halves = extremes_of(study.key, test, *pair, measure)
@@ -130,11 +139,8 @@ def _show_extremes(study: Study, test: str, measure: str) -> None:
         for number, example in enumerate(examples):
             opening = " ".join(example.get("text", example["key"]).split()[:10])
             label = f"**{example['gain']:+.1f}** {literal(opening)}"
-            if place.button(label, key=f"{title}-{number}", disabled=not DATA_FOLDER):
+            if place.button(
+                label, key=f"{title}-{number}", disabled=not (DATA_FOLDER and columns[1:])
+            ):
                 workspace.use_text(example["text"], example["references"][0])
-                _open_compare(study.runnable(pair))
-
-
-def _open_compare(names: list[str]) -> None:
-    st.session_state.columns = [Column(name, {}) for name in names]
-    workspace.go_to("compare")
+                workspace.open_compare(columns)

@@ -33,7 +33,7 @@ def show() -> None:
 def _show_result(article: str) -> None:
     name, settings = st.session_state.model, workspace.search_settings()
     summary = workspace.remembered(
-        ("summary", name, article, *settings.values()),
+        ("summary", name, article, *settings.items()),
         lambda: get_model(name).summarize(article, **settings),
     )
     with st.container(horizontal=True, vertical_alignment="bottom"):

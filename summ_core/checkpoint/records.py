@@ -20,6 +20,7 @@ VOCABULARY_FILE = "vocabulary.json"
 WEIGHTS_FILE = "weights.safetensors"
 RECIPE_FILE = "recipe.toml"
 CURVE_FILE = "curve.csv"
+STATE_FILE = "training-state.safetensors"
 
 Task = Literal["article", "headline"]
 Record = TypeVar("Record", bound=Schema)

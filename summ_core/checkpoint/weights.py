@@ -21,7 +21,7 @@ def pack(weights: Mapping[str, Tensor], precision: Precision = "float32") -> byt
     stored = {}
     for name, weight in weights.items():
         tensor = weight.detach().float().cpu().contiguous()
-        if precision == "int8" and tensor.dim() == 2 and tensor.numel() >= _SMALLEST_QUANTISED:
+        if precision == "int8" and tensor.dim() >= 2 and tensor.numel() >= _SMALLEST_QUANTISED:
             scale = tensor.abs().amax(1, keepdim=True).clamp(min=1e-12) / 127
             stored[name + _SCALE] = scale
             tensor = (tensor / scale).round().to(torch.int8)

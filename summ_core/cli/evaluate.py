@@ -11,6 +11,7 @@ from summ_core import processes
 from summ_core.catalogue import DEFAULT_MODEL, find_checkpoint, load
 from summ_core.checkpoint import records
 from summ_core.cli import options
+from summ_core.cli.search_options import with_search_options
 from summ_core.data.corpus import Example, read_corpus, read_outputs
 from summ_core.errors import SummscopeError
 from summ_core.evaluation import corpus
@@ -19,6 +20,7 @@ from summ_core.studies.results import pick_examples
 from summ_core.summarizers.lead import LEAD_NAME
 
 
+@with_search_options
 def evaluate(
     data: Annotated[Path, Option(help="A JSON Lines file of texts and references.")],
     model: options.Model = DEFAULT_MODEL,
@@ -39,23 +41,11 @@ def evaluate(
     record: Annotated[
         str | None, Option(metavar="LABEL", help="Write the scores to the model's card.")
     ] = None,
-    beam_size: options.BeamSize = None,
-    min_length: options.MinLength = None,
-    max_length: options.MaxLength = None,
-    length_penalty: options.LengthPenalty = None,
-    block_ngrams: options.BlockNgrams = None,
-    unknown: options.Unknown = None,
+    *,
+    settings: dict[str, Any],
 ) -> None:
     """Score a model, or a file of summaries, with ROUGE."""
-    settings = {
-        "beam_size": beam_size,
-        "min_length": min_length,
-        "max_length": max_length,
-        "length_penalty": length_penalty,
-        "block_ngrams": block_ngrams,
-        "unknown": unknown,
-    }
-    if record and any(value is not None for value in (*settings.values(), outputs, max_bytes)):
+    if record and (settings or outputs or max_bytes):
         raise SummscopeError("--record scores a model as it is stored, with no other settings.")
     if record and model == LEAD_NAME:
         raise SummscopeError(f"{model} has no card to record scores in.")
@@ -64,7 +54,7 @@ def evaluate(
     examples = (pick_examples(examples, only) if only else examples)[:limit]
     with processes.joined():
         if outputs:
-            name, written = outputs.name, read_outputs(outputs)[:limit]
+            name, written = outputs.name, [[line] for line in read_outputs(outputs)[:limit]]
         else:
             name, written = _summaries(model, examples, settings)
         result = corpus.score_outputs(written, examples, max_bytes)
@@ -88,7 +78,7 @@ def evaluate(
 
 def _summaries(
     model: str, examples: Sequence[Example], settings: dict[str, Any]
-) -> tuple[str, list[str]]:
+) -> tuple[str, list[list[str]]]:
     summarizer = load(model)
     with options.progress_bar() as bar:
         advance = partial(bar.advance, bar.add_task("Summarizing", total=len(examples)))
@@ -131,6 +121,12 @@ def _table(report: dict[str, Any], max_bytes: int | None, against: str | None) -
         "{novel_1grams:.1f} / {novel_2grams:.1f} / {novel_3grams:.1f}%"
     )
     lines.append(statistics.format(**report))
+    if "candidates" in report:
+        variety = (
+            "Best of {candidates:.1f} candidates: {best_rouge1:.2f} / {best_rouge2:.2f} / "
+            "{best_rougeL:.2f}; distinct words {distinct_1grams:.1f}%, pairs {distinct_2grams:.1f}%"
+        )
+        lines.append(variety.format(**report))
     for name, test in report.get("against", {}).items():
         gain = "{mean:+.2f} (95%: {low:+.2f} to {high:+.2f}; p = {p_value:.3f})".format(**test)
         lines.append(f"Against {against}, {name}: {gain}")

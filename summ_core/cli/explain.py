@@ -1,28 +1,26 @@
 """`summscope explain`"""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
 from summ_core.catalogue import DEFAULT_MODEL, load
 from summ_core.checkpoint.records import write_whole
 from summ_core.cli import options
+from summ_core.cli.search_options import with_search_options
 from summ_core.cli.summarize import read_input
 from summ_core.errors import SummscopeError
 
 
+@with_search_options
 def explain(
     file: Annotated[Path | None, Argument(help="A text file; by default, standard input.")] = None,
     model: options.Model = DEFAULT_MODEL,
     as_json: options.Json = False,
     html: Annotated[Path | None, Option(metavar="OUT", help="Write an offline page.")] = None,
-    beam_size: options.BeamSize = None,
-    min_length: options.MinLength = None,
-    max_length: options.MaxLength = None,
-    length_penalty: options.LengthPenalty = None,
-    block_ngrams: options.BlockNgrams = None,
-    unknown: options.Unknown = None,
+    *,
+    settings: dict[str, Any],
 ) -> None:
     """Trace how a model summarizes a text."""
     if not (as_json or html):
@@ -31,15 +29,7 @@ def explain(
         raise SummscopeError(f"--html needs the name of a file, not {html}.")
     if html and file and html.resolve() == file.resolve():
         raise SummscopeError(f"--html would overwrite the text in {file}.")
-    trace = load(model).explain(
-        read_input(file),
-        beam_size=beam_size,
-        min_length=min_length,
-        max_length=max_length,
-        length_penalty=length_penalty,
-        block_ngrams=block_ngrams,
-        unknown=unknown,
-    )
+    trace = load(model).explain(read_input(file), **settings)
     if html:
         write_whole(html, trace.to_html().encode())
         options.tell(f"Wrote {html}.")

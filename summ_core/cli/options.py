@@ -14,12 +14,6 @@ Model = Annotated[str, Option("--model", "-m", help="A model's name, or a checkp
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 Device = Annotated[str, Option(help="cpu, cuda, cuda:1, mps, ...")]
 Threads = Annotated[int | None, Option(min=1, help="CPU threads; by default, all.")]
-BeamSize = Annotated[int | None, Option(help="Hypotheses kept at each step; 1 is greedy.")]
-MinLength = Annotated[int | None, Option(help="Fewest tokens in the summary.")]
-MaxLength = Annotated[int | None, Option(help="Most tokens in the summary.")]
-LengthPenalty = Annotated[float | None, Option(help="Divide scores by length to this power.")]
-BlockNgrams = Annotated[int | None, Option(help="Repeat no run of N tokens; 0 allows all.")]
-Unknown = Annotated[str | None, Option(help="Unknown words: replace, avoid or keep.")]
 
 
 def print_json(value: Any) -> None:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Exit, Option
 
 from summ_core import processes
+from summ_core.checkpoint.records import STATE_FILE
 from summ_core.cli import options
 from summ_core.training.recipe import Recipe, find_recipe, read_recipe
 
@@ -38,7 +39,6 @@ def train(
 
 def run_training(recipe: Recipe, data: Path, out: Path, device: str) -> None:
     from summ_core.training.run import open_run, write_curve, write_model
-    from summ_core.training.state import STATE_FILE
 
     options.tell("Reading the data. A large corpus takes some minutes the first time.")
     trainer = open_run(recipe, data, out, device)

@@ -11,7 +11,7 @@ from summ_core import processes
 from summ_core.data.corpus import Example
 from summ_core.errors import SummscopeError
 from summ_core.evaluation.rouge import rouge
-from summ_core.evaluation.statistics import describe
+from summ_core.evaluation.statistics import describe, distinct_ngrams
 from summ_core.summarizers.base import Summarizer
 from summ_core.text.document import read_document
 from summ_core.text.tokens import UNKNOWN_WORD, split_tokens
@@ -57,25 +57,29 @@ def summarize_all(
     examples: Sequence[Example],
     advance: Callable[[int], None] = lambda count: None,
     **settings: Any,
-) -> list[str]:
-    """One sentence a line. Under torchrun, each process writes its share."""
+) -> list[list[str]]:
+    """Each text's candidates, one sentence a line. Under torchrun, the processes share them."""
     texts, outputs = processes.own_share([example.text for example in examples]), []
     for start in range(0, len(texts), _CHUNK):
         summaries = summarizer.summarize_many(texts[start : start + _CHUNK], **settings)
-        outputs += ["\n".join(summary.sentences) for summary in summaries]
+        outputs += [["\n".join(c.sentences) for c in each.candidates] or [""] for each in summaries]
         advance(len(summaries) * processes.count())
     return processes.gathered(outputs)
 
 
 def score_outputs(
-    outputs: Sequence[str], examples: Sequence[Example], max_bytes: int | None = None
+    outputs: Sequence[list[str]], examples: Sequence[Example], max_bytes: int | None = None
 ) -> Evaluation:
     if len(outputs) != len(examples):
         raise SummscopeError(f"There are {len(outputs):,} outputs for {len(examples):,} examples.")
     share = processes.own_share(list(zip(outputs, examples, strict=True)))
-    scored = processes.gathered([_score(output, example, max_bytes) for output, example in share])
+    has_several = any(len(candidates) > 1 for candidates in outputs)
+    scored = [_score(candidates[0], example, max_bytes) for candidates, example in share]
+    for (row, _), (candidates, example) in zip(scored, share if has_several else (), strict=False):
+        row |= _variety(candidates, example, max_bytes)
+    scored = processes.gathered(scored)
     note = next((note for _, note in scored if note), None)
-    return Evaluation([row for row, _ in scored], sum(not x.strip() for x in outputs), note)
+    return Evaluation([row for row, _ in scored], sum(not x[0].strip() for x in outputs), note)
 
 
 def example_key(example: Example) -> str:
@@ -83,6 +87,18 @@ def example_key(example: Example) -> str:
     words = "".join(token.word for token in split_tokens(example.text[: 5 * _HASHED_CHARACTERS]))
     plain = re.sub(r"[^a-z0-9]", "", words)[:_HASHED_CHARACTERS]
     return sha256(plain.encode()).hexdigest()[:10]
+
+
+def _variety(candidates: list[str], example: Example, max_bytes: int | None) -> dict[str, float]:
+    scores = [rouge(each, example.references, max_bytes) for each in candidates]
+    part = "recall" if max_bytes else "f1"
+    words, pairs = distinct_ngrams(candidates)
+    return {
+        **{f"best_{n}": max(getattr(getattr(s, n), part) for s in scores) for n in ROUGES},
+        "distinct_1grams": 100 * words,
+        "distinct_2grams": 100 * pairs,
+        "candidates": len(candidates),
+    }
 
 
 def _score(output: str, example: Example, max_bytes: int | None) -> tuple[dict[str, float], Any]:

@@ -52,6 +52,13 @@ def describe(tokens: Sequence[str], summary: str, document: Document) -> Describ
     return Described(statistics, tokens_in(new_words, 1), tokens_in(again, _REPEAT))
 
 
+def distinct_ngrams(summaries: Sequence[str]) -> tuple[float, float]:
+    """Li et al. 2016: of all their words and pairs of words, the shares that are distinct."""
+    rows = [[t.word for t in split_tokens(each) if is_word(t.word)] for each in summaries]
+    words, pairs = ([run for row in rows for run in _runs(row, size)] for size in (1, 2))
+    return len(set(words)) / max(1, len(words)), len(set(pairs)) / max(1, len(pairs))
+
+
 def _runs(words: Sequence[str], size: int) -> list[tuple[str, ...]]:
     return [tuple(words[i : i + size]) for i in range(len(words) - size + 1)]
 

@@ -93,6 +93,7 @@ class Trace(Schema):
     source_sentences: list[int]
 
     candidates: list[TracedCandidate]  # best first
+    distinct_ngrams: tuple[float, float] | None = None  # of all their words, and pairs
     tree: list[Node] | None = None
     candidate: int = 0  # the one that everything below describes
 

@@ -9,6 +9,7 @@ import torch
 from torch import Tensor
 
 from summ_core.errors import SummscopeError
+from summ_core.evaluation.statistics import distinct_ngrams
 from summ_core.explain.fields import source_fields, summary_fields, traced
 from summ_core.explain.interventions import altered_source, given_actions
 from summ_core.explain.modes import explaining
@@ -52,6 +53,7 @@ def explain(
         written = [_scored(engine, encoded, given, search, what_if)]
     seconds = time.perf_counter() - started
 
+    marks = vars(engine.model.marks(encoded.memory))
     label = partial(engine.codec.label, part=part)
     notes = notes_on(whole, part, search if rounds else None, written[0].candidate.cut)
     if what_if.given_text and UNKNOWN_WORD in map(label, given):
@@ -65,13 +67,10 @@ def explain(
         notes=notes,
         seconds=seconds,
         candidates=[traced(*each) for each in written],
+        distinct_ngrams=distinct_ngrams([each.candidate.text for each in written]),
         tree=search_tree(rounds, label) or None,
         **source_fields(part),
-        **{
-            k: _listed(v[0])
-            for k, v in vars(engine.model.marks(encoded.memory)).items()
-            if v is not None
-        },
+        **{name: _listed(values[0]) for name, values in marks.items() if values is not None},
         **_replayed(engine, encoded, whole, written[0].actions, search, what_if),
     )
 

@@ -1,10 +1,11 @@
 """What an RNN model is made of, and the ids that name the papers' variants."""
 
 import re
-from typing import Annotated, Any, Literal, Self, get_args
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
+from summ_core.methods import NAMED_VARIANTS, TITLES
 from summ_core.schema import Schema
 
 Width = Annotated[int, Field(ge=1, le=4096)]
@@ -15,21 +16,6 @@ ChunkAttention = Literal["hierarchical", "discourse", "coarse-to-fine", "graph"]
 _ATTENTION_LETTERS = {"G": "general", "D": "dot", "C": "concat"}
 _NATS_ID = re.compile(r"([GDC])([01]{5})(-gru)?(-gate)?")
 _SEASS_ID = re.compile(r"(seass|s2s-att)(-pointer)?")
-# The survey's further models, each as the variant that it modifies and the change.
-NAMED_VARIANTS: dict[str, tuple[str, dict[str, Any]]] = {
-    **{name: ("s2s-att-pointer", {"head": name}) for name in get_args(Head)[2:]},
-    "read-again": ("s2s-att", {"read_again": True}),
-    "drgd": ("s2s-att", {"drgd": True}),
-    "distraction": ("C10001", {"distraction": True}),
-    **{name: ("C10001", {"chunk_attention": name}) for name in get_args(ChunkAttention)},
-    "extractor-pointer": ("C10001", {"extractor": True}),
-    "kign": ("C10001", {"keywords": True}),
-    "rewrite": ("C10001", {"rewrite": True}),
-}
-_SWITCHES = (
-    "temporal intra_decoder weight_sharing coverage gate "
-    "distraction read_again drgd extractor keywords rewrite"
-).split()
 
 
 class ModelConfig(Schema):
@@ -108,10 +94,18 @@ class ModelConfig(Schema):
 
     @property
     def mechanisms(self) -> tuple[str, ...]:
-        pointer = ["pointer"] if self.can_copy else []
-        kinds = (name for name in (self.head, self.chunk_attention) if name in NAMED_VARIANTS)
-        switched = (name for name in _SWITCHES if getattr(self, name))
-        return ("attention", *pointer, *switched, *(str(x).replace("-", "_") for x in kinds))
+        """Attention, and the names in the catalogue of methods of its further parts."""
+        on = {name for name, value in self if value is True} | (
+            {"pointer"} if self.can_copy else set()
+        )
+        on |= {str(kind).replace("-", "_") for kind in (self.head, self.chunk_attention)}
+        return ("attention", *(name for name in TITLES if name in on))
+
+    @property
+    def description(self) -> str:
+        family = "SEASS" if self.family == "seass" else "NATS"
+        parts = [f"{self.attention} attention", *(TITLES[name] for name in self.mechanisms[1:])]
+        return f"{family}'s {self.rnn.upper()} model with {', '.join(parts)}."
 
 
 def _switches_of(variant: str) -> dict[str, Any]:

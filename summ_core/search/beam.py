@@ -66,9 +66,8 @@ def beam_search(
         # [G, W] the places of each group, which at first all have the one empty hypothesis.
         places = torch.arange(totals.shape[1], device=device)
         places = places.view(groups, -1) if number else places.expand(groups, 1)
-        best, parents, actions = select(
-            *(_by_group(x, places) for x in (totals, log_probs)), number
-        )
+        grouped = _by_group(totals, places), _by_group(log_probs, places)
+        best, parents, actions = select(*grouped, number)
         parents = parents + places[:, :1]
         extended = history.take_along_dim(parents.flatten(1)[..., None], 1)
         extended = torch.cat([extended, actions.flatten(1)[..., None]], 2)

@@ -11,7 +11,7 @@ from summ_core.data.corpus import find_files, read_corpus
 from summ_core.errors import SummscopeError
 from summ_core.evaluation.corpus import ROUGES
 from summ_core.locations import CHECKPOINTS
-from summ_core.models.mechanisms import MECHANISMS
+from summ_core.methods import TITLES
 from summ_core.studies.plan import Test
 from summ_core.studies.results import RESULTS_FOLDER, Run, pick_examples, read_study_folder
 
@@ -30,6 +30,7 @@ class Results:
         self._runs: dict[str, list[Run]] = {}  # the seed whose weights were kept comes first
         for run in runs:
             self._runs.setdefault(run.model, []).append(run)
+        self._rows = {row.name: row for row in self._study.rows}
         self.name, self.title, self.setting = folder.name, self._study.title, self._study.setting
         self.missing = [row.name for row in self._study.rows if row.name not in self._runs]
         scored = {name for run in runs for name in run.scores}
@@ -41,6 +42,8 @@ class Results:
         for model, runs in self._scored(test).items():
             own = runs[0].scores[test]
             row = {"model": model, "trained_here": runs[0].seed is not None, **runs[0].traits}
+            plan = self._rows.get(model)
+            row["runs_as"] = (plan.model, plan.search) if plan and plan.model else (model, {})
             row |= own.means | {"seconds_per_text": own.seconds_per_text, "seeds": len(runs)}
             for name in ROUGES:
                 by_seed = [run.scores[test].means[name] for run in runs]
@@ -61,7 +64,8 @@ class Results:
             )
             with_it, without = (self._published(m, test, measure) for m in (model, baseline))
             published = None if with_it is None or without is None else with_it - without
-            pair = {"part": part, "model": model, "baseline": baseline}
+            pair = {"part": TITLES.get(part, part), "method": part if part in TITLES else None}
+            pair |= {"model": model, "baseline": baseline}
             table.append(pair | ours._asdict() | {"published": published})
         return sorted(table, key=lambda effect: effect["part"])
 
@@ -114,10 +118,10 @@ class Results:
             table = [row | example._asdict() for row, example in zip(table, picked, strict=True)]
         return sorted(table, key=lambda row: -row["gain"])
 
-    def flags(self, test: str) -> str:
-        """The options with which `summscope evaluate` repeats a row of this test."""
-        plan = self._test(test)
-        settings = plan.search | {"max_bytes": plan.max_bytes, "limit": plan.limit}
+    def flags(self, test: str, model: str | None = None) -> str:
+        """The options with which `summscope evaluate` repeats this test, or one row of it."""
+        plan, own = self._test(test), self._rows[model].search if model in self._rows else {}
+        settings = plan.search | own | {"max_bytes": plan.max_bytes, "limit": plan.limit}
         given = ((name, value) for name, value in settings.items() if value is not None)
         flags = [f"--{name.replace('_', '-')} {value}" for name, value in given]
         return " ".join([f"--data DATA/{plan.data[0]}", *flags])
@@ -143,8 +147,13 @@ class Results:
         return next((getattr(figure, measure) for figure in own), None)
 
     def _pairs(self, test: str) -> Iterator[tuple[str, str, str]]:
-        trained = [runs[0] for runs in self._scored(test).values() if runs[0].seed is not None]
-        for model, baseline in permutations(trained, 2):
+        scored = self._scored(test)
+        named = {row.name: row for row in self._study.rows if row.baseline}
+        for name, row in named.items():
+            if name in scored and row.baseline in scored:
+                yield row.change or name, name, row.baseline
+        trained = [runs[0] for name, runs in scored.items() if name not in named]
+        for model, baseline in permutations((run for run in trained if run.seed is not None), 2):
             if part := _added_part(model.traits, baseline.traits):
                 yield part, model.model, baseline.model
 
@@ -156,7 +165,7 @@ def _added_part(own: dict[str, Any], other: dict[str, Any]) -> str | None:
     if set(other["mechanisms"]) - set(own["mechanisms"]) or len(changed) + len(added) != 1:
         return None
     if added:
-        return MECHANISMS[added.pop()]
+        return str(added.pop())
     if changed == ["attention"] and other["attention"] == "general":
         return f"{own['attention']} for general attention"
     return "GRU for LSTM" if changed == ["rnn"] and own["rnn"] == "gru" else None

@@ -9,7 +9,6 @@ from pydantic import Field, model_validator
 from summ_core.errors import SummscopeError
 from summ_core.locations import STUDIES
 from summ_core.models.config import ModelConfig
-from summ_core.models.mechanisms import describe
 from summ_core.schema import Schema
 from summ_core.training.recipe import Patterns, Recipe, find_toml, merged, read_toml, with_inherited
 
@@ -22,6 +21,12 @@ class Row(Schema):
     name: Name  # also its variant, unless `recipe` names another
     seeds: tuple[int, ...] = Field((1,), min_length=1)  # the first one's weights are kept
     recipe: dict[str, Any] = Field(default_factory=dict)  # changes to the shared one
+    keep: bool = True  # false keeps its scores alone
+    model: str | None = None  # nothing is trained: this model is scored
+    search: dict[str, Any] = Field(default_factory=dict)  # with these settings
+    # Rows that differ in one part are paired anyway. These name any other pair, and what differs.
+    baseline: str | None = None
+    change: str = ""
 
 
 class Test(Schema):
@@ -35,6 +40,7 @@ class Test(Schema):
     max_bytes: int | None = Field(None, ge=1)
     limit: int | None = Field(None, ge=1)  # only the first examples
     all_seeds: bool = True
+    rows: tuple[Name, ...] = ()  # only these; by default, all
 
 
 class Published(Schema):
@@ -65,6 +71,12 @@ class Study(Schema):
             name, count = Counter(name.lower() for name in names).most_common(1)[0]
             if count > 1:
                 raise ValueError(f"the name {name} is taken")
+        named = {row.baseline for row in self.rows} | {x for test in self.tests for x in test.rows}
+        if unknown := sorted(filter(None, named - set(rows))):
+            raise ValueError(f"there is no row named {unknown[0]}")
+        for row in self.rows:
+            if row.recipe if row.model else row.search:
+                raise ValueError(f"{row.name} needs either a recipe, or a model and its search")
         corpora = {(test.corpus, test.data, test.limit) for test in self.tests}
         if len(corpora) > len({test.corpus for test in self.tests}):
             raise ValueError("tests of one corpus must have the same data and limit")
@@ -91,7 +103,7 @@ class Study(Schema):
         recipe = Recipe.parse(values, failure)
         for test in self.tests:
             recipe.search.changed(**test.search)
-        about = {"title": row.name, "description": describe(model)}
+        about = {"title": row.name, "description": model.description}
         card = {name: getattr(recipe.card, name) or value for name, value in about.items()}
         return recipe.model_copy(update={"card": recipe.card.model_copy(update=card)})
 
@@ -101,9 +113,16 @@ def find_study(name_or_file: str) -> Path:
 
 
 def read_study(path: Path) -> Study:
-    study = Study.parse(read_toml(path, "study", STUDY_VERSION), f"The study {path} is impossible")
+    values = read_toml(path, "study", STUDY_VERSION)
+    if "extends" in values:  # the same recipe and tests as a shipped study, or one beside it
+        name = str(values.pop("extends"))
+        beside = path.parent / name
+        base = read_toml(beside if beside.is_file() else find_study(name), "study", STUDY_VERSION)
+        values = merged({key: base[key] for key in ("recipe", "tests") if key in base}, values)
+    study = Study.parse(values, f"The study {path} is impossible")
     if not (study.rows or study.others):
         raise SummscopeError(f"The study {path} has no rows.")
-    for row in study.rows:
-        study.recipe_of(row, row.seeds[0])  # refuse a bad row before hours go into the others
+    for row in study.rows:  # refuse a bad row before hours go into the others
+        if not row.model:
+            study.recipe_of(row, row.seeds[0])
     return study

@@ -83,7 +83,7 @@ def pick_examples(examples: Sequence[Example], path: Path) -> list[Example]:
 def read_study_folder(folder: Path) -> tuple[Study, list[Run], dict[str, Examples]]:
     """The runs come in the study's order, then any that it does not list."""
     study = read_stored(folder / "study.json", Study)
-    wanted = [(row.name, seed) for row in study.rows for seed in row.seeds]
+    wanted = [(r.name, seed) for r in study.rows for seed in ([None] if r.model else r.seeds)]
     listed = [run_path(folder, *run) for run in [*wanted, *((name, None) for name in study.others)]]
     paths = dict.fromkeys([*listed, *sorted(folder.glob("runs/*.json"))])
     runs = [read_stored(path, Run) for path in paths if path.exists()]

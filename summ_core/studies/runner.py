@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from filelock import FileLock, Timeout
 
@@ -19,10 +19,34 @@ from summ_core.data.corpus import Example, find_files, read_corpus
 from summ_core.errors import SummscopeError
 from summ_core.evaluation.bootstrap import interval
 from summ_core.evaluation.corpus import ROUGES, example_key, score_outputs, summarize_all
+from summ_core.schema import Schema
 from summ_core.studies.plan import Row, Study, Test
 from summ_core.studies.results import RESULTS_FOLDER, Examples, Run, Scores, read_stored, run_path
 from summ_core.summarizers.lead import LEAD_NAME
 from summ_core.training.recipe import Recipe, read_recipe
+
+
+class Job(NamedTuple):
+    """One seed of a row. A row that names its model has neither seed nor recipe."""
+
+    row: Row
+    seed: int | None
+    recipe: Recipe | None
+
+    @property
+    def keeps(self) -> bool:
+        return self.row.keep and self.seed == self.row.seeds[0]
+
+    @property
+    def identity(self) -> str:
+        if self.recipe:
+            return _identity(self.recipe)
+        folder, search = _checkpoint(str(self.row.model)), sorted(self.row.search.items())
+        return _identity(records.read_config(folder), *search) if folder else _digest(None, *search)
+
+    def takes(self, test: Test) -> bool:
+        is_listed = not test.rows or self.row.name in test.rows
+        return is_listed and (test.all_seeds or self.seed in (None, self.row.seeds[0]))
 
 
 @dataclass
@@ -41,26 +65,30 @@ class Runner:
 
     def run(self, only: Sequence[str] = ()) -> None:
         """A name in `only` that the study lacks is trained as a further variant."""
-        names = [*self.study.others, *(row.name for row in self.study.rows)]
-        further = [Row.parse({"name": x}, "Impossible row") for x in only if x not in names]
-        runs = [
-            (row.name, seed, self.study.recipe_of(row, seed), seed == row.seeds[0])
-            for row in (*self.study.rows, *further)
-            for seed in row.seeds
-            if row.name in (only or names)
-        ]
-        for name, seed, recipe, _ in runs:
-            path = run_path(self.folder, name, seed)
-            if path.exists() and read_stored(path, Run).identity != _identity(name, recipe):
+        rows = [Row.model_construct(name=name, model=name) for name in self.study.others]
+        rows += self.study.rows
+        names = [row.name for row in rows]
+        rows += [Row.parse({"name": x}, "Impossible row") for x in only if x not in names]
+        jobs = [job for row in rows if row.name in (only or names) for job in self._jobs(row)]
+        for job in (job for job in jobs if job.recipe):
+            path = run_path(self.folder, job.row.name, job.seed)
+            if path.exists() and read_stored(path, Run).identity != job.identity:
                 raise SummscopeError(f"{path} is from another recipe; choose another --out.")
         self.corpora = {test.corpus: self._read(test) for test in self.study.tests}
         with FileLock(self.work / "plan.lock"):
             self._write_plan()
-        for name in self.study.others:
-            if name in (only or names):
-                self._complete(name, None, None, keeps=False)
-        for run in runs:
-            self._complete(*run)
+        for job in jobs:
+            path = run_path(self.folder, job.row.name, job.seed)
+            with self._claim(path.stem) as is_ours:
+                if is_ours:
+                    self._complete(job, path)
+                else:
+                    self.tell(f"{path.stem}: another process is at work on it.")
+
+    def _jobs(self, row: Row) -> list[Job]:
+        if row.model:
+            return [Job(row, None, None)]
+        return [Job(row, seed, self.study.recipe_of(row, seed)) for seed in row.seeds]
 
     def _read(self, test: Test) -> list[Example]:
         files = find_files(self.data, test.data)
@@ -76,49 +104,46 @@ class Runner:
             records.write_record(path.parent, path.name, listed, indent=None)
         records.write_record(self.folder, "study.json", self.study)
 
-    def _complete(self, name: str, seed: int | None, recipe: Recipe | None, keeps: bool) -> None:
-        path = run_path(self.folder, name, seed)
-        with self._claim(path.stem) as is_ours:
-            if not is_ours:
-                return self.tell(f"{path.stem}: another process is at work on it.")
-            identity = _identity(name, recipe)
-            run = read_stored(path, Run) if path.exists() else None
-            if run and run.identity != identity:
-                run = None  # a model from outside the study has been replaced
-            tests = [t for t in self.study.tests if t.all_seeds or keeps or not recipe]
-            missing = [test for test in tests if not (run and _has_scores(run, test))]
-            if not missing and (not keeps or (self.out / name).exists()):
-                return None
-            model = self._trained(name, recipe, keeps, path.stem) if recipe else name
-            if not (run and missing):
-                run, missing = Run(model=name, seed=seed, identity=identity, **_facts(model)), tests
-            for test in missing:
-                scores = run.scores[test.name] = self._score(model, test)
-                if recipe and keeps and _is_as_stored(test, recipe):
-                    _add_to_card(self.out / name, test, scores)
-                records.write_record(path.parent, path.name, run, indent=None)
-                figures = " / ".join(f"{scores.means[each]:.2f}" for each in ROUGES)
-                self.tell(f"{path.stem} on {test.title}: {figures}")
-            return None
+    def _complete(self, job: Job, path: Path) -> None:
+        name = job.row.name
+        run = read_stored(path, Run) if path.exists() else None
+        if run and run.identity != job.identity:
+            run = None  # a model from outside the study has been replaced
+        tests = list(filter(job.takes, self.study.tests))
+        missing = [test for test in tests if not (run and _has_scores(run, test))]
+        if not missing and (not job.keeps or (self.out / name).exists()):
+            return
+        model = job.row.model or self._trained(job, path.stem)
+        if not (run and missing):
+            run = Run(model=name, seed=job.seed, identity=job.identity, **_facts(model))
+            missing = tests
+        for test in missing:
+            scores = run.scores[test.name] = self._score(model, test, job.row.search)
+            if job.recipe and job.keeps and _is_as_stored(test, job.recipe):
+                _add_to_card(self.out / name, test, scores)
+            records.write_record(path.parent, path.name, run, indent=None)
+            figures = " / ".join(f"{scores.means[each]:.2f}" for each in ROUGES)
+            self.tell(f"{path.stem} on {test.title}: {figures}")
 
-    def _trained(self, name: str, recipe: Recipe, keeps: bool, stem: str) -> Path:
-        kept, work = self.out / name, self.work / f"{stem}-{_identity(name, recipe)}"
-        if keeps and kept.exists():
-            if _identity(name, read_recipe(kept / records.RECIPE_FILE)) != _identity(name, recipe):
+    def _trained(self, job: Job, stem: str) -> Path:
+        assert job.recipe
+        kept, work = self.out / job.row.name, self.work / f"{stem}-{job.identity}"
+        if job.keeps and kept.exists():
+            if _identity(read_recipe(kept / records.RECIPE_FILE)) != job.identity:
                 raise SummscopeError(f"{kept} holds another model; choose another --out.")
             return kept
         self.tell(f"{stem}: training in {work}")
-        self.train(recipe, work)
-        if not keeps:
+        self.train(job.recipe, work)
+        if not job.keeps:
             return work
-        partial = self.folder / f"{name}.partial"  # so that a kill leaves no half of a model
-        skipped = shutil.ignore_patterns("training-state.*")
+        partial = self.folder / f"{kept.name}.partial"  # so that a kill leaves no half of a model
+        skipped = shutil.ignore_patterns(records.STATE_FILE + "*")
         return Path(shutil.copytree(work, partial, ignore=skipped, dirs_exist_ok=True)).rename(kept)
 
-    def _score(self, model: str | Path, test: Test) -> Scores:
+    def _score(self, model: str | Path, test: Test, search: dict[str, Any]) -> Scores:
         summarizer, examples = load(model), self.corpora[test.corpus]
         started = time.perf_counter()
-        outputs = summarize_all(summarizer, examples, **test.search)
+        outputs = summarize_all(summarizer, examples, **test.search | search)
         seconds = time.perf_counter() - started
         result = score_outputs(outputs, examples, test.max_bytes)
         return Scores(
@@ -147,12 +172,9 @@ def _digest(*parts: object) -> str:
     return sha256(repr(parts).encode()).hexdigest()[:12]
 
 
-def _identity(name: str, recipe: Recipe | None) -> str:
+def _identity(settings: Schema, *more: object) -> str:
     """Defaults are left out, so that a setting which a later release adds changes nothing."""
-    if recipe:
-        return _digest(recipe.model_dump_json(exclude={"card"}, exclude_defaults=True))
-    folder = _checkpoint(name)
-    return _digest(folder and records.read_config(folder).model_dump_json(exclude_defaults=True))
+    return _digest(settings.model_dump_json(exclude={"card"}, exclude_defaults=True), *more)
 
 
 def _settings(test: Test) -> str:

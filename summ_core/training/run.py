@@ -10,13 +10,13 @@ import torch
 
 from summ_core.catalogue import find_checkpoint
 from summ_core.checkpoint import records
-from summ_core.checkpoint.records import Card, Config, TrainingRecord
+from summ_core.checkpoint.records import STATE_FILE, Card, Config, TrainingRecord
 from summ_core.checkpoint.store import Checkpoint, load_checkpoint, save_checkpoint
 from summ_core.errors import SummscopeError
 from summ_core.training.loading import load_training_data, vocabulary_for
 from summ_core.training.recipe import Recipe
 from summ_core.training.rewards import load_reward
-from summ_core.training.state import STATE_FILE, CurvePoint, Progress, load_state
+from summ_core.training.state import CurvePoint, Progress, load_state
 from summ_core.training.strategies import PolicyGradient
 from summ_core.training.trainer import Trainer
 

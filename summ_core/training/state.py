@@ -18,7 +18,6 @@ from summ_core.text.vocabulary import Vocabulary
 from summ_core.training.recipe import Recipe
 
 STATE_VERSION = 1
-STATE_FILE = "training-state.safetensors"
 
 
 class CurvePoint(Schema):

@@ -24,12 +24,12 @@ print(json.dumps([100 * scores[f"rouge-{n}"]["r" if limit else "f"] for n in "12
 
 
 def means(outputs, examples, max_bytes=None):
-    return list(map(score_outputs(outputs, examples, max_bytes).mean, ROUGES))
+    return list(map(score_outputs([[x] for x in outputs], examples, max_bytes).mean, ROUGES))
 
 
 def test_figures_of_a_case_worked_on_paper():
     example = Example("The dog ran far.", ("the dog ran", "a dog"))
-    (row,) = score_outputs(["dog <unk> ran home"], [example]).rows
+    (row,) = score_outputs([["dog <unk> ran home"]], [example]).rows
     assert row["rouge1_precision"] == pytest.approx((2 / 4 + 1 / 4) * 50)
     assert row["rouge1_recall"] == pytest.approx((2 + 1) / (3 + 2) * 100)
     assert (row["words"], row["unknown_rate"]) == (4, 25)
@@ -43,7 +43,7 @@ def test_a_byte_limit_cuts_both_sides_and_reports_recall():
 
 def test_outputs_must_line_up_with_their_examples():
     with pytest.raises(SummscopeError, match="2 outputs for 1 examples"):
-        score_outputs(["a", "b"], [Example("Text.", ("a",))])
+        score_outputs([["a"], ["b"]], [Example("Text.", ("a",))])
 
 
 def test_an_interval_is_seeded_and_as_wide_as_theory_says():
@@ -106,7 +106,7 @@ def test_scores_agree_with_rouge_1_5_5(max_bytes, corpora, tmp_path):
     subprocess.run([*pip, "rouge-metric==1.0.1"], check=True)
     data, model = ("duc2004/test", "headline") if max_bytes else ("cnndm/validation", "lead-3")
     examples = read_corpus(*find_files(corpora, [f"{data}.jsonl*"]))[:300]
-    outputs = summarize_all(load(model), examples)
+    outputs = [best for best, *_ in summarize_all(load(model), examples)]
     answer = subprocess.check_output(
         [sys.executable, "-c", _PERL],
         input=json.dumps([outputs, [each.references for each in examples], max_bytes]).encode(),

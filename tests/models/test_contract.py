@@ -9,7 +9,7 @@ from torch.testing import assert_close
 
 from summ_core.checkpoint.records import Config
 from summ_core.checkpoint.store import Checkpoint, load_checkpoint, save_checkpoint
-from summ_core.models.config import NAMED_VARIANTS
+from summ_core.methods import NAMED_VARIANTS
 from summ_core.models.protocol import Signals
 from summ_core.models.rnn import additive
 from summ_core.search.beam import beam_search

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from summ_core.models.protocol import Signals, Step
 from summ_core.search.beam import beam_search
 from summ_core.search.constraints import Banned, MinLength, NoRepeat
+from summ_core.search.selection import Sampling
 from summ_core.search.settings import SearchSettings
 
 END, A, B = range(3)
@@ -138,3 +139,82 @@ def test_one_length_limit_moves_the_other_aside():
     assert settings.changed(max_length=30).min_length == 15
     assert settings.changed(min_length=150).max_length == 300
     assert settings.changed(min_length=None, beam_size=2).min_length == 45
+
+
+def after_last(**rows):
+    """A table in which the next action depends on the last alone."""
+    return torch.tensor([rows["start"], rows["a"], rows["b"]]).log().expand(1, 3, 3, 3)
+
+
+def test_a_sibling_penalty_keeps_a_second_parent_and_leaves_scores_alone():
+    tables = after_last(start=[0, 0.8, 0.2], a=[0, 0.6, 0.4], b=[0, 0.1, 0.9])
+
+    def found(penalty):
+        (both,) = search(tables, beam_size=2, n_best=2, max_length=2, sibling_penalty=penalty)
+        return {h.actions: h.log_prob for h in both}
+
+    # A's second child and B's first change places at log(0.32 / 0.18) = 0.575.
+    assert found(0.57) == pytest.approx({(A, A): log(0.48), (A, B): log(0.32)})
+    assert found(0.58) == pytest.approx({(A, A): log(0.48), (B, B): log(0.18)})
+
+
+def test_a_group_pays_for_each_earlier_group_that_chose_its_word():
+    tables = after_last(start=[0, 0.8, 0.2], a=[1, 0, 0], b=[1, 0, 0])
+
+    def groups(penalty):
+        (found,) = search(tables, beam_size=3, n_best=3, groups=3, group_penalty=penalty)
+        return [(h.actions[0], h.group, round(h.log_prob, 4)) for h in found]
+
+    first = (A, 0, round(log(0.8), 4))  # B is behind by log 4 = 1.39
+    assert groups(0.69) == [first]
+    assert groups(0.70) == [first, (B, 2, round(log(0.2), 4))]
+    assert groups(1.39) == [first, (B, 1, round(log(0.2), 4))]
+
+
+@given(seeds, st.integers(1, 3))
+def test_the_first_group_is_plain_beam_search(seed, width):
+    tables = random_tables(seed)
+    (plain,) = search(tables, beam_size=width, max_length=6)
+    (diverse,) = search(tables, beam_size=3 * width, n_best=32, groups=3, max_length=6)
+    assert plain[0].score <= diverse[0].score
+    assert all(h.score <= plain[0].score for h in diverse if h.group == 0)
+
+
+@pytest.mark.parametrize(
+    ("settings", "shares"),
+    [
+        ({"top_k": 3}, [0.2, 0.5, 0.3]),
+        ({"top_k": 2}, [0, 0.625, 0.375]),
+        ({"top_p": 0.79}, [0, 0.625, 0.375]),
+        ({"top_p": 0.81}, [0.2, 0.5, 0.3]),
+        ({"top_p": 0.4}, [0, 1, 0]),
+    ],
+)
+def test_sampling_draws_from_the_truncated_distribution(settings, shares):
+    luck = torch.linspace(0, 1, 2001)[:-1, None]
+    sampling = Sampling(settings.get("top_k", 0), settings.get("top_p", 1), luck)
+    log_probs = torch.tensor([0.2, 0.5, 0.3]).log().expand(1, 2000, 1, 3)
+    actions = sampling(torch.zeros(1, 2000, 1), log_probs, 0).actions.flatten()
+    assert (actions.bincount(minlength=3) / 2000).tolist() == pytest.approx(shares, abs=0.002)
+
+
+DECODERS = [{"sibling_penalty": 1}, {"groups": 2, "group_penalty": 2}, {"top_k": 2}, {"top_p": 0.9}]
+
+
+@given(seeds, st.sampled_from(DECODERS))
+def test_every_decoder_gives_true_scores_and_ignores_its_batch(seed, decoder):
+    tables, settings = (
+        random_tables(seed, 3),
+        {"n_best": 4, "max_length": 6, "seed": seed, **decoder},
+    )
+    for table, found in zip(tables, search(tables, **settings), strict=True):
+        assert search(table[None], **settings) == [found]
+        assert len({h.actions for h in found}) == len(found)
+        for h in found:
+            so_far = [log_prob(table, h.actions[: n + 1]) for n in range(len(h.actions))]
+            assert list(accumulate(h.path.log_probs)) == pytest.approx(so_far, abs=1e-4)
+
+
+def test_the_seed_changes_a_sample():
+    tables = torch.zeros(1, 3, 3, 3)
+    assert len({search(tables, top_k=3, beam_size=1, seed=n)[0][0].actions for n in range(9)}) > 3

@@ -5,6 +5,7 @@ import pytest
 
 import summ_core
 from summ_core import SummscopeError
+from summ_core.checkpoint.records import STATE_FILE
 from summ_core.data.corpus import read_corpus
 from summ_core.evaluation.corpus import evaluate
 from summ_core.locations import STUDIES
@@ -12,7 +13,6 @@ from summ_core.studies.plan import read_study
 from summ_core.studies.results import pick_examples
 from summ_core.studies.runner import Runner
 from summ_core.training.run import open_run, write_model
-from summ_core.training.state import STATE_FILE
 from tests.tiny import FIXTURES
 
 PLAN = FIXTURES / "study.toml"

@@ -10,12 +10,12 @@ import torch
 
 import summ_core
 from summ_core import SummscopeError
-from summ_core.checkpoint.records import read_card
+from summ_core.checkpoint.records import STATE_FILE, read_card
 from summ_core.checkpoint.store import load_checkpoint
 from summ_core.training.recipe import TrainingSettings, read_recipe
 from summ_core.training.run import open_run, write_model
 from summ_core.training.schedules import learning_rate
-from summ_core.training.state import STATE_FILE, load_state
+from summ_core.training.state import load_state
 from tests.tiny import FIXTURES
 
 

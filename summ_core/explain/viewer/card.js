@@ -82,7 +82,7 @@ function hintCard(trace, options) {
     : "Point at a summary word, or use the arrow keys, to see where it came from. Click to pin it.";
   const pointer = trace.p_gen && [
     h("p.muted", "At each step a switch divides the probability between the vocabulary and the article:"),
-    equation("P(w) = p_{gen} P_{vocab}(w) + (1 − p_{gen}) Σ_{j: xⱼ = w} α_{t,j}"),
+    equation("P(w) = p_{gen} P_{vocab}(w) + (1 − p_{gen}) P_{copy}(w)"),
   ];
   return [h("div.hint", h("p", hint), ...(pointer || []))];
 }

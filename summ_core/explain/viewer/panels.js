@@ -108,6 +108,9 @@ function candidatesPanel(viewer) {
     const scores = candidate.score != null && [
       h("span.score", `score ${candidate.score.toFixed(3)}`),
       h("span.log-prob.muted", `log P ${candidate.log_prob.toFixed(2)}`),
+      candidate.first_rank != null && h("span.reverse.muted", `log P(x | y) ${candidate.reverse_log_prob.toFixed(1)}`),
+      candidate.first_rank != null && h("span.first-rank", `was ${candidate.first_rank + 1}`),
+      trace.search.groups > 1 && h("span.group.muted", `group ${candidate.group + 1}`),
     ];
     const head = h("span.scores", h("b", `${rank + 1}`), ...(scores || []), candidate.cut && h("span", "cut short"));
     const row = h(options.choose ? "button.candidate" : "div.candidate", head, words.node);
@@ -122,11 +125,23 @@ function candidatesPanel(viewer) {
     null,
     h("p.status", h("span", "Best first"), h("span.differs", "differs from the one shown")),
     h("div.candidates", ...rows),
-    trace.tree &&
-      caption(
-        `The summaries that beam search finished with. Dividing by length gives long ones a chance.${choosing}`,
-        `score = log P(y | x) / |y|${trace.search.length_penalty === 1 ? "" : `^${trace.search.length_penalty}`}`,
-      ),
+    rows.length > 1 && trace.distinct_ngrams && h("p.counts.distinct", distinctness(...trace.distinct_ngrams)),
+    trace.tree && rankingCaption(trace.search, choosing),
   );
   return { node, draw() {} };
+}
+
+function distinctness(words, pairs) {
+  return `Of all their words, ${Math.round(100 * words)}% are distinct; of their pairs, ${Math.round(100 * pairs)}%.`;
+}
+
+function rankingCaption(search, more) {
+  const samples = search.top_k > 0 || search.top_p < 1;
+  const found = samples ? "The distinct summaries that were sampled." : "The summaries that beam search finished with.";
+  if (search.mmi_weight) {
+    const formula = `score = log P(y | x) + ${search.mmi_weight} log P(x | y) + ${search.mmi_length_weight} |y|`;
+    return caption(`${found} A reverse model then ranked them again.${more}`, formula);
+  }
+  const power = search.length_penalty === 1 ? "" : `^${search.length_penalty}`;
+  return caption(`${found} Dividing by length gives long ones a chance.${more}`, `score = log P(y | x) / |y|${power}`);
 }

@@ -70,7 +70,8 @@ class RnnModel(nn.Module):
     @property
     def signals(self) -> frozenset[str]:
         gate = {"gate"} & set(self.refiners)
-        extras = (part.signals for part in (*self.contexts, *self.attention.rules))
+        extras = [context.signals for context in self.contexts]
+        extras += [rule.signals for rule in self.attention.rules]
         return self.head.signals.union({"attention", "raw_attention"}, gate, *extras)
 
     @property
