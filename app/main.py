@@ -12,7 +12,7 @@ if _ROOT not in sys.path:
 
 from app import workspace  # noqa: E402
 from app.components.messages import reporting_errors  # noqa: E402
-from app.views import compare, inspect, methods, results, summarize, what_if  # noqa: E402
+from app.views import batch, compare, inspect, methods, results, summarize, what_if  # noqa: E402
 
 st.set_page_config(page_title="Summscope", page_icon="🔬", layout="wide")
 st.html("<style>.stMainBlockContainer { padding: 4rem 3% 4rem; max-width: 1600px; }</style>")
@@ -22,6 +22,7 @@ pages = [
     st.Page(inspect.show, title="Inspect", url_path="inspect"),
     st.Page(what_if.show, title="What if", url_path="what-if"),
     st.Page(compare.show, title="Compare", url_path="compare"),
+    st.Page(batch.show, title="Batch", url_path="batch"),
     st.Page(results.show, title="Results", url_path="results"),
     st.Page(methods.show, title="Methods", url_path="methods"),
 ]

@@ -18,8 +18,8 @@ class Traced(NamedTuple):
 
 
 def traced(name: str, **options: Any) -> Traced:
-    """The visitor's article through `explain`."""
-    article = st.session_state.article
+    """The visitor's article, or the section of it that is in view, through `explain`."""
+    article = st.session_state.text_in_view
     trace_id = sha256(repr((name, article, sorted(options.items()))).encode()).hexdigest()[:16]
 
     def explain() -> Trace:

@@ -17,6 +17,7 @@ from app.columns import (
 from app.components.messages import show_warning
 from app.examples import EXAMPLES
 from app.models import catalogue
+from app.turns import turn
 from summ_core import DEFAULT_MODEL
 
 _CARRIED = ("example", "model", "length", "beam_size", "study", "test")
@@ -27,7 +28,7 @@ _Result = TypeVar("_Result")
 def open_workspace(page: str) -> None:
     state = st.session_state
     if "page" not in state:
-        state.results, state.views = {}, {}
+        state.results, state.views, state.by_section, state.section = {}, {}, False, 0
         _read_url()
     elif state.page != page:
         # Streamlit forgets the widgets of a page that has run only once, persistent or not.
@@ -61,9 +62,12 @@ def write_url(page: str) -> None:
     state, url = st.session_state, st.query_params
     single = {name: [value] for name, value in {"model": state.model, **search_settings()}.items()}
     results = {name: [state[name]] for name in ("study", "test") if state[name]}
-    wanted = {"compare": {"column": state.columns}, "results": results, "methods": {}}.get(
-        page, single
-    )
+    wanted = {
+        "compare": {"column": state.columns},
+        "results": results,
+        "methods": {},
+        "batch": {},
+    }.get(page, single)
     wanted |= {"example": [state.example]} if state.example else {}
     texts = {name: [str(value) for value in values] for name, values in wanted.items()}
     if texts != {name: url.get_all(name) for name in url}:
@@ -90,6 +94,7 @@ def open_inspect(column: Column) -> None:
 
 def use_text(article: str, reference: str) -> None:
     st.session_state.example, st.session_state.own_text = None, (article, reference)
+    st.session_state.carried["example"], st.session_state.section = None, 0
     use_example()
 
 
@@ -138,8 +143,10 @@ def search_settings() -> dict[str, Any]:
 def remembered(key: Hashable, compute: Callable[[], _Result]) -> _Result:
     """Work a result out once for this visitor, so that touching a widget never decodes again."""
     results: dict[Hashable, Any] = st.session_state.results
-    result = results.pop(key) if key in results else compute()
-    results[key] = result
+    if key not in results:
+        with turn():
+            results[key] = compute()
+    result = results[key] = results.pop(key)
     if len(results) > _RESULTS_KEPT:
         del results[next(iter(results))]
     return result

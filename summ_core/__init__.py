@@ -5,7 +5,9 @@
 'One. Two. Three.'
 """
 
+from summ_core.batch import summarize_table
 from summ_core.catalogue import DEFAULT_MODEL, ModelInfo, list_models, load
+from summ_core.documents.reading import read_file
 from summ_core.errors import SummscopeError
 from summ_core.evaluation.rouge import Rouge, rouge
 from summ_core.explain.trace import Attribution, Trace
@@ -13,7 +15,11 @@ from summ_core.hub import download
 from summ_core.methods import MethodInfo, list_methods
 from summ_core.studies.analysis import Results, load_results
 from summ_core.summarizers.base import Summarizer
+from summ_core.summarizers.intake import split_sections
 from summ_core.summary import Candidate, Summary, Word
+from summ_core.tables.reading import read_table
+from summ_core.tables.table import Table
+from summ_core.tables.writing import write_table
 
 __version__ = "0.1.0"
 __all__ = [
@@ -27,6 +33,7 @@ __all__ = [
     "Summarizer",
     "Summary",
     "SummscopeError",
+    "Table",
     "Trace",
     "Word",
     "download",
@@ -34,5 +41,10 @@ __all__ = [
     "list_models",
     "load",
     "load_results",
+    "read_file",
+    "read_table",
     "rouge",
+    "split_sections",
+    "summarize_table",
+    "write_table",
 ]

@@ -90,6 +90,24 @@ def find_checkpoint(name_or_folder: str | os.PathLike[str]) -> Path:
     )
 
 
+def own_checkpoint(model: str | os.PathLike[str]) -> Path | None:
+    """None for lead-3 and for a pretrained Transformer."""
+    if model == LEAD_NAME or (not os.path.isdir(model) and hub.hub_name(model)):
+        return None
+    folder = find_checkpoint(model)
+    return None if hub.is_transformer_folder(folder) else folder
+
+
+def task_of(model: str) -> str:
+    folder = own_checkpoint(model)
+    return read_config(folder).task if folder else "article"
+
+
+def fingerprint_of(model: str) -> str:
+    folder = own_checkpoint(model)
+    return read_config(folder).model_dump_json() if folder else model
+
+
 def _checkpoints(parent: Path) -> dict[str, Path]:
     folders = [config.parent for config in parent.glob(f"*/{CONFIG_FILE}")]
     folders.sort(key=lambda folder: (folder.name != DEFAULT_MODEL, folder.name))

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Any, Literal
 
+from summ_core.text.sections import WHOLE_TOKENS
+
 Origin = Literal["copied", "generated", "replaced"]
 
 
@@ -20,6 +22,7 @@ class Word:
     sentence: int
     origin: Origin
     span: tuple[int, int] | None  # where the article has this word, in characters
+    section: int = 0  # of a text that was summarized by section
 
 
 @dataclass(frozen=True)
@@ -40,7 +43,9 @@ class Candidate:
 
     @property
     def text(self) -> str:
-        return " ".join(self.sentences)
+        """With a paragraph for each section."""
+        sections = (tuple(words) for _, words in groupby(self.words, lambda word: word.section))
+        return "\n\n".join(" ".join(Candidate(words).sentences) for words in sections)
 
 
 @dataclass(frozen=True)
@@ -66,6 +71,12 @@ class Summary:
     @property
     def words(self) -> tuple[Word, ...]:
         return self._best.words
+
+    @property
+    def leaves_sections(self) -> bool:
+        """Whether `by_section` would have the model read parts of the text that it has not."""
+        is_joined = any(word.section for word in self.words)
+        return self.tokens_total > max(self.tokens_read, WHOLE_TOKENS) and not is_joined
 
     @property
     def _best(self) -> Candidate:

@@ -1,9 +1,13 @@
+import io
 import os
+import sys
 from pathlib import Path
 
 import pytest
 import torch
 from hypothesis import settings
+
+from summ_core.cli import main
 
 torch.set_num_threads(1)
 os.environ.setdefault("OMP_NUM_THREADS", "1")  # for subprocesses: the suite has its own workers
@@ -23,3 +27,17 @@ def corpora():
     if not folder:
         pytest.skip("needs the corpora: make test-full DATA=folder")
     return Path(folder)
+
+
+@pytest.fixture
+def summscope(monkeypatch, capsys):
+    """Runs a command, and returns what it exits with, its output and its remarks."""
+
+    def run(*arguments, stdin=""):
+        monkeypatch.setattr(sys, "argv", ["summscope", *map(str, arguments)])
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin.encode())))
+        with pytest.raises(SystemExit) as ending:
+            main()
+        return ending.value.code, *capsys.readouterr()
+
+    return run

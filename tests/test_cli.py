@@ -1,4 +1,3 @@
-import io
 import json
 import shutil
 import socket
@@ -10,25 +9,10 @@ import pytest
 import summ_core
 from app.examples import EXAMPLES
 from summ_core.checkpoint.records import read_card
-from summ_core.cli import main
 from summ_core.data.corpus import read_corpus
 from tests.tiny import FIXTURES
 
 ARTICLE = EXAMPLES["ferry"].text
-
-
-@pytest.fixture
-def summscope(monkeypatch, capsys):
-    """Runs a command, and returns what it exits with, its output and its remarks."""
-
-    def run(*arguments, stdin=""):
-        monkeypatch.setattr(sys, "argv", ["summscope", *map(str, arguments)])
-        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin.encode())))
-        with pytest.raises(SystemExit) as ending:
-            main()
-        return ending.value.code, *capsys.readouterr()
-
-    return run
 
 
 def test_summarize_reads_a_file_or_standard_input(summscope, tmp_path):

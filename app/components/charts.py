@@ -117,7 +117,7 @@ def show_charts(trace: Trace, model: str, pinned: int | None) -> None:
     names = [*own, *CHARTS]
     if st.session_state.get("chart") not in names:
         st.session_state.chart = names[0]
-    name = st.segmented_control(
+    st.segmented_control(
         "Chart",
         names,
         required=True,
@@ -125,6 +125,7 @@ def show_charts(trace: Trace, model: str, pinned: int | None) -> None:
         label_visibility="collapsed",
         persist_state="session",
     )
+    name = st.session_state.chart
     if name in own:
         return show_own_chart(trace, own[name])
     chart = CHARTS[name]

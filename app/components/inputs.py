@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import streamlit as st
 
+import summ_core
 from app import workspace
 from app.columns import LONGEST_SUMMARY, WIDEST_BEAM, Column, decoder_of
 from app.components.decoders import decoder_controls, decoder_title
@@ -12,6 +13,8 @@ from app.components.switches import switches_popover
 from app.examples import EXAMPLES
 from app.models import catalogue, short_title
 from app.studies import weakness_of
+from app.turns import turn
+from summ_core import SummscopeError
 
 
 def article_input(height: int) -> None:
@@ -32,6 +35,28 @@ def article_input(height: int) -> None:
         on_change=workspace.use_own_text,
         persist_state="session",
     )
+    st.file_uploader(
+        "Or open a file: text, Markdown, a saved web page, PDF or Word",
+        key=f"upload-{st.session_state.get('uploads', 0)}",
+        on_change=_use_upload,
+    )
+    if error := st.session_state.pop("upload_error", None):
+        st.error(literal(error), icon=":material/error:")
+
+
+def _use_upload() -> None:
+    """A new key then empties the uploader, since the text has moved to its box."""
+    state = st.session_state
+    count = state.get("uploads", 0)
+    file, state.uploads = state[f"upload-{count}"], count + 1
+    try:
+        with turn():
+            text = summ_core.read_file(file.getvalue(), file.name)
+        if not text.strip():
+            raise SummscopeError(f"{file.name} holds no text.")
+        workspace.use_text(text, "")
+    except SummscopeError as error:
+        state.upload_error = str(error)
 
 
 def reference_input() -> None:
@@ -58,11 +83,11 @@ def article_popover(with_reference: bool = False) -> None:
 def model_picker(label: str, key: str, on_change: Callable[[], None]) -> str:
     names = list(catalogue())
     return st.selectbox(
-        label, names, format_func=_with_task, key=key, on_change=on_change, persist_state="session"
+        label, names, format_func=model_label, key=key, on_change=on_change, persist_state="session"
     )
 
 
-def _with_task(name: str) -> str:
+def model_label(name: str) -> str:
     info = catalogue()[name]
     parts = ", ".join(map(short_title, info.mechanisms[1:])) or "attention alone"
     spelt_out = f" ({parts})" if info.title == name else ""

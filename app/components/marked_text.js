@@ -15,7 +15,8 @@ function piece(text, kind, link) {
 function summaryPieces(words) {
   return words.filter((word) => word.text).flatMap((word, i, shown) => {
     const node = piece(word.text, word.origin, word.link);
-    if (!word.space || i === 0) return [node];
+    if (i > 0 && shown[i - 1].section !== word.section) return [piece("\n\n", "plain"), node];
+    if (i === 0 || !(word.space || shown[i - 1].sentence !== word.sentence)) return [node];
     return [piece(" ", shown[i - 1].origin === word.origin ? word.origin : "plain"), node];
   });
 }

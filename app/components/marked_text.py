@@ -17,6 +17,8 @@ def marked_text(article: str, summary: Summary) -> None:
         {
             "text": word.text,
             "space": word.space_before,
+            "section": word.section,
+            "sentence": word.sentence,
             "origin": word.origin,
             "link": word.span[0] if word.span and word.origin != "generated" else None,
         }

@@ -13,6 +13,7 @@ from app.components.decoders import decoder_controls
 from app.components.lacking import is_ready
 from app.components.messages import literal, reporting_errors
 from app.components.own_charts import own_charts, show_own_chart
+from app.components.sections import choose_section
 from app.components.trace_view import trace_view, view_of
 from app.models import catalogue, title_of
 from app.studies import weakness_of
@@ -44,6 +45,8 @@ def show() -> None:
         st.button(
             "Add a column", icon=":material/add:", on_click=_add, disabled=len(columns) >= MOST
         )
+
+    choose_section()
 
     panel, method = _TINTS[tint]
     places = st.columns(len(columns), gap="medium")
@@ -176,7 +179,7 @@ def _figures(trace: Trace) -> dict[str, float]:
         "Time, ms": 1000 * trace.seconds,
     }
     reference = st.session_state.reference
-    if reference.strip():
+    if reference.strip() and st.session_state.text_in_view == st.session_state.article:
         scores = workspace.remembered(
             ("rouge", trace.summary, reference), lambda: summ_core.rouge(trace.summary, reference)
         )

@@ -8,11 +8,13 @@ from app.components.charts import show_charts
 from app.components.exports import export_buttons
 from app.components.lacking import is_ready, show_lack
 from app.components.messages import reporting_errors, show_notes
+from app.components.sections import choose_section
 from app.components.trace_view import trace_view, view_of
 
 
 def show() -> None:
     inputs.model_and_search_inputs(with_article=True)
+    choose_section()
     if is_ready(st.session_state.model):
         _inspect(traces.traced(st.session_state.model, **workspace.search_settings()))
 

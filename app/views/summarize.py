@@ -9,6 +9,7 @@ from app.components.lacking import is_ready
 from app.components.marked_text import marked_text
 from app.components.messages import reporting_errors, show_notes, show_warning
 from app.components.model_card import model_card
+from app.components.sections import offer_sections
 from app.models import catalogue, get_model
 from summ_core import Summary
 
@@ -19,7 +20,7 @@ def show() -> None:
     inputs.model_and_search_inputs()
     left, right = st.columns([3, 4], gap="large")
     with left:
-        inputs.article_input(height=300)
+        inputs.article_input(height=260)
         # Pressing it takes the focus from the text box, which is what sends the text.
         st.button("Summarize", type="primary", width="stretch")
         inputs.reference_input()
@@ -32,11 +33,14 @@ def show() -> None:
 
 def _show_result(article: str) -> None:
     name, settings = st.session_state.model, workspace.search_settings()
-    summary = workspace.remembered(
-        ("summary", name, article, *settings.items()),
-        lambda: get_model(name).summarize(article, **settings),
-    )
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    heading = st.container(horizontal=True, vertical_alignment="bottom")
+    settings["by_section"] = offer_sections()
+    with st.spinner("Summarizing…"):
+        summary = workspace.remembered(
+            ("summary", name, article, *settings.items()),
+            lambda: get_model(name).summarize(article, **settings),
+        )
+    with heading:
         st.subheader("Summary", anchor=False)
         st.download_button(
             "Download",

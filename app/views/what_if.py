@@ -10,6 +10,7 @@ from app.components import inputs
 from app.components.exports import export_buttons
 from app.components.lacking import is_ready, show_lack
 from app.components.messages import reporting_errors, show_notes
+from app.components.sections import choose_section
 from app.components.trace_view import trace_view, view_of, word_picker
 from app.models import catalogue
 from app.traces import Traced
@@ -19,6 +20,7 @@ Change = dict[str, Any]  # arguments for explain; empty until the visitor has ch
 
 def show() -> None:
     inputs.model_and_search_inputs(with_article=True)
+    choose_section()
     if not is_ready(st.session_state.model):
         return
     before = _traced()

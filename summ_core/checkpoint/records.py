@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
+from summ_core import limits
 from summ_core.errors import SummscopeError
 from summ_core.models.config import ModelConfig
 from summ_core.schema import Schema
@@ -131,6 +132,8 @@ def write_whole(path: Path, data: bytes) -> None:
 
 def read_bytes(folder: Path, name: str) -> bytes:
     try:
+        limit = limits.CHECKPOINT_FILE_BYTES if name == WEIGHTS_FILE else limits.DOCUMENT_BYTES
+        limits.check(str(folder / name), (folder / name).stat().st_size, limit, "bytes")
         return (folder / name).read_bytes()
     except OSError as error:
         raise damaged(folder, f"cannot read {name} ({error.strerror})") from None

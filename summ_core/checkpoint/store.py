@@ -6,8 +6,10 @@ from typing import NamedTuple
 
 from safetensors import SafetensorError
 
+from summ_core import limits
 from summ_core.checkpoint import records, weights
 from summ_core.checkpoint.records import CONFIG_FILE, VOCABULARY_FILE, WEIGHTS_FILE, Config, damaged
+from summ_core.models.config import ModelConfig
 from summ_core.models.rnn.builder import OwnModel, build_model
 from summ_core.text.vocabulary import Vocabulary
 
@@ -34,6 +36,7 @@ def load_checkpoint(folder: Path) -> Checkpoint:
     data = records.read_bytes(folder, WEIGHTS_FILE)
     if sha256(data).hexdigest() != config.weights_sha256:
         raise damaged(folder, f"{WEIGHTS_FILE} does not match the checksum in {CONFIG_FILE}")
+    _check_sizes(folder, config.model, vocabulary, len(data))
     model = build_model(config.model, vocabulary)
     try:
         model.load_state_dict(weights.unpack(data))
@@ -42,3 +45,14 @@ def load_checkpoint(folder: Path) -> Checkpoint:
             folder, f"the weights do not fit {CONFIG_FILE} and {VOCABULARY_FILE}"
         ) from None
     return Checkpoint(config, vocabulary, model.frozen())
+
+
+def _check_sizes(folder: Path, model: ModelConfig, vocabulary: Vocabulary, stored: int) -> None:
+    """Before any memory is spent on them. Each weight takes at least a byte of its file."""
+    widest = max(model.embedding_size, model.encoder_size, model.decoder_size)
+    outputs = vocabulary.output_size * model.readout_size
+    matrices = [len(vocabulary.words) * model.embedding_size, widest * model.encoder_size]
+    matrices += [widest * model.decoder_size, widest * model.readout_size]
+    if max(*matrices, outputs * (not model.weight_sharing)) > stored:
+        raise damaged(folder, f"the weights do not fit {CONFIG_FILE} and {VOCABULARY_FILE}")
+    limits.check(f"A matrix of {folder}", max(*matrices, outputs), limits.MATRIX_NUMBERS, "numbers")

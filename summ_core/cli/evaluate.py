@@ -8,7 +8,7 @@ from typing import Annotated, Any
 from typer import Option
 
 from summ_core import processes
-from summ_core.catalogue import DEFAULT_MODEL, find_checkpoint, load
+from summ_core.catalogue import DEFAULT_MODEL, find_checkpoint, load, task_of
 from summ_core.checkpoint import records
 from summ_core.cli import options
 from summ_core.cli.search_options import with_search_options
@@ -22,7 +22,7 @@ from summ_core.summarizers.lead import LEAD_NAME
 
 @with_search_options
 def evaluate(
-    data: Annotated[Path, Option(help="A JSON Lines file of texts and references.")],
+    data: Annotated[Path, Option(help="A corpus of texts and references.")],
     model: options.Model = DEFAULT_MODEL,
     outputs: Annotated[
         Path | None, Option(help="Score this file, one summary a line, in place of a model.")
@@ -41,6 +41,8 @@ def evaluate(
     record: Annotated[
         str | None, Option(metavar="LABEL", help="Write the scores to the model's card.")
     ] = None,
+    text_column: options.TextColumn = None,
+    reference_column: options.ReferenceColumn = None,
     *,
     settings: dict[str, Any],
 ) -> None:
@@ -50,8 +52,10 @@ def evaluate(
     if record and model == LEAD_NAME:
         raise SummscopeError(f"{model} has no card to record scores in.")
     folder = find_checkpoint(model) if record else None
-    examples = read_corpus(data)
+    examples = read_corpus(data, task_of(model), text_column, reference_column)
     examples = (pick_examples(examples, only) if only else examples)[:limit]
+    if not outputs:
+        examples = _with_references(examples, data)
     with processes.joined():
         if outputs:
             name, written = outputs.name, [[line] for line in read_outputs(outputs)[:limit]]
@@ -74,6 +78,17 @@ def evaluate(
         if folder and record and processes.rank() == 0:
             scores = {key: report[key] for key in ("examples", *ROUGES)}
             records.add_score(folder, records.Score(data=record, **scores))
+
+
+def _with_references(examples: list[Example], data: Path) -> list[Example]:
+    kept = [example for example in examples if any(map(str.strip, example.references))]
+    if not kept:
+        raise SummscopeError(f"Every reference in {data} is empty.")
+    if len(kept) < len(examples):
+        options.tell(
+            f"Note: {len(examples) - len(kept):,} rows have no reference, and are left out."
+        )
+    return kept
 
 
 def _summaries(

@@ -15,7 +15,7 @@ from summ_core.errors import SummscopeError
 
 @with_search_options
 def explain(
-    file: Annotated[Path | None, Argument(help="A text file; by default, standard input.")] = None,
+    file: Annotated[Path | None, Argument(help="A document; by default, standard input.")] = None,
     model: options.Model = DEFAULT_MODEL,
     as_json: options.Json = False,
     html: Annotated[Path | None, Option(metavar="OUT", help="Write an offline page.")] = None,

@@ -12,6 +12,8 @@ from summ_core import processes
 
 Model = Annotated[str, Option("--model", "-m", help="A model's name, or a checkpoint folder.")]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
+TextColumn = Annotated[str | None, Option(help="The column of texts, if its name is unusual.")]
+ReferenceColumn = Annotated[str | None, Option(help="The column of reference summaries.")]
 Device = Annotated[str, Option(help="cpu, cuda, cuda:1, mps, ...")]
 Threads = Annotated[int | None, Option(min=1, help="CPU threads; by default, all.")]
 

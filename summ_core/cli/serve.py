@@ -49,7 +49,7 @@ def serve(
     if port:
         arguments += ["--server.port", str(port)]
     if host != _LOCAL:
-        arguments += ["--server.headless", "true"]
+        arguments += ["--server.headless", "true", "--client.showErrorDetails", "none"]
     if os.name == "nt":  # where exec would hand the terminal back while the server runs
         import subprocess
 

@@ -8,6 +8,10 @@ from typer import Argument, Exit, Option
 from summ_core import processes
 from summ_core.checkpoint.records import STATE_FILE
 from summ_core.cli import options
+from summ_core.errors import SummscopeError
+from summ_core.locations import RECIPES
+from summ_core.tables.records import HUB_PREFIX
+from summ_core.training.own_recipe import recipe_for
 from summ_core.training.recipe import Recipe, find_recipe, read_recipe
 
 if TYPE_CHECKING:
@@ -15,19 +19,45 @@ if TYPE_CHECKING:
 
 
 def train(
-    recipe: Annotated[str, Argument(help="A TOML file, or the name of a shipped recipe.")],
-    data: Annotated[Path, Option(help="The folder that holds the recipe's data files.")],
-    out: Annotated[
-        Path | None, Option(help="The model's folder; by default, runs/ and the recipe's name.")
+    source: Annotated[
+        str,
+        Argument(help="Your own corpus; or a recipe, as a TOML file or by a shipped one's name."),
+    ],
+    data: Annotated[
+        Path | None, Option(help="The folder that holds a recipe's data files.")
     ] = None,
+    out: Annotated[
+        Path | None, Option(help="The model's folder; by default, runs/ and the file's name.")
+    ] = None,
+    start_from: Annotated[
+        str | None, Option("--from", metavar="MODEL", help="Fine-tune this model on your corpus.")
+    ] = None,
+    task: Annotated[
+        str | None, Option(help="article or headline; by default, as the summaries suggest.")
+    ] = None,
+    epochs: Annotated[
+        float | None, Option(min=0.001, max=1e6, help="Passes over your corpus.")
+    ] = None,
+    text_column: options.TextColumn = None,
+    reference_column: options.ReferenceColumn = None,
     device: options.Device = "cpu",
     seed: Annotated[int | None, Option(help="Replaces the recipe's seed.")] = None,
     threads: options.Threads = None,
 ) -> None:
     """Train a model. The same command resumes a run that was stopped."""
-    path = find_recipe(recipe)
-    settings = read_recipe(path, seed)
-    folder = out or Path("runs") / path.stem
+    columns = {"text_column": text_column, "reference_column": reference_column}
+    if _is_corpus(source):
+        if data:
+            raise SummscopeError("--data goes with a recipe; give a corpus by its own path.")
+        settings, data = recipe_for(Path(source), start_from, task, epochs, columns, seed)
+    else:
+        settings = read_recipe(find_recipe(source), seed)
+        if any([start_from, task, epochs, *columns.values()]):
+            raise SummscopeError("A recipe sets its own start, task, length and columns.")
+        if not data:
+            raise SummscopeError("A recipe needs --data, the folder that holds its files.")
+    name = Path(source).resolve().name.replace(":", "-").lstrip(".").split(".")[0]
+    folder = out or Path("runs") / name
 
     from summ_core.training.machine import tune_process
 
@@ -35,6 +65,14 @@ def train(
     with processes.joined(device) as own_device:
         run_training(settings, data, folder, own_device)
         options.say(f"Saved the model. Try it: summscope summarize --model {folder} FILE")
+        options.say(f"Compare it with ours: summscope app --models {folder.parent}")
+
+
+def _is_corpus(source: str) -> bool:
+    path = Path(source)
+    if path.suffix.lower() == ".toml" or (RECIPES / f"{source}.toml").is_file():
+        return False
+    return bool(path.suffix) or path.exists() or source.startswith(HUB_PREFIX)
 
 
 def run_training(recipe: Recipe, data: Path, out: Path, device: str) -> None:

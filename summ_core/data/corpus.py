@@ -1,16 +1,16 @@
-"""Corpora: JSON Lines files of texts and their reference summaries."""
+"""Corpora: texts and their reference summaries."""
 
-import json
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from summ_core import limits
 from summ_core.data.files import read_text
 from summ_core.errors import SummscopeError
-
-_TEXT_FIELDS = ("article", "source", "text")
-_REFERENCE_FIELDS = ("highlights", "references", "summary")
+from summ_core.tables.native import lines_of
+from summ_core.tables.reading import table_within
+from summ_core.tables.records import HUB_PREFIX
+from summ_core.tables.table import references_in
 
 
 class Example(NamedTuple):
@@ -18,17 +18,39 @@ class Example(NamedTuple):
     references: tuple[str, ...]
 
 
-def read_corpus(path: Path) -> list[Example]:
-    examples = [_example(row, place) for row, place in _rows(path)]
-    if not examples:
-        raise SummscopeError(f"{path} holds no examples.")
+def read_corpus(
+    path: Path,
+    task: str = "article",
+    text_column: str | None = None,
+    reference_column: str | None = None,
+) -> list[Example]:
+    """An empty cell is an empty text. Where there are both, `task` picks summaries or titles."""
+    table = table_within(path, None, limits.CORPUS_BYTES, limits.CORPUS_ROWS)
+    for index, problem in table.problems.items():
+        raise SummscopeError(f"{path}, {table.places[index]}: {problem}.")
+    texts = table.text_column(text_column)
+    references = table.reference_column(reference_column, task) or table.reference_column(
+        task="headline"
+    )
+    if references is None:
+        raise SummscopeError(
+            f"{path} has no column of summaries among {', '.join(table.columns[:12])}; "
+            "name it with --reference-column."
+        )
+    examples = []
+    for row, place in zip(table.rows, table.places, strict=True):
+        text, own = row.get(texts), row.get(references)
+        if any(
+            isinstance(x, list | dict) for x in (text, *(own if isinstance(own, list) else [own]))
+        ):
+            raise SummscopeError(f"{path}, {place}: the text and its references must be strings.")
+        examples.append(Example("" if text is None else str(text), references_in(own) or ("",)))
     return examples
 
 
 def read_outputs(path: Path) -> list[str]:
     """Another system's summaries, one a line. A blank line is an empty summary."""
-    lines = re.split(r"\r\n|\r|\n", read_text(path))
-    return lines if lines[-1] else lines[:-1]
+    return lines_of(read_text(path))
 
 
 def check_data_folder(folder: Path) -> None:
@@ -41,40 +63,10 @@ def find_files(folder: Path, patterns: Sequence[str]) -> list[Path]:
     check_data_folder(folder)
     files = []
     for pattern in patterns:
-        matches = sorted(folder.glob(pattern))
+        matches = (
+            [Path(pattern)] if pattern.startswith(HUB_PREFIX) else sorted(folder.glob(pattern))
+        )
         if not matches:
             raise SummscopeError(f"No file in {folder} matches {pattern}.")
         files += matches
     return files
-
-
-def _rows(path: Path) -> Iterator[tuple[dict[str, Any], str]]:
-    # Not splitlines: JSON strings may hold U+2028 and its kin unescaped.
-    for number, line in enumerate(re.split(r"\r\n|\r|\n", read_text(path)), start=1):
-        if not line.strip():
-            continue
-        place = f"{path}, line {number}"
-        try:
-            row = json.loads(line)
-        except (ValueError, RecursionError):
-            row = None
-        if not isinstance(row, dict):
-            raise SummscopeError(f"{place} is not a JSON object; a corpus has one on each line.")
-        yield {name.strip().lower(): value for name, value in row.items()}, place
-
-
-def _example(row: dict[str, Any], place: str) -> Example:
-    text = _field(row, _TEXT_FIELDS, place)
-    references = _field(row, _REFERENCE_FIELDS, place)
-    if not isinstance(references, list):
-        references = [references]
-    if not references or not all(isinstance(value, str) for value in [text, *references]):
-        raise SummscopeError(f"{place}: the text and its references must be strings.")
-    return Example(text, tuple(references))
-
-
-def _field(row: dict[str, Any], names: Sequence[str], place: str) -> Any:
-    for name in names:
-        if name in row:
-            return row[name]
-    raise SummscopeError(f"{place} has none of the fields {', '.join(names)}.")

@@ -16,15 +16,17 @@ from summ_core.explain.modes import explaining
 from summ_core.explain.trace import Attribution, Method, Trace
 from summ_core.models.protocol import Forced
 from summ_core.summarizers.engine import Engine
-from summ_core.text.document import Document, read_document
+from summ_core.text.document import Document
 
 _PATH_STEPS = {False: 32, True: 12}  # by whether the model is heavy
 _PASSES_AT_ONCE = {False: 16, True: 1}
 
 
 @explaining()
-def attribute(engine: Engine, trace: Trace, method: Method, word: int | None) -> Attribution:
-    part = engine.codec.part_of(read_document(trace.text))
+def attribute(
+    engine: Engine, whole: Document, trace: Trace, method: Method, word: int | None
+) -> Attribution:
+    part = engine.codec.part_of(whole)
     source = altered_source(engine, part, trace.what_if)
     actions = given_actions(engine, part, trace.candidates[trace.candidate].actions)
     steps = range(len(actions)) if word is None else (trace.summary_steps or [])[word]

@@ -23,7 +23,7 @@ from summ_core.search.settings import MAX_LENGTH, SearchSettings
 from summ_core.summarizers.codec import Spelled
 from summ_core.summarizers.engine import Encoded, Engine, Written, notes_on
 from summ_core.summary import Candidate
-from summ_core.text.document import Document, read_document
+from summ_core.text.document import Document
 from summ_core.text.tokens import UNKNOWN_WORD
 
 _SHOWN_AS_THEY_ARE = (
@@ -76,8 +76,7 @@ def explain(
 
 
 @explaining()
-def replay(engine: Engine, trace: Trace, candidate: int) -> Trace:
-    whole = read_document(trace.text)
+def replay(engine: Engine, whole: Document, trace: Trace, candidate: int) -> Trace:
     part = engine.codec.part_of(whole)
     encoded = engine.encode([part], altered_source(engine, part, trace.what_if))
     actions = given_actions(engine, part, trace.candidates[candidate].actions)

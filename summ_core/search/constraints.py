@@ -43,6 +43,26 @@ class MinLength:
 
 
 @dataclass(frozen=True)
+class Brief:
+    """The documents marked end at the first stop from `least` actions on, or else at `most`."""
+
+    marked: Tensor  # [B]
+    least: Tensor  # [B]
+    most: Tensor  # [B]
+    stops: Tensor  # the actions that end a sentence
+    banned: Tensor  # [B, n] and never take these
+    end: int
+
+    def __call__(self, log_probs: Tensor, history: Tensor, documents: Tensor) -> None:
+        Banned(self.banned & self.marked[:, None])(log_probs, history, documents)
+        steps, has_stopped = history.shape[-1], torch.isin(history[..., -1:], self.stops).any(-1)
+        is_due = has_stopped & (steps >= self.least[documents, None])
+        is_due = (is_due | (steps >= self.most[documents, None])) & self.marked[documents, None]
+        ending = log_probs[..., self.end].clone()
+        log_probs.masked_fill_(is_due[..., None], -inf)[..., self.end] = ending
+
+
+@dataclass(frozen=True)
 class Prefix:
     """Forces the first actions. The constraints `after` apply only once they are written."""
 

@@ -112,7 +112,9 @@ class Results:
         table: Table = [{"key": k, "gain": a - b} for k, a, b in zip(keys, own, other, strict=True)]
         if data:
             corpus = [
-                each for file in find_files(Path(data), plan.data) for each in read_corpus(file)
+                each
+                for file in find_files(Path(data), plan.data)
+                for each in read_corpus(file, *plan.reading)
             ]
             picked = pick_examples(corpus, self._folder / "examples" / f"{plan.corpus}.json")
             table = [row | example._asdict() for row, example in zip(table, picked, strict=True)]

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import Field, model_validator
 
+from summ_core.checkpoint.records import Task
 from summ_core.errors import SummscopeError
 from summ_core.locations import STUDIES
 from summ_core.models.config import ModelConfig
@@ -41,6 +42,13 @@ class Test(Schema):
     limit: int | None = Field(None, ge=1)  # only the first examples
     all_seeds: bool = True
     rows: tuple[Name, ...] = ()  # only these; by default, all
+    task: Task = "article"  # "headline" takes titles as the references, if there are both
+    text_column: str | None = None
+    reference_column: str | None = None
+
+    @property
+    def reading(self) -> tuple[str, str | None, str | None]:
+        return self.task, self.text_column, self.reference_column
 
 
 class Published(Schema):

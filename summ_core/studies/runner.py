@@ -12,8 +12,8 @@ from typing import Any, NamedTuple
 
 from filelock import FileLock, Timeout
 
-from summ_core import hub, locations
-from summ_core.catalogue import find_checkpoint, load
+from summ_core import locations
+from summ_core.catalogue import load, own_checkpoint
 from summ_core.checkpoint import records
 from summ_core.data.corpus import Example, find_files, read_corpus
 from summ_core.errors import SummscopeError
@@ -22,7 +22,6 @@ from summ_core.evaluation.corpus import ROUGES, example_key, score_outputs, summ
 from summ_core.schema import Schema
 from summ_core.studies.plan import Row, Study, Test
 from summ_core.studies.results import RESULTS_FOLDER, Examples, Run, Scores, read_stored, run_path
-from summ_core.summarizers.lead import LEAD_NAME
 from summ_core.training.recipe import Recipe, read_recipe
 
 
@@ -41,7 +40,7 @@ class Job(NamedTuple):
     def identity(self) -> str:
         if self.recipe:
             return _identity(self.recipe)
-        folder, search = _checkpoint(str(self.row.model)), sorted(self.row.search.items())
+        folder, search = own_checkpoint(str(self.row.model)), sorted(self.row.search.items())
         return _identity(records.read_config(folder), *search) if folder else _digest(None, *search)
 
     def takes(self, test: Test) -> bool:
@@ -92,7 +91,9 @@ class Runner:
 
     def _read(self, test: Test) -> list[Example]:
         files = find_files(self.data, test.data)
-        return [example for file in files for example in read_corpus(file)][: test.limit]
+        return [example for file in files for example in read_corpus(file, *test.reading)][
+            : test.limit
+        ]
 
     def _write_plan(self) -> None:
         for corpus, examples in self.corpora.items():
@@ -189,12 +190,8 @@ def _is_as_stored(test: Test, recipe: Recipe) -> bool:
     return recipe.search.changed(**test.search) == recipe.search and not test.max_bytes
 
 
-def _checkpoint(model: str | Path) -> Path | None:
-    return None if model == LEAD_NAME or hub.hub_name(model) else find_checkpoint(model)
-
-
 def _facts(model: str | Path) -> dict[str, Any]:
-    folder = _checkpoint(model)
+    folder = own_checkpoint(model)
     if folder is None:
         return {}
     config, card = records.read_config(folder).model, records.read_card(folder)

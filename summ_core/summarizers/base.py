@@ -7,9 +7,10 @@ from typing import Any, get_args
 from summ_core.errors import SummscopeError
 from summ_core.explain.trace import Attribution, Method, Trace, WhatIf
 from summ_core.search.settings import SearchSettings
+from summ_core.summarizers.by_section import joined
+from summ_core.summarizers.intake import Intake, split_sections, take_in
 from summ_core.summary import Summary
-from summ_core.text.document import Document, read_document
-from summ_core.text.tokens import is_word
+from summ_core.text.document import Document
 
 
 class Summarizer(ABC):
@@ -19,29 +20,41 @@ class Summarizer(ABC):
         self.name = name
         self._search = search
 
-    def summarize(self, text: str, **settings: Any) -> Summary:
-        """Summarize raw or tokenized text.
+    def summarize(self, text: str, *, by_section: bool = False, **settings: Any) -> Summary:
+        """Summarize raw or tokenized text; `by_section`, all of a long one.
 
-        `settings` change the model's own: beam_size, n_best, min_length, max_length,
-        length_penalty, block_ngrams, unknown and whole_sentences.
+        `settings` change the model's own search settings, which docs/models.md lists.
         """
-        (summary,) = self.summarize_many([text], **settings)
+        (summary,) = self.summarize_many([text], by_section=by_section, **settings)
         if summary.error:
             raise SummscopeError(summary.error)
         return summary
 
-    def summarize_many(self, texts: Iterable[str], **settings: Any) -> list[Summary]:
+    def summarize_many(
+        self, texts: Iterable[str], *, by_section: bool = False, **settings: Any
+    ) -> list[Summary]:
         """One result for each text, in order. A text with no summary has an `error` instead."""
         if isinstance(texts, str):
             raise SummscopeError("summarize_many takes a list of texts; use summarize for one.")
         search = self._search.changed(**settings)
-        readings = [_read(text) for text in texts]
-        documents = [reading for reading in readings if isinstance(reading, Document)]
-        summaries = iter(self._summarize(documents, search))
+        if by_section:
+            return [self._by_section(text, settings) for text in texts]
+        intakes = [_tried(text) for text in texts]
+        documents = [each.document for each in intakes if isinstance(each, Intake)]
+        found = iter(self._summarize(documents, search))
         return [
-            next(summaries) if isinstance(reading, Document) else Summary(self.name, error=reading)
-            for reading in readings
+            each.summary(next(found))
+            if isinstance(each, Intake)
+            else Summary(self.name, error=each)
+            for each in intakes
         ]
+
+    def _by_section(self, text: str, settings: dict[str, Any]) -> Summary:
+        try:
+            spans = split_sections(text)
+        except SummscopeError as error:
+            return Summary(self.name, error=str(error))
+        return joined(self.summarize_many([text[a:b] for a, b in spans], **settings), spans)
 
     def explain(
         self,
@@ -58,23 +71,23 @@ class Summarizer(ABC):
         `close_gate` and `hide` take positions in a trace's `source_tokens`. The model goes on
         from `prefix`, or scores `summary` without searching; each is text or a candidate's actions.
         """
-        document = _read(text)
-        if isinstance(document, str):
-            raise SummscopeError(document)
+        intake = take_in(text)
         search = self._search.changed(**settings)
         search = search.changed(n_best=settings.get("n_best") or search.beam_size)
         changes = {"close_gate": close_gate, "hide": hide, "prefix": prefix, "summary": summary}
         what_if = WhatIf.parse(changes, "Impossible what-if")
         if what_if.prefix and what_if.summary is not None:
             raise SummscopeError("Give a prefix to go on from, or a summary to score; not both.")
-        return self._explain(document, search, what_if)
+        return intake.trace(self._explain(intake.document, search, what_if))
 
     def replay(self, trace: Trace, candidate: int) -> Trace:
         """The same trace for another of its candidates, without searching again."""
         self._check_trace(trace)
         if not 0 <= candidate < len(trace.candidates):
             raise SummscopeError(f"The trace has candidates 0 to {len(trace.candidates) - 1}.")
-        return trace if candidate == trace.candidate else self._replay(trace, candidate)
+        if candidate == trace.candidate:
+            return trace
+        return self._replay(take_in(trace.text).document, trace, candidate)
 
     def attribute(self, trace: Trace, method: Method, word: int | None = None) -> Attribution:
         """How much each source token matters to the summary, or to its token number `word`.
@@ -86,7 +99,7 @@ class Summarizer(ABC):
             raise SummscopeError(f"{method!r} is not one of {', '.join(get_args(Method))}.")
         if word is not None and not 0 <= word < len(trace.summary_tokens):
             raise SummscopeError(f"The summary has tokens 0 to {len(trace.summary_tokens) - 1}.")
-        return self._attribute(trace, method, word)
+        return self._attribute(take_in(trace.text).document, trace, method, word)
 
     def _check_trace(self, trace: Trace) -> None:
         if trace.model != self.name:
@@ -99,23 +112,21 @@ class Summarizer(ABC):
     @abstractmethod
     def _explain(self, document: Document, search: SearchSettings, what_if: WhatIf) -> Trace: ...
 
-    def _replay(self, trace: Trace, candidate: int) -> Trace:
+    def _replay(self, document: Document, trace: Trace, candidate: int) -> Trace:
         raise self._has_no_network()
 
-    def _attribute(self, trace: Trace, method: Method, word: int | None) -> Attribution:
+    def _attribute(
+        self, document: Document, trace: Trace, method: Method, word: int | None
+    ) -> Attribution:
         raise self._has_no_network()
 
     def _has_no_network(self) -> SummscopeError:
         return SummscopeError(f"{self.name} has no network to look into or change; try article.")
 
 
-def _read(text: object) -> Document | str:
-    """The document, or why there is none."""
-    if not isinstance(text, str):
-        return f"The text must be a string, not {type(text).__name__}."
-    if not text.strip():
-        return "The text is empty: there is nothing to summarize."
-    document = read_document(text)
-    if not any(is_word(word) and word.strip("#") for word in document.words):
-        return "The text has no words: there is nothing to summarize."
-    return document
+def _tried(text: object) -> Intake | str:
+    """The text taken in, or why it cannot be."""
+    try:
+        return take_in(text)
+    except SummscopeError as error:
+        return str(error)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from torch import Tensor
 
 from summ_core.data.source import Source, Tokenized
-from summ_core.search.constraints import Constraint
+from summ_core.search.constraints import Brief, Constraint
 from summ_core.search.settings import SearchSettings
 from summ_core.summary import Word
 from summ_core.text.document import Document
@@ -54,6 +54,11 @@ class Codec(ABC):
         self, parts: Sequence[Tokenized], source: Source, search: SearchSettings
     ) -> list[Constraint]:
         """What this kind of model must never write."""
+
+    def against_padding(self, source: Source, is_short: Tensor, least: Tensor) -> Constraint:
+        """Keeps a model from filling out its summary of the texts that are too short for one."""
+        nothing = source.mask[:, :0]
+        return Brief(is_short, least, source.mask.sum(1), least[:0], nothing, self.end)
 
     @abstractmethod
     def actions(self, text: str, part: Document, can_copy: bool) -> list[int]:

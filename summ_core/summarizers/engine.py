@@ -17,6 +17,7 @@ from summ_core.summarizers.reading import describe_cut
 from summ_core.summary import Candidate
 from summ_core.text.document import STOPS, Document
 
+_LEAST_PROSE = 10  # a model with a lower min_length writes headlines, which are short anyway
 _CPU = torch.device("cpu")
 
 
@@ -140,7 +141,11 @@ def constraints_of(
 ) -> list[Constraint]:
     lengths = source.ids.new_tensor([_min_length(part, settings) for part in parts])
     repeats = [NoRepeat(settings.block_ngrams)] if settings.block_ngrams else []
-    return [MinLength(lengths, codec.end), *codec.bans(parts, source, settings), *repeats]
+    constraints = [MinLength(lengths, codec.end), *codec.bans(parts, source, settings), *repeats]
+    is_short = (lengths < settings.min_length) & (settings.min_length >= _LEAST_PROSE)
+    if is_short.any():
+        constraints.append(codec.against_padding(source, is_short, lengths))
+    return constraints
 
 
 def notes_on(

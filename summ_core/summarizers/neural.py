@@ -56,12 +56,14 @@ class NeuralSummarizer(Summarizer):
 
         return tracing.explain(self._engine, self.name, document, search, what_if)
 
-    def _replay(self, trace: Trace, candidate: int) -> Trace:
+    def _replay(self, document: Document, trace: Trace, candidate: int) -> Trace:
         from summ_core.explain import tracing
 
-        return tracing.replay(self._engine, trace, candidate)
+        return tracing.replay(self._engine, document, trace, candidate)
 
-    def _attribute(self, trace: Trace, method: Method, word: int | None) -> Attribution:
+    def _attribute(
+        self, document: Document, trace: Trace, method: Method, word: int | None
+    ) -> Attribution:
         from summ_core.explain import saliency
 
-        return saliency.attribute(self._engine, trace, method, word)
+        return saliency.attribute(self._engine, document, trace, method, word)

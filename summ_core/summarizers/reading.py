@@ -35,6 +35,8 @@ def describe_cut(read: Document, whole: Document) -> str | None:
     seen, total = len(whole.text[: read.tokens[-1].end].split()), len(whole.text.split())
     if seen == total:
         return "The model read only the start of the text."
+    if read.sentence_of[-1] == 0 < whole.sentence_of[len(read.tokens)]:
+        return f"The model read only the first sentence: {seen:,} of the text's {total:,} words."
     return f"The model read only the first {seen:,} of the text's {total:,} words."
 
 

@@ -6,12 +6,13 @@ import torch
 from torch import Tensor
 
 from summ_core.data.source import Source, Tokenized, make_source, to_actions, to_word
-from summ_core.search.constraints import Banned, Constraint
+from summ_core.search.constraints import Banned, Brief, Constraint
 from summ_core.search.settings import SearchSettings
 from summ_core.summarizers.alignment import align
 from summ_core.summarizers.codec import Codec, Replayed, Spelled
 from summ_core.summarizers.reading import ReadingSettings, part_to_read
-from summ_core.text.document import Document, read_document
+from summ_core.text.document import STOPS, Document, read_document
+from summ_core.text.english import is_content_word
 from summ_core.text.prose import write_prose
 from summ_core.text.tokens import is_shape, is_word, surface
 from summ_core.text.vocabulary import END, PAD, START, UNKNOWN, Vocabulary
@@ -47,6 +48,14 @@ class WordCodec(Codec):
         banned[:, [PAD, START]] = True
         banned[:, UNKNOWN] = torch.tensor([_avoids_unknown(part, search) for part in parts])
         return [Banned(banned.to(source.ids.device))]
+
+    def against_padding(self, source: Source, is_short: Tensor, least: Tensor) -> Constraint:
+        words = self.vocabulary.words[: self.vocabulary.output_size]
+        present = source.ids.where(source.ids < len(words), PAD)
+        is_content = source.mask.new_tensor(list(map(is_content_word, words)))
+        invented = is_content.repeat(len(present), 1).scatter(1, present, False)
+        stops = least.new_tensor([action for action, word in enumerate(words) if word in STOPS])
+        return Brief(is_short, least, source.mask.sum(1), stops, invented, END)
 
     def actions(self, text: str, part: Document, can_copy: bool) -> list[int]:
         return to_actions(read_document(text).words, part, self.vocabulary, can_copy)

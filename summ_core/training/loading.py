@@ -3,13 +3,17 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import ceil
 from pathlib import Path
+from typing import NamedTuple
 
 from summ_core.checkpoint.records import Task
 from summ_core.data.cleaning import strip_page_furniture
 from summ_core.data.corpus import Example, find_files, read_corpus
 from summ_core.errors import SummscopeError
+from summ_core.evaluation.corpus import example_key
 from summ_core.text.document import read_document
+from summ_core.text.tidying import tidy
 from summ_core.text.vocabulary import Vocabulary, build_vocabulary
 from summ_core.training.matching import sentence_pairs
 from summ_core.training.pairs import Pairs, tokenize_pair
@@ -19,6 +23,21 @@ from summ_core.training.token_cache import cached
 _HAS_WORD = re.compile(r"[^\W_]")
 _WARM_START_TOKENS = 400
 _SPELLING_SAMPLE = 5000
+
+
+class Reading(NamedTuple):
+    """All that decides which pairs a file gives."""
+
+    task: Task
+    max_tokens: int
+    strips: bool
+    reverse: bool = False
+    text_column: str | None = None
+    reference_column: str | None = None
+    left_out: tuple[str, ...] = ()  # the keys of the texts that are held out for validation
+
+    def examples(self, file: Path) -> list[Example]:
+        return read_corpus(file, self.task, self.text_column, self.reference_column)
 
 
 @dataclass(frozen=True)
@@ -34,20 +53,25 @@ class TrainingData:
 
 def load_training_data(recipe: Recipe, folder: Path) -> TrainingData:
     data = recipe.data
+    reading = Reading(
+        recipe.task,
+        recipe.reading.max_tokens,
+        data.strip_page_furniture,
+        data.reverse,
+        data.text_column,
+        data.reference_column,
+    )
+    files, warm_files = find_files(folder, data.train), find_files(folder, data.warm_start)
     validation = [
-        example
-        for example in _examples(folder, data.validation)
-        if _is_whole(example.text, example.references[0])
+        Example(x.references[0], (x.text,)) if data.reverse else x
+        for file in find_files(folder, data.validation) or files[:1]
+        for x in reading.examples(file)
+        if _is_whole(x.text, x.references[0])
     ]
-    if data.reverse:
-        validation = [Example(each.references[0], (each.text,)) for each in validation]
-    warm_files = find_files(folder, data.warm_start)
-    parts = [
-        _pairs(
-            file, recipe.task, recipe.reading.max_tokens, data.strip_page_furniture, data.reverse
-        )
-        for file in find_files(folder, data.train)
-    ]
+    if not data.validation:
+        validation = _held_out(validation, recipe.training.validation_examples)
+        reading = reading._replace(left_out=tuple(sorted(map(example_key, validation))))
+    parts = [_pairs(file, reading) for file in files]
     train = Pairs.joined([pairs for pairs, _ in parts])
     for name, kept in (("training", train), ("validation", validation)):
         if not len(kept):
@@ -66,27 +90,36 @@ def vocabulary_for(recipe: Recipe, pairs: Pairs, folder: Path) -> Vocabulary:
     if data.spellings:
         texts = _examples(folder, data.spellings)
     else:
-        texts = read_corpus(find_files(folder, data.train)[0])[:_SPELLING_SAMPLE]
+        columns = (recipe.task, data.text_column, data.reference_column)
+        texts = read_corpus(find_files(folder, data.train)[0], *columns)[:_SPELLING_SAMPLE]
     cased = (read_document(each.text) for each in texts if not each.text.islower())
     return build_vocabulary(counted, data.vocabulary_size, data.output_size, cased)
 
 
-def _pairs(
-    file: Path, task: Task, max_tokens: int, strips: bool, reverse: bool = False
-) -> tuple[Pairs, int]:
+def _held_out(examples: list[Example], most: int) -> list[Example]:
+    """A tenth of the distinct texts, chosen by their own hash."""
+    by_key = {example_key(example): example for example in examples}
+    if len(by_key) < 2:
+        raise SummscopeError("Training needs at least two different texts that have summaries.")
+    return [by_key[key] for key in sorted(by_key)[: min(most, ceil(len(by_key) / 10))]]
+
+
+def _pairs(file: Path, reading: Reading) -> tuple[Pairs, int]:
     def tokenize() -> tuple[Pairs, int]:
-        clean = strip_page_furniture if strips else str
-        texts = [(clean(each.text), r) for each in read_corpus(file) for r in each.references]
-        texts = [(summary, text) for text, summary in texts] if reverse else texts
-        pairs = Pairs.of(tokenize_pair(*two, task, max_tokens) for two in texts if _is_whole(*two))
+        clean, left_out = strip_page_furniture if reading.strips else str, set(reading.left_out)
+        kept = (x for x in reading.examples(file) if not (left_out and example_key(x) in left_out))
+        texts = [(tidy(clean(each.text)).text, r) for each in kept for r in each.references]
+        texts = [(summary, text) for text, summary in texts] if reading.reverse else texts
+        pairs = Pairs.of(tokenize_pair(*two, *reading[:2]) for two in texts if _is_whole(*two))
         return pairs, len(texts) - len(pairs)
 
-    return cached(file, (task, max_tokens, strips, *["reverse"] * reverse), tokenize)
+    further = [value for value in zip(Reading._fields[3:], reading[3:], strict=True) if value[1]]
+    return cached(file, (*reading[:3], *further), tokenize)
 
 
 def _warm_start(file: Path, task: Task) -> Pairs:
     def align() -> tuple[Pairs, int]:
-        whole, _ = _pairs(file, "article", _WARM_START_TOKENS, strips=True)
+        whole, _ = _pairs(file, Reading("article", _WARM_START_TOKENS, strips=True))
         found = (sentence_pairs(whole[i], task == "article") for i in range(len(whole)))
         return Pairs.of(pair for each in found for pair in each), 0
 

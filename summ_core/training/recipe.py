@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
-from summ_core.catalogue import find_checkpoint
+from summ_core.catalogue import own_checkpoint
 from summ_core.checkpoint.records import About, Task, read_config
 from summ_core.data.files import read_text
 from summ_core.errors import SummscopeError
@@ -33,7 +33,9 @@ class DataSettings(Schema):
     """File patterns are relative to the data folder. A file named twice is seen twice as often."""
 
     train: Patterns = Field(min_length=1)
-    validation: Patterns = Field(min_length=1)
+    validation: Patterns = ()  # by default, some training texts are held out
+    text_column: str | None = None
+    reference_column: str | None = None
     warm_start: Patterns = ()  # articles, for pairs of a sentence and a summary line
     spellings: Patterns = ()  # cased text, to learn how generated words are written
     strip_page_furniture: bool = False
@@ -142,7 +144,10 @@ def with_inherited(values: dict[str, Any]) -> dict[str, Any]:
     """What a recipe leaves out about its model comes from the one that it starts from."""
     if not isinstance(values.get("start_from"), str):
         return values
-    config = read_config(find_checkpoint(values["start_from"]))
+    folder = own_checkpoint(values["start_from"])
+    if folder is None:
+        raise SummscopeError(f"{values['start_from']} cannot be fine-tuned here; try article.")
+    config = read_config(folder)
     return merged(config.model_dump(include={"task", "model", "reading", "search"}), values)
 
 

@@ -11,6 +11,7 @@ from safetensors import SafetensorError
 from safetensors.numpy import load, save
 
 from summ_core import locations
+from summ_core.tables.native import reference_files
 from summ_core.text.tokens import TOKENIZER_VERSION
 from summ_core.training.pairs import Pairs
 
@@ -22,8 +23,7 @@ def cached(
 ) -> tuple[Pairs, int]:
     """The pairs and the count of empty ones. A cache that cannot be used only costs time."""
     try:
-        with file.open("rb") as stream:
-            content = file_digest(stream, "sha256").hexdigest()
+        content = "".join(map(_digest, [file, *reference_files(file)]))
     except OSError:
         return make()
     key = sha256(repr((_VERSION, TOKENIZER_VERSION, content, settings)).encode()).hexdigest()
@@ -44,3 +44,8 @@ def cached(
         partial.write_bytes(save(arrays))
         partial.replace(path)
     return pairs, empty
+
+
+def _digest(file: Path) -> str:
+    with file.open("rb") as stream:
+        return file_digest(stream, "sha256").hexdigest()

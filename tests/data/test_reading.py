@@ -4,7 +4,6 @@ import lzma
 
 import pytest
 
-from summ_core import SummscopeError
 from summ_core.data.cleaning import strip_page_furniture
 from summ_core.data.corpus import Example, read_corpus
 from summ_core.data.files import read_text
@@ -33,23 +32,6 @@ def test_both_corpus_layouts_are_read(suffix, pack, tmp_path):
         pack("\r\n\r\n".join(json.dumps(r, ensure_ascii=False) for r in rows).encode())
     )
     assert read_corpus(path) == [Example("A\u2028.", ("B.\nC.",)), Example("D.", ("E", "F"))]
-
-
-@pytest.mark.parametrize(
-    ("name", "content", "cause"),
-    [
-        ("a.jsonl", b"", "holds no examples"),
-        ("a.jsonl", b'{"text": "a", "summary": "b"}\n{"text', "line 2 is not a JSON object"),
-        ("a.jsonl", b'{"text": "a"}', "line 1 has none of the fields highlights"),
-        ("a.jsonl", b'{"text": "a", "summary": null}', "must be strings"),
-        ("a.jsonl", b"\x89PNG\0\0", "not plain text"),
-        ("a.jsonl.xz", lzma.compress(b"{}")[:-5], "not a whole .xz file"),
-    ],
-)
-def test_a_bad_corpus_is_refused_with_the_cause(name, content, cause, tmp_path):
-    (tmp_path / name).write_bytes(content)
-    with pytest.raises(SummscopeError, match=cause):
-        read_corpus(tmp_path / name)
 
 
 @pytest.mark.parametrize(

@@ -15,7 +15,7 @@ from summ_core.models.rnn.contexts import (
 from summ_core.models.rnn.encoders import Bidirectional
 from summ_core.models.rnn.rules import Rule
 from summ_core.models.rnn.types import Encoding, Reader
-from summ_core.text.function_words import is_content_word
+from summ_core.text.english import is_content_word
 from summ_core.text.vocabulary import UNKNOWN, Vocabulary
 
 _KEYWORDS = 10

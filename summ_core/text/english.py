@@ -1,4 +1,12 @@
-"""English words that carry grammar and no topic."""
+"""What is known about English words without a model."""
+
+import re
+from functools import cache
+from pathlib import Path
+
+_WORD = re.compile(r"[^\W\d_]{3,}")
+_CHARACTERS_JUDGED = 3000
+_FEWEST_WORDS = 6
 
 FUNCTION_WORDS = frozenset(
     """
@@ -17,3 +25,20 @@ FUNCTION_WORDS = frozenset(
 
 def is_content_word(word: str) -> bool:
     return word[:1].isalpha() and "'" not in word and len(word) > 1 and word not in FUNCTION_WORDS
+
+
+@cache
+def common_words() -> frozenset[str]:
+    """The words of the default models' vocabularies, in lower case."""
+    return frozenset(Path(__file__).with_name("words.txt").read_text(encoding="utf-8").split())
+
+
+def looks_foreign(text: str) -> bool:
+    """Whether most of its letters are not Latin, or most of its words, names aside, are unknown."""
+    words = _WORD.findall(text[:_CHARACTERS_JUDGED])
+    letters = "".join(words)
+    if 2 * sum(letter > "\u024f" for letter in letters) > len(letters):
+        return True
+    plain = [word.lower() for word in words if not word.istitle()]
+    known = sum(word in common_words() for word in plain)
+    return len(plain) >= _FEWEST_WORDS and 2 * known < len(plain)

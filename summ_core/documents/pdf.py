@@ -1,0 +1,72 @@
+"""The text of a PDF."""
+
+import io
+import logging
+import re
+import time
+from collections import Counter
+from collections.abc import Iterator
+
+from summ_core import limits
+from summ_core.data.files import File
+from summ_core.errors import SummscopeError
+
+_EDGE_LINES = 2
+_PAGE_NUMBER = re.compile(r"\W*(?:page )?\d{1,3}(?: ?(?:of|/) ?\d+)?\W*", re.IGNORECASE)
+
+
+def pdf_text(file: File) -> str:
+    logging.getLogger("pypdf").setLevel(logging.CRITICAL + 1)  # its remarks quote the file
+    try:
+        pages = [[line.strip() for line in page.strip().splitlines()] for page in _pages(file)]
+    except SummscopeError:
+        raise
+    except Exception:  # pypdf has no one kind of error for a bad file
+        raise SummscopeError(f"Cannot read {file.name}: it is a damaged PDF.") from None
+    text = "\n".join(_without_running_heads(pages))
+    if not re.search(r"[^\W\d]", text):
+        raise SummscopeError(
+            f"{file.name} holds no text. If it is a scan, run it through text recognition first."
+        )
+    return text
+
+
+def _pages(file: File) -> Iterator[str]:
+    import pypdf
+
+    reader, started, length = pypdf.PdfReader(io.BytesIO(file.data)), time.monotonic(), 0
+    if reader.is_encrypted and not reader.decrypt(""):
+        raise SummscopeError(f"{file.name} is encrypted; save a copy without its password.")
+    limits.check(file.name, len(reader.pages), limits.PAGES, "pages")
+
+    def check_time(*_: object) -> None:
+        seconds = int(time.monotonic() - started)
+        limits.check(f"Reading {file.name}", seconds, limits.PDF_SECONDS, "seconds")
+
+    for number, page in enumerate(reader.pages, start=1):
+        if (content := page.get_contents()) is not None:
+            size = len(content.get_data())
+            limits.check(f"Page {number} of {file.name}", size, limits.PAGE_BYTES, "bytes")
+        text = page.extract_text(visitor_operand_before=check_time)
+        length += len(text)
+        limits.check(f"The text of {file.name}", length, limits.CHARACTERS, "characters")
+        yield text
+
+
+def _without_running_heads(pages: list[list[str]]) -> Iterator[str]:
+    """Drops page numbers, and lines that most pages have at their top or bottom."""
+
+    def shape(line: str) -> str:
+        return re.sub(r"\d+", "#", line)
+
+    edges = (lines[:_EDGE_LINES] + lines[-_EDGE_LINES:] for lines in pages)
+    counts = Counter(each for edge in edges for each in set(map(shape, edge)))
+    for lines in pages:
+        for number, line in enumerate(lines):
+            from_edge = min(number, len(lines) - 1 - number)
+            runs = counts[shape(line)] > max(1, len(pages) / 2) and len(lines) > 2 * _EDGE_LINES
+            if not (
+                (from_edge < _EDGE_LINES and runs)
+                or (from_edge == 0 and _PAGE_NUMBER.fullmatch(line))
+            ):
+                yield line

@@ -1,0 +1,31 @@
+"""How large an input may be. docs/limits.md states these."""
+
+from summ_core.errors import SummscopeError
+
+MEGABYTE = 1_000_000
+
+DOCUMENT_BYTES = 50 * MEGABYTE
+UNPACKED_DOCUMENT_BYTES = 100 * MEGABYTE
+MARKUP_BYTES = 10 * MEGABYTE  # a web page, Markdown, or the XML of a Word file
+PAGES = 500
+PAGE_BYTES = 3 * MEGABYTE  # the drawing commands of one PDF page
+PDF_SECONDS = 60
+
+CHARACTERS = 1_000_000
+WORDS = 100_000
+WORD_CHARACTERS = 2_000
+
+TABLE_BYTES = 200 * MEGABYTE  # packed or unpacked
+TABLE_ROWS = 100_000
+TABLE_COLUMNS = 1_000
+CORPUS_BYTES = 8_000 * MEGABYTE
+CORPUS_ROWS = 10_000_000
+
+CHECKPOINT_FILE_BYTES = 2_000 * MEGABYTE
+MATRIX_NUMBERS = 2**28
+
+
+def check(what: str, count: int, limit: int, unit: str) -> None:
+    if count > limit:
+        amount = f"{limit // MEGABYTE:,} MB" if unit == "bytes" else f"{limit:,} {unit}"
+        raise SummscopeError(f"{what} is past the limit of {amount}.")

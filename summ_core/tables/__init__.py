@@ -1,0 +1,1 @@
+"""Tables of texts: reading corpora and batches in any layout, and writing results."""

@@ -1,0 +1,88 @@
+"""A table, and which of its columns hold the texts and the references."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from summ_core import limits
+from summ_core.errors import SummscopeError
+
+# Within a tier, two names are ambiguous. `source` is as often a newspaper's name.
+TEXT_NAMES = (
+    "article text content document body story articles texts articletext fulltext".split(),
+    "source src input sentence".split(),
+)
+SUMMARY_NAMES = (
+    "highlights references reference referencesummary summary summaries target tgt".split(),
+    "abstract output".split(),
+)
+TITLE_NAMES = ("title headline".split(),)
+
+
+@dataclass
+class Table:
+    """Get one from `summ_core.read_table`. A row lacks the cells that its file does not have."""
+
+    name: str
+    columns: list[str] = field(default_factory=list)
+    rows: list[dict[str, Any]] = field(default_factory=list)
+    places: list[str] = field(default_factory=list)  # where each row is in the file
+    problems: dict[int, str] = field(default_factory=dict)  # why a row, by index, is unreadable
+
+    def text_column(self, given: str | None = None) -> str:
+        """The column named `given`, or else the one with a usual name, or else the only one."""
+        found = self._find(given, TEXT_NAMES, "--text-column")
+        if found is None and len(self.columns) != 1:
+            raise SummscopeError(f"{self._has()}. Say which holds the texts with --text-column.")
+        return found or self.columns[0]
+
+    def reference_column(self, given: str | None = None, task: str = "article") -> str | None:
+        """Titles are the references of the "headline" task."""
+        tiers = (*TITLE_NAMES, *SUMMARY_NAMES) if task == "headline" else SUMMARY_NAMES
+        return self._find(given, tiers, "--reference-column")
+
+    def _find(self, given: str | None, tiers: Iterable[Sequence[str]], flag: str) -> str | None:
+        if given in self.columns:
+            return given
+        for names in [[plain_name(given)]] if given else tiers:
+            found = [column for column in self.columns if plain_name(column) in names]
+            if len(found) > 1:
+                raise SummscopeError(f"{self.name} has {' and '.join(found)}; choose with {flag}.")
+            if found:
+                return found[0]
+        if given:
+            raise SummscopeError(f"{self._has()}, and none named {given}.")
+        return None
+
+    def _has(self) -> str:
+        names = ", ".join(repr(column[:30]) for column in self.columns[:12])
+        return f"{self.name} has the columns {names}"
+
+
+def plain_name(column: str) -> str:
+    return "".join(filter(str.isalnum, column.lower()))
+
+
+def table_of(name: str, rows: Iterable[tuple[str, dict[str, Any], str | None]], most: int) -> Table:
+    """From each row's place, its cells, and any reason why it could not be read."""
+    table, columns = Table(name), dict[str, None]()
+    for place, row, problem in rows:
+        if problem:
+            table.problems[len(table.rows)] = problem
+        table.rows.append(row)
+        table.places.append(place)
+        columns.update(dict.fromkeys(row))
+        limits.check(name, len(table.rows), most, "rows")
+        limits.check(name, len(columns), limits.TABLE_COLUMNS, "columns")
+    table.columns = list(columns)
+    if not table.rows:
+        raise SummscopeError(f"{name} holds no examples.")
+    if not columns:
+        raise SummscopeError(f"{name}, {table.places[0]}: {table.problems.get(0, 'it is empty')}.")
+    return table
+
+
+def references_in(cell: Any) -> tuple[str, ...]:
+    """A cell holds one reference, a list of them, or none."""
+    values = cell if isinstance(cell, list) else [cell]
+    return tuple(str(value) for value in values if value is not None)

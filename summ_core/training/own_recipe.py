@@ -1,0 +1,103 @@
+"""A recipe for a user's own corpus, from the lengths of its texts."""
+
+import glob
+from math import ceil
+from pathlib import Path
+from statistics import median
+from typing import Any
+
+from summ_core.catalogue import task_of
+from summ_core.data.corpus import read_corpus
+from summ_core.errors import SummscopeError
+from summ_core.search.settings import MAX_LENGTH
+from summ_core.tables.records import HUB_PREFIX
+from summ_core.text.tokens import split_tokens
+from summ_core.training.recipe import Recipe, merged, with_inherited
+
+_LONGEST_HEADLINE = 18  # tokens, at the median
+_SAMPLE = 2000
+_FROM_NOTHING: dict[str, Any] = {
+    "model": {
+        "variant": "G10010-gate",
+        "features": ["position", "sentence", "count"],
+        "importance": True,
+        "copy_feedback": True,
+        "copy_bias": True,
+        "embedding_size": 96,
+        "encoder_size": 96,
+        "decoder_size": 192,
+        "readout_size": 96,
+        "dropout": 0.2,
+    },
+    "data": {"vocabulary_size": 16_000, "output_size": 3_000, "vocabulary_pairs": 30_000},
+    "search": {"block_ngrams": 3, "unknown": "avoid"},
+    "training": {"learning_rate": 3e-3},
+}
+
+
+def recipe_for(
+    corpus: Path,
+    start_from: str | None,
+    task: str | None,
+    epochs: float | None,
+    columns: dict[str, str | None],
+    seed: int | None,
+) -> tuple[Recipe, Path]:
+    """Also the data folder that it is relative to."""
+    task = task or (task_of(start_from) if start_from else None)
+    examples = read_corpus(corpus, task or "article", **columns)
+    lengths = sorted(filter(None, (len(split_tokens(x.references[0])) for x in examples[:_SAMPLE])))
+    if not lengths:
+        raise SummscopeError(f"Every summary in {corpus} is empty.")
+    if task is None:
+        task = "headline" if median(lengths) <= _LONGEST_HEADLINE else "article"
+        # The columns must stay those that the lengths came from.
+        same = (
+            task == "article"
+            or read_corpus(corpus, task, **columns)[:_SAMPLE] == examples[:_SAMPLE]
+        )
+        task = task if same else "article"
+    longest = min(MAX_LENGTH, 10 + ceil(1.2 * lengths[len(lengths) * 95 // 100]))
+    batches = ceil(len(examples) / 16)
+    # Enough steps for a small corpus, and one pass over a large one.
+    steps = (
+        ceil(epochs * batches)
+        if epochs
+        else max(batches, min(10 * batches, 600 if start_from else 3000))
+    )
+    is_named = str(corpus).startswith(HUB_PREFIX)
+    corpus = corpus if is_named else corpus.resolve()
+    values: dict[str, Any] = {
+        "task": task,
+        "card": {
+            "description": f"Fine-tuned from {Path(start_from).name}."
+            if start_from
+            else "Trained from nothing.",
+            "data": corpus.name,
+        },
+        "data": {
+            "train": [str(corpus) if is_named else glob.escape(corpus.name)],
+            "summary_tokens": longest,
+            **columns,
+        },
+        "search": {
+            "min_length": min(lengths[len(lengths) // 10], longest // 2),
+            "max_length": longest,
+            "whole_sentences": task == "article",
+        },
+        "training": {
+            "seed": 1 if seed is None else seed,
+            "schedule": "linear",
+            "warmup_steps": min(50, steps // 10),
+            "validate_every": max(1, steps // 10),
+            "validation_examples": 100,
+            "keep": "loss",
+        },
+        "stages": [{"steps": max(1, steps), "importance_weight": 0 if start_from else 1}],
+    }
+    values = (
+        with_inherited({"start_from": start_from, **values})
+        if start_from
+        else merged(_FROM_NOTHING, values)
+    )
+    return Recipe.parse(values, "Impossible settings"), Path() if is_named else corpus.parent

@@ -1,0 +1,68 @@
+"""One fictional story, saved in each of the ways that people save one."""
+
+import io
+import textwrap
+
+import docx
+from fpdf import FPDF
+
+TITLE = "Orchard floods as river bursts its bank"
+BYLINE = "By Imogen Strand"
+CAPTION = "Trees stand in water on Monday. Photo: Ned Pike"
+PARAGRAPHS = [
+    "A well-known orchard near Fallowfield was flooded on Monday after the river burst its bank, "
+    "officials confirmed. The owner, Zoë Marsh, said that the international harvest festival "
+    "wouldn't go ahead.",
+    'Firefighters moved 40 sheep to higher fields. "It was the worst flood in fifty years," Marsh '
+    "said. She put the damage at £80,000.",
+    "The council has promised a new barrier by the spring. Engineers will inspect the old one on "
+    "Friday, when the water is expected to fall.",
+]
+STORY = "\n\n".join(PARAGRAPHS)
+
+
+def wrapped(width=60):
+    return "\n\n".join(textwrap.fill(each, width) for each in PARAGRAPHS)
+
+
+def markdown():
+    story = STORY.replace("orchard", "**orchard**").replace(
+        "council", "[council](http://a.invalid)"
+    )
+    return (
+        f"---\ndraft: true\n---\n# {TITLE}\n\n![{CAPTION}](a.png)\n\n{story}\n\n```\nx = 1\n```\n"
+    )
+
+
+def web_page():
+    paragraphs = "".join(f"<p>{each.replace('£', '&pound;')}</p>" for each in PARAGRAPHS)
+    return f"""<!DOCTYPE html><html><head><title>{TITLE}</title><script>var a = 1;</script></head>
+        <body><nav><a href="/">Home</a> <a href="/sport">Sport and weather.</a></nav>
+        <article><h1>{TITLE}</h1><p>{BYLINE}</p>
+        <figure><img src="a.png"><figcaption>Trees stand in water.</figcaption></figure>
+        {paragraphs}</article><footer><p>All rights reserved.</p></footer></body></html>"""
+
+
+def word():
+    document, data = docx.Document(), io.BytesIO()
+    document.add_heading(TITLE)
+    document.add_paragraph("Trees stand in water.", style="Caption")
+    for each in PARAGRAPHS:
+        paragraph = document.add_paragraph(each[:13])
+        paragraph.add_run(each[13:]).bold = True
+    document.save(data)
+    return data.getvalue()
+
+
+def pdf(password=None, pages=None):
+    """The second page starts within a sentence."""
+    lines = [TITLE, BYLINE, *filter(None, wrapped().splitlines())]
+    document = FPDF()
+    document.set_font("Helvetica")
+    if password is not None:
+        document.set_encryption(owner_password="owner", user_password=password)
+    for number, page in enumerate(pages or [lines[:7], lines[7:]], start=1):
+        document.add_page()
+        for line in ["The Fallowfield Gazette", *page, f"Page {number}"] if page else ():
+            document.cell(text=line, new_x="LMARGIN", new_y="NEXT")
+    return bytes(document.output())
