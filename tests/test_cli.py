@@ -92,7 +92,7 @@ def test_a_study_trains_the_row_that_is_asked_for(summscope, tmp_path):
         (["summarize", "--model", "nope"], "Text.", "Unknown model 'nope'"),
         (["summarize", "missing.txt"], "", "Cannot read missing.txt"),
         (["summarize", "--beam-size", "999"], "Text.", "beam_size"),
-        (["evaluate", "--data", FIXTURES / "recipe.toml"], "", "line 1 is not a JSON object"),
+        (["evaluate", "--data", FIXTURES / "recipe.toml"], "", "recipe.toml"),
         (["explain"], "Text.", "--json, or --html"),
         (["explain", "--html", "--json"], "Text.", "needs the name of a file"),
         (["train", FIXTURES / "recipe.toml", "--data", FIXTURES / "train.jsonl"], "", "is a file"),
@@ -100,7 +100,7 @@ def test_a_study_trains_the_row_that_is_asked_for(summscope, tmp_path):
         (["study", "nope", "--data", FIXTURES], "", "Unknown study 'nope'"),
         (["app", "--models", FIXTURES / "format-1" / "model"], "", "holds no model"),
         (["train", "nope", "--data", FIXTURES], "", "Unknown recipe 'nope'"),
-        (["train", FIXTURES / "train.jsonl", "--data", FIXTURES], "", "not valid TOML"),
+        (["train", FIXTURES / "train.jsonl", "--data", FIXTURES], "", "--data goes with a recipe"),
     ],
 )
 def test_bad_input_gets_one_line_and_a_failing_exit(arguments, stdin, cause, summscope):
@@ -114,3 +114,30 @@ def test_a_port_in_use_is_named(summscope):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
         assert f"Cannot serve on 127.0.0.1:{port}" in summscope("app", "--port", port)[0]
+
+
+def test_a_corpus_trains_a_model_from_nothing_with_some_texts_held_out(summscope, tmp_path):
+    corpus, out = shutil.copy(FIXTURES / "train.jsonl", tmp_path / "news [1].jsonl"), tmp_path / "m"
+    code, output, _ = summscope("train", corpus, "--out", out, "--epochs", 1)
+    assert (code, f"--models {tmp_path}" in output) == (0, True)
+    (info,) = summ_core.list_models(folder=tmp_path)
+    assert (info.task, info.card["training"]["pairs"]) == ("headline", 24 - 3)
+    assert summ_core.load(out).summarize(ARTICLE).text
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["article"], "needs --data"),
+        (["article", "--data", ".", "--from", "headline"], "sets its own start"),
+        (["missing.csv"], "Cannot read missing.csv"),
+        ([FIXTURES / "train.jsonl", "--from", "lead-3"], "cannot be fine-tuned"),
+        ([FIXTURES / "train.jsonl", "--task", "poem"], "'article' or 'headline'"),
+    ],
+)
+def test_train_says_what_is_wrong_with_its_arguments(arguments, cause, summscope):
+    assert cause in summscope("train", *arguments)[0]
+
+
+def test_the_version(summscope):
+    assert summscope("--version")[:2] == (0, f"summscope {summ_core.__version__}\n")

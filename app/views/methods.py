@@ -1,7 +1,5 @@
 """The Methods page."""
 
-from itertools import groupby
-
 import streamlit as st
 
 from app import workspace
@@ -15,7 +13,9 @@ _EFFECTS_SHOWN = 4
 
 
 def show() -> None:
-    groups = {name: list(own) for name, own in groupby(METHODS.values(), lambda each: each.group)}
+    groups: dict[str, list[MethodInfo]] = {}
+    for method in METHODS.values():
+        groups.setdefault(method.group, []).append(method)
     st.title("Methods")
     st.caption(
         "What each idea is for, and what it did to ROUGE-1 in our small runs. The intervals cover "

@@ -150,7 +150,7 @@ def _signals(forced: Forced, steps: list[list[int]], shares: Tensor) -> dict[str
     mean = wrote / wrote.sum(1, keepdim=True)
 
     def by_word(values: Tensor | None) -> Tensor | None:
-        return None if values is None else mean @ values[0].cpu().float()
+        return None if values is None else mean @ values[0].to(mean)
 
     def over_words(attention: Tensor | None) -> Tensor | None:
         if attention is None:

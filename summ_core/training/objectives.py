@@ -19,10 +19,11 @@ from summ_core.summarizers.word_codec import WordCodec
 from summ_core.text.vocabulary import END, PAD, Vocabulary
 from summ_core.training import terms
 from summ_core.training.batches import Batch, make_batch
+from summ_core.training.matching import sentences_of
 from summ_core.training.pairs import Pair
 from summ_core.training.policy_gradient import Estimate, choice_losses, sequence_loss
 from summ_core.training.recipe import Recipe, Stage
-from summ_core.training.rewards import as_lines, load_reward
+from summ_core.training.rewards import as_lines, load_reward, opening_reward
 from summ_core.training.rollouts import Policy, force_partly
 from summ_core.training.strategies import EndToEnd, Mixer, PolicyGradient, ScheduledSampling
 
@@ -115,11 +116,17 @@ class RnnObjective(Objective):
     ) -> Estimate:
         reward = load_reward(strategy.reward)
 
-        def rewards_of(actions: Tensor) -> Tensor:
-            rewards = [
-                [reward(as_lines(self.words_of(row, pair)), as_lines(pair.summary)) for row in rows]
-                for rows, pair in zip(actions.tolist(), batch.pairs, strict=True)
+        def rewards_for(pair: Pair, rows: list[list[int]]) -> list[float]:
+            reference, opening = as_lines(pair.summary), as_lines(sentences_of(pair)[0])
+            summaries = (as_lines(self.words_of(row, pair)) for row in rows)
+            weight = strategy.opening_weight
+            return [
+                reward(x, reference) + (weight and weight * opening_reward(x, opening))
+                for x in summaries
             ]
+
+        def rewards_of(actions: Tensor) -> Tensor:
+            rewards = list(map(rewards_for, batch.pairs, actions.tolist()))
             return torch.tensor(rewards, device=actions.device)
 
         policy = self.policy_for(batch, strategy.temperature)

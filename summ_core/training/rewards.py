@@ -43,5 +43,13 @@ def load_reward(name: str) -> Reward:
     return checked
 
 
+def opening_reward(summary: str, opening: str) -> float:
+    """From 0 to 1, which a ROUGE-2 of one half reaches, so that the sentence may be shortened.
+
+    Highlights stand under a headline and often skip the main event, which a reader needs.
+    """
+    return min(1, 2 * load_reward("rouge2")(summary.split("\n")[0], opening))
+
+
 def as_lines(words: Iterable[str]) -> str:
     return "".join(word + ("\n" if word in STOPS else " ") for word in words).strip()

@@ -61,6 +61,7 @@ class PolicyGradient(Schema):
     gamma: float = Field(1.0, gt=0, le=1)  # the mixed loss: γ L_RL + (1 - γ) L_XENT
     temperature: float = Field(1.0, gt=0, le=10)
     samples: int = Field(4, ge=2, le=64)  # for each text
+    opening_weight: float = Field(0, ge=0)  # a further reward for starting as the text does
 
 
 class Reinforce(PolicyGradient):

@@ -58,14 +58,17 @@ class Trainer:
     def run(self, state_file: Path, report: Callable[[Progress, float], None]) -> None:
         """Train to the end. `report` hears each step's loss."""
         progress = self.progress
+        # With one thread, its own time counts, and not what other runs took of its core.
+        is_one_thread = self.device.type == "cpu" and torch.get_num_threads() == 1
+        clock = time.process_time if is_one_thread else time.monotonic
         while progress.step < self.total_steps:
-            started = time.monotonic()
+            started = clock()
             loss = self._step()
             is_last = progress.step == self.total_steps
             validates = is_last or progress.step % self.settings.validate_every == 0
             if validates:
                 self._validate()
-            progress.seconds += time.monotonic() - started
+            progress.seconds += clock() - started
             saves = validates or progress.step % self.settings.save_every == 0
             if saves and processes.rank() == 0:
                 save_state(state_file, self._snapshot())

@@ -7,9 +7,11 @@ import streamlit as st
 from streamlit.testing.v1 import AppTest
 
 import summ_core
-from app.columns import Column, read_columns
+from app.columns import DECODERS, Column, read_columns
 from app.components.charts import CHARTS
+from summ_core.methods import NAMED_VARIANTS
 from summ_core.summarizers.engine import Engine
+from tests.tiny import FIXTURES, tiny_config, tiny_model, tiny_summarizer
 
 
 def run_page(name):
@@ -97,3 +99,60 @@ def test_columns_in_a_url_are_read_within_their_limits():
     assert first == Column("headline", {"beam_size": 12, "block_ngrams": 0})
     assert read_columns([str(first), str(second)]) == [first, second]
     assert len(read_columns(["lead-3"] * 9)) == 4
+
+
+@pytest.fixture
+def survey_models(monkeypatch):
+    """A tiny model for each of the survey's names, whether or not its weights are shipped."""
+    plain, load = summ_core.list_models(), summ_core.load
+    infos = [
+        replace(plain[0], name=f"tiny-{name}", mechanisms=tiny_config(name).mechanisms)
+        for name in NAMED_VARIANTS
+    ]
+
+    def load_tiny(name):
+        is_tiny = name.startswith("tiny-")
+        return tiny_summarizer(tiny_model(name[5:]), unknown="avoid") if is_tiny else load(name)
+
+    monkeypatch.setattr(summ_core, "list_models", lambda **_: plain + infos)
+    monkeypatch.setattr(summ_core, "load", load_tiny)
+    st.cache_resource.clear()
+
+
+@pytest.mark.parametrize("name", NAMED_VARIANTS)
+def test_each_of_the_survey_s_models_shows_its_own_view(name, survey_models):
+    model = f"tiny-{name}"
+    inspect = open_page("inspect", model=model, min_length=4, max_length=8)
+    assert inspect.session_state.chart not in CHARTS
+    for page in (inspect, open_page("compare", column=[model, "lead-3"])):
+        assert not page.exception
+        assert not page.error
+        assert page.get("plotly_chart") or "Rewritten" in page.table[0].value
+
+
+@pytest.mark.parametrize("name", DECODERS)
+def test_a_decoder_is_chosen_in_the_app_and_its_search_is_drawn(name):
+    page = open_page("inspect", model="headline", beam_size=5)
+    page.selectbox(key="decoding-decoder").set_value(name).run()
+    assert not page.exception
+    search = next(reversed(page.session_state.results.values())).search
+    assert {key: getattr(search, key) for key in DECODERS[name]} == DECODERS[name]
+    assert page.get("plotly_chart")
+
+
+def test_the_methods_page_has_every_method_and_the_effects_that_were_measured():
+    page = open_page("methods")
+    assert len(page.latex) == len(summ_core.list_methods())
+    seass = next(each for each in summ_core.load_results() if each.name == "seass")
+    gate = next(each for each in seass.effects("gigaword") if each["method"] == "gate")
+    assert any(f"{gate['mean']:+.2f}" in caption.value for caption in page.caption)
+    assert not page.button(key="open-gate").disabled
+
+
+@pytest.mark.parametrize("page", ["summarize", "compare"])
+def test_a_visitor_cannot_name_a_path(page):
+    folder = str(FIXTURES / "format-1" / "model")
+    opened = open_page(
+        page, model=folder, reverse_model=folder, column=[folder, f"article:reverse_model={folder}"]
+    )
+    assert folder not in repr([opened.session_state[x] for x in ("model", "decoding", "columns")])

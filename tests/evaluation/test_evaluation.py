@@ -114,3 +114,9 @@ def test_scores_agree_with_rouge_1_5_5(max_bytes, corpora, tmp_path):
         env=os.environ | {"PYTHONPATH": str(tmp_path / "site")},
     )
     assert means(outputs, examples, max_bytes) == pytest.approx(json.loads(answer), abs=0.15)
+
+
+def test_the_best_of_several_candidates_and_their_variety():
+    (row,) = score_outputs([["a dog ran", "a dog sat"]], [Example("Text.", ("a dog sat",))]).rows
+    assert (round(row["rouge2"]), row["best_rouge2"], row["candidates"]) == (50, 100, 2)
+    assert (round(row["distinct_1grams"]), row["distinct_2grams"]) == (67, 75)

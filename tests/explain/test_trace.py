@@ -159,12 +159,19 @@ def test_exports_keep_awkward_text_as_text():
     assert trace._repr_html_().count("<") == 2  # the frame's own tags
 
 
+def holds(opened, stored):
+    """Whether all that was stored is there. A later release may add keys."""
+    if isinstance(stored, dict):
+        return all(holds(opened[key], value) for key, value in stored.items())
+    if isinstance(stored, list):
+        return len(opened) == len(stored) and all(map(holds, opened, stored))
+    return opened == stored
+
+
 def test_a_trace_of_format_1_opens_whole():
     stored = json.loads((FIXTURES / "format-1/trace.json").read_text(encoding="utf-8"))
     opened = Trace.from_dict(stored).to_dict()
-    for name in ("search", "what_if"):
-        assert stored.pop(name).items() <= opened[name].items()
-    assert stored.items() <= opened.items()
+    assert holds(opened, stored)
     with pytest.raises(SummscopeError, match="newer Summscope"):
         Trace.from_dict(stored | {"format_version": 99})
 

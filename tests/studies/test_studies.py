@@ -1,3 +1,4 @@
+import json
 import shutil
 from statistics import fmean
 
@@ -147,8 +148,34 @@ def test_an_impossible_study_is_refused_before_any_training(old, new, cause, tmp
 @pytest.mark.parametrize("path", sorted(STUDIES.glob("*.toml")), ids=lambda path: path.stem)
 def test_a_shipped_study_s_rows_differ_only_in_their_mechanisms(path):
     study = read_study(path)
-    recipes = [study.recipe_of(row, 1) for row in study.rows]
-    assert (
-        len({(r.data, r.training, r.reading, r.search, r.model.decoder_size) for r in recipes}) <= 1
-    )
+    recipes = [study.recipe_of(row, 1) for row in study.rows if not row.model]
+    assert len({(r.data, r.training, r.search, r.model.decoder_size) for r in recipes}) <= 1
     assert not any(recipe.model.parts["additions"] for recipe in recipes)
+
+
+def test_a_study_extends_another_with_fine_tunings_and_decoders(done, tmp_path):
+    shutil.copy(PLAN, tmp_path / "base.toml")
+    model = json.dumps(str(done / "C10000"))
+    (tmp_path / "more.toml").write_text(f"""
+        extends = "base.toml"
+        title = "More"
+        rows = [
+            {{ name = "plain", model = {model} }},
+            {{ name = "sampled", model = {model}, search = {{ top_k = 9, n_best = 4, beam_size = 4, min_length = 5 }}, baseline = "plain", change = "top_k" }},
+            {{ name = "tuned", keep = false, baseline = "plain", recipe = {{ start_from = {model}, stages = [{{ steps = 2 }}] }} }},
+        ]
+    """)  # noqa: E501
+    assert run_study(tmp_path / "out", plan=tmp_path / "more.toml") == 2
+    assert not (tmp_path / "out" / "tuned").exists()
+    (results,) = summ_core.load_results(tmp_path / "out")
+    plain, sampled, _ = results.rows("beam")
+    assert plain["rouge1"] == scores(done)[1][1]
+    again = evaluate(summ_core.load(sampled["runs_as"][0]), EXAMPLES, **sampled["runs_as"][1])
+    assert (
+        sampled["rouge1"]
+        < sampled["best_rouge1"]
+        == pytest.approx(again.mean("best_rouge1"), abs=1e-3)
+    )
+    assert "--top-k 9" in results.flags("beam", "sampled")
+    pairs = [(each["part"], each["method"], each["model"]) for each in results.effects("beam")]
+    assert pairs == [("top-k sampling", "top_k", "sampled"), ("tuned", None, "tuned")]

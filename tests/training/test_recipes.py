@@ -12,7 +12,7 @@ from tests.tiny import FIXTURES
 def test_every_shipped_recipe_takes_a_step(name, tmp_path):
     recipe = read_recipe(find_recipe(name))
     files = {"train": ("train.jsonl",), "validation": ("validation.jsonl",), "spellings": ()}
-    files["warm_start"] = ("train.jsonl",)
+    files |= {"warm_start": ("train.jsonl",), "reference_column": None}
     recipe = recipe.model_copy(update={"data": recipe.data.model_copy(update=files)})
     trainer = open_run(recipe, FIXTURES, tmp_path)
     before = trainer.model.readout.project.weight.clone()

@@ -18,7 +18,7 @@ from summ_core.training.policy_gradient import (
     sequence_loss,
 )
 from summ_core.training.recipe import Stage
-from summ_core.training.rewards import load_reward
+from summ_core.training.rewards import load_reward, opening_reward
 from summ_core.training.rollouts import Policy, force_partly, fuse_best, roll_out
 from summ_core.training.run import open_run
 from tests.tiny import FIXTURES, tiny_batch, tiny_model, tiny_objective, tiny_pairs
@@ -203,6 +203,11 @@ def test_a_blend_rescales_the_best_words_and_passes_gradients_to_them():
 
 
 def test_rewards():
+    opening = "a big old ferry sank today ."
+    assert opening_reward("the ferry sank .\na big old ferry .", opening) == pytest.approx(
+        2 * 2 / 7
+    )
+    assert opening_reward("a big old ferry .", opening) == 1
     assert load_reward("rouge1")("ferries sank", "the ferry sank today") == pytest.approx(2 / 3)
     assert load_reward("rouge1+rouge2")("ferries sank", "ferry sank today") == pytest.approx(
         11 / 15

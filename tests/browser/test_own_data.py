@@ -1,0 +1,83 @@
+"""A visitor's own files, and an owner's own model."""
+
+import csv
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+import summ_core
+from app.examples import EXAMPLES
+from tests.browser.actions import choose, download, paste, settle
+from tests.browser.serving import ROOT, serving
+from tests.documents import samples
+
+
+def upload(page, name, data):
+    file = {"name": name, "mimeType": "application/octet-stream", "buffer": data}
+    page.locator("input[type=file]").set_input_files(file)
+
+
+def test_an_upload_is_summarized_and_a_bad_one_loses_nothing(page, address):
+    expected = summ_core.load("article").summarize(samples.STORY).text
+    page.goto(address)
+    expect(page.locator(".summary")).not_to_be_empty()
+    upload(page, "story.docx", samples.word())
+    expect(page.locator(".summary")).to_have_text(expected)
+    settle(page)
+    upload(page, "locked.pdf", samples.pdf("secret"))
+    expect(page.get_by_text("locked.pdf is encrypted")).to_be_visible()
+    expect(page.locator(".summary")).to_have_text(expected)
+
+    page.get_by_role("radio", name=EXAMPLES["flood"].title).click()
+    page.get_by_text("Read all of it").click()
+    whole = summ_core.load("article").summarize(EXAMPLES["flood"].text, by_section=True).text
+    expect(page.locator(".summary")).to_have_text(whole)
+    page.get_by_role("link", name="Inspect").click()
+    choose(page, "Section", "Section 2")
+    expect(page.locator(".summary")).to_have_text(whole.split("\n\n")[1])
+
+
+def test_a_batch_downloads_and_a_row_opens_in_inspect(page, address):
+    texts = ["=1+1", "", samples.PARAGRAPHS[2]]
+    page.goto(f"{address}/batch")
+    upload(
+        page,
+        "news.csv",
+        ("id;Body\n" + "".join(f"{n};{x}\n" for n, x in enumerate(texts))).encode(),
+    )
+    expect(page.get_by_text("news.csv: 3 rows")).to_be_visible()
+    page.get_by_role("button", name="Summarize them").click()
+    expect(page.get_by_text("line 3: The text is empty")).to_be_visible()
+    saved = download(page, page.get_by_role("button", name="CSV")).read_text("utf-8-sig")
+    rows, expected = (
+        list(csv.DictReader(saved.splitlines())),
+        summ_core.load().summarize(texts[2]).text,
+    )
+    assert (rows[0]["Body"], rows[2]["article summary"]) == ("'=1+1", expected)
+    settle(page)
+    table = page.get_by_test_id("stDataFrame")
+    table.hover(position={"x": 40, "y": 35 + 84 * 2.5})
+    table.click(position={"x": 41, "y": 35 + 84 * 2.5}, delay=50)
+    expect(page).to_have_url(re.compile("/inspect"))
+    expect(page.locator(".summary")).to_have_text(expected)
+
+
+def test_the_tutorial_ends_with_a_fine_tuned_model_in_compare(page, tmp_path):
+    shutil.copytree(ROOT / "docs", tmp_path / "docs")
+    *commands, app = re.findall(r"```sh\n(.*)\n```", (ROOT / "docs/tutorial.md").read_text())
+    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    for command in commands:
+        options = {"cwd": tmp_path, "env": os.environ | {"PATH": path}}
+        headline = subprocess.check_output(command, shell=True, text=True, **options).strip()
+    assert headline.startswith("Notice: Oak Street")
+    assert "headline rouge1" in (tmp_path / "runs/before.csv").read_text()
+    with serving(f"{app} --port $PORT", cwd=tmp_path, PATH=path) as address:
+        page.goto(f"{address}/compare?column=headline&column=own/notices")
+        page.get_by_role("button", name="Article:").click()
+        paste(page, commands[-1].split('"')[1])
+        expect(page.locator(".summary").last).to_have_text(headline)
