@@ -13,9 +13,10 @@ from summ_core.data.source import to_word
 from summ_core.models.coverage import coverage_loss
 from summ_core.models.protocol import Forced
 from summ_core.models.rnn.model import RnnModel
-from summ_core.models.rnn.types import Memory
+from summ_core.models.rnn.types import IMPOSSIBLE, Memory
 from summ_core.summarizers.engine import constraints_of
 from summ_core.summarizers.word_codec import WordCodec
+from summ_core.text.tokens import UNKNOWN_WORD
 from summ_core.text.vocabulary import END, PAD, Vocabulary
 from summ_core.training import terms
 from summ_core.training.batches import Batch, make_batch
@@ -117,7 +118,9 @@ class RnnObjective(Objective):
         reward = load_reward(strategy.reward)
 
         def rewards_for(pair: Pair, rows: list[list[int]]) -> list[float]:
-            reference, opening = as_lines(pair.summary), as_lines(sentences_of(pair)[0])
+            # ROUGE would pay for writing a corpus's mark for an unknown word.
+            reference = as_lines(word for word in pair.summary if word != UNKNOWN_WORD)
+            opening = as_lines(sentences_of(pair)[0])
             summaries = (as_lines(self.words_of(row, pair)) for row in rows)
             weight = strategy.opening_weight
             return [
@@ -144,10 +147,13 @@ def likelihood_losses(share: Share, memory: Memory, forced: Forced, stage: Stage
     if signals.kl is not None:
         by_token.append((stage.kl_weight, signals.kl.clone))
     if signals.choice_log_prob is not None:
-        log_probs = log_probs.clamp(min=_LOWEST_AFTER_A_CHOICE)
-        given = (signals.choice_log_prob, log_probs.detach(), real, _CHOICE_DISCOUNT)
+        log_probs = log_probs.where(log_probs > IMPOSSIBLE / 2, _LOWEST_AFTER_A_CHOICE)
+        rewards = log_probs.detach().clamp(min=_LOWEST_AFTER_A_CHOICE)
+        given = (signals.choice_log_prob, rewards, real, _CHOICE_DISCOUNT)
         by_token.append((stage.choice_weight, partial(choice_losses, *given)))
-    if (logits := encoding.sentence_scores) is not None and signals.raw_attention is not None:
+    # A warm start's texts are single sentences, which would teach an extractor to take them all.
+    logits = None if stage.warm_start else encoding.sentence_scores
+    if logits is not None and signals.raw_attention is not None:
         inconsistency = partial(terms.inconsistency_losses, signals.raw_attention, logits, batch)
         by_token.append((stage.inconsistency_weight, inconsistency))
         errors = terms.extractor_losses(logits, batch)

@@ -191,7 +191,9 @@ def test_graph_attention_follows_the_rise_of_pagerank():
         nodes = np.vstack(
             [chunks, case.paper.linear("attention.rule.chunks.topic", case.hidden[t])]
         )
-        edges = np.exp(nodes @ case.paper.w["attention.rule.chunks.edges"] @ nodes.T)
+        edges = np.exp(
+            nodes @ case.paper.w["attention.rule.chunks.edges"] @ nodes.T / nodes.shape[1] ** 0.5
+        )
         edges[-1, -1], ranks = 0, np.ones(4) / 4
         for _ in range(300):
             ranks = 0.9 * (edges / edges.sum(0)) @ ranks + [0, 0, 0, 0.1]

@@ -3,6 +3,8 @@
 Multiplying attention by a weight and renormalising is adding the weight's logarithm to the score.
 """
 
+from math import sqrt
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -78,7 +80,8 @@ class GraphAttention(Rule):
     """Tan et al. 2017; Eq. 27. Sentences whose PageRank has risen get the attention.
 
     The decoder's state is the topic node. The paper's steps are summary sentences, so the rise is
-    counted from the end of the last one. An edge is exp(h W h'), since PageRank needs it positive.
+    counted from the end of the last one. An edge is exp(h W h' / √width): PageRank needs it
+    positive, and unscaled, a sentence's edge to itself would drown the others.
     """
 
     signals = frozenset({"chunk_attention", "pagerank"})
@@ -92,7 +95,8 @@ class GraphAttention(Rule):
     def prepare(self, encoding: Encoding) -> tuple[Tensor, ...]:
         chunks, padding = encoding.chunks, _padding(encoding)
         assert chunks is not None
-        left, right = chunks @ self.edges, chunks @ self.edges.T
+        edges = self.edges / sqrt(len(self.edges))
+        left, right = chunks @ edges, chunks @ edges.T
         return left, right, left @ chunks.mT + padding.mT, padding
 
     def forward(self, scores: Tensor, given: RuleInput) -> Ruled:
