@@ -31,7 +31,9 @@ def summarize_table(
     `done` are not made again, and each new one is added to it. `settings` go to `summarize_many`.
     """
     text_column = table.text_column(text_column)
-    reference_column = reference_column and table.reference_column(reference_column)
+    reference_column = reference_column and table.reference_column(
+        reference_column, text_column=text_column
+    )
     texts = ["" if row.get(text_column) is None else row[text_column] for row in table.rows]
     readable = [index for index in range(len(texts)) if index not in table.problems]
     result = replace(table, columns=[*table.columns], rows=list(map(dict, table.rows)))

@@ -1,5 +1,6 @@
 """The Batch page."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from statistics import fmean
@@ -106,11 +107,14 @@ def _controls(table: Table) -> tuple[list[str], str | None, str | None]:
         key="batch-models",
         persist_state="session",
     )
-    task, chosen = catalogue()[names[0]].task if names else "article", []
-    for place, label, guess in [
-        (middle, "Column of texts", table.text_column),
-        (right, "Column of references", partial(table.reference_column, task=task)),
-    ]:
+    task = catalogue()[names[0]].task if names else "article"
+    chosen: list[str | None] = []
+    guesses: list[Callable[[], str | None]] = [
+        table.text_column,
+        lambda: table.reference_column(None, task, chosen[0]),
+    ]
+    labels = ("Column of texts", "Column of references")
+    for place, label, guess in zip((middle, right), labels, guesses, strict=True):
         try:
             guessed = guess()
         except SummscopeError:

@@ -34,7 +34,7 @@ def summarize_rows(
     format = out.suffix[1:].lower() if out else "jsonl" if as_json else "csv"
     check_format(format)
     text_column = table.text_column(text_column)
-    reference_column = table.reference_column(reference_column, task_of(names[0]))
+    reference_column = table.reference_column(reference_column, task_of(names[0]), text_column)
     loaded = [load(name) for name in names]
     own_names = [model.name for model in loaded]
     models = dict(

@@ -29,9 +29,8 @@ def read_corpus(
     for index, problem in table.problems.items():
         raise SummscopeError(f"{path}, {table.places[index]}: {problem}.")
     texts = table.text_column(text_column)
-    references = table.reference_column(reference_column, task) or table.reference_column(
-        task="headline"
-    )
+    references = table.reference_column(reference_column, task, texts)
+    references = references or table.reference_column(None, "headline", texts)
     if references is None:
         raise SummscopeError(
             f"{path} has no column of summaries among {', '.join(table.columns[:12])}; "

@@ -143,7 +143,8 @@ def decode(data: bytes, name: str) -> str:
     try:
         return data.decode("utf-8-sig")
     except UnicodeDecodeError:
-        # Windows-1252 almost never forms a UTF-8 character, so one shows that the rest is damage.
+        # Windows-1252 seldom forms a UTF-8 character, so as many of those show damage instead.
         text = data.decode("utf-8-sig", errors="replace")
-        is_damaged = data.startswith(codecs.BOM_UTF8) or not text.replace("\ufffd", "").isascii()
+        broken, accented = text.count("\ufffd"), len(text) - len(text.encode("ascii", "ignore"))
+        is_damaged = data.startswith(codecs.BOM_UTF8) or accented >= 2 * broken
         return text if is_damaged else data.decode("cp1252", errors="replace")

@@ -6,6 +6,10 @@ import re
 import time
 from collections import Counter
 from collections.abc import Iterator
+from itertools import accumulate, takewhile
+from math import hypot
+from statistics import median
+from typing import NamedTuple
 
 from summ_core import limits
 from summ_core.data.files import File
@@ -13,6 +17,12 @@ from summ_core.errors import SummscopeError
 
 _EDGE_LINES = 2
 _PAGE_NUMBER = re.compile(r"\W*(?:page )?\d{1,3}(?: ?(?:of|/) ?\d+)?\W*", re.IGNORECASE)
+_TITLE_SCALE = 1.15
+
+
+class _Piece(NamedTuple):
+    characters: int  # spaces aside
+    height: float
 
 
 def pdf_text(file: File) -> str:
@@ -43,14 +53,34 @@ def _pages(file: File) -> Iterator[str]:
         seconds = int(time.monotonic() - started)
         limits.check(f"Reading {file.name}", seconds, limits.PDF_SECONDS, "seconds")
 
+    pieces: list[_Piece] = []
+
+    def note_size(
+        text: str, outer: list[float], inner: list[float], _: object, size: float
+    ) -> None:
+        height = size * hypot(*outer[2:4]) * hypot(*inner[2:4])
+        pieces.append(_Piece(len("".join(text.split())), height))
+
     for number, page in enumerate(reader.pages, start=1):
         if (content := page.get_contents()) is not None:
             size = len(content.get_data())
             limits.check(f"Page {number} of {file.name}", size, limits.PAGE_BYTES, "bytes")
-        text = page.extract_text(visitor_operand_before=check_time)
+        pieces.clear()
+        text = page.extract_text(visitor_operand_before=check_time, visitor_text=note_size)
+        text = _with_title_apart(text, pieces) if number == 1 else text
         length += len(text)
         limits.check(f"The text of {file.name}", length, limits.CHARACTERS, "characters")
         yield text
+
+
+def _with_title_apart(text: str, pieces: list[_Piece]) -> str:
+    """Opening lines in larger type become one line with a blank one under it."""
+    sizes = [piece.height for piece in pieces for _ in range(piece.characters)]
+    usual = median(sizes or [0])
+    left = sum(1 for _ in takewhile(lambda size: size > _TITLE_SCALE * usual, sizes))
+    lines = text.strip().splitlines()
+    count = sum(total <= left for total in accumulate(len("".join(x.split())) for x in lines))
+    return " ".join(lines[:count]) + "\n\n" + "\n".join(lines[count:]) if count else text
 
 
 def _without_running_heads(pages: list[list[str]]) -> Iterator[str]:

@@ -4,7 +4,7 @@ import re
 
 from summ_core import limits
 from summ_core.data.files import File, FileOrBytes, decode, open_file, zip_members
-from summ_core.documents.markup import markdown_text, web_page_text
+from summ_core.documents.markup import markdown_text, web_archive_text, web_page_text
 from summ_core.documents.pdf import pdf_text
 from summ_core.documents.word import word_text
 from summ_core.errors import SummscopeError
@@ -41,6 +41,8 @@ def _text_of(file: File) -> str:
     for magic, cause in _UNREADABLE.items():
         if file.data.startswith(magic):
             raise SummscopeError(f"Cannot read {file.name}: {cause}.")
+    if file.suffix in (".mhtml", ".mht"):
+        return web_archive_text(file.data, file.name)
     text = decode(file.data, file.name)
     if file.suffix in (".html", ".htm", ".xhtml") or _WEB_PAGE.match(text[:2000]):
         return web_page_text(text, file.name)

@@ -14,7 +14,7 @@ _NOT_PROSE = ("caption", "toc")
 
 
 def word_text(file: File, members: Mapping[str, int]) -> str:
-    """Its paragraphs, without captions or a table of contents; its tables if it has only those."""
+    """Its paragraphs, without captions or a table of contents; tables if they hold the most."""
     import docx
 
     markup = sum(size for name, size in members.items() if name.endswith((".xml", ".rels")))
@@ -22,7 +22,8 @@ def word_text(file: File, members: Mapping[str, int]) -> str:
     try:
         body = docx.Document(io.BytesIO(file.data)).element.body
         outside_tables = _prose(body.xpath("./w:p | ./w:sdt/w:sdtContent/w:p"))
-        return outside_tables or _prose(body.xpath("./w:tbl//w:p"))
+        every = _prose(body.xpath("./w:p | ./w:sdt/w:sdtContent/w:p | ./w:tbl//w:p"))
+        return every if len(every) > 2 * len(outside_tables) else outside_tables
     except Exception:  # python-docx has no one kind of error for a bad file
         raise SummscopeError(f"Cannot read {file.name}: it is a damaged Word file.") from None
 

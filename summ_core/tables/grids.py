@@ -7,6 +7,7 @@ import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
+from math import inf
 from typing import Any, NamedTuple
 
 from summ_core import limits
@@ -19,6 +20,8 @@ Rows = Iterator[tuple[str, dict[str, Any], str | None]]
 _ROWS_ABOVE_HEADER = 30
 _KNOWN = {name for names in (*TEXT_NAMES, *SUMMARY_NAMES, *TITLE_NAMES) for name in names}
 _LONGEST_NAME = 100
+_NAME = re.compile(r"(?![\d.]+$)(?:\S+ ){0,3}\S*[^\s.:]")
+_SENTENCE = re.compile(r"(?:\S+ ){2,}\S+\.")
 _EXCEL_ROWS = 1 << 20
 
 
@@ -42,14 +45,14 @@ def delimited_rows(text: str, file: File) -> Rows:
 
 
 def excel_rows(file: File) -> Rows:
-    """From the first sheet that names its columns in a usual way, or else from the first."""
+    """From the first sheet with a usual name for texts, or else from the one with the most."""
     import openpyxl
 
     try:
         with warnings.catch_warnings(action="ignore"):  # about styles, which do not matter here
             book = openpyxl.load_workbook(io.BytesIO(file.data), read_only=True, data_only=True)
             openings = [list(islice(_cells(x), _ROWS_ABOVE_HEADER)) for x in book.worksheets]
-            merits = [(_header(each)[0][0] > 0, bool(each)) for each in openings]
+            merits = list(map(_sheet_merit, openings))
             yield from _under_header(
                 _cells(book.worksheets[merits.index(max(merits))]), file.name, True
             )
@@ -57,6 +60,13 @@ def excel_rows(file: File) -> Rows:
         raise
     except Exception:  # openpyxl has no one kind of error for a bad file
         raise SummscopeError(f"Cannot read {file.name}: it is a damaged Excel file.") from None
+
+
+def _sheet_merit(opening: list[Line]) -> float:
+    header = opening[_header(opening)[1]].cells if opening[1:] else ()
+    if any(plain_name(str(cell)[:_LONGEST_NAME]) in TEXT_NAMES[0] for cell in header):
+        return inf
+    return sum(len(str(cell or "")) for line in opening for cell in line.cells)
 
 
 def _cells(sheet: Any) -> Iterator[Line]:
@@ -77,6 +87,8 @@ def _records(lines: list[str], separator: str) -> Iterator[Line]:
         reader = csv.reader(following, delimiter=separator, strict=True, skipinitialspace=True)
         try:
             cells, problem, length = next(reader), None, reader.line_num
+            if separator == "\t" and any("\t" in cell and "\n" in cell for cell in cells):
+                raise csv.Error  # TSV is often unquoted, so those were rows of their own
         except csv.Error:
             cells, length = lines[start].rstrip("\r\n").split(separator), 1
             problem = None if separator == "\t" else "a quote is not closed, or is not doubled"
@@ -91,8 +103,11 @@ def _header(lines: Sequence[Line]) -> tuple[tuple[int, int], int]:
     merits = []
     for line in lines:
         names = [str(cell) for cell in line.cells if _is_filled(cell)]
-        known = sum(plain_name(name[:_LONGEST_NAME]) in _KNOWN for name in names)
-        is_full = len(line.cells) == usual and 2 * len(names) > usual
+        is_wide = 2 * len(names) > usual
+        # A text may be a single word, and a note above the header may say "Source:".
+        can_name = is_wide and all(_NAME.fullmatch(name.strip()[:_LONGEST_NAME]) for name in names)
+        known = sum(plain_name(name) in _KNOWN for name in names) if can_name else 0
+        is_full = is_wide and len(line.cells) == usual
         merits.append((known, usual if is_full else 0))
     best = max(merits, default=(0, 0))
     return best, merits.index(best) if merits else 0
@@ -102,9 +117,9 @@ def _under_header(lines: Iterator[Line], name: str, is_padded: bool) -> Rows:
     opening = list(islice(lines, _ROWS_ABOVE_HEADER))
     if not opening:
         return
-    _, start = _header(opening)
-    header = opening[start]
-    if any(len(str(cell)) > _LONGEST_NAME for cell in header.cells):
+    header = opening[start := _header(opening)[1]]
+    given = [str(cell).strip() for cell in header.cells]
+    if max(map(len, given)) > _LONGEST_NAME or all(map(_SENTENCE.fullmatch, given)):
         raise SummscopeError(f"{name}, {header.place}: the first row must name the columns.")
     limits.check(name, len(header.cells), limits.TABLE_COLUMNS, "columns")
     names = _distinct(header.cells)

@@ -74,6 +74,8 @@ def _folder_rows(folder: Path) -> Rows:
         name = path.relative_to(folder)
         if not path.is_file() or any(part.startswith((".", "~$")) for part in name.parts):
             continue
+        if _is_part_of_page(path):
+            continue
         place = name.as_posix()
         try:
             if is_table(path):
@@ -84,3 +86,9 @@ def _folder_rows(folder: Path) -> Rows:
             continue
         cells = native.story_cells(text) if plain_suffix(place) == ".story" else {"text": text}
         yield place, {"file": place, **cells}, None
+
+
+def _is_part_of_page(path: Path) -> bool:
+    """A browser saves a page's scripts and pictures in NAME_files, beside NAME.html."""
+    pages = (str(x).removesuffix("_files") for x in path.parents if x.name.endswith("_files"))
+    return any(os.path.isfile(f"{page}{suffix}") for page in pages for suffix in (".html", ".htm"))

@@ -10,7 +10,7 @@ from summ_core.errors import SummscopeError
 # Within a tier, two names are ambiguous. `source` is as often a newspaper's name.
 TEXT_NAMES = (
     "article text content document body story articles texts articletext fulltext".split(),
-    "source src input sentence".split(),
+    "source src input sentence description".split(),
 )
 SUMMARY_NAMES = (
     "highlights references reference referencesummary summary summaries target tgt".split(),
@@ -36,10 +36,17 @@ class Table:
             raise SummscopeError(f"{self._has()}. Say which holds the texts with --text-column.")
         return found or self.columns[0]
 
-    def reference_column(self, given: str | None = None, task: str = "article") -> str | None:
-        """Titles are the references of the "headline" task."""
+    def reference_column(
+        self, given: str | None = None, task: str = "article", text_column: str | None = None
+    ) -> str | None:
+        """Titles are the references of the "headline" task. It is never the `text_column`."""
         tiers = (*TITLE_NAMES, *SUMMARY_NAMES) if task == "headline" else SUMMARY_NAMES
-        return self._find(given, tiers, "--reference-column")
+        taken = plain_name(text_column or "")
+        others = ([name for name in names if name != taken] for names in tiers)
+        found = self._find(given, others, "--reference-column")
+        if found and found == text_column:
+            raise SummscopeError(f"The column {found} cannot hold both texts and references.")
+        return found
 
     def _find(self, given: str | None, tiers: Iterable[Sequence[str]], flag: str) -> str | None:
         if given in self.columns:

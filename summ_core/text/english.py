@@ -6,7 +6,9 @@ from pathlib import Path
 
 _WORD = re.compile(r"[^\W\d_]{3,}")
 _CHARACTERS_JUDGED = 3000
-_FEWEST_WORDS = 6
+_FEWEST_WORDS = 4
+# Technical English has many rare words, but it has these too, and other languages do not.
+_ONLY_ENGLISH = re.compile(r"\b(?:the|of|and|that|with|from|were|which|this|have)\b", re.I)
 
 FUNCTION_WORDS = frozenset(
     """
@@ -35,10 +37,13 @@ def common_words() -> frozenset[str]:
 
 def looks_foreign(text: str) -> bool:
     """Whether most of its letters are not Latin, or most of its words, names aside, are unknown."""
-    words = _WORD.findall(text[:_CHARACTERS_JUDGED])
+    opening = text[:_CHARACTERS_JUDGED]
+    words = _WORD.findall(opening)
     letters = "".join(words)
     if 2 * sum(letter > "\u024f" for letter in letters) > len(letters):
         return True
+    if 15 * len(_ONLY_ENGLISH.findall(opening)) >= len(words):
+        return False
     plain = [word.lower() for word in words if not word.istitle()]
     known = sum(word in common_words() for word in plain)
     return len(plain) >= _FEWEST_WORDS and 2 * known < len(plain)

@@ -1,33 +1,45 @@
-"""The title, byline, date and caption that stand above a story."""
+"""The title, byline, date and caption that stand above a story.
+
+In doubt a line stays: a title that is read costs less than a sentence that is lost.
+"""
 
 import re
-from itertools import islice
+from itertools import islice, pairwise
 
 from summ_core.text.english import FUNCTION_WORDS
 
 _MOST_LINES = 12
+_MOST_TITLES = 3  # more are a list
 _LONGEST_LINE = 200
-_LONGEST_TITLE = 20  # words
+_LONGEST_TITLE = 20  # words, as are the next two
+_MOST_ABOVE_BYLINE = 60
 _SHORTEST_STORY = 8
 
 _LINE = re.compile(r"[^\s\ufeff\u200b](?:[^\r\n]*[^\s\u200b])?")
 _BLANK_LINE = re.compile(r"(?:[ \t]*(?:\r\n|\r(?!\n)|\n)){2}")
-_STOP = re.compile(r"""[.!?…]["”’')]*(?:\s|$)""")
-_ENDS_SENTENCE = re.compile(r"""[.!?…]["”’')]*$""")
+_STOP = re.compile(r"""[.!?…]["”’')]*(?:\[\w+\])*(?:\s|$)""")
+_ENDS_SENTENCE = re.compile(r"""[.!?…]["”’')]*(?:\[\w+\])*$""")
+_OPENS_SENTENCE = re.compile(r"""["“‘']?(?:The|An?|It|He|She|They|This|There|In|On) [a-z]""")
 _NAME = r"[A-Z][\w.'’-]*"
 _MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.?"
 _DATE = rf"(?:(?:\d\d?\w*\ {_MONTH}|{_MONTH}\ \d\d?\w*),?\ \d{{4}}|\d+[-/]\d\d?[-/]\d+)"
-_LABEL = re.compile(
+_TIME_WORD = rf"{_MONTH}|[A-Z][a-z]+day|(?<=\d)(?:st|nd|rd|th)|on|at|[ap]\.?m|hours?|minutes?|ago"
+_UPDATED = r"(?i:published|updated|last\ updated|posted)"
+_BYLINE = re.compile(
     rf"""
-      (?:By|BY|by|Written\ by|Reporting\ by):?\ {_NAME}
-      (?:,?\ (?:and|for|in|of|de|van|&|\||{_NAME})){{1,12}}
-      (?:,\ \w+\ (?:correspondent|reporter|writer|editor))?(?:\W+{_DATE})?\W*$
-    | (?:(?i:published|updated|last\ updated|posted)\b\D{{0,30}}\d[^a-z]*?)?(?:[A-Z][a-z]+day,?\ )?
-      {_DATE}(?:[^a-z]|at|[ap]\.?m)*$
-    | (?i:published|updated|last\ updated|posted)(?:\ on|\ at)?:?\ (?:\d|{_DATE})
+    (?:By|BY|by(?!.*\.$)|Written\ by|Reporting\ by):?\ (?![A-Z][a-z]+day\b){_NAME}
+    (?:,?\ (?:and|for|in|of|de|van|&|\||{_NAME})){{1,12}}
+    (?:\W+(?:[a-z]+\ ){{0,3}}(?:correspondent|reporter|writer|editor)s?(?:\ [\w ]{{1,30}})?)?
+    (?:\W+\S*@[\w.]+)?(?:\W+{_DATE})?\W*$
+    """,
+    re.VERBOSE,
+)
+_DATE_OR_CAPTION = re.compile(
+    rf"""
+      (?:{_UPDATED}(?=.*\d)|(?=.*{_DATE}))(?:{_UPDATED}|{_TIME_WORD}|[^a-z])*+$
     | (?i:(?:file\ )?photo(?:graph)?|image|picture|caption|credit|source|fig(?:ure|\.)\ \d+)\s*[:.]
     | .*[.(|]\s*(?:(?i:photo(?:graph)?|image|picture|credit)(?::|\ by\ |\ credit)|AP\ Photo)
-    | .*(?:Getty\ Images|REUTERS/[\w ]+)\W*$
+    | (?:.*[.(|/]\s*)?(?:Getty\ Images|REUTERS/[\w ]+)\W*$
     """,
     re.VERBOSE,
 )
@@ -35,30 +47,56 @@ _LABEL = re.compile(
 
 def story_start(text: str) -> int:
     """Where the story begins; 0 unless lines above it are clearly not part of it."""
-    lines, start = list(islice(_LINE.finditer(text), _MOST_LINES + 1)), 0
-    for number, line in enumerate(lines[:-1]):
-        following = lines[number + 1]
+    lines = list(islice(_LINE.finditer(text), _MOST_LINES + 1))
+    first = _under_byline([line[0] for line in lines])
+    start, titles = lines[first].start() if first else 0, 0
+    certain = start
+    for line, following in pairwise(lines[first:]):
         if len(line[0]) > _LONGEST_LINE:
             break
         is_apart = bool(_BLANK_LINE.match(text, line.end()))
-        if _LABEL.match(line[0]) or _is_title(line[0], following[0], is_apart):
-            start = following.start()
-        elif is_apart or _STOP.search(line[0]) or not _LABEL.match(following[0][:_LONGEST_LINE]):
+        if _is_label(line[0]):
+            start = certain = following.start()
+        elif _is_title(line[0], following[0], is_apart):
+            start, titles = following.start(), titles + 1
+        elif is_apart or _STOP.search(line[0]) or not _is_label(following[0]):
             break  # or else it is the start of a title or a caption that the next line ends
+    start = certain if titles > _MOST_TITLES else start
     story = text[start : start + 5000]
     return start if _STOP.search(story) and len(story.split()) >= _SHORTEST_STORY else 0
 
 
+def _under_byline(lines: list[str]) -> int:
+    """The number of the line after a byline, above which all is front matter; or else 0."""
+    words = 0
+    for number, (line, following) in enumerate(pairwise(lines), start=1):
+        if words > _MOST_ABOVE_BYLINE:
+            break
+        if len(line) <= _LONGEST_LINE and _BYLINE.match(line) and not _goes_on(following):
+            return number
+        words += len(line.split())
+    return 0
+
+
+def _is_label(line: str) -> bool:
+    return len(line) <= _LONGEST_LINE and bool(_DATE_OR_CAPTION.match(line))
+
+
+def _goes_on(line: str) -> bool:
+    return line[0].islower() and line.split(maxsplit=1)[0].islower()  # as "iPhone" does not
+
+
 def _is_title(line: str, following: str, is_apart: bool) -> bool:
-    """Not the first line of a wrapped sentence, which also has no stop."""
+    """Not the first line of a wrapped sentence, which also has no stop, but fills its width."""
     words = line.split()
-    if len(words) > _LONGEST_TITLE or following[0].islower() or line[-1] in ",;:":
+    if len(words) > _LONGEST_TITLE or _goes_on(following) or line[-1] in ",;:":
         return False
     is_styled = len(words) > 2 and all(not w[0].islower() or w in FUNCTION_WORDS for w in words)
     if _ENDS_SENTENCE.search(line):
-        return line[-1] in "?!" and (is_styled or bool(_LABEL.match(following[:_LONGEST_LINE])))
-    if words[-1] in FUNCTION_WORDS and not is_apart:
+        return line[-1] in "?!" and (is_styled or _is_label(following))
+    if is_apart:
+        return True
+    if words[-1] in FUNCTION_WORDS or _STOP.search(line):
         return False
-    opens_sentence = following.split()[0].lower().lstrip("\"“‘'") in FUNCTION_WORDS
-    is_short = len(line) + len(following.split()[0]) < 0.7 * len(following)
-    return is_apart or (not _STOP.search(line) and (is_short or opens_sentence or is_styled))
+    filled = (len(line) + len(following.split(maxsplit=1)[0])) / len(following)
+    return filled < (0.85 if is_styled else 0.7) or bool(_OPENS_SENTENCE.match(following))

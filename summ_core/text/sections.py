@@ -4,6 +4,7 @@ import re
 from math import ceil
 
 from summ_core.text.document import Document
+from summ_core.text.front_matter import story_start
 
 WHOLE_TOKENS = 400  # what the article models read
 SECTION_TOKENS = 390  # less, since a part alone may gain a stop or two
@@ -39,4 +40,7 @@ def _worth(document: Document, place: int) -> float:
         return -_HEADING_WORTH
     if not re.search(r"[\r\n]", text[before.end : token.start]):
         return 0
+    opening = text[token.start : token.start + 5000]
+    if len(opening[: story_start(opening)].strip().splitlines()) > 1:
+        return -SECTION_TOKENS  # the section would lose those lines, as if they were its title
     return _HEADING_WORTH if _HEADING.match(text, token.start) else _PARAGRAPH_WORTH

@@ -2,6 +2,7 @@
 
 import io
 import textwrap
+from email.message import EmailMessage
 
 import docx
 from fpdf import FPDF
@@ -43,12 +44,19 @@ def web_page():
         {paragraphs}</article><footer><p>All rights reserved.</p></footer></body></html>"""
 
 
-def word():
+def web_archive():
+    message = EmailMessage()
+    message.add_related(web_page(), subtype="html", cte="quoted-printable")
+    return bytes(message)
+
+
+def word(in_table=False):
     document, data = docx.Document(), io.BytesIO()
     document.add_heading(TITLE)
     document.add_paragraph("Trees stand in water.", style="Caption")
+    holder = document.add_table(1, 1).cell(0, 0) if in_table else document
     for each in PARAGRAPHS:
-        paragraph = document.add_paragraph(each[:13])
+        paragraph = holder.add_paragraph(each[:13])
         paragraph.add_run(each[13:]).bold = True
     document.save(data)
     return data.getvalue()
@@ -64,5 +72,16 @@ def pdf(password=None, pages=None):
     for number, page in enumerate(pages or [lines[:7], lines[7:]], start=1):
         document.add_page()
         for line in ["The Fallowfield Gazette", *page, f"Page {number}"] if page else ():
+            document.cell(text=line, new_x="LMARGIN", new_y="NEXT")
+    return bytes(document.output())
+
+
+def pdf_with_large_title():
+    document = FPDF()
+    document.add_page()
+    title = "Orchard floods as river bursts its bank and valley counts the\ncost of a wet spring"
+    for size, text in [(16, title), (11, wrapped())]:
+        document.set_font("Helvetica", size=size)
+        for line in filter(None, text.splitlines()):
             document.cell(text=line, new_x="LMARGIN", new_y="NEXT")
     return bytes(document.output())

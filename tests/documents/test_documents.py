@@ -39,6 +39,15 @@ FORMS = {
     "story.html": samples.web_page().encode(),
     "page": samples.web_page().encode("cp1252"),
     "story.docx": samples.word(),
+    "table.docx": samples.word(in_table=True),
+    "story.mhtml": samples.web_archive(),
+    "breaks.html": "<p>{}</p>".format(
+        samples.wrapped(40).replace("\n\n", "</p><p>").replace("\n", "<br>")
+    ).encode(),
+    "pre.html": f"<pre>{samples.wrapped(40)}</pre>".encode(),
+    "rules.md": "---\n{}\n\n---\n\n{}\n\n{}".format(*samples.PARAGRAPHS).encode(),
+    "hugo.md": f"+++\ndraft = true\n+++\n{STORY.replace(' after ', '<br>after ')}".encode(),
+    "large-title.pdf": samples.pdf_with_large_title(),
     "story.pdf": samples.pdf(),
     "no-copying.pdf": samples.pdf(password=""),
 }
@@ -63,6 +72,11 @@ def test_curly_quotes_change_only_the_quotes(model):
     curly = STORY.replace("'", "’").replace('"It', "“It").replace('"', "”")
     straight = str.maketrans("’“”", '\'""')
     assert model.summarize(curly).text.translate(straight) == model.summarize(STORY).text
+
+
+def test_windows_text_that_forms_a_utf8_character_by_chance():
+    text = "‘CAFÉ’ was Zoë’s idea."
+    assert summ_core.read_file(text.encode("cp1252")) == text
 
 
 def test_one_bad_byte_spoils_only_itself():

@@ -82,6 +82,9 @@ def test_a_hyphen_at_a_line_s_end_stays_only_in_a_compound(text, expected):
         "By Ann Lee | March 4, 2031\n\nUpdated 10:26 GMT, 5 March 2031\n\n",
         "The wreck on Monday. (AP Photo/Ann Lee)\n",
         "Figure 1: The wreck.\n\n",
+        "Storm batters the U.S.\nBy Ann Lee, senior transport correspondent\n",
+        "Ferry sinks\n\nNobody was hurt, say the crew.\n\nBy Ann Lee (ann@example.org)\n\n",
+        "Published on Monday 3 May at 4pm\n\nThe wreck. Ann Lee/Getty Images\n\n",
     ],
 )
 def test_front_matter_is_left_out_with_a_note(opening):
@@ -99,6 +102,14 @@ def test_front_matter_is_left_out_with_a_note(opening):
         "The inquiry was opened on Monday by Judge\nImogen Strand, who promised a report.\n",
         "Officials in the valley said on Monday that\nMarsh had been warned.\n",
         "It rained.\n\n",
+        "The harbour board has formally asked top\nUS officials for a loan to mend the pier.\n",
+        "Imogen Strand of the Water Board and\nAnn Lee met on Monday about the dam.\n",
+        "A new history of the harbour was written\nby Ann Lee and Bo Kim.\n",
+        "Published on 3 May, the report blames the council.\n\n",
+        "Updated 2024 figures show a fall.\n\n",
+        "The orchard is the oldest in France.[1]\n\n",
+        "The archive has been bought by Getty Images.\n\n",
+        "Mend the pier\n\nRaise the wall\n\nDredge the river\n\nPay the crew\n\n",
         "March 4, 2031 was a wet day.\n\n",
     ],
 )
@@ -115,6 +126,11 @@ def test_a_story_s_own_first_line_is_kept(opening):
             True,
         ),
         ("El ayuntamiento ha prometido una nueva barrera antes de la próxima primavera.", True),
+        ("Der Stadtrat verspricht eine neue Sperre gegen Hochwasser.", True),
+        (
+            "The kinase phosphorylates cytosolic substrates and inhibits apoptosis.",
+            False,
+        ),
         ("Городской совет пообещал построить новую дамбу.", True),
         ("市议会承诺在春季之前修建新的堤坝。", True),
         (
@@ -151,6 +167,13 @@ def test_sections_cover_any_text_and_each_fits_a_model(pieces):
     parts = [text[start:end] for start, end in summ_core.split_sections(text)]
     assert "".join(parts) == text
     assert all(0 < len(take_in(part).document.tokens) <= 400 for part in parts)
+
+
+def test_a_section_loses_no_list_for_a_title():
+    text = "\n\n".join([STORY, "Next steps", "Mend the pier", "Raise the wall"] * 12 + [STORY])
+    read = [take_in(text[a:b]).tidied.text for a, b in summ_core.split_sections(text)]
+    assert len(read) > 2
+    assert "".join(read).count("Mend the pier") == "".join(read).count("Raise the wall") == 12
 
 
 @pytest.mark.parametrize("name", ["article", "G00000"])

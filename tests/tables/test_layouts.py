@@ -63,6 +63,10 @@ FORMS = {
         [["Notes"]],
         [["Our news"], [], [None, "Article", "Highlights"], *[[None, *row] for row in ROWS]],
     ),
+    "note.csv": f"Source:,Gazette\n{CSV}".encode(),
+    "cover.xlsx": workbook(
+        [["Title", "Our news"], ["Source", "Gazette"]], [["Summary"], ["Text", "Summary"], *ROWS]
+    ),
     "a.parquet": FRAME.to_parquet(),
     "array.json": FRAME.to_json(orient="records", indent=2).encode(),
     "newsroom.jsonl.gz": gzip.compress(json_lines("text", "summary", title="Other", url="x")),
@@ -82,6 +86,36 @@ def test_the_task_or_a_flag_chooses_among_columns(tmp_path):
     assert read_corpus(path, "headline") == read_corpus(path, reference_column="TITLE") == CLEAN
     path.write_bytes(json_lines("Bericht", "Kurz"))
     assert read_corpus(path, text_column="Bericht", reference_column="kurz") == CLEAN
+
+
+def test_a_cell_that_spells_a_column_s_name_is_no_header():
+    table = summ_core.read_table(b"id,kind,blurb\n1,Note,It rained.\n2,Article,It sank.\n", "a.csv")
+    assert (table.columns, len(table.rows)) == (["id", "kind", "blurb"], 2)
+
+
+def test_a_text_is_never_its_own_reference(tmp_path):
+    path = tmp_path / "papers.jsonl"
+    path.write_bytes(json_lines("abstract", "title"))
+    assert read_corpus(path, text_column="abstract") == CLEAN
+    with pytest.raises(SummscopeError, match="both texts and references"):
+        read_corpus(path, text_column="title", reference_column="Title")
+
+
+def test_an_open_quote_in_a_tsv_swallows_no_row():
+    table = summ_core.read_table(b'text\tsummary\n"It sank\ta\nIt rose"\tb\n', "a.tsv")
+    assert [row["text"] for row in table.rows] == ['"It sank', 'It rose"']
+
+
+def test_a_first_row_that_is_a_sentence_is_not_lost_as_a_header():
+    with pytest.raises(SummscopeError, match="must name the columns"):
+        summ_core.read_table(b"The ferry sank.\nThe mayor won.\n", "a.csv")
+
+
+def test_a_folder_leaves_out_a_saved_page_s_scripts(tmp_path):
+    (tmp_path / "page_files").mkdir()
+    (tmp_path / "page_files" / "menu.js").write_text("open the menu")
+    (tmp_path / "page.html").write_text("<p>The ferry sank in a storm on Monday.</p>")
+    assert [row["file"] for row in summ_core.read_table(tmp_path).rows] == ["page.html"]
 
 
 NATIVE = {
