@@ -3,12 +3,12 @@
 python -m benchmarks.tune_mmi --data DATA
 """
 
+import argparse
 from itertools import product
 from pathlib import Path
 from statistics import fmean
 
 import numpy as np
-import typer
 
 import summ_core
 from summ_core.data.corpus import find_files, read_corpus
@@ -17,10 +17,10 @@ REVERSE_WEIGHTS = (0, 0.05, 0.1, 0.2, 0.3, 0.5, 0.75, 1)
 LENGTH_WEIGHTS = (0, 0.25, 0.5, 0.75, 1, 1.5, 2, 3)
 
 
-def main(data: Path = typer.Option(), model: str = "s2s-att-pointer", count: int = 1000) -> None:  # noqa: B008
+def tune(data: Path, model: str, count: int) -> None:
     examples = read_corpus(*find_files(data, ["gigaword/validation.jsonl*"]))[:count]
     texts = [example.text for example in examples]
-    lists = []  # for each text, a row for each candidate: its three terms, its first rank, its ROUGE
+    lists = []  # for each text, a row a candidate: its three terms, its first rank, its ROUGE
     summaries = summ_core.load(model).summarize_many(texts, n_best=32, mmi_weight=1)
     for summary, example in zip(summaries, examples, strict=True):
         rows = []
@@ -42,4 +42,8 @@ def main(data: Path = typer.Option(), model: str = "s2s-att-pointer", count: int
 
 
 if __name__ == "__main__":
-    typer.run(main)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data", type=Path, required=True)
+    parser.add_argument("--model", default="s2s-att-pointer")
+    parser.add_argument("--count", type=int, default=1000)
+    tune(**vars(parser.parse_args()))
