@@ -16,6 +16,7 @@ from summ_core.training.recipe import Recipe, merged, with_inherited
 
 _LONGEST_HEADLINE = 18  # tokens, at the median
 _SAMPLE = 2000
+_NEW_WORDS = 1000
 _FROM_NOTHING: dict[str, Any] = {
     "model": {
         "variant": "G10010-gate",
@@ -78,6 +79,7 @@ def recipe_for(
         "data": {
             "train": [str(corpus) if is_named else glob.escape(corpus.name)],
             "summary_tokens": longest,
+            "new_words": _NEW_WORDS if start_from else 0,
             **columns,
         },
         "search": {

@@ -44,6 +44,7 @@ class DataSettings(Schema):
     vocabulary_size: int = Field(12_000, ge=5, le=1_000_000)
     output_size: int = Field(4_000, ge=5)
     vocabulary_pairs: int | None = Field(None, ge=1)  # count words in a sample of this many
+    new_words: int = Field(0, ge=0, le=100_000)  # that a run with start_from may learn to write
 
     @model_validator(mode="after")
     def _check_sizes(self) -> Self:

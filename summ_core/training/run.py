@@ -14,6 +14,7 @@ from summ_core.checkpoint.records import STATE_FILE, Card, Config, TrainingRecor
 from summ_core.checkpoint.store import Checkpoint, load_checkpoint, save_checkpoint
 from summ_core.errors import SummscopeError
 from summ_core.training.loading import load_training_data, vocabulary_for
+from summ_core.training.new_words import weights_for, with_new_words
 from summ_core.training.recipe import Recipe
 from summ_core.training.rewards import load_reward
 from summ_core.training.state import CurvePoint, Progress, load_state
@@ -39,11 +40,14 @@ def open_run(recipe: Recipe, data_folder: Path, out: Path, device_name: str = "c
     start = _start_of(recipe) if recipe.start_from and not saved else None
     data = load_training_data(recipe, data_folder)
     if not saved:
-        vocabulary = start.vocabulary if start else vocabulary_for(recipe, data.train, data_folder)
+        if start:
+            vocabulary = with_new_words(start, data.train, recipe.data.new_words)
+        else:
+            vocabulary = vocabulary_for(recipe, data.train, data_folder)
         progress = Progress(recipe=recipe, data_sha256=data.fingerprint(), vocabulary=vocabulary)
         trainer = Trainer(progress, data, device)
         if start:
-            trainer.model.load_state_dict(start.model.state_dict())
+            trainer.model.load_state_dict(weights_for(vocabulary, start))
         return trainer
 
     if saved.progress.data_sha256 != data.fingerprint():

@@ -1,0 +1,46 @@
+"""Teaching a trained model to write words that a new corpus's summaries need."""
+
+from collections import Counter
+from math import log
+
+import torch
+from torch import Tensor
+
+from summ_core.checkpoint.store import Checkpoint
+from summ_core.models.rnn.model import RnnModel
+from summ_core.text.tokens import fold
+from summ_core.text.vocabulary import UNKNOWN, Vocabulary
+from summ_core.training.pairs import Pairs
+
+_FEWEST_USES = 3
+_SAMPLE = 30_000
+
+
+def with_new_words(start: Checkpoint, pairs: Pairs, most: int) -> Vocabulary:
+    """It can also generate the commonest summary words that could be neither written nor copied."""
+    old, needed = start.vocabulary, Counter[str]()
+    for pair in map(pairs.__getitem__, range(min(len(pairs), _SAMPLE) if most else 0)):
+        copied = set(pair.words if start.config.model.can_copy else ())
+        needed.update(x for x in dict.fromkeys(pair.summary) if x not in copied and fold(x) == x)
+    ranked = (word for word, uses in needed.most_common() if uses >= _FEWEST_USES)
+    new = [word for word in ranked if old.output_id(word) is None][:most]
+    words = dict.fromkeys([*old.words[: old.output_size], *new, *old.words[old.output_size :]])
+    size = old.output_size + len(new)
+    return Vocabulary(words=tuple(words), output_size=size, spellings=old.spellings)
+
+
+def weights_for(vocabulary: Vocabulary, start: Checkpoint) -> dict[str, Tensor]:
+    """Each word keeps its rows. New ones begin as the unknown word, and share its probability."""
+    old = start.vocabulary
+    (rnn,) = (each for each in start.model.modules() if isinstance(each, RnnModel))
+    added = vocabulary.output_size - old.output_size
+    read = [old.ids.get(word, UNKNOWN) for word in vocabulary.words]
+    written = [*range(old.output_size), *[UNKNOWN] * added]
+    changed = {rnn.embedding.weight: rnn.embedding.weight[read]}
+    if isinstance(matrix := getattr(rnn.output, "weight", None), torch.nn.Parameter):
+        changed[matrix] = matrix[written]
+    if rnn.head.bias is not None:
+        changed[rnn.head.bias] = rnn.head.bias[written]
+        changed[rnn.head.bias].data[old.output_size :] -= log(max(1, added))
+    state = start.model.state_dict(keep_vars=True)
+    return {name: changed.get(tensor, tensor).detach() for name, tensor in state.items()}
