@@ -12,7 +12,7 @@ from app.examples import EXAMPLES
 from summ_core.checkpoint.records import read_card, read_config
 from summ_core.data.corpus import find_files, read_corpus
 from summ_core.data.files import read_text
-from summ_core.evaluation.corpus import ROUGES, evaluate
+from summ_core.evaluation.corpus import ROUGES, evaluate, score_outputs, summarize_all
 from summ_core.locations import CHECKPOINTS, STUDIES
 from summ_core.studies.plan import read_study
 from summ_core.studies.results import read_study_folder
@@ -25,6 +25,7 @@ STUDIED = {
     row.name: study.recipe_of(row, row.seeds[0])
     for study in map(read_study, STUDIES.glob("*.toml"))
     for row in study.rows
+    if not row.model
 }
 DEFAULTS = [name for name in TRAINED if name not in STUDIED]
 TEXTS = [example.text for example in EXAMPLES.values()]
@@ -120,6 +121,18 @@ def test_a_study_s_scores_repeat_on_its_first_examples(name, corpora):
     examples = read_corpus(*find_files(corpora, test.data))[:40]
     scores = evaluate(summ_core.load(name), examples, **test.search).column("rouge1")
     assert scores == pytest.approx(run.scores[test.name].by_example["rouge1"][:40], abs=0.06)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", [x for x in TRAINED if re.fullmatch(r"[GDC]0\d{4}", x)])
+def test_a_model_without_a_pointer_writes_about_its_own_article(name, corpora):
+    examples = read_corpus(*find_files(corpora, ["cnndm/test.jsonl*"]))[:200]
+    outputs = summarize_all(summ_core.load(name), examples)
+    own, shuffled = (
+        score_outputs(outputs, examples[n:] + examples[:n]).mean("rouge2") for n in (0, 101)
+    )
+    print(f"{name}: ROUGE-2 {own:.2f} against its own references, {shuffled:.2f} against others")
+    assert own >= 2 * shuffled
 
 
 @pytest.mark.slow

@@ -35,20 +35,23 @@ def article_input(height: int) -> None:
         on_change=workspace.use_own_text,
         persist_state="session",
     )
+    key = f"upload-{st.session_state.get('uploads', 0)}"
     st.file_uploader(
         "Or open a file: text, Markdown, a saved web page, PDF or Word",
-        key=f"upload-{st.session_state.get('uploads', 0)}",
+        key=key,
         on_change=_use_upload,
+        args=[key],
     )
     if error := st.session_state.pop("upload_error", None):
         st.error(literal(error), icon=":material/error:")
 
 
-def _use_upload() -> None:
+def _use_upload(key: str) -> None:
     """A new key then empties the uploader, since the text has moved to its box."""
     state = st.session_state
-    count = state.get("uploads", 0)
-    file, state.uploads = state[f"upload-{count}"], count + 1
+    if not (file := state.get(key)):
+        return
+    state.uploads = state.get("uploads", 0) + 1
     try:
         with turn():
             text = summ_core.read_file(file.getvalue(), file.name)

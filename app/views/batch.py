@@ -177,25 +177,28 @@ def _show_results(batch: Finished) -> None:
 def _show_table(batch: Finished) -> None:
     """The summaries come first here; the downloads keep the file's own order."""
     rows, cells, config = batch.table.rows, dict[str, list[Any]](), dict[str, Any]()
+    longest = max(len(row.get(own[0]) or "") for row in rows for own in batch.added.values())
+    width = 640 if len(batch.added) == 1 and longest > 150 else 400  # pixels, 6.5 to a letter
+    row_height = 16 + 20 * min(8, 1 + int(6.5 * longest / width))
     for name, (summary, *scores, _) in batch.added.items():
         key = f"inspect-{name}"
         cells[key] = ["Inspect" if row.get(summary) else None for row in rows]
         config[key] = st.column_config.ButtonColumn(
             " ", width="small", key=key, on_click=_use_row, args=[batch, name]
         )
-        config[summary] = st.column_config.TextColumn(width="large")
+        config[summary] = st.column_config.TextColumn(width=width)
+        config |= {column: st.column_config.NumberColumn(format="%.1f") for column in scores}
         cells |= {column: [row.get(column) for row in rows] for column in (summary, *scores)}
     for column in (column for column in batch.table.columns if column not in cells):
-        cells[column] = [
-            str(row[column])[:500] if row.get(column) is not None else "" for row in rows
-        ]
+        texts = ("" if row.get(column) is None else str(row[column]) for row in rows)
+        cells[column] = [text[:80] + "…" * (len(text) > 80) for text in texts]
     st.dataframe(
         pd.DataFrame(cells),
         hide_index=True,
         column_config=config,
         placeholder="",
-        row_height=84,
-        height=min(640, 38 + 84 * len(rows)),
+        row_height=row_height,
+        height=min(720, 38 + row_height * len(rows)),
     )
     if model := st.session_state.pop("batch_opens", None):
         workspace.open_inspect(Column(model, {}))

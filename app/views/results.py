@@ -118,7 +118,10 @@ def _show_charts(study: Study, test: str) -> None:
         rewarded = [point for point in study.results.curves() if "reward" in point]
         figure = line_chart(rewarded, {"pairs_seen": "Pairs seen", "reward": "Reward"})
     else:
-        st.caption("Decoding the test in batches on the study's machine, with 95% intervals.")
+        st.caption(
+            "Decoding the test in batches, with 95% intervals. Rows of a long study were timed on "
+            "different days, so read small differences in speed as noise."
+        )
         figure = speed_chart(study.results.rows(test), measure, title)
     return show_figure(figure, view)
 

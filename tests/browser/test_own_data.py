@@ -53,7 +53,9 @@ def test_a_batch_downloads_and_a_row_opens_in_inspect(page, address):
     expect(page.get_by_text("news.csv: 3 rows")).to_be_visible()
     page.get_by_role("button", name="Summarize them").click()
     expect(page.get_by_text("line 3: The text is empty")).to_be_visible()
-    saved = download(page, page.get_by_role("button", name="CSV")).read_text("utf-8-sig")
+    saved = download(page, page.get_by_test_id("stDownloadButton").get_by_text("CSV")).read_text(
+        "utf-8-sig"
+    )
     rows, expected = (
         list(csv.DictReader(saved.splitlines())),
         summ_core.load().summarize(texts[2]).text,
@@ -61,8 +63,9 @@ def test_a_batch_downloads_and_a_row_opens_in_inspect(page, address):
     assert (rows[0]["Body"], rows[2]["article summary"]) == ("'=1+1", expected)
     settle(page)
     table = page.get_by_test_id("stDataFrame")
-    table.hover(position={"x": 40, "y": 35 + 84 * 2.5})
-    table.click(position={"x": 41, "y": 35 + 84 * 2.5}, delay=50)
+    last_row = {"x": 40, "y": table.bounding_box()["height"] - 28}
+    table.hover(position=last_row)
+    table.click(position=last_row, delay=50)
     expect(page).to_have_url(re.compile("/inspect"))
     expect(page.locator(".summary")).to_have_text(expected)
 
