@@ -18,7 +18,7 @@ LENGTH_WEIGHTS = (0, 0.25, 0.5, 0.75, 1, 1.5, 2, 3)
 
 
 def tune(data: Path, model: str, count: int) -> None:
-    examples = read_corpus(*find_files(data, ["gigaword/validation.jsonl*"]))[:count]
+    examples = read_corpus(find_files(data, ["gigaword/validation.jsonl*"])[0])[:count]
     texts = [example.text for example in examples]
     lists = []  # for each text, a row a candidate: its three terms, its first rank, its ROUGE
     summaries = summ_core.load(model).summarize_many(texts, n_best=32, mmi_weight=1)

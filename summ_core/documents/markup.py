@@ -4,7 +4,6 @@ import email
 import logging
 import re
 import warnings
-from functools import partial
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any, cast
 
@@ -57,10 +56,14 @@ def web_page_text(html: str, name: str) -> str:
     logging.getLogger("trafilatura").setLevel(logging.CRITICAL + 1)  # its remarks quote the page
     limits.check(f"The page {name}", len(html), limits.MARKUP_BYTES, "bytes")
     page = html if re.search("<html", html[:5000], re.I) else f"<html><body>{html}</body></html>"
-    extract = partial(trafilatura.bare_extraction, page, include_comments=False)
-    # Old pages are all table.
-    for settings in ({"include_tables": False, "prune_xpath": _CAPTIONS}, {}):
-        if (found := extract(**settings)) and (text := _paragraphs(found.body)):
+    for is_old_page in (False, True):  # an old page is all table
+        found: Any = trafilatura.bare_extraction(
+            page,
+            include_comments=False,
+            include_tables=is_old_page,
+            prune_xpath=None if is_old_page else _CAPTIONS,
+        )
+        if found and (text := _paragraphs(found.body)):
             return text
     raise SummscopeError(f"{name} has no article in it; a script may load it. Paste the text.")
 
