@@ -11,6 +11,7 @@ from summ_core.search.settings import SearchSettings
 from summ_core.summarizers.engine import Engine
 from summ_core.summarizers.neural import NeuralSummarizer
 from summ_core.summarizers.reading import ReadingSettings
+from summ_core.summarizers.reranking import reranked
 from summ_core.summarizers.word_codec import WordCodec
 from summ_core.text.document import read_document
 from summ_core.text.vocabulary import END, SPECIALS, Vocabulary
@@ -60,7 +61,7 @@ def tiny_config(variant="C10001", **switches):
 def tiny_summarizer(model=None, reading=None, **search):
     settings = SearchSettings(**{"max_length": 8, **search})
     reading = reading or ReadingSettings()
-    engine = Engine(model or tiny_model(), WordCodec(VOCABULARY, reading))
+    engine = Engine(model or tiny_model(), WordCodec(VOCABULARY, reading), rerank=reranked)
     return NeuralSummarizer("tiny", engine, settings)
 
 

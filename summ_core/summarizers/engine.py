@@ -32,11 +32,15 @@ class Written(NamedTuple):
     actions: tuple[int, ...]
 
 
+Reranker = Callable[[Sequence[Written], Document, SearchSettings], list[Written]]
+
+
 @dataclass(frozen=True)
 class Engine:
     model: Seq2Seq[Any, Any]
     codec: Codec
     device: torch.device = _CPU
+    rerank: Reranker | None = None  # given, since MMI loads a model of its own
 
     def encode(self, parts: Sequence[Document], source: Source | None = None) -> Encoded:
         source = (source or self.codec.source(parts)).to(self.device)
@@ -96,11 +100,9 @@ class Engine:
         """A document's best hypotheses as prose, in their final order."""
         found = found if settings.mmi_weight else found[: settings.n_best]
         written = [self._write(encoded, row, each, settings, given) for each in found]
-        if not settings.mmi_weight:
-            return written
-        from summ_core.summarizers.reranking import reranked  # late, since it loads an engine
-
-        return reranked(written, encoded.parts[row], settings)[: settings.n_best]
+        if settings.mmi_weight and self.rerank:
+            written = self.rerank(written, encoded.parts[row], settings)
+        return written[: settings.n_best]
 
     def _write(
         self,

@@ -12,6 +12,7 @@ from summ_core.search.settings import SearchSettings
 from summ_core.summarizers.engine import Engine
 from summ_core.summarizers.neural import NeuralSummarizer
 from summ_core.summarizers.piece_codec import PieceCodec
+from summ_core.summarizers.reranking import reranked
 from summ_core.summarizers.word_codec import WordCodec
 
 _LONGEST_SOURCE = 1024
@@ -30,7 +31,7 @@ def load_folder(name: str, folder: Path, is_transformer: bool) -> NeuralSummariz
         return _load_transformer(name, folder)
     config, vocabulary, model = load_checkpoint(folder)
     return NeuralSummarizer(
-        name, Engine(model, WordCodec(vocabulary, config.reading)), config.search
+        name, Engine(model, WordCodec(vocabulary, config.reading), rerank=reranked), config.search
     )
 
 
@@ -58,4 +59,5 @@ def _load_transformer(name: str, folder: Path) -> NeuralSummarizer:
     limit = min(tokenizer.model_max_length, positions, _LONGEST_SOURCE)
     prompt, size = task.get("prefix", ""), network.config.vocab_size
     codec = PieceCodec(tokenizer, network.generation_config, prompt, limit, size)
-    return NeuralSummarizer(name, Engine(Transformer(network, codec.start), codec), search)
+    engine = Engine(Transformer(network, codec.start), codec, rerank=reranked)
+    return NeuralSummarizer(name, engine, search)

@@ -18,6 +18,7 @@ from summ_core.models.rewriting.model import Rewriter
 from summ_core.models.rnn.builder import OwnModel, build_model
 from summ_core.summarizers.engine import Engine
 from summ_core.summarizers.neural import NeuralSummarizer
+from summ_core.summarizers.reranking import reranked
 from summ_core.summarizers.word_codec import WordCodec
 from summ_core.text.vocabulary import Vocabulary
 from summ_core.training.batches import Plan
@@ -109,7 +110,8 @@ class Trainer:
     def _validate(self) -> None:
         progress, recipe = self.progress, self.recipe
         self.model.eval()
-        engine = Engine(self.model, WordCodec(progress.vocabulary, recipe.reading), self.device)
+        codec = WordCodec(progress.vocabulary, recipe.reading)
+        engine = Engine(self.model, codec, self.device, reranked)
         summarizer = NeuralSummarizer("", engine, recipe.search)
         scores = evaluate(summarizer, self.data.validation)
         steps = progress.step - (progress.curve[-1].step if progress.curve else 0)
