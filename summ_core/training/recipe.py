@@ -99,6 +99,7 @@ class Recipe(Schema):
     task: Task = "article"
     precision: Literal["float32", "int8"] = "float32"
     start_from: str | None = None  # a model whose weights and vocabulary the run begins with
+    start_share: float = Field(0, ge=0, lt=1)  # how much of those weights is blended back in
     card: About = About()
     data: DataSettings
     model: ModelConfig
@@ -115,6 +116,8 @@ class Recipe(Schema):
                 raise ValueError(f"{part}_weight needs a model with {part}")
         if any(stage.warm_start for stage in self.stages) and not self.data.warm_start:
             raise ValueError("a warm_start stage needs files in data.warm_start")
+        if self.start_share and not self.start_from:
+            raise ValueError("start_share needs start_from")
         for strategy in filter(None, (stage.strategy for stage in self.stages)):
             if self.model.rewrite != (strategy.name == "actor-critic"):
                 raise ValueError(

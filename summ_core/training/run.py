@@ -22,7 +22,7 @@ from summ_core.training.strategies import PolicyGradient
 from summ_core.training.trainer import Trainer
 
 # The parts of a recipe that may change between resumes, since no gradient depends on them.
-_FREE_TO_CHANGE = {"card", "precision", "search"}
+_FREE_TO_CHANGE = {"card", "precision", "search", "start_share"}
 
 
 def open_run(recipe: Recipe, data_folder: Path, out: Path, device_name: str = "cpu") -> Trainer:
@@ -60,7 +60,7 @@ def open_run(recipe: Recipe, data_folder: Path, out: Path, device_name: str = "c
 
 def write_model(trainer: Trainer, out: Path) -> None:
     recipe, progress = trainer.recipe, trainer.progress
-    trainer.model.load_state_dict(trainer.kept)
+    trainer.model.load_state_dict(_final_weights(trainer))
     config = Config(
         task=recipe.task, model=recipe.model, reading=recipe.reading, search=recipe.search
     )
@@ -97,6 +97,18 @@ def write_curve(curve: list[CurvePoint], out: Path) -> None:
         values = (getattr(point, name) for name in columns)
         writer.writerow(f"{value:.5g}" if isinstance(value, float) else value for value in values)
     records.write_whole(out / records.CURVE_FILE, table.getvalue().encode())
+
+
+def _final_weights(trainer: Trainer) -> dict[str, torch.Tensor]:
+    """Blending keeps some of what fine-tuning would forget (Wortsman et al. 2022)."""
+    recipe = trainer.recipe
+    if not recipe.start_share:
+        return trainer.kept
+    start = weights_for(trainer.progress.vocabulary, _start_of(recipe))
+    return {
+        name: value.cpu().lerp(start[name], recipe.start_share)
+        for name, value in trainer.kept.items()
+    }
 
 
 def _start_of(recipe: Recipe) -> Checkpoint:

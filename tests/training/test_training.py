@@ -200,6 +200,12 @@ def test_fine_tuning_starts_from_a_model_and_resumes_with_its_rewards(tmp_path):
     assert whole == pieces
     assert list(map(bool, whole)) == [False, True, True]
 
+    # A finished run can be written again as a blend with its start.
+    before, after = (load_checkpoint(x).model.state_dict() for x in (start, tmp_path / "whole"))
+    train(recipe.model_copy(update={"start_share": 0.25}), tmp_path / "whole")
+    blend = {name: (before[name] + 3 * after[name]) / 4 for name in before}
+    torch.testing.assert_close(load_checkpoint(tmp_path / "whole").model.state_dict(), blend)
+
     path.write_text(text + "model = { readout_size = 9 }")
     with pytest.raises(SummscopeError, match=r"must keep its model\.readout_size"):
         open_run(read_recipe(path), FIXTURES, tmp_path / "other")
