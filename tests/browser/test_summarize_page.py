@@ -40,7 +40,10 @@ def test_it_opens_summarized_and_follows_its_controls(page, address):
     page.get_by_text("Long report").click()
     expect(page.get_by_text("read only the first")).to_be_visible()
     expect(page.locator(".article .unread")).to_contain_text("emergency line")
-    for title, name in (("· Headline", "headline"), ("First three sentences", "lead-3")):
+    for title, name in (
+        (re.compile("· Headline$"), "headline"),
+        ("First three sentences", "lead-3"),
+    ):
         choose(page, "Model", title)
         expect(page.locator(".summary")).to_have_text(summary_of(EXAMPLES["flood"].text, name).text)
         expect(page).to_have_url(re.compile(f"model={name}"))

@@ -23,15 +23,13 @@ def test_text_is_read_in_the_usual_encodings(encoding, tmp_path):
     ("suffix", "pack"), [("", bytes), (".gz", gzip.compress), (".xz", lzma.compress)]
 )
 def test_both_corpus_layouts_are_read(suffix, pack, tmp_path):
-    rows = [
-        {"article": "A\u2028.", "highlights": "B.\nC."},
-        {"Source": "D.", "references": ["E", "F"]},
-    ]
     path = tmp_path / f"corpus.jsonl{suffix}"
-    path.write_bytes(
-        pack("\r\n\r\n".join(json.dumps(r, ensure_ascii=False) for r in rows).encode())
-    )
-    assert read_corpus(path) == [Example("A\u2028.", ("B.\nC.",)), Example("D.", ("E", "F"))]
+    for row, example in (
+        ({"article": "A\u2028.", "highlights": "B.\nC."}, Example("A\u2028.", ("B.\nC.",))),
+        ({"Source": "D.", "references": ["E", "F"]}, Example("D.", ("E", "F"))),
+    ):
+        path.write_bytes(pack("\r\n\r\n".join([json.dumps(row, ensure_ascii=False)] * 2).encode()))
+        assert read_corpus(path) == [example] * 2
 
 
 @pytest.mark.parametrize(

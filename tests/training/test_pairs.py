@@ -58,5 +58,5 @@ def test_a_warm_start_leaves_the_order_of_the_other_pairs_alone(recipe_with):
         "[[stages]]\nsteps": "[[stages]]\nepochs = 3\nwarm_start = true\n[[stages]]\nsteps",
     }
     plain, warmed = Plan(recipe_with(), data), Plan(recipe_with(warm), data)
-    assert sorted(warmed.at(2)[1]) == sorted(PAIRS[:2])
+    assert sorted(warmed.at(2)[0]) == sorted(PAIRS[:2])
     assert [warmed.at(step) for step in range(3, 43)] == [plain.at(step) for step in range(40)]

@@ -32,7 +32,7 @@ def test_every_shipped_recipe_takes_a_step(name, tmp_path):
         ("steps = 30", "", "either steps or epochs"),
         ("output_size = 16", "output_size = 99", "cannot exceed vocabulary_size"),
         ('"train.jsonl"', '"/train.jsonl"', "relative to the data folder"),
-        ("[data]", "start_share = 0.5\n[data]", "start_share needs start_from"),
+        ("[card]", "start_share = 0.5\n[card]", "start_share needs start_from"),
         ("format_version = 1", "format_version = 2", "needs a newer Summscope"),
     ],
 )

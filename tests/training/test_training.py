@@ -161,7 +161,7 @@ def test_a_run_never_overwrites_other_work(recipe_with, tmp_path):
 def test_a_missing_device_or_data_file_is_named(recipe_with, tmp_path):
     with pytest.raises(SummscopeError, match="'abacus' is not available"):
         open_run(recipe_with(), FIXTURES, tmp_path / "a", "abacus")
-    with pytest.raises(SummscopeError, match=r"matches validation\.jsonl"):
+    with pytest.raises(SummscopeError, match=r"matches train\.jsonl"):
         open_run(recipe_with(), tmp_path, tmp_path / "a")
 
 
