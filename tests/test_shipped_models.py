@@ -19,6 +19,7 @@ from summ_core.studies.results import read_study_folder
 from summ_core.text.document import read_document
 from summ_core.text.tokens import fold, is_shape
 from summ_core.training.recipe import find_recipe, read_recipe
+from tests.shipped import cases
 
 TRAINED = sorted(config.parent.name for config in CHECKPOINTS.glob("*/config.json"))
 STUDIED = {
@@ -31,7 +32,7 @@ DEFAULTS = [name for name in TRAINED if name not in STUDIED]
 TEXTS = [example.text for example in EXAMPLES.values()]
 
 
-@pytest.mark.parametrize("name", TRAINED)
+@pytest.mark.parametrize("name", cases(TRAINED))
 def test_summaries_are_prose_about_their_own_article(name):
     summaries = [summary.text for summary in summ_core.load(name).summarize_many(TEXTS)]
     for text, summary in zip(TEXTS, summaries, strict=True):

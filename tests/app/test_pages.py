@@ -11,6 +11,7 @@ from app.columns import DECODERS, Column, read_columns
 from app.components.charts import CHARTS
 from summ_core.methods import NAMED_VARIANTS
 from summ_core.summarizers.engine import Engine
+from tests.shipped import cases
 from tests.tiny import FIXTURES, tiny_config, tiny_model, tiny_summarizer
 
 
@@ -69,7 +70,7 @@ def test_flipping_a_part_leads_to_the_variant_that_has_it():
 
 
 @pytest.mark.parametrize("name", ["inspect", "what_if", "compare"])
-@pytest.mark.parametrize("model", [info.name for info in summ_core.list_models()])
+@pytest.mark.parametrize("model", cases(info.name for info in summ_core.list_models()))
 def test_every_shipped_model_works_on_every_page(model, name):
     page = open_page(name, model=model, column=[model, "lead-3"])
     assert not page.exception
