@@ -156,7 +156,7 @@ def _show_results(batch: Finished) -> None:
     table = batch.table
     if table.problems:
         shown = sorted(table.problems)[:_PROBLEMS_SHOWN]
-        causes = " ".join(f"{table.places[i]}: {table.problems[i]}." for i in shown)
+        causes = " ".join(f"At {table.places[i]}: {table.problems[i]}." for i in shown)
         show_warning(f"No summary for {len(table.problems):,} of the rows. {causes}")
     for name, (_, *scores, _) in batch.added.items():
         if scored := [row for row in table.rows if scores and scores[0] in row]:

@@ -106,7 +106,8 @@ def _show_charts(study: Study, test: str) -> None:
         figure = effects_chart(effects_of(study.key, test, measure), title)
     elif view == "By length":
         st.caption(
-            "Texts in groups of four words, where a group has ten or more; means over seeds."
+            "Sentences in groups of four words, and articles of a hundred, where a group has ten "
+            "or more; means over seeds."
         )
         axes = {"length": "Words in the text", measure: title}
         figure = line_chart(study.results.by_length(test, measure), axes)

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from itertools import permutations
 from pathlib import Path
-from statistics import fmean, stdev
+from statistics import fmean, median, stdev
 from typing import Any
 
 from summ_core.data.corpus import find_files, read_corpus
@@ -17,7 +17,7 @@ from summ_core.studies.results import RESULTS_FOLDER, Run, pick_examples, read_s
 
 Table = list[dict[str, Any]]
 
-_LENGTH_GROUP = 4
+_SENTENCE_GROUP, _ARTICLE_GROUP = 4, 100  # words; the first is SEASS's
 _FEWEST_IN_A_GROUP = 10
 
 
@@ -70,11 +70,12 @@ class Results:
         return sorted(table, key=lambda effect: effect["part"])
 
     def by_length(self, test: str, measure: str = "rouge2") -> Table:
-        """Mean scores by the text's length in groups of four words, each named by its longest."""
+        """Mean scores by the text's length in words, in groups, each named by its longest."""
         lengths = self._examples[self._test(test).corpus].lengths
+        width = _ARTICLE_GROUP if median(lengths) > _ARTICLE_GROUP else _SENTENCE_GROUP
         groups: dict[int, list[int]] = {}
         for index, length in enumerate(lengths):
-            groups.setdefault(length + -length % _LENGTH_GROUP, []).append(index)
+            groups.setdefault(length + -length % width, []).append(index)
         table = []
         for model in self._scored(test):
             scores = self._mean_scores(model, test, measure)

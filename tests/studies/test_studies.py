@@ -106,6 +106,11 @@ def test_effects_pair_the_models_that_differ_in_one_part(done):
     assert {group["length"] for group in results.by_length("beam")} == {8}
 
 
+def test_articles_are_grouped_more_widely_than_sentences():
+    (nats,) = (each for each in summ_core.load_results() if each.name == "nats")
+    assert [group["length"] for group in nats.by_length("paper")][:3] == [200, 300, 400]
+
+
 def test_results_hold_no_text_but_can_pick_their_examples(done):
     assert not any("lamps" in path.read_text() for path in done.glob("results/**/*.json"))
     listed = done / "results/toy/examples/toy.json"
