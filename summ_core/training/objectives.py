@@ -72,11 +72,13 @@ class Objective(nn.Module, ABC):
         batch = make_batch(own or pairs[:1], self.recipe, self.codec.vocabulary, device)
         return Share(batch, weight / tokens, weight / words, weight / len(pairs))
 
-    def policy_for(self, batch: Batch, temperature: float = 1.0) -> Policy:
-        """Sampled summaries keep to the limits that the model will search under."""
-        search = self.recipe.search
+    def policy_for(self, batch: Batch, strategy: PolicyGradient) -> Policy:
+        """Samples keep to the model's search settings, unless the strategy sets their lengths."""
+        search = self.recipe.search.changed(
+            min_length=strategy.min_length, max_length=strategy.max_length
+        )
         constraints = constraints_of(self.codec, batch.pairs, batch.source, search)
-        return Policy(constraints, search.max_length, temperature)
+        return Policy(constraints, search.max_length, strategy.temperature)
 
     def words_of(self, actions: Sequence[int], pair: Pair) -> list[str]:
         return [to_word(a, pair, self.codec.vocabulary) for a in actions if a not in (PAD, END)]
@@ -132,7 +134,7 @@ class RnnObjective(Objective):
             rewards = list(map(rewards_for, batch.pairs, actions.tolist()))
             return torch.tensor(rewards, device=actions.device)
 
-        policy = self.policy_for(batch, strategy.temperature)
+        policy = self.policy_for(batch, strategy)
         return sequence_loss(self.model, memory, openings, policy, strategy, rewards_of)
 
 

@@ -21,7 +21,7 @@ from summ_core.training.state import CurvePoint, Progress, load_state
 from summ_core.training.strategies import PolicyGradient
 from summ_core.training.trainer import Trainer
 
-# The parts of a recipe that may change between resumes, since no gradient depends on them.
+# The parts of a recipe that may change between resumes, since the saved state fits any of them.
 _FREE_TO_CHANGE = {"card", "precision", "search", "start_share"}
 
 

@@ -62,6 +62,8 @@ class PolicyGradient(Schema):
     temperature: float = Field(1.0, gt=0, le=10)
     samples: int = Field(4, ge=2, le=64)  # for each text
     opening_weight: float = Field(0, ge=0)  # a further reward for starting as the text does
+    min_length: int | None = Field(None, ge=0)  # of the samples; by default, the search's
+    max_length: int | None = Field(None, ge=1)
 
 
 class Reinforce(PolicyGradient):

@@ -12,7 +12,7 @@ import summ_core
 from summ_core import SummscopeError
 from summ_core.checkpoint.records import STATE_FILE, read_card
 from summ_core.checkpoint.store import load_checkpoint
-from summ_core.training.recipe import TrainingSettings, read_recipe
+from summ_core.training.recipe import Recipe, TrainingSettings, read_recipe
 from summ_core.training.run import open_run, write_model
 from summ_core.training.schedules import learning_rate
 from summ_core.training.state import load_state
@@ -163,6 +163,19 @@ def test_a_missing_device_or_data_file_is_named(recipe_with, tmp_path):
         open_run(recipe_with(), FIXTURES, tmp_path / "a", "abacus")
     with pytest.raises(SummscopeError, match=r"matches train\.jsonl"):
         open_run(recipe_with(), tmp_path, tmp_path / "a")
+
+
+def test_a_strategy_s_lengths_take_the_place_of_the_search_s(recipe_with, tmp_path):
+    def reward(search, own):
+        recipe = recipe_with()
+        stage = {"steps": 1, "strategy": {"name": "reinforce", **own}}
+        values = {"search": recipe.search.changed(**search).model_dump(), "stages": [stage]}
+        trainer = open_run(Recipe.parse(recipe.model_dump() | values, ""), FIXTURES, tmp_path / "a")
+        trainer._step()
+        return trainer.progress.reward_sum
+
+    short, long = {"min_length": 1, "max_length": 2}, {"min_length": 6, "max_length": 9}
+    assert reward(long, short) == reward(short, {}) != reward(long, {})
 
 
 def test_learning_rate_schedules():
