@@ -37,7 +37,7 @@ def test_three_models_side_by_side_on_one_scale(page, address):
     table = download(page, page.get_by_role("button", name="Table")).read_text().splitlines()
     for row, trace in zip(csv.DictReader(table), traces, strict=True):
         assert int(row["Words"]) == len(trace.summary.split())
-        rouge = summ_core.rouge(trace.summary, EXAMPLE.reference)
+        rouge = summ_core.rouge(trace.summary, EXAMPLES["ferry"].reference)
         assert float(row["ROUGE-2"]) == pytest.approx(rouge.rouge2.f1)
 
 
