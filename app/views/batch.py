@@ -108,22 +108,20 @@ def _controls(table: Table) -> tuple[list[str], str | None, str | None]:
         persist_state="session",
     )
     task = catalogue()[names[0]].task if names else "article"
-    chosen: list[str | None] = []
-    guesses: list[Callable[[], str | None]] = [
-        table.text_column,
-        lambda: table.reference_column(None, task, chosen[0]),
-    ]
-    labels = ("Column of texts", "Column of references")
-    for place, label, guess in zip((middle, right), labels, guesses, strict=True):
-        try:
-            guessed = guess()
-        except SummscopeError:
-            guessed = None
-        options = [None, *table.columns]
-        chosen.append(
-            place.selectbox(label, options, options.index(guessed), lambda name: name or "(none)")
-        )
-    return names, chosen[0], chosen[1]
+    with middle:
+        texts = _column_picker("Column of texts", table, table.text_column)
+    with right:
+        guess = partial(table.reference_column, task=task, text_column=texts)
+        return names, texts, _column_picker("Column of references", table, guess)
+
+
+def _column_picker(label: str, table: Table, guess: Callable[[], str | None]) -> str | None:
+    try:
+        guessed = guess()
+    except SummscopeError:
+        guessed = None
+    options = [None, *table.columns]
+    return st.selectbox(label, options, options.index(guessed), lambda name: name or "(none)")
 
 
 def _run(

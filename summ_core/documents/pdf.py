@@ -65,9 +65,11 @@ def _pages(file: File) -> Iterator[str]:
         if (content := page.get_contents()) is not None:
             size = len(content.get_data())
             limits.check(f"Page {number} of {file.name}", size, limits.PAGE_BYTES, "bytes")
-        pieces.clear()
-        text = page.extract_text(visitor_operand_before=check_time, visitor_text=note_size)
-        text = _with_title_apart(text, pieces) if number == 1 else text
+        if number == 1:
+            text = page.extract_text(visitor_operand_before=check_time, visitor_text=note_size)
+            text = _with_title_apart(text, pieces)
+        else:
+            text = page.extract_text(visitor_operand_before=check_time)
         length += len(text)
         limits.check(f"The text of {file.name}", length, limits.CHARACTERS, "characters")
         yield text

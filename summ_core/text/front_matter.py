@@ -17,8 +17,9 @@ _SHORTEST_STORY = 8
 
 _LINE = re.compile(r"[^\s\ufeff\u200b](?:[^\r\n]*[^\s\u200b])?")
 _BLANK_LINE = re.compile(r"(?:[ \t]*(?:\r\n|\r(?!\n)|\n)){2}")
-_STOP = re.compile(r"""[.!?…]["”’')]*(?:\[\w+\])*(?:\s|$)""")
-_ENDS_SENTENCE = re.compile(r"""[.!?…]["”’')]*(?:\[\w+\])*$""")
+_SENTENCE_END = r"""[.!?…]["”’')]*(?:\[\w+\])*"""
+_STOP = re.compile(rf"{_SENTENCE_END}(?:\s|$)")
+_ENDS_SENTENCE = re.compile(rf"{_SENTENCE_END}$")
 _OPENS_SENTENCE = re.compile(r"""["“‘']?(?:The|An?|It|He|She|They|This|There|In|On) [a-z]""")
 _NAME = r"[A-Z][\w.'’-]*"
 _MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.?"
