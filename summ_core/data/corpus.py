@@ -10,7 +10,13 @@ from summ_core.errors import SummscopeError
 from summ_core.tables.native import lines_of
 from summ_core.tables.reading import table_within
 from summ_core.tables.records import HUB_PREFIX
-from summ_core.tables.table import references_in
+from summ_core.tables.table import (
+    SUMMARY_NAMES,
+    TEXT_NAMES,
+    TITLE_NAMES,
+    join_synonyms,
+    references_in,
+)
 
 
 class Example(NamedTuple):
@@ -28,6 +34,9 @@ def read_corpus(
     table = table_within(path, None, limits.CORPUS_BYTES, limits.CORPUS_ROWS)
     for index, problem in table.problems.items():
         raise SummscopeError(f"{path}, {table.places[index]}: {problem}.")
+    if not (text_column or reference_column):
+        for tiers in (TEXT_NAMES, SUMMARY_NAMES, TITLE_NAMES):
+            join_synonyms(table, tiers)
     texts = table.text_column(text_column)
     references = table.reference_column(reference_column, task, texts)
     references = references or table.reference_column(None, "headline", texts)

@@ -89,6 +89,18 @@ def table_of(name: str, rows: Iterable[tuple[str, dict[str, Any], str | None]], 
     return table
 
 
+def join_synonyms(table: Table, tiers: Iterable[Sequence[str]]) -> None:
+    """Columns of one kind that never share a row become one, as files put end to end need."""
+    names = {name for tier in tiers for name in tier}
+    found = [column for column in table.columns if plain_name(column) in names]
+    if len(found) < 2 or any(len(row.keys() & found) > 1 for row in table.rows):
+        return
+    for row in table.rows:
+        for column in row.keys() & found:
+            row[found[0]] = row.pop(column)
+    table.columns = [column for column in table.columns if column not in found[1:]]
+
+
 def references_in(cell: Any) -> tuple[str, ...]:
     """A cell holds one reference, a list of them, or none."""
     values = cell if isinstance(cell, list) else [cell]

@@ -24,12 +24,21 @@ def test_text_is_read_in_the_usual_encodings(encoding, tmp_path):
 )
 def test_both_corpus_layouts_are_read(suffix, pack, tmp_path):
     path = tmp_path / f"corpus.jsonl{suffix}"
-    for row, example in (
-        ({"article": "A\u2028.", "highlights": "B.\nC."}, Example("A\u2028.", ("B.\nC.",))),
-        ({"Source": "D.", "references": ["E", "F"]}, Example("D.", ("E", "F"))),
-    ):
-        path.write_bytes(pack("\r\n\r\n".join([json.dumps(row, ensure_ascii=False)] * 2).encode()))
-        assert read_corpus(path) == [example] * 2
+    rows = [
+        {"article": "A\u2028.", "highlights": "B.\nC."},
+        {"Source": "D.", "references": ["E", "F"]},
+    ]
+    examples = [Example("A\u2028.", ("B.\nC.",)), Example("D.", ("E", "F"))]
+    for order in ([0, 0], [1, 1], [0, 1], [1, 0]):
+        lines = (json.dumps(rows[i], ensure_ascii=False) for i in order)
+        path.write_bytes(pack("\r\n\r\n".join(lines).encode()))
+        assert read_corpus(path) == [examples[i] for i in order]
+
+
+def test_a_newspaper_s_name_does_not_stand_in_for_a_missing_article(tmp_path):
+    rows = [{"article": "A.", "source": "Post", "summary": "B"}, {"source": "Mail", "summary": "C"}]
+    (tmp_path / "a.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    assert [example.text for example in read_corpus(tmp_path / "a.jsonl")] == ["A.", ""]
 
 
 @pytest.mark.parametrize(
