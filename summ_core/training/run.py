@@ -21,7 +21,7 @@ from summ_core.training.state import CurvePoint, Progress, load_state
 from summ_core.training.strategies import PolicyGradient
 from summ_core.training.trainer import Trainer
 
-# The parts of a recipe that may change between resumes, since the saved state fits any of them.
+# The parts of a recipe that may change once a run has ended, since its state fits any of them.
 _FREE_TO_CHANGE = {"card", "precision", "search", "start_share"}
 
 
@@ -52,8 +52,11 @@ def open_run(recipe: Recipe, data_folder: Path, out: Path, device_name: str = "c
 
     if saved.progress.data_sha256 != data.fingerprint():
         raise SummscopeError(f"The run in {out} was started on other data; choose another --out.")
+    has_other_search = saved.progress.recipe.search != recipe.search
     saved.progress.recipe = recipe
     trainer = Trainer(saved.progress, data, device)
+    if has_other_search and saved.progress.step < trainer.total_steps:
+        raise _other_settings("search", out)  # it shapes samples, and which weights are kept
     trainer.restore(saved.tensors)
     return trainer
 
@@ -129,10 +132,14 @@ def _config_bytes(out: Path) -> bytes | None:
 def _refuse_other_recipe(saved: Recipe, given: Recipe, out: Path) -> None:
     for part in Recipe.model_fields:
         if part not in _FREE_TO_CHANGE and getattr(saved, part) != getattr(given, part):
-            raise SummscopeError(
-                f"The run in {out} was started with other settings in {part!r}; "
-                "restore them or choose another --out."
-            )
+            raise _other_settings(part, out)
+
+
+def _other_settings(part: str, out: Path) -> SummscopeError:
+    return SummscopeError(
+        f"The run in {out} was started with other settings in {part!r}; "
+        "restore them or choose another --out."
+    )
 
 
 def _device(name: str) -> torch.device:

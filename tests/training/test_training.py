@@ -158,6 +158,17 @@ def test_a_run_never_overwrites_other_work(recipe_with, tmp_path):
         open_run(recipe_with(), FIXTURES, out)
 
 
+def test_the_search_may_change_only_once_a_run_has_ended(recipe_with, tmp_path):
+    out, recipe = tmp_path / "a", recipe_with({"steps = 30": "steps = 5"})
+    other = recipe.model_copy(update={"search": recipe.search.changed(block_ngrams=2)})
+    with pytest.raises(KeyboardInterrupt):
+        train(recipe, out, stop_at=3)
+    with pytest.raises(SummscopeError, match="other settings in 'search'"):
+        open_run(other, FIXTURES, out)
+    train(recipe, out)
+    assert open_run(other, FIXTURES, out).recipe.search.block_ngrams == 2
+
+
 def test_a_missing_device_or_data_file_is_named(recipe_with, tmp_path):
     with pytest.raises(SummscopeError, match="'abacus' is not available"):
         open_run(recipe_with(), FIXTURES, tmp_path / "a", "abacus")
