@@ -10,6 +10,7 @@ from summ_core.errors import SummscopeError
 
 # Also inside links and tracked insertions, which python-docx's own `text` leaves out.
 _RUNS = ".//w:r[not(ancestor::w:txbxContent or ancestor::w:moveFrom)]"
+_OUTSIDE_TABLES = "./w:p | ./w:sdt/w:sdtContent/w:p"
 _NOT_PROSE = ("caption", "toc")
 
 
@@ -21,14 +22,15 @@ def word_text(file: File, members: Mapping[str, int]) -> str:
     limits.check(f"Unpacked, the text of {file.name}", markup, limits.MARKUP_BYTES, "bytes")
     try:
         body = docx.Document(io.BytesIO(file.data)).element.body
-        outside_tables = _prose(body.xpath("./w:p | ./w:sdt/w:sdtContent/w:p"))
-        every = _prose(body.xpath("./w:p | ./w:sdt/w:sdtContent/w:p | ./w:tbl//w:p"))
-        return every if len(every) > 2 * len(outside_tables) else outside_tables
+        texts = {each: _prose(each) for each in body.xpath(f"{_OUTSIDE_TABLES} | ./w:tbl//w:p")}
+        outside = [texts[each] for each in body.xpath(_OUTSIDE_TABLES)]
     except Exception:  # python-docx has no one kind of error for a bad file
         raise SummscopeError(f"Cannot read {file.name}: it is a damaged Word file.") from None
+    is_mostly_tables = sum(map(len, texts.values())) > 2 * sum(map(len, outside))
+    return "\n\n".join(filter(None, texts.values() if is_mostly_tables else outside))
 
 
-def _prose(paragraphs: list[Any]) -> str:
-    kept = (each for each in paragraphs if not (each.style or "").lower().startswith(_NOT_PROSE))
-    texts = ("".join(run.text for run in each.xpath(_RUNS)).strip() for each in kept)
-    return "\n\n".join(filter(None, texts))
+def _prose(paragraph: Any) -> str:
+    if (paragraph.style or "").lower().startswith(_NOT_PROSE):
+        return ""
+    return "".join(run.text for run in paragraph.xpath(_RUNS)).strip()

@@ -100,7 +100,8 @@ class Engine:
         """A document's best hypotheses as prose, in their final order."""
         found = found if settings.mmi_weight else found[: settings.n_best]
         written = [self._write(encoded, row, each, settings, given) for each in found]
-        if settings.mmi_weight and self.rerank:
+        if settings.mmi_weight:
+            assert self.rerank, "An engine that is asked for MMI needs a reranker."
             written = self.rerank(written, encoded.parts[row], settings)
         return written[: settings.n_best]
 
