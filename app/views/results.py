@@ -101,7 +101,7 @@ def _show_charts(study: Study, test: str) -> None:
     if view == "Effects":
         st.caption(
             "Each line is two models that differ in one part. The interval covers the choice of "
-            "test examples, not of training seeds; “Intervals and seeds” above shows those."
+            f"test examples, not of training seeds. {_seed_noise(study, test, measure)}"
         )
         figure = effects_chart(effects_of(study.key, test, measure), title)
     elif view == "By length":
@@ -125,6 +125,18 @@ def _show_charts(study: Study, test: str) -> None:
         )
         figure = speed_chart(study.results.rows(test), measure, title)
     return show_figure(figure, view)
+
+
+def _seed_noise(study: Study, test: str, measure: str) -> str:
+    by_seed = {row["model"]: row[f"{measure}_seeds"] for row in study.results.rows(test)}
+    deviations = [(seeds[1], model) for model, seeds in by_seed.items() if seeds]
+    if not deviations:
+        return "No row here has a second seed to measure those by."
+    deviation, model = max(deviations)
+    return (
+        f"**Seeds alone give {literal(model)} a standard deviation of {deviation:.2f}**, so an "
+        "effect of about that size may be chance."
+    )
 
 
 def _show_extremes(study: Study, test: str, measure: str) -> None:

@@ -1,6 +1,8 @@
 """Pages without a browser, where a test can count calls and swap the models."""
 
+import json
 from dataclasses import replace
+from statistics import stdev
 
 import pytest
 import streamlit as st
@@ -9,6 +11,7 @@ from streamlit.testing.v1 import AppTest
 import summ_core
 from app.columns import DECODERS, Column, read_columns
 from app.components.charts import CHARTS
+from summ_core.locations import CHECKPOINTS
 from summ_core.methods import NAMED_VARIANTS
 from summ_core.summarizers.engine import Engine
 from tests.shipped import cases
@@ -157,3 +160,11 @@ def test_a_visitor_cannot_name_a_path(page):
         page, model=folder, reverse_model=folder, column=[folder, f"article:reverse_model={folder}"]
     )
     assert folder not in repr([opened.session_state[x] for x in ("model", "decoding", "columns")])
+
+
+def test_effects_come_with_the_spread_between_seeds():
+    files = (CHECKPOINTS / "results/nats/runs").glob("C10101.*.json")
+    scores = [json.loads(path.read_text())["scores"]["paper"]["means"]["rouge1"] for path in files]
+    for test, expected in [("paper", f"deviation of {stdev(scores):.2f}"), ("blocked", "No row")]:
+        page = open_page("results", study="nats", test=test)
+        assert any(expected in caption.value for caption in page.caption)
