@@ -40,7 +40,9 @@ class Study(NamedTuple):
 def studies() -> dict[str, Study]:
     own = summ_core.load_results(OWN_FOLDER) if OWN_FOLDER else []
     found = [Study(f"own-{each.name}", f"{each.title} (yours)", each, True) for each in own]
-    found += [Study(each.name, each.title, each, False) for each in summ_core.load_results()]
+    # The page opens on the first, so those that repeat a paper's experiment lead.
+    shipped = sorted(summ_core.load_results(), key=lambda each: not each.published())
+    found += [Study(each.name, each.title, each, False) for each in shipped]
     return {study.key: study for study in found if study.results.tests}
 
 

@@ -168,3 +168,7 @@ def test_effects_come_with_the_spread_between_seeds():
     for test, expected in [("paper", f"deviation of {stdev(scores):.2f}"), ("blocked", "No row")]:
         page = open_page("results", study="nats", test=test)
         assert any(expected in caption.value for caption in page.caption)
+
+
+def test_results_open_on_the_survey_s_table():
+    assert open_page("results").selectbox(key="study").value == "nats"
