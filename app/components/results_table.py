@@ -64,11 +64,13 @@ def show_table(table: pd.DataFrame, key: str) -> list[str]:
     """The models whose rows are selected."""
     numbers = st.column_config.NumberColumn(format="%.2f")
     config = dict.fromkeys(table.select_dtypes("number"), numbers)
+    # The grid sizes a column by its usual text, which would cut the ends off the longest names.
+    names = st.column_config.TextColumn(pinned=True, width=24 + 7 * max(map(len, table["Model"])))
     picked = st.dataframe(
         table,
         height="content",
         hide_index=True,
-        column_config=config | {"Model": st.column_config.TextColumn(pinned=True)},
+        column_config=config | {"Model": names},
         placeholder="",
         key=key,
         on_select="rerun",

@@ -80,5 +80,6 @@ def speed_chart(rows: Table, measure: str, title: str) -> go.Figure:
         marker={"color": colour(BLUE), "size": 9},
         hovertemplate="%{text}: %{y:.2f} in %{x:,.1f} ms<extra></extra>",
     )
-    figure.update_xaxes(title="Milliseconds for a text", type="log").update_yaxes(title=title)
+    figure.update_xaxes(title="Milliseconds for a text", type="log", minorloglabels="complete")
+    figure.update_yaxes(title=title)
     return finished(figure, 460).update_layout(margin_r=90)

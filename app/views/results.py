@@ -80,10 +80,10 @@ def _show_charts(study: Study, test: str) -> None:
     views = {
         "Effects": effects,
         "Wins and losses": effects,
-        "By length": len(study.results.by_length(test)) > 2 * len(study.results.rows(test)),
         "Learning curves": study.results.curves(),
         "Rewards": [point for point in study.results.curves() if "reward" in point],
         "Quality and speed": True,
+        "By length": len(study.results.by_length(test)) > 2 * len(study.results.rows(test)),
     }
     offered = [name for name, has_data in views.items() if has_data]
     with st.container(horizontal=True):
@@ -120,8 +120,8 @@ def _show_charts(study: Study, test: str) -> None:
         figure = line_chart(rewarded, {"pairs_seen": "Pairs seen", "reward": "Reward"})
     else:
         st.caption(
-            "Decoding the test in batches, with 95% intervals. Rows of a long study were timed on "
-            "different days, so read small differences in speed as noise."
+            "With 95% intervals. Our models decode in batches, pretrained ones a text at a time. "
+            "Rows of a long study were timed on different CPUs, so read small gaps as noise."
         )
         figure = speed_chart(study.results.rows(test), measure, title)
     return show_figure(figure, view)
