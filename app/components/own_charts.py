@@ -50,7 +50,8 @@ OWN_CHARTS = {
     "drgd": OwnChart(
         "Latent variable",
         mechanisms.kl_bars,
-        "How far the variable is from a unit Gaussian at each step. Near zero, it carries nothing.",
+        "How far the variable is from a unit Gaussian at each step. Near zero, it has "
+        "collapsed: it carries nothing, and the decoder works without it.",
     ),
     **dict.fromkeys(["hierarchical", "discourse", "coarse_to_fine"], _CHUNKS),
     "graph": _CHUNKS._replace(title="PageRank", about=f"The PageRank scores. {_CHUNKS.about}"),

@@ -37,7 +37,11 @@ def rereading_bars(trace: Trace) -> go.Figure:
 
 
 def kl_bars(trace: Trace) -> go.Figure:
-    return _word_bars(trace.summary_tokens, trace.kl or [], "KL divergence, nats")
+    """The axis spans at least 0.1 nat, so that a collapsed variable does not look like a signal."""
+    values = trace.kl or []
+    figure = _word_bars(trace.summary_tokens, values, "KL divergence, nats")
+    figure.update_traces(texttemplate="%{y:.2~g}", textposition="outside")
+    return figure.update_yaxes(range=(0, max([0.1, *values]) * 1.15))
 
 
 def keyword_bars(trace: Trace) -> go.Figure:
