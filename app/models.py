@@ -17,12 +17,15 @@ _OWN = "own/"
 
 @st.cache_resource(show_spinner=False)
 def catalogue() -> dict[str, ModelInfo]:
-    """By task. An app that other machines can reach offers only what its owner has downloaded."""
+    """Models for daily use by task, then the studies' many variants by task.
+
+    An app that other machines can reach offers only what its owner has downloaded.
+    """
     is_private = st.get_option("server.address") == "127.0.0.1"
     infos = summ_core.list_models(pretrained=True)
     for info in summ_core.list_models(folder=OWN_FOLDER) if OWN_FOLDER else ():
         infos.append(replace(info, name=own_name(info.name), title=f"{info.name} (yours)"))
-    infos.sort(key=lambda info: (info.task, info.title == info.name))
+    infos.sort(key=lambda info: (info.title == info.name, info.task))
     return {i.name: i for i in infos if is_private or not (i.download_megabytes or i.needs)}
 
 
