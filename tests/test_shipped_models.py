@@ -32,6 +32,12 @@ DEFAULTS = [name for name in TRAINED if name not in STUDIED]
 TEXTS = [example.text for example in EXAMPLES.values()]
 
 
+def shared(summary, text):
+    """Word pairs, then words: a headline written without a pointer may keep no pair."""
+    scores = summ_core.rouge(summary, text)
+    return scores.rouge2.precision, scores.rouge1.precision
+
+
 @pytest.mark.parametrize("name", cases(TRAINED))
 def test_summaries_are_prose_about_their_own_article(name):
     summaries = [summary.text for summary in summ_core.load(name).summarize_many(TEXTS)]
@@ -40,10 +46,7 @@ def test_summaries_are_prose_about_their_own_article(name):
         assert not summary[0].islower()
         assert set(re.findall(r"\d+", summary)) <= set(re.findall(r"\d+", text))
     for own, other in permutations(range(len(TEXTS)), 2):
-        own_share, other_share = (
-            summ_core.rouge(summaries[own], TEXTS[i]).rouge2.precision for i in (own, other)
-        )
-        assert own_share > other_share
+        assert shared(summaries[own], TEXTS[own]) > shared(summaries[own], TEXTS[other])
 
 
 def test_an_article_s_summary_ends_on_a_whole_sentence():
