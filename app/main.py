@@ -15,7 +15,12 @@ from app.components.messages import reporting_errors  # noqa: E402
 from app.views import batch, compare, inspect, methods, results, summarize, what_if  # noqa: E402
 
 st.set_page_config(page_title="Summscope", page_icon="🔬", layout="wide")
-st.html("<style>.stMainBlockContainer { padding: 4rem 3% 4rem; max-width: 1600px; }</style>")
+st.html(
+    """<style>
+    .stMainBlockContainer { padding: 4rem 3% 4rem; max-width: 1600px; }
+    .stApp .katex-display > .katex { white-space: normal; }
+    </style>"""
+)
 
 pages = [
     st.Page(summarize.show, title="Summarize", default=True),

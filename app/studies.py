@@ -51,14 +51,39 @@ def effects_of(key: str, test: str, measure: str) -> Table:
     return studies()[key].results.effects(test, measure)
 
 
+@st.cache_data(show_spinner=False, max_entries=64)
+def seed_deviation(key: str, test: str, measure: str) -> tuple[float, str] | None:
+    """The largest standard deviation between a model's seeds, and that model.
+
+    A shipped study with one seed a row borrows from another that runs the very same test.
+    """
+    own = studies()[key]
+    lenders = [] if own.is_own else [each for each in studies().values() if not each.is_own]
+    flags = own.results.flags(test)
+    alike = [(x, t) for x in lenders for t in x.results.tests if x.results.flags(t) == flags]
+    for study, name in [(own, test), *alike]:
+        by_seed = {row["model"]: row[f"{measure}_seeds"] for row in study.results.rows(name)}
+        if deviations := [(seeds[1], model) for model, seeds in by_seed.items() if seeds]:
+            return max(deviations)
+    return None
+
+
 @st.cache_data(show_spinner="Reading the results…")
 def measured_effects() -> dict[str, Table]:
     """By method, on the first test of each shipped study."""
     found: dict[str, Table] = {}
     for study in (study for study in studies().values() if not study.is_own):
         test, title = next(iter(study.results.tests.items()))
+        deviation, _ = seed_deviation(study.key, test, "rouge1") or (0.0, "")
+        rows = {row["model"]: row for row in study.results.rows(test)}
         for effect in effects_of(study.key, test, "rouge1"):
-            found.setdefault(effect["method"], []).append(effect | {"test": title})
+            more = {
+                "study": study.key,
+                "test": title,
+                "may_be_seeds": abs(effect["mean"]) < 2 * deviation,
+                "rows": (rows[effect["baseline"]], rows[effect["model"]]),
+            }
+            found.setdefault(effect["method"], []).append(effect | more)
     return found
 
 
@@ -82,7 +107,7 @@ def weakness_of(name: str) -> str | None:
             is_it = row["trained_here"] and study.name_in_app(row["model"]) == name
             if is_it and row["rouge1"] < best["rouge1"] - _WEAK_BY:
                 return (
-                    f"A weak model, kept to show what it lacks: ROUGE-1 {row['rouge1']:.1f} "
+                    f"A weak model, kept for comparison: ROUGE-1 {row['rouge1']:.1f} "
                     f"where {best['model']} has {best['rouge1']:.1f} ({title})."
                 )
     return None

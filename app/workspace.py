@@ -92,6 +92,16 @@ def open_inspect(column: Column) -> None:
     go_to("inspect")
 
 
+def open_results(study: str) -> None:
+    st.session_state.study = study
+    go_to("results")
+
+
+def choose_example(name: str) -> None:
+    st.session_state.example, st.session_state.section = name, 0
+    use_example()
+
+
 def use_text(article: str, reference: str) -> None:
     st.session_state.example, st.session_state.own_text = None, (article, reference)
     st.session_state.carried["example"], st.session_state.section = None, 0

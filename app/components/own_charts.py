@@ -1,6 +1,6 @@
 """The views that only one of the survey's mechanisms has."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from itertools import groupby
 from typing import NamedTuple
 
@@ -23,6 +23,11 @@ class OwnChart(NamedTuple):
 
 
 _HARD = "Each word is wholly copied or wholly generated; the line is the switch."
+_SOFT = OwnChart(
+    "Soft switch",
+    copying_bars,
+    "A word can be partly copied and partly generated; the line is the vocabulary's share.",
+)
 _CHUNKS = OwnChart(
     "Sentences and words",
     mechanisms.chunk_maps,
@@ -31,11 +36,7 @@ _CHUNKS = OwnChart(
 OWN_CHARTS = {
     "pointer_softmax": OwnChart("Hard switch", copying_bars, _HARD),
     "switch_pointer": OwnChart("Hard switch", copying_bars, _HARD),
-    "copynet": OwnChart(
-        "Soft switch",
-        copying_bars,
-        "A word can be partly copied and partly generated; the line is the vocabulary's share.",
-    ),
+    "copynet": _SOFT,
     "distraction": OwnChart(
         "Distraction",
         mechanisms.context_likeness,
@@ -72,8 +73,18 @@ def own_charts(model: str) -> dict[str, str]:
     return {OWN_CHARTS[x].title: x for x in catalogue()[model].mechanisms if x in OWN_CHARTS}
 
 
+def compared_charts(model: str, beside: Iterable[str]) -> dict[str, str]:
+    """As `own_charts`. A plain pointer shows its switch too, if another model shows one."""
+    shown = (OWN_CHARTS[x] for other in beside for x in own_charts(other).values())
+    switches = {x for x in own_charts(model).values() if OWN_CHARTS[x].draw is copying_bars}
+    is_plain = "pointer" in catalogue()[model].mechanisms and not switches
+    if is_plain and any(chart.draw is copying_bars for chart in shown):
+        return {_SOFT.title: "pointer"} | own_charts(model)
+    return own_charts(model)
+
+
 def show_own_chart(trace: Trace, mechanism: str, key: str = "") -> None:
-    chart = OWN_CHARTS[mechanism]
+    chart = _SOFT if mechanism == "pointer" else OWN_CHARTS[mechanism]
     st.caption(f"{chart.about} ${METHODS[mechanism].equation}$")
     if chart.draw:
         show_figure(chart.draw(trace), chart.title, key)

@@ -1,5 +1,6 @@
 """A study's table: ours, and the published figures in columns of their own."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -11,6 +12,7 @@ from app.models import METHODS, sentence_case, short_title
 MEASURES = {"rouge1": "ROUGE-1", "rouge2": "ROUGE-2", "rougeL": "ROUGE-L"}
 DETAILS = ("Published", "Intervals and seeds", "Precision and recall", "Summaries")
 
+_MOST_SINGLE_TICKS = 2  # more such columns become one of names, so that the scores stay in view
 _VARIETY = {
     "best_rouge1": "Best of n, R-1",
     "best_rouge2": "Best of n, R-2",
@@ -29,16 +31,24 @@ _STATISTICS = {
 
 def results_frame(rows: Sequence[Mapping[str, Any]], details: Sequence[str]) -> pd.DataFrame:
     """Columns that say nothing about these rows are left out."""
-    table = pd.DataFrame([_cells(row, details) for row in rows])
+    counts = Counter(name for row in rows for name in row.get("mechanisms", ()))
+    rare = {name for name, count in counts.items() if count == 1}
+    named = rare if len(rare) > _MOST_SINGLE_TICKS else set()
+    table = pd.DataFrame([_cells(row, details, named) for row in rows])
     return table.loc[:, (table.notna() & (table != "")).any()]
 
 
-def _cells(row: Mapping[str, Any], details: Sequence[str]) -> dict[str, Any]:
+def _cells(row: Mapping[str, Any], details: Sequence[str], named: set[str]) -> dict[str, Any]:
     has = row.get("mechanisms", ())
     cells = {
         "Model": row["model"],
         "Attention": row.get("attention", ""),
-        **{sentence_case(short_title(name)): "✓" * (name in has) for name in METHODS},
+        **{
+            sentence_case(short_title(name)): "✓" * (name in has)
+            for name in METHODS
+            if name not in named
+        },
+        "Own part": ", ".join(short_title(name) for name in has if name in named),
         "Parameters, M": row["parameters"] / 1e6 if "parameters" in row else None,
     }
     cells |= {title: row[name] for name, title in MEASURES.items()}

@@ -9,6 +9,7 @@ import plotly.graph_objects as go
 # The viewer's hues. Scales run from transparent, so that one figure suits both themes.
 BLUE, GREEN, ORANGE, GREY = (47, 134, 224), (0, 166, 125), (235, 145, 0), (128, 132, 145)
 Hue = tuple[int, int, int]
+_TOOLBAR = 24  # pixels; on a narrow page it would cover the legend
 
 
 def colour(hue: Hue, opacity: float = 1) -> str:
@@ -37,6 +38,6 @@ def word_axis(labels: Sequence[str], **options: Any) -> dict[str, Any]:
 
 def finished(figure: go.Figure, height: int) -> go.Figure:
     legend = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"}
-    margin = {"l": 10, "r": 10, "t": 40, "b": 10}
-    figure.update_layout(height=height, margin=margin, legend=legend)
+    margin = {"l": 10, "r": 10, "t": 40 + _TOOLBAR, "b": 10}
+    figure.update_layout(height=height + _TOOLBAR, margin=margin, legend=legend)
     return figure.update_xaxes(automargin=True).update_yaxes(automargin=True)

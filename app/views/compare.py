@@ -12,7 +12,7 @@ from app.components import inputs
 from app.components.decoders import decoder_controls
 from app.components.lacking import is_ready
 from app.components.messages import literal, reporting_errors
-from app.components.own_charts import own_charts, show_own_chart
+from app.components.own_charts import compared_charts, show_own_chart
 from app.components.sections import choose_section
 from app.components.trace_view import trace_view, view_of
 from app.models import catalogue, title_of
@@ -62,8 +62,9 @@ def show() -> None:
     for number, each in found.items():
         with places[number]:
             _show_column(number, each, found[min(found)], panel, method, scales)
+    names = [each.name for each in found.values()]
     for number, each in found.items():
-        for title, mechanism in own_charts(each.name).items():
+        for title, mechanism in compared_charts(each.name, names).items():
             st.subheader(f"{number + 1}. {literal(title_of(each.name))}: {title}", anchor=False)
             show_own_chart(each.trace, mechanism, f"own-{number}-{mechanism}")
     _show_table({f"{n + 1}. {title_of(each.name)}": each.trace for n, each in found.items()})

@@ -15,7 +15,7 @@ from app.components.results_table import (
     show_table,
 )
 from app.figures.study_charts import effects_chart, line_chart, speed_chart
-from app.studies import DATA_FOLDER, Study, effects_of, extremes_of, studies
+from app.studies import DATA_FOLDER, Study, effects_of, extremes_of, seed_deviation, studies
 
 
 def show() -> None:
@@ -94,6 +94,7 @@ def _show_charts(study: Study, test: str) -> None:
             default="rouge2" if view == "By length" else "rouge1",
             required=True,
             format_func=MEASURES.__getitem__,
+            disabled=view == "Rewards",
         )
     title = MEASURES[measure]
     if view == "Wins and losses":
@@ -128,14 +129,13 @@ def _show_charts(study: Study, test: str) -> None:
 
 
 def _seed_noise(study: Study, test: str, measure: str) -> str:
-    by_seed = {row["model"]: row[f"{measure}_seeds"] for row in study.results.rows(test)}
-    deviations = [(seeds[1], model) for model, seeds in by_seed.items() if seeds]
-    if not deviations:
+    found = seed_deviation(study.key, test, measure)
+    if not found:
         return "No row here has a second seed to measure those by."
-    deviation, model = max(deviations)
+    deviation, model = found
     return (
         f"**Seeds alone give {literal(model)} a standard deviation of {deviation:.2f}**, so an "
-        "effect of about that size may be chance."
+        "effect of up to twice that may be chance."
     )
 
 

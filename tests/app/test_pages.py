@@ -165,9 +165,49 @@ def test_a_visitor_cannot_name_a_path(page):
 def test_effects_come_with_the_spread_between_seeds():
     files = (CHECKPOINTS / "results/nats/runs").glob("C10101.*.json")
     scores = [json.loads(path.read_text())["scores"]["paper"]["means"]["rouge1"] for path in files]
-    for test, expected in [("paper", f"deviation of {stdev(scores):.2f}"), ("blocked", "No row")]:
-        page = open_page("results", study="nats", test=test)
+    spread = f"deviation of {stdev(scores):.2f}"
+    for study, test, expected in [
+        ("nats", "paper", spread),
+        ("survey-articles", "paper", spread),
+        ("nats", "blocked", "No row"),
+    ]:
+        page = open_page("results", study=study, test=test)
         assert any(expected in caption.value for caption in page.caption)
+
+
+def test_an_effect_within_the_spread_between_seeds_is_grey():
+    lines = [line for each in open_page("methods").caption for line in each.value.splitlines()]
+    assert next(x for x in lines if "kign against" in x).startswith("- :gray[")
+    assert next(x for x in lines if "C10001 against C10000" in x).startswith("- :green[")
+
+
+@pytest.mark.parametrize(
+    ("method", "page", "name", "value"),
+    [
+        ("end_to_end", "results", "study", "strategies"),
+        ("switch_pointer", "compare", "example", "factory"),
+    ],
+)
+def test_a_method_opens_where_it_shows(method, page, name, value, monkeypatch):
+    opened = []
+    monkeypatch.setattr("app.workspace.go_to", opened.append)
+    state = open_page("methods").button(key=f"open-{method}").click().run().session_state
+    assert (opened, state[name]) == ([page], value)
+
+
+def test_a_hard_switch_is_compared_with_a_soft_one():
+    def switches(*models):
+        titles = [each.value for each in open_page("compare", column=list(models)).subheader]
+        return [title.split(": ")[-1] for title in titles if title.endswith("switch")]
+
+    assert switches("s2s-att-pointer", "switch-pointer") == ["Soft switch", "Hard switch"]
+    assert switches("s2s-att-pointer", "s2s-att") == []
+
+
+def test_parts_that_one_row_has_share_a_column_of_the_table():
+    table = open_page("results", study="survey-articles").dataframe[0].value.set_index("Model")
+    assert table["Own part"][["kign", "C10001"]].tolist() == ["keywords", ""]
+    assert "Keywords" not in table
 
 
 def test_results_open_on_the_survey_s_table():
