@@ -10,6 +10,7 @@ from torch.testing import assert_close
 
 from summ_core import SummscopeError
 from summ_core.models.protocol import Signals, Step
+from summ_core.models.rnn import chunk_rules
 from summ_core.text.vocabulary import END, PAD, START
 from summ_core.training.policy_gradient import (
     actor_critic_losses,
@@ -140,6 +141,27 @@ def test_policy_gradient_raises_the_reward(variant, settings):
         optimizer.step()
         rewards.append(losses.reward.item())
     assert sum(rewards[-5:]) / 5 > sum(rewards[:3]) / 3 + 0.1
+
+
+@pytest.mark.parametrize("weight", [0, 1])
+def test_reinforce_alone_teaches_coarse_to_fine_which_sentence_to_read(weight, monkeypatch):
+    monkeypatch.setattr(chunk_rules, "_SOFT_SHARE", 0)
+    model = tiny_model("coarse-to-fine").train()
+    objective = tiny_objective(model, variant="coarse-to-fine")
+    pair = tiny_pairs([0])[0]._replace(summary=["okonedo"], summary_line_of=[0])  # in sentence 1
+    optimizer = torch.optim.Adam(model.attention.rule.chunks.parameters(), 0.05)
+    source, actions = tiny_batch(model, [0])
+
+    def chance():
+        return model.force(model.encode(source), actions).signals.chunk_attention[0, 0, 1].item()
+
+    before = chance()
+    for _ in range(80):
+        optimizer.zero_grad()
+        objective([pair] * 16, Stage(steps=1, choice_weight=weight)).total.backward()
+        optimizer.step()
+    assert before < 0.5
+    assert chance() == (pytest.approx(1, abs=0.1) if weight else pytest.approx(before))
 
 
 def test_the_mixed_loss_weighs_its_two_parts():
