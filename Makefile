@@ -13,11 +13,11 @@ run: .venv/.app
 	$(BIN)/summscope app $(if $(PORT),--port $(PORT))
 
 test: .venv/.dev
-	$(BIN)/pytest -n 2 -m "not slow"
+	$(BIN)/pytest -n 2 --dist worksteal -m "not slow"
 
 # DATA is the folder of corpora that docs/training.md describes.
 test-full: .venv/.dev
-	$(if $(DATA),SUMMSCOPE_DATA="$(DATA)") $(BIN)/pytest -n 2
+	$(if $(DATA),SUMMSCOPE_DATA="$(DATA)") $(BIN)/pytest -n 2 --dist worksteal
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

@@ -1,4 +1,5 @@
 import os
+import re
 import shlex
 import shutil
 import sys
@@ -9,6 +10,8 @@ from playwright.sync_api import expect, sync_playwright
 from tests.browser.serving import serving
 
 expect.set_options(timeout=90_000)
+# With a function for the pattern, every request would wait for this process.
+OTHER_HOSTS = re.compile(r"^https?://(?!127\.0\.0\.1:)")
 
 
 @pytest.fixture(scope="session")
@@ -39,7 +42,7 @@ def page(browser):
         problems.append(route.request.url)
         route.abort()
 
-    context.route(lambda url: url.startswith("http") and "//127.0.0.1:" not in url, refuse)
+    context.route(OTHER_HOSTS, refuse)
     page.on("pageerror", lambda error: problems.append(str(error)))
     yield page
     assert page.get_by_test_id("stException").count() == 0

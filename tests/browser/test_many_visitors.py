@@ -14,6 +14,7 @@ from tests.browser.serving import serving
 TOWNS = "Ashby Brindle Corfe Dunmow Elstow Fenny Girton Hexley".split()
 
 
+@pytest.mark.slow
 def test_eight_visitors_at_once_each_get_their_own_summary(browser, address):
     texts = [
         f"{town} firefighters rescued {n + 2} people from a flood. {PASTED}"

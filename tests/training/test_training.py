@@ -75,6 +75,7 @@ def test_a_killed_process_resumes_to_the_same_weights(recipe_with, tmp_path):
     assert weights(out) == weights(tmp_path / "whole")
 
 
+@pytest.mark.slow
 def test_two_processes_reach_the_weights_of_one(recipe_with, tmp_path):
     # 24 pairs in batches of 23 leave a batch of one, so that a process is also left without any.
     changes = {"dropout = 0.1": "", "batch_size = 5": "batch_size = 23", "steps = 30": "steps = 4"}
