@@ -75,12 +75,14 @@ def own_charts(model: str) -> dict[str, str]:
 
 def compared_charts(model: str, beside: Iterable[str]) -> dict[str, str]:
     """As `own_charts`. A plain pointer shows its switch too, if another model shows one."""
-    shown = (OWN_CHARTS[x] for other in beside for x in own_charts(other).values())
-    switches = {x for x in own_charts(model).values() if OWN_CHARTS[x].draw is copying_bars}
-    is_plain = "pointer" in catalogue()[model].mechanisms and not switches
-    if is_plain and any(chart.draw is copying_bars for chart in shown):
+    is_plain = "pointer" in catalogue()[model].mechanisms and not _shows_switch(model)
+    if is_plain and any(map(_shows_switch, beside)):
         return {_SOFT.title: "pointer"} | own_charts(model)
     return own_charts(model)
+
+
+def _shows_switch(model: str) -> bool:
+    return any(OWN_CHARTS[x].draw is copying_bars for x in own_charts(model).values())
 
 
 def show_own_chart(trace: Trace, mechanism: str, key: str = "") -> None:
