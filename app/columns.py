@@ -8,10 +8,9 @@ from math import isfinite
 from typing import Any, NamedTuple
 
 from app.models import METHODS, catalogue
+from summ_core import SEARCH_SETTINGS
 
 FEWEST, MOST = 2, 4
-LONGEST_SUMMARY = 200
-WIDEST_BEAM = 12
 
 
 class Setting(NamedTuple):
@@ -20,21 +19,8 @@ class Setting(NamedTuple):
     highest: float
 
 
-SETTINGS = {
-    "beam_size": Setting("Beam size", 1, WIDEST_BEAM),
-    "min_length": Setting("Fewest tokens", 0, LONGEST_SUMMARY),
-    "max_length": Setting("Most tokens", 1, LONGEST_SUMMARY),
-    "block_ngrams": Setting("Block repeats of this many tokens (0 allows all)", 0, 6),
-    "length_penalty": Setting("Length penalty", 0.0, 3.0),
-    "sibling_penalty": Setting("Penalty γ", 0.0, 5.0),
-    "groups": Setting("Groups", 1, 6),
-    "group_penalty": Setting("Penalty λ", 0.0, 10.0),
-    "mmi_weight": Setting("Weight of the reverse model, λ", 0.0, 2.0),
-    "mmi_length_weight": Setting("Reward for each token, β", -2.0, 3.0),
-    "top_k": Setting("k", 1, 50),
-    "top_p": Setting("p", 0.05, 0.99),
-    "seed": Setting("Seed", 0, 20),
-}
+SETTINGS = {name: Setting(x.title, *x.slider) for name, x in SEARCH_SETTINGS.items() if x.slider}
+LONGEST_SUMMARY, WIDEST_BEAM = (int(SETTINGS[name].highest) for name in ("max_length", "beam_size"))
 # Each decoder's settings. The first is the one that turns it on.
 DECODERS = {name: method.settings for name, method in METHODS.items() if method.settings}
 DECODER_SETTINGS = {name for settings in DECODERS.values() for name in settings}

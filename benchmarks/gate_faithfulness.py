@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 
 import summ_core
-from summ_core.data.corpus import read_corpus
+from summ_core.io.corpus import read_corpus
 
 SHARES = (0.05, 0.1, 0.2)
 RANKINGS = ("most salient", "most open", "random")

@@ -11,7 +11,7 @@ from statistics import fmean
 import numpy as np
 
 import summ_core
-from summ_core.data.corpus import find_files, read_corpus
+from summ_core.io.corpus import find_files, read_corpus
 
 REVERSE_WEIGHTS = (0, 0.05, 0.1, 0.2, 0.3, 0.5, 0.75, 1)
 LENGTH_WEIGHTS = (0, 0.25, 0.5, 0.75, 1, 1.5, 2, 3)

@@ -5,25 +5,28 @@
 'One. Two. Three.'
 """
 
-from summ_core.batch import summarize_table
-from summ_core.catalogue import DEFAULT_MODEL, ModelInfo, list_models, load
-from summ_core.documents.reading import read_file
+from summ_core.api.batch import summarize_table
+from summ_core.api.catalogue import ModelInfo, list_models, load
+from summ_core.api.summarizer import Summarizer
+from summ_core.checkpoint.finding import DEFAULT_MODEL
+from summ_core.checkpoint.hub import download
 from summ_core.errors import SummscopeError
-from summ_core.evaluation.rouge import Rouge, rouge
 from summ_core.explain.trace import Attribution, Trace
-from summ_core.hub import download
-from summ_core.methods import MethodInfo, list_methods
+from summ_core.io.documents.reading import read_file
+from summ_core.io.tables.reading import read_table
+from summ_core.io.tables.table import Table
+from summ_core.io.tables.writing import write_table
+from summ_core.metrics.rouge import Rouge, rouge
+from summ_core.models.methods import MethodInfo, list_methods
+from summ_core.search.settings import SEARCH_SETTINGS
 from summ_core.studies.analysis import Results, load_results
-from summ_core.summarizers.base import Summarizer
-from summ_core.summarizers.intake import split_sections
-from summ_core.summary import Candidate, Summary, Word
-from summ_core.tables.reading import read_table
-from summ_core.tables.table import Table
-from summ_core.tables.writing import write_table
+from summ_core.text.intake import split_sections
+from summ_core.text.summary import Candidate, Summary, Word
 
 __version__ = "0.1.0"
 __all__ = [
     "DEFAULT_MODEL",
+    "SEARCH_SETTINGS",
     "Attribution",
     "Candidate",
     "MethodInfo",

@@ -9,7 +9,7 @@ import pytest
 import summ_core
 from app.examples import EXAMPLES
 from summ_core.checkpoint.records import read_card
-from summ_core.data.corpus import read_corpus
+from summ_core.io.corpus import read_corpus
 from tests.tiny import FIXTURES
 
 ARTICLE = EXAMPLES["ferry"].text

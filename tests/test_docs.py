@@ -21,7 +21,7 @@ def blocks(page, language):
 def test_the_new_mechanism_trains_and_is_explained(tmp_path):
     shutil.copytree(ROOT / "summ_core", tmp_path / "summ_core")
     (tmp_path / "summ_core/models/rnn/local.py").write_text(*blocks("extending.md", "python"))
-    with (tmp_path / "summ_core/methods.toml").open("a") as catalogue:
+    with (tmp_path / "summ_core/models/methods.toml").open("a") as catalogue:
         catalogue.write(*blocks("extending.md", "toml"))
     for change in re.split("^--- ", *blocks("extending.md", "diff"), flags=re.MULTILINE)[1:]:
         name, lines = change.split("\n", 1)

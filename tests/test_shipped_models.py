@@ -10,10 +10,11 @@ import pytest
 import summ_core
 from app.examples import EXAMPLES
 from summ_core.checkpoint.records import read_card, read_config
-from summ_core.data.corpus import find_files, read_corpus
-from summ_core.data.files import read_text
-from summ_core.evaluation.corpus import ROUGES, evaluate, score_outputs, summarize_all
+from summ_core.evaluation.corpus import evaluate, score_outputs, summarize_all
+from summ_core.io.corpus import find_files, read_corpus
+from summ_core.io.files import read_text
 from summ_core.locations import CHECKPOINTS, STUDIES
+from summ_core.metrics.rouge import ROUGES
 from summ_core.studies.plan import read_study
 from summ_core.studies.results import read_study_folder
 from summ_core.text.document import read_document

@@ -4,16 +4,16 @@ from pathlib import Path
 
 import torch
 
-from summ_core.data.source import make_source, pad, to_actions
+from summ_core.api.neural import NeuralSummarizer
+from summ_core.engine.engine import Engine
+from summ_core.engine.reranking import reranked
+from summ_core.engine.word_codec import WordCodec
+from summ_core.models.builder import build_model
 from summ_core.models.config import ModelConfig
-from summ_core.models.rnn.builder import build_model
+from summ_core.models.source import make_source, pad, to_actions
 from summ_core.search.settings import SearchSettings
-from summ_core.summarizers.engine import Engine
-from summ_core.summarizers.neural import NeuralSummarizer
-from summ_core.summarizers.reading import ReadingSettings
-from summ_core.summarizers.reranking import reranked
-from summ_core.summarizers.word_codec import WordCodec
 from summ_core.text.document import read_document
+from summ_core.text.reading import ReadingSettings
 from summ_core.text.vocabulary import END, SPECIALS, Vocabulary
 from summ_core.training.pairs import tokenize_pair
 from summ_core.training.recipe import Recipe

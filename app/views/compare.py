@@ -98,7 +98,8 @@ def _controls(number: int) -> None:
                 for name in (name for name in SETTINGS if name not in DECODER_SETTINGS):
                     key, setting = f"{prefix}-{name}", SETTINGS[name]
                     state[key] = type(setting.lowest)((own | column.settings)[name])
-                    st.slider(*setting, key=key, on_change=use_setting, args=[name])
+                    about = summ_core.SEARCH_SETTINGS[name].description
+                    st.slider(*setting, key=key, help=about, on_change=use_setting, args=[name])
             st.button(
                 "Remove this column",
                 key=f"{prefix}-remove",

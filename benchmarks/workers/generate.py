@@ -4,7 +4,7 @@ import transformers
 
 from app.examples import EXAMPLES
 from benchmarks.workers import workload
-from summ_core import hub
+from summ_core.checkpoint import hub
 
 
 def summarize(name: str, example: str) -> workload.Job:

@@ -6,10 +6,10 @@ import summ_core
 from app.examples import EXAMPLES
 from benchmarks.workers import workload
 from benchmarks.workers.workload import BEAM, TARGET, Job, Work, random_work
-from summ_core.data.source import Source
+from summ_core.models.builder import fill_slots
 from summ_core.models.config import ModelConfig
-from summ_core.models.rnn.builder import fill_slots
 from summ_core.models.rnn.model import RnnModel
+from summ_core.models.source import Source
 from summ_core.search.beam import beam_search
 from summ_core.search.constraints import MinLength
 from summ_core.search.settings import SearchSettings

@@ -1,17 +1,16 @@
 """A checkpoint's JSON files. Reading them needs no torch."""
 
 import json
-import os
-from contextlib import suppress
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
 from summ_core import limits
 from summ_core.errors import SummscopeError
+from summ_core.io.files import write_whole
 from summ_core.models.config import ModelConfig
 from summ_core.schema import Schema
 from summ_core.search.settings import SearchSettings
-from summ_core.summarizers.reading import ReadingSettings
+from summ_core.text.reading import ReadingSettings
 from summ_core.text.tokens import TOKENIZER_VERSION
 
 FORMAT_VERSION = 1
@@ -112,22 +111,6 @@ def read_record(folder: Path, name: str, kind: type[Record]) -> Record:
 
 def write_record(folder: Path, name: str, record: Schema, indent: int | None = 2) -> None:
     write_whole(folder / name, (record.model_dump_json(indent=indent) + "\n").encode())
-
-
-def write_whole(path: Path, data: bytes) -> None:
-    """Replace a file at once, so that a kill leaves the old one or the new one."""
-    partial = path.with_name(path.name + ".partial")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with partial.open("wb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        partial.replace(path)
-    except OSError as error:
-        with suppress(OSError):
-            partial.unlink()
-        raise SummscopeError(f"Cannot write {path}: {error.strerror}.") from None
 
 
 def read_bytes(folder: Path, name: str) -> bytes:

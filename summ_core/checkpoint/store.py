@@ -9,8 +9,9 @@ from safetensors import SafetensorError
 from summ_core import limits
 from summ_core.checkpoint import records, weights
 from summ_core.checkpoint.records import CONFIG_FILE, VOCABULARY_FILE, WEIGHTS_FILE, Config, damaged
+from summ_core.io.files import write_whole
+from summ_core.models.builder import OwnModel, build_model
 from summ_core.models.config import ModelConfig
-from summ_core.models.rnn.builder import OwnModel, build_model
 from summ_core.text.vocabulary import Vocabulary
 
 
@@ -25,7 +26,7 @@ def save_checkpoint(
 ) -> None:
     data = weights.pack(checkpoint.model.state_dict(), precision)
     config = checkpoint.config.model_copy(update={"weights_sha256": sha256(data).hexdigest()})
-    records.write_whole(folder / WEIGHTS_FILE, data)
+    write_whole(folder / WEIGHTS_FILE, data)
     records.write_record(folder, VOCABULARY_FILE, checkpoint.vocabulary, indent=None)
     records.write_record(folder, CONFIG_FILE, config)
 

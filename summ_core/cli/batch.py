@@ -10,14 +10,14 @@ from typing import Any
 
 from typer import Exit
 
-from summ_core.batch import summarize_table
-from summ_core.catalogue import fingerprint_of, load, task_of
-from summ_core.checkpoint.records import write_whole
+from summ_core.api.batch import summarize_table
+from summ_core.api.catalogue import fingerprint_of, load, task_of
 from summ_core.cli import options
 from summ_core.errors import SummscopeError
-from summ_core.evaluation.corpus import ROUGES
-from summ_core.tables.table import Table
-from summ_core.tables.writing import check_format, write_table
+from summ_core.io.files import write_whole
+from summ_core.io.tables.table import Table
+from summ_core.io.tables.writing import check_format, write_table
+from summ_core.metrics.rouge import ROUGES
 
 _PROBLEMS_SHOWN = 10
 

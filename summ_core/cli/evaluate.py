@@ -8,16 +8,18 @@ from typing import Annotated, Any
 from typer import Option
 
 from summ_core import processes
-from summ_core.catalogue import DEFAULT_MODEL, find_checkpoint, load, task_of
+from summ_core.api.catalogue import find_checkpoint, load, task_of
+from summ_core.api.lead import LEAD_NAME
 from summ_core.checkpoint import records
+from summ_core.checkpoint.finding import DEFAULT_MODEL
 from summ_core.cli import options
 from summ_core.cli.search_options import with_search_options
-from summ_core.data.corpus import Example, read_corpus, read_outputs
 from summ_core.errors import SummscopeError
 from summ_core.evaluation import corpus
-from summ_core.evaluation.corpus import ROUGES, Evaluation
+from summ_core.evaluation.corpus import Evaluation
+from summ_core.io.corpus import Example, read_corpus, read_outputs
+from summ_core.metrics.rouge import ROUGES
 from summ_core.studies.results import pick_examples
-from summ_core.summarizers.lead import LEAD_NAME
 
 
 @with_search_options
@@ -101,7 +103,7 @@ def _summaries(
 
 
 def _report(result: Evaluation, baseline: Evaluation | None) -> dict[str, Any]:
-    from summ_core.evaluation.bootstrap import interval, paired_difference
+    from summ_core.metrics.bootstrap import interval, paired_difference
 
     report = {
         "examples": len(result.rows),

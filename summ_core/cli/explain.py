@@ -5,12 +5,13 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from summ_core.catalogue import DEFAULT_MODEL, load
-from summ_core.checkpoint.records import write_whole
+from summ_core.api.catalogue import load
+from summ_core.checkpoint.finding import DEFAULT_MODEL
 from summ_core.cli import options
 from summ_core.cli.search_options import with_search_options
 from summ_core.cli.summarize import read_input
 from summ_core.errors import SummscopeError
+from summ_core.io.files import write_whole
 
 
 @with_search_options

@@ -7,7 +7,7 @@ from rich.console import Console
 from rich.table import Table
 from typer import Option
 
-from summ_core.catalogue import list_models
+from summ_core.api.catalogue import list_models
 from summ_core.cli import options
 
 

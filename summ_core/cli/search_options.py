@@ -7,24 +7,7 @@ from typing import Annotated, Any
 
 from typer import Option
 
-_FLAGS: dict[str, tuple[type, str]] = {
-    "beam_size": (int, "Hypotheses kept at each step, or samples drawn; 1 is greedy."),
-    "n_best": (int, "How many candidates to keep; at most the beam size."),
-    "min_length": (int, "Fewest tokens in the summary."),
-    "max_length": (int, "Most tokens in the summary."),
-    "length_penalty": (float, "Divide scores by length to this power."),
-    "block_ngrams": (int, "Repeat no run of N tokens; 0 allows all."),
-    "unknown": (str, "Unknown words: replace, avoid or keep."),
-    "sibling_penalty": (float, "What a word loses for each better word after the same parent."),
-    "groups": (int, "Diverse beam search with this many groups."),
-    "group_penalty": (float, "What a word loses for each earlier group that chose it."),
-    "top_k": (int, "Sample each word from the K likeliest."),
-    "top_p": (float, "Sample each word from the fewest that hold this share."),
-    "seed": (int, "For sampling."),
-    "mmi_weight": (float, "Rerank with this weight on log P(text | summary)."),
-    "mmi_length_weight": (float, "What each token earns in that reranking."),
-    "reverse_model": (str, "The folder of your own model of P(text | summary)."),
-}
+from summ_core.search.settings import SEARCH_SETTINGS
 
 
 def with_search_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -32,21 +15,19 @@ def with_search_options(command: Callable[..., None]) -> Callable[..., None]:
 
     @wraps(command)
     def run(**arguments: Any) -> None:
-        given = {name: value for name in _FLAGS if (value := arguments.pop(name)) is not None}
-        command(settings=given, **arguments)
+        values = {name: arguments.pop(name) for name in SEARCH_SETTINGS}
+        command(settings={k: v for k, v in values.items() if v is not None}, **arguments)
 
-    own = [
-        each for each in inspect.signature(command).parameters.values() if each.name != "settings"
-    ]
+    others = [x for x in inspect.signature(command).parameters.values() if x.name != "settings"]
     flags = [
         inspect.Parameter(
             name,
             inspect.Parameter.KEYWORD_ONLY,
             default=None,
-            annotation=Annotated[kind | None, Option(help=about)],
+            annotation=Annotated[setting.type | None, Option(help=setting.description)],
         )
-        for name, (kind, about) in _FLAGS.items()
+        for name, setting in SEARCH_SETTINGS.items()
     ]
-    run.__signature__ = inspect.Signature([*own, *flags])  # type: ignore[attr-defined]
-    run.__annotations__ = {each.name: each.annotation for each in (*own, *flags)}
+    run.__signature__ = inspect.Signature([*others, *flags])  # type: ignore[attr-defined]
+    run.__annotations__ = {x.name: x.annotation for x in (*others, *flags)}
     return run

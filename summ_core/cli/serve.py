@@ -8,9 +8,9 @@ from typing import Annotated
 
 from typer import Option
 
-from summ_core.catalogue import list_models
-from summ_core.data.corpus import check_data_folder
+from summ_core.api.catalogue import list_models
 from summ_core.errors import SummscopeError
+from summ_core.io.corpus import check_data_folder
 from summ_core.locations import APP_SCRIPT
 from summ_core.studies.analysis import load_results
 

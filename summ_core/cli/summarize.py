@@ -7,15 +7,16 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from summ_core import limits
-from summ_core.catalogue import DEFAULT_MODEL, load
+from summ_core.api.catalogue import load
+from summ_core.checkpoint.finding import DEFAULT_MODEL
 from summ_core.cli import options
 from summ_core.cli.batch import summarize_rows
 from summ_core.cli.search_options import with_search_options
-from summ_core.data.files import read_within
-from summ_core.documents.reading import read_file
 from summ_core.errors import SummscopeError
-from summ_core.summary import Summary
-from summ_core.tables.reading import is_table, read_table
+from summ_core.io.documents.reading import read_file
+from summ_core.io.files import read_within
+from summ_core.io.tables.reading import is_table, read_table
+from summ_core.text.summary import Summary
 
 
 @with_search_options

@@ -9,8 +9,8 @@ from summ_core import processes
 from summ_core.checkpoint.records import STATE_FILE
 from summ_core.cli import options
 from summ_core.errors import SummscopeError
+from summ_core.io.tables.records import HUB_PREFIX
 from summ_core.locations import RECIPES
-from summ_core.tables.records import HUB_PREFIX
 from summ_core.training.own_recipe import recipe_for
 from summ_core.training.recipe import Recipe, find_recipe, read_recipe
 

@@ -1,1 +1,1 @@
-"""Scoring summaries."""
+"""Scoring a summarizer on a corpus."""

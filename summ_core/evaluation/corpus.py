@@ -8,15 +8,14 @@ from statistics import fmean
 from typing import Any
 
 from summ_core import processes
-from summ_core.data.corpus import Example
+from summ_core.api.summarizer import Summarizer
 from summ_core.errors import SummscopeError
-from summ_core.evaluation.rouge import rouge
-from summ_core.evaluation.statistics import describe, distinct_ngrams
-from summ_core.summarizers.base import Summarizer
+from summ_core.io.corpus import Example
+from summ_core.metrics.interface import score_metrics
+from summ_core.metrics.rouge import ROUGES, rouge
+from summ_core.metrics.statistics import describe, distinct_ngrams
 from summ_core.text.document import read_document
 from summ_core.text.tokens import UNKNOWN_WORD, split_tokens
-
-ROUGES = ("rouge1", "rouge2", "rougeL")
 
 _CHUNK = 256
 _HASHED_CHARACTERS = 400
@@ -116,4 +115,5 @@ def _score(output: str, example: Example, max_bytes: int | None) -> tuple[dict[s
         **{f"novel_{n}grams": share for n, share in enumerate(statistics.novel_ngrams, start=1)},
     }
     row |= {name: 100 * share for name, share in shares.items()}
+    row |= score_metrics(output, example.text, example.references)
     return row | {"words": statistics.words}, scores.note

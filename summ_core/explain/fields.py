@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import Any
 
-from summ_core.evaluation.statistics import describe
 from summ_core.explain.trace import TracedCandidate
-from summ_core.summary import Candidate
+from summ_core.metrics.statistics import describe
 from summ_core.text.document import Document
+from summ_core.text.summary import Candidate
 from summ_core.text.tokens import surface
 
 

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from torch import Tensor
 
-from summ_core.data.source import Source
+from summ_core.engine.engine import Engine
 from summ_core.errors import SummscopeError
 from summ_core.explain.trace import WhatIf
+from summ_core.models.source import Source
 from summ_core.search.settings import MAX_LENGTH
-from summ_core.summarizers.engine import Engine
 from summ_core.text.document import Document
 
 

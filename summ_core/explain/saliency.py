@@ -9,13 +9,13 @@ import torch
 from captum.attr import FeatureAblation, IntegratedGradients, Saliency
 from torch import Tensor
 
-from summ_core.data.source import Source
+from summ_core.engine.engine import Engine
 from summ_core.errors import SummscopeError
 from summ_core.explain.interventions import altered_source, given_actions
 from summ_core.explain.modes import explaining
 from summ_core.explain.trace import Attribution, Method, Trace
 from summ_core.models.protocol import Forced
-from summ_core.summarizers.engine import Engine
+from summ_core.models.source import Source
 from summ_core.text.document import Document
 
 _PATH_STEPS = {False: 32, True: 12}  # by whether the model is heavy

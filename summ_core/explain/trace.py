@@ -8,11 +8,11 @@ from html import escape
 from typing import Any, Literal, Self
 
 from summ_core.errors import SummscopeError
-from summ_core.evaluation.statistics import Statistics
 from summ_core.explain.page import offline_page
+from summ_core.metrics.statistics import Statistics
 from summ_core.schema import Schema
 from summ_core.search.settings import SearchSettings
-from summ_core.summary import Origin
+from summ_core.text.summary import Origin
 
 TRACE_VERSION = 1
 

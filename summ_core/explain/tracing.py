@@ -8,22 +8,22 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from summ_core.engine.codec import Detokenized
+from summ_core.engine.engine import Decoded, Encoded, Engine, notes_on
 from summ_core.errors import SummscopeError
-from summ_core.evaluation.statistics import distinct_ngrams
 from summ_core.explain.fields import source_fields, summary_fields, traced
 from summ_core.explain.interventions import altered_source, given_actions
 from summ_core.explain.modes import explaining
 from summ_core.explain.saliency import gate_saliency
 from summ_core.explain.trace import Alternative, Trace, WhatIf
 from summ_core.explain.tree import search_tree
+from summ_core.metrics.statistics import distinct_ngrams
 from summ_core.models.coverage import coverage_before, coverage_loss
 from summ_core.models.protocol import Forced
-from summ_core.search.beam import Round, normalise
+from summ_core.search.beam import BeamStep, normalise
 from summ_core.search.settings import MAX_LENGTH, SearchSettings
-from summ_core.summarizers.codec import Spelled
-from summ_core.summarizers.engine import Encoded, Engine, Written, notes_on
-from summ_core.summary import Candidate
 from summ_core.text.document import Document
+from summ_core.text.summary import Candidate
 from summ_core.text.tokens import UNKNOWN_WORD
 
 _SHOWN_AS_THEY_ARE = (
@@ -40,22 +40,22 @@ def explain(
     started = time.perf_counter()
     part = engine.codec.part_of(whole)
     encoded = engine.encode([part], altered_source(engine, part, what_if))
-    rounds: list[Round] = []
+    beam_steps: list[BeamStep] = []
     if what_if.summary is None:
         given = given_actions(engine, part, what_if.prefix)
         if what_if.prefix and len(given) + _ROOM_AFTER_PREFIX > search.max_length:
             search = search.changed(max_length=min(len(given) + _ROOM_AFTER_PREFIX, MAX_LENGTH))
         with torch.inference_mode():
-            (found,) = engine.search(encoded, search, given, rounds.append)
-        written = engine.write(encoded, 0, found, search, what_if.given_text)
+            (found,) = engine.search(encoded, search, given, beam_steps.append)
+        decoded = engine.write(encoded, 0, found, search, what_if.given_text)
     else:
         given = given_actions(engine, part, what_if.summary)
-        written = [_scored(engine, encoded, given, search, what_if)]
+        decoded = [_scored(engine, encoded, given, search, what_if)]
     seconds = time.perf_counter() - started
 
     marks = vars(engine.model.marks(encoded.memory))
     label = partial(engine.codec.label, part=part)
-    notes = notes_on(whole, part, search if rounds else None, written[0].candidate.cut)
+    notes = notes_on(whole, part, search if beam_steps else None, decoded[0].candidate.cut)
     if what_if.given_text and UNKNOWN_WORD in map(label, given):
         notes += (
             "The model can neither copy nor generate some of your words; it saw <unk> there.",
@@ -66,12 +66,12 @@ def explain(
         what_if=what_if,
         notes=notes,
         seconds=seconds,
-        candidates=[traced(*each) for each in written],
-        distinct_ngrams=distinct_ngrams([each.candidate.text for each in written]),
-        tree=search_tree(rounds, label) or None,
+        candidates=[traced(*each) for each in decoded],
+        distinct_ngrams=distinct_ngrams([each.candidate.text for each in decoded]),
+        tree=search_tree(beam_steps, label) or None,
         **source_fields(part),
         **{name: _listed(values[0]) for name, values in marks.items() if values is not None},
-        **_replayed(engine, encoded, whole, written[0].actions, search, what_if),
+        **_replayed(engine, encoded, whole, decoded[0].actions, search, what_if),
     )
 
 
@@ -90,14 +90,14 @@ def _scored(
     actions: tuple[int, ...],
     search: SearchSettings,
     what_if: WhatIf,
-) -> Written:
+) -> Decoded:
     if len(actions) <= len(engine.codec.opening):
         raise SummscopeError("The summary is empty: there is nothing to score.")
     actions += (engine.codec.end,) * isinstance(what_if.summary, str)
     forced = engine.force(encoded.memory, [actions])
     words, _ = _spelled(engine, forced, actions, encoded.parts[0], search, what_if)
     log_prob = forced.log_probs.sum().item()
-    return Written(Candidate(words, log_prob, normalise(log_prob, len(actions), search)), actions)
+    return Decoded(Candidate(words, log_prob, normalise(log_prob, len(actions), search)), actions)
 
 
 def _spelled(
@@ -107,11 +107,11 @@ def _spelled(
     part: Document,
     search: SearchSettings,
     what_if: WhatIf,
-) -> Spelled:
+) -> Detokenized:
     attention, shares = (
         None if each is None else each[0] for each in (forced.signals.attention, forced.copy_share)
     )
-    return engine.spell(actions, attention, shares, part, search, what_if.given_text)
+    return engine.detokenize(actions, attention, shares, part, search, what_if.given_text)
 
 
 def _replayed(

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
-from summ_core.methods import NAMED_VARIANTS, TITLES
+from summ_core.models.methods import NAMED_VARIANTS, TITLES
 from summ_core.schema import Schema
 
 Width = Annotated[int, Field(ge=1, le=4096)]

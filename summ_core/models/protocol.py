@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from summ_core.data.source import Source
+from summ_core.models.source import Source
 
 
 class State(Protocol):
@@ -69,7 +69,7 @@ class Step:
     state: State
     signals: Signals
     copying: Tensor | None = None  # [B, K, S] the probability of copying each position
-    shunned: Tensor | None = None  # [B, K, actions] a search takes these only if it has no other
+    fallback: Tensor | None = None  # [B, K, actions] a search takes these only if it has no other
 
 
 @dataclass(frozen=True)

@@ -43,21 +43,23 @@ class MinLength:
 
 
 @dataclass(frozen=True)
-class Brief:
-    """The documents marked end at the first stop from `least` actions on, or else at `most`."""
+class StopEarly:
+    """A short document's summary ends at its first stop past a minimum length, or at a maximum."""
 
-    marked: Tensor  # [B]
-    least: Tensor  # [B]
-    most: Tensor  # [B]
+    is_short: Tensor  # [B]
+    min_lengths: Tensor  # [B]
+    max_lengths: Tensor  # [B]
     stops: Tensor  # the actions that end a sentence
     banned: Tensor  # [B, n] and never take these
     end: int
 
     def __call__(self, log_probs: Tensor, history: Tensor, documents: Tensor) -> None:
-        Banned(self.banned & self.marked[:, None])(log_probs, history, documents)
+        Banned(self.banned & self.is_short[:, None])(log_probs, history, documents)
         steps, has_stopped = history.shape[-1], torch.isin(history[..., -1:], self.stops).any(-1)
-        is_due = has_stopped & (steps >= self.least[documents, None])
-        is_due = (is_due | (steps >= self.most[documents, None])) & self.marked[documents, None]
+        is_due = has_stopped & (steps >= self.min_lengths[documents, None])
+        is_due = (is_due | (steps >= self.max_lengths[documents, None])) & self.is_short[
+            documents, None
+        ]
         ending = log_probs[..., self.end].clone()
         log_probs.masked_fill_(is_due[..., None], -inf)[..., self.end] = ending
 
@@ -76,8 +78,8 @@ class Prefix:
                 constrain(log_probs, history, documents)
             return
         action = self.actions[steps]
-        own = log_probs[..., action].clamp(min=LOWEST_LOG_PROB)
-        log_probs.fill_(-inf)[..., action] = own
+        forced = log_probs[..., action].clamp(min=LOWEST_LOG_PROB)
+        log_probs.fill_(-inf)[..., action] = forced
 
 
 @dataclass(frozen=True)

@@ -35,8 +35,8 @@ class Selection(Protocol):
 def selection_for(settings: SearchSettings, end: int) -> Selection:
     if settings.samples:
         seeded = torch.Generator().manual_seed(settings.seed)
-        luck = torch.rand(settings.beam_size, MAX_LENGTH, generator=seeded)
-        return Sampling(settings.top_k, settings.top_p, luck)
+        uniforms = torch.rand(settings.beam_size, MAX_LENGTH, generator=seeded)
+        return Sampling(settings.top_k, settings.top_p, uniforms)
     best = Best(settings.beam_size // settings.groups, settings.sibling_penalty)
     return (
         best
@@ -55,13 +55,13 @@ class Best:
 
     def __call__(self, totals: Tensor, log_probs: Tensor, step: int) -> Extensions:
         count = 2 * self.width  # so that a full beam goes on even if every hypothesis could end
-        each, actions = log_probs.topk(min(count, log_probs.shape[-1]))
-        extended = merits = totals[..., None] + each
+        best, actions = log_probs.topk(min(count, log_probs.shape[-1]))
+        extended = merits = totals[..., None] + best
         if self.sibling_penalty:
-            merits = merits - self.sibling_penalty * torch.arange(each.shape[-1]).to(each)
+            merits = merits - self.sibling_penalty * torch.arange(best.shape[-1]).to(best)
         places = merits.flatten(2).argsort(descending=True, stable=True)[..., :count]
         totals, actions = (part.flatten(2).gather(2, places) for part in (extended, actions))
-        return Extensions(totals, places // each.shape[-1], actions)
+        return Extensions(totals, places // best.shape[-1], actions)
 
 
 @dataclass(frozen=True)
@@ -79,10 +79,10 @@ class Diverse:
 
     def __call__(self, totals: Tensor, log_probs: Tensor, step: int) -> Extensions:
         costs, found = torch.zeros_like(log_probs[:, :1, 0]), []  # [B, 1, actions]
-        for own_totals, own in zip(totals.split(1, 1), log_probs.split(1, 1), strict=True):
-            merits, parents, actions = self.best(own_totals, own - costs[:, :, None], step)
-            true = own.flatten(2).gather(2, parents * own.shape[-1] + actions)
-            found.append((own_totals.gather(2, parents) + true, parents, actions))
+        for group_totals, group in zip(totals.split(1, 1), log_probs.split(1, 1), strict=True):
+            merits, parents, actions = self.best(group_totals, group - costs[:, :, None], step)
+            unpenalised = group.flatten(2).gather(2, parents * group.shape[-1] + actions)
+            found.append((group_totals.gather(2, parents) + unpenalised, parents, actions))
             goes_on = (merits > -inf) & (actions != self.end)
             is_kept = goes_on & (goes_on.cumsum(2) <= self.width)
             chosen = torch.zeros_like(costs).scatter_add(2, actions, is_kept.to(costs.dtype))
@@ -98,27 +98,25 @@ class Sampling:
 
     top_k: int
     top_p: float
-    luck: (
-        Tensor  # [G, steps] uniform, and the same for every text, so that batching changes nothing
-    )
+    uniforms: Tensor  # [G, steps] the same for every text, so that batching changes nothing
     width = 1
 
     @property
     def groups(self) -> int:
-        return len(self.luck)
+        return len(self.uniforms)
 
     def __call__(self, totals: Tensor, log_probs: Tensor, step: int) -> Extensions:
         size = log_probs.shape[-1]
         best, actions = log_probs[:, :, 0].topk(min(self.top_k or size, size))
         shares = best.softmax(-1).nan_to_num()
         shares = shares * (shares.cumsum(-1) - shares < self.top_p)
-        places = draw(shares, self.luck[:, step].to(shares).expand(shares.shape[:2]))[..., None]
+        places = draw(shares, self.uniforms[:, step].to(shares).expand(shares.shape[:2]))[..., None]
         totals = totals + best.gather(2, places)
         return Extensions(totals, torch.zeros_like(places), actions.gather(2, places))
 
 
-def draw(weights: Tensor, luck: Tensor) -> Tensor:
+def draw(weights: Tensor, uniforms: Tensor) -> Tensor:
     """An index for each row of `weights` [..., n], given a uniform number for each [...]."""
     running = weights.float().cumsum(-1)
-    wanted = luck[..., None] * running[..., -1:] * (1 - 1e-6)
+    wanted = uniforms[..., None] * running[..., -1:] * (1 - 1e-6)
     return torch.searchsorted(running, wanted, right=True)[..., 0].clamp(max=weights.shape[-1] - 1)

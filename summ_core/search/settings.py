@@ -1,8 +1,9 @@
 """The settings of a search."""
 
-from typing import Any, Literal, Self
+from types import MappingProxyType
+from typing import Any, Literal, NamedTuple, Self, cast
 
-from pydantic import Field, model_validator
+from pydantic import ConfigDict, Field, model_validator
 
 from summ_core.schema import Schema
 
@@ -10,29 +11,50 @@ MAX_BEAM_SIZE = 32
 MAX_LENGTH = 400
 
 
+def _setting(default: Any, title: str, slider: Any = None, **limits: Any) -> Any:
+    return Field(default, title=title, json_schema_extra={"slider": slider}, **limits)
+
+
 class SearchSettings(Schema):
-    """Lengths count tokens: words and punctuation marks."""
+    """The commands' flags and the app's controls are made from these fields."""
 
-    beam_size: int = Field(4, ge=1, le=MAX_BEAM_SIZE)  # 1 is greedy search
-    n_best: int = Field(1, ge=1, le=MAX_BEAM_SIZE)  # at most beam_size are found
-    min_length: int = Field(1, ge=0, le=MAX_LENGTH)
-    max_length: int = Field(100, ge=1, le=MAX_LENGTH)
-    length_penalty: float = Field(1.0, ge=0, le=5)  # score = log-probability / length ** this
-    block_ngrams: int = Field(0, ge=0, le=20)  # no run of this many tokens twice; 0 allows all
-    unknown: Literal["replace", "avoid", "keep"] = "replace"
-    whole_sentences: bool = False  # prefer finished summaries, and trim a cut one to a full stop
+    model_config = ConfigDict(use_attribute_docstrings=True)
 
-    sibling_penalty: float = Field(0, ge=0, le=100)
-    groups: int = Field(
-        1, ge=1, le=MAX_BEAM_SIZE
-    )  # they share the beam, and avoid each other's words
-    group_penalty: float = Field(0.5, ge=0, le=100)
-    top_k: int = Field(0, ge=0, le=100_000)  # either of these two makes the search sample
-    top_p: float = Field(1, gt=0, le=1)
-    seed: int = Field(0, ge=0, lt=2**63)
-    mmi_weight: float = Field(0, ge=0, le=100)  # of log P(text | summary)
-    mmi_length_weight: float = Field(0, ge=-100, le=100)  # for each token
-    reverse_model: str | None = None  # by default, the shipped one for first sentences
+    beam_size: int = _setting(4, "Beam size", (1, 12), ge=1, le=MAX_BEAM_SIZE)
+    """Hypotheses kept at each step, or samples drawn; 1 is greedy search."""
+    n_best: int = _setting(1, "Candidates", ge=1, le=MAX_BEAM_SIZE)
+    """How many candidates to keep; at most the beam size."""
+    min_length: int = _setting(1, "Minimum length", (0, 200), ge=0, le=MAX_LENGTH)
+    """Fewest tokens in the summary. Punctuation marks count too."""
+    max_length: int = _setting(100, "Maximum length", (1, 200), ge=1, le=MAX_LENGTH)
+    """Most tokens in the summary."""
+    length_penalty: float = _setting(1.0, "Length penalty", (0.0, 3.0), ge=0, le=5)
+    """Divide scores by length to this power."""
+    block_ngrams: int = _setting(0, "Block repeated n-grams", (0, 6), ge=0, le=20)
+    """Repeat no run of N tokens; 0 allows all."""
+    unknown: Literal["replace", "avoid", "keep"] = _setting("replace", "Unknown words")
+    """Unknown words: replace, avoid or keep."""
+    whole_sentences: bool = _setting(False, "Whole sentences")
+    """Prefer finished summaries, and trim a cut one to a full stop."""
+
+    sibling_penalty: float = _setting(0, "Penalty γ", (0.0, 5.0), ge=0, le=100)
+    """What a word loses for each better word after the same parent."""
+    groups: int = _setting(1, "Groups", (1, 6), ge=1, le=MAX_BEAM_SIZE)
+    """Diverse beam search with this many groups."""
+    group_penalty: float = _setting(0.5, "Penalty λ", (0.0, 10.0), ge=0, le=100)
+    """What a word loses for each earlier group that chose it."""
+    top_k: int = _setting(0, "k", (1, 50), ge=0, le=100_000)
+    """Sample each word from the K likeliest."""
+    top_p: float = _setting(1, "p", (0.05, 0.99), gt=0, le=1)
+    """Sample each word from the fewest that hold this share."""
+    seed: int = _setting(0, "Seed", (0, 20), ge=0, lt=2**63)
+    """For sampling."""
+    mmi_weight: float = _setting(0, "Weight of the reverse model, λ", (0.0, 2.0), ge=0, le=100)
+    """Rerank with this weight on log P(text | summary)."""
+    mmi_length_weight: float = _setting(0, "Token reward, β", (-2.0, 3.0), ge=-100, le=100)
+    """What each token earns in that reranking."""
+    reverse_model: str | None = _setting(None, "Reverse model")
+    """The folder of your own model of P(text | summary)."""
 
     @property
     def samples(self) -> bool:
@@ -59,3 +81,23 @@ class SearchSettings(Schema):
         if high is None and isinstance(low, int) and 2 * low > self.max_length:
             given["max_length"] = min(2 * low, MAX_LENGTH)
         return self.parse(self.model_dump() | given, "Impossible search settings")
+
+
+class SettingInfo(NamedTuple):
+    title: str
+    description: str
+    type: type  # int, float, bool or str
+    slider: tuple[Any, Any] | None  # the lowest and highest useful values
+
+
+SEARCH_SETTINGS = MappingProxyType(
+    {
+        name: SettingInfo(
+            str(field.title),
+            str(field.description),
+            next((kind for kind in (int, float, bool) if field.annotation is kind), str),
+            cast(dict[str, Any], field.json_schema_extra)["slider"],
+        )
+        for name, field in SearchSettings.model_fields.items()
+    }
+)

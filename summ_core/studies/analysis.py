@@ -7,11 +7,11 @@ from pathlib import Path
 from statistics import fmean, median, stdev
 from typing import Any
 
-from summ_core.data.corpus import find_files, read_corpus
 from summ_core.errors import SummscopeError
-from summ_core.evaluation.corpus import ROUGES
+from summ_core.io.corpus import find_files, read_corpus
 from summ_core.locations import CHECKPOINTS
-from summ_core.methods import TITLES
+from summ_core.metrics.rouge import ROUGES
+from summ_core.models.methods import TITLES
 from summ_core.studies.plan import Test
 from summ_core.studies.results import RESULTS_FOLDER, Run, pick_examples, read_study_folder
 
@@ -55,7 +55,7 @@ class Results:
 
     def effects(self, test: str, measure: str = "rouge1") -> Table:
         """For each two models that differ in one part, a paired test on their seeds' mean."""
-        from summ_core.evaluation.bootstrap import paired_difference
+        from summ_core.metrics.bootstrap import paired_difference
 
         table = []
         for part, model, baseline in self._pairs(test):

@@ -13,10 +13,10 @@ from typing import Any, TypeVar
 
 from pydantic import Field
 
-from summ_core.data.corpus import Example
-from summ_core.data.files import read_text
 from summ_core.errors import SummscopeError
 from summ_core.evaluation.corpus import example_key
+from summ_core.io.corpus import Example
+from summ_core.io.files import read_text
 from summ_core.schema import Schema
 from summ_core.studies.plan import Study
 

@@ -13,12 +13,13 @@ from typing import Any, NamedTuple
 from filelock import FileLock, Timeout
 
 from summ_core import locations
-from summ_core.catalogue import load, own_checkpoint
+from summ_core.api.catalogue import checkpoint_of, load
 from summ_core.checkpoint import records
-from summ_core.data.corpus import Example, find_files, read_corpus
 from summ_core.errors import SummscopeError
-from summ_core.evaluation.bootstrap import interval
-from summ_core.evaluation.corpus import ROUGES, example_key, score_outputs, summarize_all
+from summ_core.evaluation.corpus import example_key, score_outputs, summarize_all
+from summ_core.io.corpus import Example, find_files, read_corpus
+from summ_core.metrics.bootstrap import interval
+from summ_core.metrics.rouge import ROUGES
 from summ_core.schema import Schema
 from summ_core.studies.plan import Row, Study, Test
 from summ_core.studies.results import RESULTS_FOLDER, Examples, Run, Scores, read_stored, run_path
@@ -40,7 +41,7 @@ class Job(NamedTuple):
     def identity(self) -> str:
         if self.recipe:
             return _identity(self.recipe)
-        folder, search = own_checkpoint(str(self.row.model)), sorted(self.row.search.items())
+        folder, search = checkpoint_of(str(self.row.model)), sorted(self.row.search.items())
         return _identity(records.read_config(folder), *search) if folder else _digest(None, *search)
 
     def takes(self, test: Test) -> bool:
@@ -191,7 +192,7 @@ def _is_as_stored(test: Test, recipe: Recipe) -> bool:
 
 
 def _facts(model: str | Path) -> dict[str, Any]:
-    folder = own_checkpoint(model)
+    folder = checkpoint_of(model)
     if folder is None:
         return {}
     config, card = records.read_config(folder).model, records.read_card(folder)

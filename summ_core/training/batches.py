@@ -10,7 +10,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from summ_core.data.source import Source, make_source, pad, to_actions
+from summ_core.models.source import Source, make_source, pad, to_actions
 from summ_core.text.vocabulary import END, Vocabulary
 from summ_core.training.loading import TrainingData
 from summ_core.training.pairs import Pair, Pairs

@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from summ_core.checkpoint.records import Task
-from summ_core.data.cleaning import strip_page_furniture
-from summ_core.data.corpus import Example, find_files, read_corpus
 from summ_core.errors import SummscopeError
 from summ_core.evaluation.corpus import example_key
+from summ_core.io.cleaning import strip_page_furniture
+from summ_core.io.corpus import Example, find_files, read_corpus
 from summ_core.text.document import read_document
 from summ_core.text.tidying import tidy
 from summ_core.text.vocabulary import Vocabulary, build_vocabulary

@@ -9,13 +9,13 @@ import torch
 from torch import Tensor, nn
 
 from summ_core import processes
-from summ_core.data.source import to_word
+from summ_core.engine.engine import constraints_of
+from summ_core.engine.word_codec import WordCodec
 from summ_core.models.coverage import coverage_loss
 from summ_core.models.protocol import Forced
 from summ_core.models.rnn.model import RnnModel
 from summ_core.models.rnn.types import IMPOSSIBLE, Memory
-from summ_core.summarizers.engine import constraints_of
-from summ_core.summarizers.word_codec import WordCodec
+from summ_core.models.source import to_word
 from summ_core.text.tokens import UNKNOWN_WORD
 from summ_core.text.vocabulary import END, PAD, Vocabulary
 from summ_core.training import terms

@@ -6,11 +6,11 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
-from summ_core.catalogue import task_of
-from summ_core.data.corpus import read_corpus
+from summ_core.api.catalogue import task_of
 from summ_core.errors import SummscopeError
+from summ_core.io.corpus import read_corpus
+from summ_core.io.tables.records import HUB_PREFIX
 from summ_core.search.settings import MAX_LENGTH
-from summ_core.tables.records import HUB_PREFIX
 from summ_core.text.tokens import split_tokens
 from summ_core.training.recipe import Recipe, merged, with_inherited
 

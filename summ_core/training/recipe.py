@@ -6,15 +6,15 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
-from summ_core.catalogue import own_checkpoint
+from summ_core.api.catalogue import checkpoint_of
 from summ_core.checkpoint.records import About, Task, read_config
-from summ_core.data.files import read_text
 from summ_core.errors import SummscopeError
+from summ_core.io.files import read_text
 from summ_core.locations import RECIPES
 from summ_core.models.config import ModelConfig
 from summ_core.schema import Schema
 from summ_core.search.settings import SearchSettings
-from summ_core.summarizers.reading import ReadingSettings
+from summ_core.text.reading import ReadingSettings
 from summ_core.training.strategies import Strategy
 
 RECIPE_VERSION = 1
@@ -148,7 +148,7 @@ def with_inherited(values: dict[str, Any]) -> dict[str, Any]:
     """What a recipe leaves out about its model comes from the one that it starts from."""
     if not isinstance(values.get("start_from"), str):
         return values
-    folder = own_checkpoint(values["start_from"])
+    folder = checkpoint_of(values["start_from"])
     if folder is None:
         raise SummscopeError(f"{values['start_from']} cannot be fine-tuned here; try article.")
     config = read_config(folder)

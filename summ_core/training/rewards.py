@@ -8,7 +8,7 @@ from math import isfinite
 from statistics import fmean
 
 from summ_core.errors import SummscopeError
-from summ_core.evaluation.rouge import rouge_scorer
+from summ_core.metrics.rouge import rouge_scorer
 from summ_core.text.document import STOPS
 
 Reward = Callable[[str, str], float]

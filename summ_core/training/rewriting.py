@@ -6,9 +6,9 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from summ_core.data.source import pad
 from summ_core.models.rewriting.extractor import MOST_SENTENCES, STOP
 from summ_core.models.rewriting.model import Rewriter
+from summ_core.models.source import pad
 from summ_core.search.selection import draw
 from summ_core.text.vocabulary import PAD, Vocabulary
 from summ_core.training.batches import make_batch

@@ -8,11 +8,12 @@ from pathlib import Path
 import tomli_w
 import torch
 
-from summ_core.catalogue import find_checkpoint
+from summ_core.api.catalogue import find_checkpoint
 from summ_core.checkpoint import records
 from summ_core.checkpoint.records import STATE_FILE, Card, Config, TrainingRecord
 from summ_core.checkpoint.store import Checkpoint, load_checkpoint, save_checkpoint
 from summ_core.errors import SummscopeError
+from summ_core.io.files import write_whole
 from summ_core.training.loading import load_training_data, vocabulary_for
 from summ_core.training.new_words import weights_for, with_new_words
 from summ_core.training.recipe import Recipe
@@ -86,7 +87,7 @@ def write_model(trainer: Trainer, out: Path) -> None:
     )
     records.write_record(out, records.CARD_FILE, card)
     settings = recipe.model_dump(mode="json", exclude_none=True)
-    records.write_whole(out / records.RECIPE_FILE, tomli_w.dumps(settings).encode())
+    write_whole(out / records.RECIPE_FILE, tomli_w.dumps(settings).encode())
     write_curve(progress.curve, out)
 
 
@@ -99,7 +100,7 @@ def write_curve(curve: list[CurvePoint], out: Path) -> None:
     for point in curve:
         values = (getattr(point, name) for name in columns)
         writer.writerow(f"{value:.5g}" if isinstance(value, float) else value for value in values)
-    records.write_whole(out / records.CURVE_FILE, table.getvalue().encode())
+    write_whole(out / records.CURVE_FILE, table.getvalue().encode())
 
 
 def _final_weights(trainer: Trainer) -> dict[str, torch.Tensor]:

@@ -10,9 +10,9 @@ from pydantic import ConfigDict, Field
 from safetensors import SafetensorError, safe_open
 from torch import Tensor
 
-from summ_core.checkpoint.records import write_whole
 from summ_core.checkpoint.weights import refuse_non_finite
 from summ_core.errors import SummscopeError
+from summ_core.io.files import write_whole
 from summ_core.schema import Schema
 from summ_core.text.vocabulary import Vocabulary
 from summ_core.training.recipe import Recipe

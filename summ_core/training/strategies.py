@@ -5,9 +5,8 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
+from summ_core.metrics.rouge import ROUGES
 from summ_core.schema import Schema
-
-ROUGE_REWARDS = ("rouge1", "rouge2", "rougeL")
 
 
 class _Decaying(Schema):
@@ -48,7 +47,7 @@ class EndToEnd(_Decaying):
 
 def _known_reward(name: str) -> str:
     module, _, function = name.rpartition(":")
-    if not (module and function.isidentifier()) and not set(name.split("+")) <= {*ROUGE_REWARDS}:
+    if not (module and function.isidentifier()) and not set(name.split("+")) <= {*ROUGES}:
         raise ValueError(
             f"{name!r} is not a reward; give rouge1, rouge2, rougeL, a sum such as "
             "rouge1+rouge2, or a function as module:name or file.py:name"

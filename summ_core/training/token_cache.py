@@ -11,7 +11,7 @@ from safetensors import SafetensorError
 from safetensors.numpy import load, save
 
 from summ_core import locations
-from summ_core.tables.native import reference_files
+from summ_core.io.tables.native import reference_files
 from summ_core.text.tokens import TOKENIZER_VERSION
 from summ_core.training.pairs import Pairs
 

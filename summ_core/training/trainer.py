@@ -12,14 +12,15 @@ from torch import Tensor, nn
 from torch.nn.parallel import DistributedDataParallel
 
 from summ_core import processes
+from summ_core.api.neural import NeuralSummarizer
+from summ_core.engine.engine import Engine
+from summ_core.engine.reranking import reranked
+from summ_core.engine.word_codec import WordCodec
 from summ_core.errors import SummscopeError
-from summ_core.evaluation.corpus import ROUGES, evaluate
+from summ_core.evaluation.corpus import evaluate
+from summ_core.metrics.rouge import ROUGES
+from summ_core.models.builder import OwnModel, build_model
 from summ_core.models.rewriting.model import Rewriter
-from summ_core.models.rnn.builder import OwnModel, build_model
-from summ_core.summarizers.engine import Engine
-from summ_core.summarizers.neural import NeuralSummarizer
-from summ_core.summarizers.reranking import reranked
-from summ_core.summarizers.word_codec import WordCodec
 from summ_core.text.vocabulary import Vocabulary
 from summ_core.training.batches import Plan
 from summ_core.training.loading import TrainingData

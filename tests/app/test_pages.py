@@ -11,9 +11,9 @@ from streamlit.testing.v1 import AppTest
 import summ_core
 from app.columns import DECODERS, Column, read_columns
 from app.components.charts import CHARTS
+from summ_core.engine.engine import Engine
 from summ_core.locations import CHECKPOINTS
-from summ_core.methods import NAMED_VARIANTS
-from summ_core.summarizers.engine import Engine
+from summ_core.models.methods import NAMED_VARIANTS
 from tests.shipped import cases
 from tests.tiny import FIXTURES, tiny_config, tiny_model, tiny_summarizer
 

@@ -4,10 +4,10 @@ import lzma
 
 import pytest
 
-from summ_core.data.cleaning import strip_page_furniture
-from summ_core.data.corpus import Example, read_corpus
-from summ_core.data.files import read_text
-from summ_core.data.source import make_source, to_actions, to_word
+from summ_core.io.cleaning import strip_page_furniture
+from summ_core.io.corpus import Example, read_corpus
+from summ_core.io.files import read_text
+from summ_core.models.source import make_source, to_actions, to_word
 from summ_core.text.document import read_document
 from summ_core.text.vocabulary import UNKNOWN
 from tests.tiny import VOCABULARY

@@ -8,10 +8,11 @@ import numpy as np
 import pytest
 
 from summ_core import SummscopeError, load
-from summ_core.data.corpus import Example, find_files, read_corpus
-from summ_core.data.files import read_text
-from summ_core.evaluation.bootstrap import interval, paired_difference
-from summ_core.evaluation.corpus import ROUGES, example_key, score_outputs, summarize_all
+from summ_core.evaluation.corpus import example_key, score_outputs, summarize_all
+from summ_core.io.corpus import Example, find_files, read_corpus
+from summ_core.io.files import read_text
+from summ_core.metrics.bootstrap import interval, paired_difference
+from summ_core.metrics.rouge import ROUGES
 
 _PERL = """
 import json, sys

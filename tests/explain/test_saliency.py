@@ -4,7 +4,7 @@ import pytest
 import torch
 
 from summ_core import SummscopeError
-from summ_core.data.source import make_source
+from summ_core.models.source import make_source
 from summ_core.text.document import read_document
 from tests.tiny import ADDITIONS, TEXTS, VOCABULARY, tiny_model, tiny_summarizer
 

@@ -7,7 +7,7 @@ import pytest
 
 import summ_core
 from summ_core import SummscopeError, Trace
-from summ_core.evaluation.statistics import describe
+from summ_core.metrics.statistics import describe
 from summ_core.text.document import read_document
 from tests.tiny import ADDITIONS, FIXTURES, TEXTS, tiny_model, tiny_summarizer
 

@@ -9,12 +9,12 @@ from torch.testing import assert_close
 
 from summ_core.checkpoint.records import Config
 from summ_core.checkpoint.store import Checkpoint, load_checkpoint, save_checkpoint
-from summ_core.methods import NAMED_VARIANTS
+from summ_core.models.kernels import additive
+from summ_core.models.methods import NAMED_VARIANTS
 from summ_core.models.protocol import Signals
-from summ_core.models.rnn import additive
 from summ_core.search.beam import beam_search
 from summ_core.search.settings import SearchSettings
-from summ_core.summarizers.reading import ReadingSettings
+from summ_core.text.reading import ReadingSettings
 from summ_core.text.vocabulary import END, PAD, START
 from summ_core.training.recipe import Stage
 from tests.tiny import (

@@ -5,8 +5,8 @@ import torch
 from torch import nn
 from torch.nn.utils.rnn import pack_padded_sequence
 
-from summ_core.models.rnn import additive
-from summ_core.models.rnn.bank import Bank
+from summ_core.models.kernels import additive
+from summ_core.models.kernels.shared import SharedMatrix
 from summ_core.models.rnn.cells import InputFeedingCell
 from summ_core.models.rnn.encoders import Bidirectional
 from tests.tiny import tiny_batch, tiny_model
@@ -44,7 +44,7 @@ def test_the_concat_score(with_term, key_scale, query_scale, hypotheses, few, mo
 def test_a_sparse_read():
     values, weights = inputs = leaves((3, 7, 4), (3, 2, 7))
     mask = torch.rand(3, 2, 7) < 0.3
-    assert_same(Bank(values).read_few(weights * mask), (weights * mask) @ values, inputs)
+    assert_same(SharedMatrix(values).read_few(weights * mask), (weights * mask) @ values, inputs)
 
 
 @pytest.mark.parametrize("kind", [nn.LSTMCell, nn.GRUCell])

@@ -8,9 +8,9 @@ import torch
 from torch.testing import assert_close
 
 from summ_core.models.coverage import coverage_before, coverage_loss
-from summ_core.models.rnn.bank import Bank
+from summ_core.models.kernels.shared import SharedMatrix
 from summ_core.models.rnn.rules import CopyBias, ImportanceBias, RuleInput
-from summ_core.models.rnn.types import Moment
+from summ_core.models.rnn.types import StepInput
 from summ_core.text.vocabulary import START
 from summ_core.training.batches import Batch
 from summ_core.training.recipe import Stage
@@ -52,7 +52,7 @@ def test_the_bank_gives_the_gradients_of_plain_products():
     query = torch.randn(2, 2, 3, dtype=torch.double, requires_grad=True)
 
     def three_steps(values, query):
-        bank = Bank(values)
+        bank = SharedMatrix(values)
         for _ in range(3):
             query = bank.read(bank.match(query).softmax(-1))
         return query + values.sum()
@@ -65,7 +65,7 @@ def moment_after(word, scores):
     model = tiny_model(**ADDITIONS)
     memory = model.encode(tiny_batch(model, [2])[0])
     state = replace(model.start(memory), scores=torch.tensor([[scores]]))
-    return Moment(memory, state, torch.tensor([[VOCABULARY.ids[word]]]))
+    return StepInput(memory, state, torch.tensor([[VOCABULARY.ids[word]]]))
 
 
 def test_a_copied_word_is_traced_to_its_places_by_attention():

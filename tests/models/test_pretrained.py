@@ -6,7 +6,8 @@ import transformers
 
 import summ_core
 from app.examples import EXAMPLES
-from summ_core import SummscopeError, hub
+from summ_core import SummscopeError
+from summ_core.checkpoint import hub
 
 TEXT = " ".join(EXAMPLES["ferry"].text.split()[:83]).rpartition(". ")[0] + "."
 

@@ -9,10 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
-from summ_core.data.source import make_source
 from summ_core.models.rnn.chunk_rules import LEAST_GRAPH_WEIGHT
 from summ_core.models.rnn.contexts import HISTORY_SCALE
 from summ_core.models.rnn.keywords import textrank
+from summ_core.models.source import make_source
 from summ_core.text.document import read_document
 from summ_core.text.vocabulary import END, START
 from summ_core.training.batches import Batch
@@ -83,7 +83,7 @@ def test_hard_pointers_set_words_and_positions_side_by_side(head):
         p_gen = sigmoid(case.paper.linear("head.switch", z, h, *last))[0]  # Eq. 8, 9
         close(case.distribution(t), [*p_gen * softmax(case.logits(z, h)), *(1 - p_gen) * attention])
         if last:
-            allowed = np.flatnonzero(~case.steps[t].shunned[0, 0].numpy()).tolist()
+            allowed = np.flatnonzero(~case.steps[t].fallback[0, 0].numpy()).tolist()
             assert allowed == (
                 [*range(OUTPUTS)] if p_gen >= 0.5 else [OUTPUTS + attention.argmax()]
             )

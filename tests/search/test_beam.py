@@ -191,8 +191,8 @@ def test_the_first_group_is_plain_beam_search(seed, width):
     ],
 )
 def test_sampling_draws_from_the_truncated_distribution(settings, shares):
-    luck = torch.linspace(0, 1, 2001)[:-1, None]
-    sampling = Sampling(settings.get("top_k", 0), settings.get("top_p", 1), luck)
+    uniforms = torch.linspace(0, 1, 2001)[:-1, None]
+    sampling = Sampling(settings.get("top_k", 0), settings.get("top_p", 1), uniforms)
     log_probs = torch.tensor([0.2, 0.5, 0.3]).log().expand(1, 2000, 1, 3)
     actions = sampling(torch.zeros(1, 2000, 1), log_probs, 0).actions.flatten()
     assert (actions.bincount(minlength=3) / 2000).tolist() == pytest.approx(shares, abs=0.002)

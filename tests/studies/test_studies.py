@@ -7,8 +7,8 @@ import pytest
 import summ_core
 from summ_core import SummscopeError
 from summ_core.checkpoint.records import STATE_FILE
-from summ_core.data.corpus import read_corpus
 from summ_core.evaluation.corpus import evaluate
+from summ_core.io.corpus import read_corpus
 from summ_core.locations import STUDIES
 from summ_core.studies.plan import read_study
 from summ_core.studies.results import pick_examples

@@ -7,7 +7,7 @@ import pytest
 
 import summ_core
 from summ_core import Table
-from summ_core.summarizers.lead import Lead
+from summ_core.api.lead import Lead
 from tests.documents import samples
 
 TABLE = """id,text,summary

@@ -14,7 +14,7 @@ import pytest
 
 import summ_core
 from summ_core import SummscopeError
-from summ_core.data.corpus import Example, read_corpus
+from summ_core.io.corpus import Example, read_corpus
 
 ROWS = [
     ('A ferry sank; "none died", Zoë said.\nIt was old.', "Ferry sinks"),

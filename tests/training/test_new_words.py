@@ -3,8 +3,8 @@ import torch
 
 from summ_core.checkpoint.records import Config
 from summ_core.checkpoint.store import Checkpoint
+from summ_core.models.builder import build_model
 from summ_core.models.config import ModelConfig
-from summ_core.models.rnn.builder import build_model
 from summ_core.text.vocabulary import SPECIALS, UNKNOWN, Vocabulary
 from summ_core.training.new_words import weights_for, with_new_words
 from summ_core.training.pairs import Pairs, tokenize_pair

@@ -8,12 +8,12 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from summ_core.data.source import Source
-from summ_core.models.rnn.bank import Bank
+from summ_core.models.kernels.shared import SharedMatrix
 from summ_core.models.rnn.encoders import Bidirectional
 from summ_core.models.rnn.scorers import Concat
 from summ_core.models.rnn.sentences import pool_sentences, sentence_lengths, visible_sentences
 from summ_core.models.rnn.types import IMPOSSIBLE
+from summ_core.models.source import Source
 
 MOST_SENTENCES = 5
 STOP = 0  # the pick that ends the summary; sentence n is pick n + 1
@@ -50,7 +50,7 @@ class SentenceExtractor(nn.Module):
     def forward(self, source: Source, embeddings: Tensor, policy: Policy) -> Extraction:
         sentences, state = self._encode(source, embeddings)
         choices = torch.cat([self.stop.expand(len(sentences), 1, -1), sentences], 1)
-        keys = self.scorer.keys(Bank(choices))
+        keys = self.scorer.keys(SharedMatrix(choices))
         is_open = functional.pad(visible_sentences(source), (1, 0))  # no stop at the first step
         documents, last, steps = torch.arange(len(choices)), torch.zeros_like(state[0]), []
         for step in range(MOST_SENTENCES + 1):

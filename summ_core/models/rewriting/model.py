@@ -10,7 +10,6 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from summ_core.data.source import Source
 from summ_core.models.protocol import Forced, Marks, Signals, Step, join_steps
 from summ_core.models.rewriting.extractor import (
     MOST_SENTENCES,
@@ -21,6 +20,7 @@ from summ_core.models.rewriting.extractor import (
 from summ_core.models.rnn.model import RnnModel
 from summ_core.models.rnn.sentences import sentence_lengths
 from summ_core.models.rnn.types import IMPOSSIBLE, Memory, RnnState, map_tensors, safe_log
+from summ_core.models.source import Source
 from summ_core.text.vocabulary import END, START
 
 
@@ -145,7 +145,7 @@ class Rewriter(nn.Module):
                 rewritten=picked.sentences.gather(1, number),
             ),
             in_source(inner.copying) * (1 - ending),
-            shunned=is_end ^ (picked.stops.gather(1, state.number) & moves_on)[..., None],
+            fallback=is_end ^ (picked.stops.gather(1, state.number) & moves_on)[..., None],
         )
 
     def narrow(

@@ -4,10 +4,10 @@ from typing import NamedTuple, cast
 
 from torch import Tensor, nn
 
-from summ_core.models.rnn.bank import Bank
+from summ_core.models.kernels.shared import SharedMatrix
 from summ_core.models.rnn.rules import Rule, RuleInput
 from summ_core.models.rnn.scorers import Scorer
-from summ_core.models.rnn.types import Encoding, Moment
+from summ_core.models.rnn.types import Encoding, StepInput
 
 
 class Attended(NamedTuple):
@@ -30,11 +30,11 @@ class Attention(nn.Module):
     def rules(self) -> list[Rule]:
         return cast(list[Rule], list(self.rule.values()))
 
-    def keys(self, encoding: Encoding, states: Bank) -> Bank:
+    def keys(self, encoding: Encoding, states: SharedMatrix) -> SharedMatrix:
         shifts = [shift for rule in self.rules for shift in rule.shifts(encoding)]
         return self.scorer.keys(states, shifts)
 
-    def forward(self, moment: Moment, hidden: Tensor) -> Attended:
+    def forward(self, moment: StepInput, hidden: Tensor) -> Attended:
         memory, rules, histories = moment.memory, self.rules, list(moment.state.rules)
         terms = [term for i, rule in enumerate(rules) for term in rule.terms(histories[i])]
         scores = raw_scores = self.scorer(memory.keys, hidden, terms)

@@ -5,8 +5,8 @@ from abc import ABC, abstractmethod
 import torch
 from torch import Tensor, nn
 
-from summ_core.models.rnn.bank import Bank
-from summ_core.models.rnn.types import Encoding, Moment
+from summ_core.models.kernels.shared import SharedMatrix
+from summ_core.models.rnn.types import Encoding, StepInput
 
 
 class Cell(nn.Module, ABC):
@@ -24,14 +24,14 @@ class Cell(nn.Module, ABC):
     def feedback(self, context: Tensor, readout: Tensor) -> Tensor:
         """What the next step reads beside its word."""
 
-    def banks(self) -> tuple[Bank, ...]:
+    def banks(self) -> tuple[SharedMatrix, ...]:
         """In training, the weights as banks, so that their gradient is summed once."""
         weights = (self.rnn.weight_ih, self.rnn.weight_hh)
         is_learning = torch.is_grad_enabled() and weights[0].requires_grad
-        return tuple(Bank(weight[None]) for weight in weights) if is_learning else ()
+        return tuple(SharedMatrix(weight[None]) for weight in weights) if is_learning else ()
 
     def forward(
-        self, inputs: Tensor, state: tuple[Tensor, ...], banks: tuple[Bank, ...]
+        self, inputs: Tensor, state: tuple[Tensor, ...], banks: tuple[SharedMatrix, ...]
     ) -> tuple[Tensor, ...]:
         rnn, inputs = self.rnn, inputs.flatten(0, 1)
         flat = tuple(part.flatten(0, 1) for part in state)
@@ -99,5 +99,5 @@ class UnfedCell(Cell):
 class CopyFeedback(nn.Module):
     """A further cell input: the state of the word just copied (Gu et al. 2016, selective read)."""
 
-    def forward(self, moment: Moment) -> Tensor:
+    def forward(self, moment: StepInput) -> Tensor:
         return moment.memory.states.read_few(moment.copied)

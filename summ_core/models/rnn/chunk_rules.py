@@ -9,8 +9,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from summ_core.models.rnn.bank import Bank
-from summ_core.models.rnn.rules import Rule, Ruled, RuleInput
+from summ_core.models.kernels.shared import SharedMatrix
+from summ_core.models.rnn.rules import Rule, RuleInput, RuleOutput
 from summ_core.models.rnn.scorers import Scorer
 from summ_core.models.rnn.sentences import by_position, visible_sentences
 from summ_core.models.rnn.types import IMPOSSIBLE, Encoding
@@ -29,14 +29,14 @@ class HierarchicalAttention(Rule):
         super().__init__()
         self.scorer = scorer
 
-    def prepare(self, encoding: Encoding) -> tuple[Bank, Tensor]:
+    def prepare(self, encoding: Encoding) -> tuple[SharedMatrix, Tensor]:
         assert encoding.chunks is not None
-        return self.scorer.keys(Bank(encoding.chunks)), _padding(encoding)
+        return self.scorer.keys(SharedMatrix(encoding.chunks)), _padding(encoding)
 
-    def forward(self, scores: Tensor, given: RuleInput) -> Ruled:
+    def forward(self, scores: Tensor, given: RuleInput) -> RuleOutput:
         log_weights = self._log_weights(given)
         scores = scores + by_position(log_weights, given.moment.memory.source)
-        return Ruled(scores, given.history, {"chunk_attention": log_weights.exp()})
+        return RuleOutput(scores, given.history, {"chunk_attention": log_weights.exp()})
 
     def _log_weights(self, given: RuleInput) -> Tensor:
         keys, padding = given.prepared
@@ -46,10 +46,10 @@ class HierarchicalAttention(Rule):
 class DiscourseAttention(HierarchicalAttention):
     """Cohan et al. 2018; Eq. 26. A word's score is scaled by its sentence's attention."""
 
-    def forward(self, scores: Tensor, given: RuleInput) -> Ruled:
+    def forward(self, scores: Tensor, given: RuleInput) -> RuleOutput:
         weights = self._log_weights(given).exp()
         scores = scores * by_position(weights, given.moment.memory.source)
-        return Ruled(scores, given.history, {"chunk_attention": weights})
+        return RuleOutput(scores, given.history, {"chunk_attention": weights})
 
 
 class CoarseToFine(HierarchicalAttention):
@@ -61,7 +61,7 @@ class CoarseToFine(HierarchicalAttention):
 
     signals = frozenset({"chunk_attention", "choice_log_prob"})
 
-    def forward(self, scores: Tensor, given: RuleInput) -> Ruled:
+    def forward(self, scores: Tensor, given: RuleInput) -> RuleOutput:
         log_weights = self._log_weights(given)
         weights = log_weights.exp()
         chosen = log_weights.argmax(-1, keepdim=True)
@@ -73,7 +73,7 @@ class CoarseToFine(HierarchicalAttention):
         bias = by_position(log_weights.where(is_soft, hard), given.moment.memory.source)
         choice = log_weights.gather(-1, chosen).masked_fill(is_soft, 0.0).squeeze(-1)
         signals = {"chunk_attention": weights, "choice_log_prob": choice}
-        return Ruled(scores + bias, given.history, signals)
+        return RuleOutput(scores + bias, given.history, signals)
 
 
 class GraphAttention(Rule):
@@ -99,7 +99,7 @@ class GraphAttention(Rule):
         left, right = chunks @ edges, chunks @ edges.T
         return left, right, left @ chunks.mT + padding.mT, padding
 
-    def forward(self, scores: Tensor, given: RuleInput) -> Ruled:
+    def forward(self, scores: Tensor, given: RuleInput) -> RuleOutput:
         ranks = self._pagerank(given)  # [B, K, N]
         earlier = torch.zeros_like(ranks)
         if given.history.numel():
@@ -110,7 +110,7 @@ class GraphAttention(Rule):
         weights = functional.normalize(rise, p=1, dim=-1)
         bias = by_position((weights + LEAST_GRAPH_WEIGHT).log(), given.moment.memory.source)
         signals = {"chunk_attention": weights, "pagerank": ranks}
-        return Ruled(scores + bias, torch.stack([ranks, earlier], 2), signals)
+        return RuleOutput(scores + bias, torch.stack([ranks, earlier], 2), signals)
 
     def _pagerank(self, given: RuleInput) -> Tensor:
         """(1 - λ) (I - λ W D⁻¹)⁻¹ χ. The topic is the last node, with no edge to itself."""
@@ -134,8 +134,8 @@ class ExtractorScaling(Rule):
             functional.logsigmoid(encoding.sentence_scores)[:, None], encoding.source
         )
 
-    def forward(self, scores: Tensor, given: RuleInput) -> Ruled:
-        return Ruled(scores + given.prepared, given.history)
+    def forward(self, scores: Tensor, given: RuleInput) -> RuleOutput:
+        return RuleOutput(scores + given.prepared, given.history)
 
 
 def _padding(encoding: Encoding) -> Tensor:

@@ -10,7 +10,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from summ_core.models.rnn.bank import Bank
+from summ_core.models.kernels.shared import SharedMatrix
 from summ_core.models.rnn.scorers import Scorer
 from summ_core.models.rnn.types import Memory
 
@@ -64,7 +64,7 @@ class IntraDecoder(Context):
 
     def forward(self, vectors: Vectors, given: ContextInput) -> ContextOutput:
         hidden, history = given.hidden, given.history
-        earlier = Bank(history.flatten(0, 1))  # each hypothesis has a past of its own
+        earlier = SharedMatrix(history.flatten(0, 1))  # each hypothesis has a past of its own
         query = hidden.flatten(0, 1)[:, None]
         attention = self.scorer(self.scorer.keys(earlier), query).softmax(-1)
         return ContextOutput(

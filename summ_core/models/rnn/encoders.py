@@ -6,9 +6,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from summ_core.data.source import Source
 from summ_core.models.rnn.sentences import sentence_lengths
 from summ_core.models.rnn.types import Encoding, Reader
+from summ_core.models.source import Source
 
 Rnn = type[nn.LSTM] | type[nn.GRU]
 

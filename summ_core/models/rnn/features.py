@@ -5,7 +5,7 @@ from collections.abc import Callable
 import torch
 from torch import Tensor, nn
 
-from summ_core.data.source import Source
+from summ_core.models.source import Source
 
 
 def _position(source: Source) -> Tensor:

@@ -27,7 +27,7 @@ class HeadOutput(NamedTuple):
     p_gen: Tensor | None = None
     copy_share: Tensor | None = None
     copying: Tensor | None = None
-    shunned: Tensor | None = None
+    fallback: Tensor | None = None
 
 
 class Softmax(nn.Module):
@@ -142,4 +142,4 @@ class SwitchingPointer(_ByPosition):
         points = output.p_gen[..., None] < 0.5
         elsewhere = given.attention < given.attention.amax(-1, keepdim=True)
         words = points.expand(-1, -1, len(memory.output_weights))
-        return output._replace(shunned=torch.cat([words, elsewhere | ~points], -1))
+        return output._replace(fallback=torch.cat([words, elsewhere | ~points], -1))

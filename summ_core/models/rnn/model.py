@@ -8,14 +8,14 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from summ_core.data.source import Source
+from summ_core.models.kernels.shared import SharedMatrix
 from summ_core.models.protocol import Forced, Marks, Signals, Step, join_steps
 from summ_core.models.rnn.attention import Attention
-from summ_core.models.rnn.bank import Bank
 from summ_core.models.rnn.cells import Cell
 from summ_core.models.rnn.contexts import Context, ContextInput
 from summ_core.models.rnn.heads import HeadInput, Pointer, Softmax
-from summ_core.models.rnn.types import IMPOSSIBLE, Memory, Moment, Reader, RnnState, map_tensors
+from summ_core.models.rnn.types import IMPOSSIBLE, Memory, Reader, RnnState, StepInput, map_tensors
+from summ_core.models.source import Source
 from summ_core.text.vocabulary import START
 
 
@@ -101,7 +101,7 @@ class RnnModel(nn.Module):
         encoding = replace(self.encoder(source, inputs), gate=gate)
         for refiner in self.refiners.values():
             encoding = refiner(encoding)
-        states = Bank(encoding.states)
+        states = SharedMatrix(encoding.states)
         return Memory(
             encoding=encoding,
             states=states,
@@ -134,10 +134,10 @@ class RnnModel(nn.Module):
         self, memory: Memory, state: RnnState, previous: Tensor, fed: Tensor | None = None
     ) -> Step:
         embedded = self.embed_actions(memory.source, previous) if fed is None else fed
-        state, output, extras = self._advance(Moment(memory, state, previous), embedded)
+        state, output, extras = self._advance(StepInput(memory, state, previous), embedded)
         head = self.head.distribution(memory, self._head_input(output, embedded))
         signals = _signals(memory, output, head.p_gen, extras)
-        return Step(head.log_probs, state, signals, head.copying, head.shunned)
+        return Step(head.log_probs, state, signals, head.copying, head.fallback)
 
     def narrow(self, memory: Memory, state: RnnState, rows: Tensor) -> tuple[Memory, RnnState]:
         return memory.narrow(rows), map_tensors(lambda tensor: tensor[rows], state)
@@ -147,7 +147,7 @@ class RnnModel(nn.Module):
         embedded = self.embed_actions(memory.source, previous)
         state, outputs, extras = self.start(memory), [], []
         for action, vector in zip(previous.split(1, 1), embedded.split(1, 1), strict=True):
-            state, output, extra = self._advance(Moment(memory, state, action), vector)
+            state, output, extra = self._advance(StepInput(memory, state, action), vector)
             outputs.append(output)
             extras.append(Signals(**extra))
         joined = _Output(*(torch.cat(parts, 1) for parts in zip(*outputs, strict=True)))
@@ -158,7 +158,7 @@ class RnnModel(nn.Module):
         return Forced(head.log_probs, signals, head.copy_share, every)
 
     def _advance(
-        self, moment: Moment, embedded: Tensor
+        self, moment: StepInput, embedded: Tensor
     ) -> tuple[RnnState, _Output, dict[str, Tensor]]:
         state = moment.state
         inputs = [embedded, state.feedback, *(read(moment) for read in self.cell_inputs.values())]

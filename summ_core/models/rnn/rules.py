@@ -8,18 +8,18 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from summ_core.models.rnn.additive import Term
-from summ_core.models.rnn.types import Encoding, Moment
+from summ_core.models.kernels.additive import Term
+from summ_core.models.rnn.types import Encoding, StepInput
 
 
 class RuleInput(NamedTuple):
-    moment: Moment
+    moment: StepInput
     hidden: Tensor  # [B, K, H] the decoder's new state
     history: Tensor  # the rule's own, for each hypothesis
     prepared: Any  # the rule's own, for each document
 
 
-class Ruled(NamedTuple):
+class RuleOutput(NamedTuple):
     scores: Tensor
     history: Tensor
     signals: Mapping[str, Tensor] = MappingProxyType({})  # fields of Signals
@@ -46,8 +46,8 @@ class Rule(nn.Module):
         """Inputs for the concat scorer."""
         return []
 
-    def forward(self, scores: Tensor, given: RuleInput) -> Ruled:
-        return Ruled(scores, given.history)
+    def forward(self, scores: Tensor, given: RuleInput) -> RuleOutput:
+        return RuleOutput(scores, given.history)
 
     def remember(self, history: Tensor, attention: Tensor) -> Tensor:
         """The history once the attention is known."""
@@ -74,11 +74,11 @@ class Coverage(Rule):
 class Temporal(Rule):
     """Paulus et al. 2017; Eq. 14, in log space, where the paper's exponentials cannot overflow."""
 
-    def forward(self, scores: Tensor, given: RuleInput) -> Ruled:
+    def forward(self, scores: Tensor, given: RuleInput) -> RuleOutput:
         earlier = given.history  # the log-sum-exp of earlier scores; empty at the first step
         if earlier.numel() == 0:
-            return Ruled(scores, scores)
-        return Ruled(scores - earlier, torch.logaddexp(earlier, scores))
+            return RuleOutput(scores, scores)
+        return RuleOutput(scores - earlier, torch.logaddexp(earlier, scores))
 
 
 class ImportanceBias(Rule):
@@ -96,9 +96,9 @@ class ImportanceBias(Rule):
         mean = total / _sentence_sums(real, sentences).clamp(min=1)
         return torch.cat([functional.logsigmoid(word), (mean + 0.01).log()], 1)  # [B, 2, S]
 
-    def forward(self, scores: Tensor, given: RuleInput) -> Ruled:
+    def forward(self, scores: Tensor, given: RuleInput) -> RuleOutput:
         biased = torch.baddbmm(scores, self.strength(given.hidden), given.prepared)
-        return Ruled(biased, given.history)
+        return RuleOutput(biased, given.history)
 
 
 class CopyBias(Rule):
@@ -111,7 +111,7 @@ class CopyBias(Rule):
     def start(self, blank: Tensor) -> Tensor:
         return torch.stack([blank, blank], 2)  # [B, K, 2, S]
 
-    def forward(self, scores: Tensor, given: RuleInput) -> Ruled:
+    def forward(self, scores: Tensor, given: RuleInput) -> RuleOutput:
         copied, sentences = given.moment.copied, given.moment.memory.source.sentences[:, None]
         cursor, used = given.history.unbind(2)
         # A word that is not in the source leaves the cursor where it was.
@@ -129,7 +129,7 @@ class CopyBias(Rule):
             _sentence_sums(used, sentences).mul(0.25).tanh(),
         ]
         bias = self.strength(given.hidden)[:, :, None] @ torch.stack(cues, 2)
-        return Ruled(scores + bias.squeeze(2), torch.stack([cursor, used], 2))
+        return RuleOutput(scores + bias.squeeze(2), torch.stack([cursor, used], 2))
 
 
 def _strengths(decoder_size: int, initial: list[float]) -> nn.Linear:

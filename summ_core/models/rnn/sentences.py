@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor
 
-from summ_core.data.source import Source
+from summ_core.models.source import Source
 
 
 def sentence_lengths(source: Source) -> Tensor:

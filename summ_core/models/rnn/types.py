@@ -8,8 +8,8 @@ from typing import Any, Self, TypeVar
 import torch
 from torch import Tensor, nn
 
-from summ_core.data.source import Source
-from summ_core.models.rnn.bank import Bank
+from summ_core.models.kernels.shared import SharedMatrix
+from summ_core.models.source import Source
 
 # Stands for log 0. Unlike -inf it keeps the gradient of a wholly masked row finite.
 IMPOSSIBLE = -1e9
@@ -24,7 +24,7 @@ def map_tensors(change: Callable[[Tensor], Tensor], nest: _Nest) -> _Nest:
         result = change(nest)
     elif isinstance(nest, tuple):
         result = tuple([map_tensors(change, part) for part in nest])
-    elif isinstance(nest, Bank):
+    elif isinstance(nest, SharedMatrix):
         result = type(nest)(change(nest.values))
     elif is_dataclass(nest):
         parts = (getattr(nest, field.name) for field in fields(nest))
@@ -70,11 +70,11 @@ class Memory:
     """Constant while decoding, and held once for each document."""
 
     encoding: Encoding
-    states: Bank
-    keys: Bank
+    states: SharedMatrix
+    keys: SharedMatrix
     padding: Tensor  # [B, 1, S] 0 where attention may go, else IMPOSSIBLE
     output_weights: Tensor  # [V, readout width]
-    cell_weights: tuple[Bank, ...]
+    cell_weights: tuple[SharedMatrix, ...]
     prepared: tuple[Any, ...]  # what each attention rule works out once
 
     @property
@@ -105,7 +105,7 @@ class RnnState:
 
 
 @dataclass(frozen=True)
-class Moment:
+class StepInput:
     """What a decoder step knows as it begins."""
 
     memory: Memory

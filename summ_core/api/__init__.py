@@ -1,0 +1,1 @@
+"""What a program calls: summarizers, their catalogue, batches and plugins."""

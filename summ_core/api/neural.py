@@ -1,0 +1,69 @@
+"""A trained model as a Summarizer."""
+
+from collections.abc import Sequence
+
+import torch
+
+from summ_core.api.summarizer import Summarizer
+from summ_core.engine.engine import Engine, notes_on
+from summ_core.explain.trace import Attribution, Method, Trace, WhatIf
+from summ_core.search.settings import SearchSettings
+from summ_core.text.document import Document
+from summ_core.text.reading import characters_read
+from summ_core.text.summary import Candidate, Summary
+
+_HYPOTHESES_AT_ONCE = 64
+
+
+class NeuralSummarizer(Summarizer):
+    def __init__(self, name: str, engine: Engine, search: SearchSettings) -> None:
+        super().__init__(name, search)
+        self._engine = engine
+
+    def _summarize(self, documents: Sequence[Document], search: SearchSettings) -> list[Summary]:
+        size = 1 if self._engine.codec.is_heavy else max(1, _HYPOTHESES_AT_ONCE // search.beam_size)
+        parts = [self._engine.codec.part_of(document) for document in documents]
+        by_length = sorted(range(len(parts)), key=lambda index: len(parts[index].tokens))
+        found: dict[int, tuple[Candidate, ...]] = {}
+        for start in range(0, len(parts), size):
+            batch = by_length[start : start + size]
+            found |= zip(batch, self._candidates([parts[i] for i in batch], search), strict=True)
+        return [
+            Summary(
+                model=self.name,
+                candidates=found[index],
+                tokens_read=len(part.tokens),
+                tokens_total=len(whole.tokens),
+                characters_read=characters_read(part, whole),
+                notes=notes_on(whole, part, search, found[index][0].cut),
+            )
+            for index, (whole, part) in enumerate(zip(documents, parts, strict=True))
+        ]
+
+    @torch.inference_mode()
+    def _candidates(
+        self, parts: Sequence[Document], search: SearchSettings
+    ) -> list[tuple[Candidate, ...]]:
+        engine = self._engine
+        encoded = engine.encode(parts)
+        return [
+            tuple(decoded.candidate for decoded in engine.write(encoded, row, found, search))
+            for row, found in enumerate(engine.search(encoded, search))
+        ]
+
+    def _explain(self, document: Document, search: SearchSettings, what_if: WhatIf) -> Trace:
+        from summ_core.explain import tracing  # late, since captum takes a second to load
+
+        return tracing.explain(self._engine, self.name, document, search, what_if)
+
+    def _replay(self, document: Document, trace: Trace, candidate: int) -> Trace:
+        from summ_core.explain import tracing
+
+        return tracing.replay(self._engine, document, trace, candidate)
+
+    def _attribute(
+        self, document: Document, trace: Trace, method: Method, word: int | None
+    ) -> Attribution:
+        from summ_core.explain import saliency
+
+        return saliency.attribute(self._engine, document, trace, method, word)

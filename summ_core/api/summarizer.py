@@ -1,0 +1,137 @@
+"""What every summarizer offers."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from typing import Any, get_args
+
+from summ_core.errors import SummscopeError
+from summ_core.explain.trace import Attribution, Method, Trace, WhatIf
+from summ_core.search.settings import SearchSettings
+from summ_core.text.by_section import joined
+from summ_core.text.document import Document
+from summ_core.text.intake import Intake, split_sections, take_in
+from summ_core.text.summary import Summary
+
+
+class Summarizer(ABC):
+    """Get one from `summ_core.load`. Threads may share it."""
+
+    def __init__(self, name: str, search: SearchSettings) -> None:
+        self.name = name
+        self._search = search
+
+    def summarize(self, text: str, *, by_section: bool = False, **settings: Any) -> Summary:
+        """Summarize raw or tokenized text; `by_section`, all of a long one.
+
+        `settings` change the model's own search settings, which docs/models.md lists.
+        """
+        (summary,) = self.summarize_many([text], by_section=by_section, **settings)
+        if summary.error:
+            raise SummscopeError(summary.error)
+        return summary
+
+    def summarize_many(
+        self, texts: Iterable[str], *, by_section: bool = False, **settings: Any
+    ) -> list[Summary]:
+        """One result for each text, in order. A text with no summary has an `error` instead."""
+        if isinstance(texts, str):
+            raise SummscopeError("summarize_many takes a list of texts; use summarize for one.")
+        search = self._search.changed(**settings)
+        if by_section:
+            return [self._by_section(text, settings) for text in texts]
+        intakes = [_intake_or_error(text) for text in texts]
+        documents = [intake.document for intake in intakes if isinstance(intake, Intake)]
+        found = iter(self._summarize(documents, search))
+        return [
+            intake.summary(next(found))
+            if isinstance(intake, Intake)
+            else Summary(self.name, error=intake)
+            for intake in intakes
+        ]
+
+    def _by_section(self, text: str, settings: dict[str, Any]) -> Summary:
+        try:
+            spans = split_sections(text)
+        except SummscopeError as error:
+            return Summary(self.name, error=str(error))
+        return joined(self.summarize_many([text[a:b] for a, b in spans], **settings), spans)
+
+    def explain(
+        self,
+        text: str,
+        *,
+        close_gate: Iterable[int] = (),
+        hide: Iterable[int] = (),
+        prefix: str | Sequence[int] = (),
+        summary: str | Sequence[int] | None = None,
+        **settings: Any,
+    ) -> Trace:
+        """Summarize, and trace how. `settings` are those of `summarize`.
+
+        `close_gate` and `hide` take positions in a trace's `source_tokens`. The model goes on
+        from `prefix`, or scores `summary` without searching; each is text or a candidate's actions.
+        """
+        intake = take_in(text)
+        search = self._search.changed(**settings)
+        search = search.changed(n_best=settings.get("n_best") or search.beam_size)
+        changes = {"close_gate": close_gate, "hide": hide, "prefix": prefix, "summary": summary}
+        what_if = WhatIf.parse(changes, "Impossible what-if")
+        if what_if.prefix and what_if.summary is not None:
+            raise SummscopeError("Give a prefix to go on from, or a summary to score; not both.")
+        trace = self._explain(intake.document, search, what_if)
+        in_original = {
+            "text": intake.tidied.original,
+            "source_spans": [intake.tidied.span(*span) for span in trace.source_spans],
+            "notes": intake.notes + trace.notes,
+        }
+        return trace.model_copy(update=in_original)
+
+    def replay(self, trace: Trace, candidate: int) -> Trace:
+        """The same trace for another of its candidates, without searching again."""
+        self._check_trace(trace)
+        if not 0 <= candidate < len(trace.candidates):
+            raise SummscopeError(f"The trace has candidates 0 to {len(trace.candidates) - 1}.")
+        if candidate == trace.candidate:
+            return trace
+        return self._replay(take_in(trace.text).document, trace, candidate)
+
+    def attribute(self, trace: Trace, method: Method, word: int | None = None) -> Attribution:
+        """How much each source token matters to the summary, or to its token number `word`.
+
+        `method` is "gate", "integrated-gradients" or "occlusion".
+        """
+        self._check_trace(trace)
+        if method not in get_args(Method):
+            raise SummscopeError(f"{method!r} is not one of {', '.join(get_args(Method))}.")
+        if word is not None and not 0 <= word < len(trace.summary_tokens):
+            raise SummscopeError(f"The summary has tokens 0 to {len(trace.summary_tokens) - 1}.")
+        return self._attribute(take_in(trace.text).document, trace, method, word)
+
+    def _check_trace(self, trace: Trace) -> None:
+        if trace.model != self.name:
+            raise SummscopeError(f"This trace is from {trace.model}, not from {self.name}.")
+
+    @abstractmethod
+    def _summarize(self, documents: Sequence[Document], search: SearchSettings) -> list[Summary]:
+        """Each document has at least one word."""
+
+    @abstractmethod
+    def _explain(self, document: Document, search: SearchSettings, what_if: WhatIf) -> Trace: ...
+
+    def _replay(self, document: Document, trace: Trace, candidate: int) -> Trace:
+        raise self._has_no_network()
+
+    def _attribute(
+        self, document: Document, trace: Trace, method: Method, word: int | None
+    ) -> Attribution:
+        raise self._has_no_network()
+
+    def _has_no_network(self) -> SummscopeError:
+        return SummscopeError(f"{self.name} has no network to look into or change; try article.")
+
+
+def _intake_or_error(text: object) -> Intake | str:
+    try:
+        return take_in(text)
+    except SummscopeError as error:
+        return str(error)

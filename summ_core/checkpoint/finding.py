@@ -1,0 +1,36 @@
+"""Finding a checkpoint by its name or its folder."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from summ_core.checkpoint.records import CONFIG_FILE, STATE_FILE, WEIGHTS_FILE
+from summ_core.errors import SummscopeError
+from summ_core.locations import CHECKPOINTS
+
+DEFAULT_MODEL = "article"
+
+
+def checkpoints_in(parent: Path) -> dict[str, Path]:
+    """By name, the default model first."""
+    folders = [config.parent for config in parent.glob(f"*/{CONFIG_FILE}")]
+    folders.sort(key=lambda folder: (folder.name != DEFAULT_MODEL, folder.name))
+    return {folder.name: folder for folder in folders}
+
+
+def find_checkpoint(
+    name_or_folder: str | os.PathLike[str], other_names: Iterable[str] = ()
+) -> Path:
+    """The message for an unknown name also offers `other_names`."""
+    shipped = checkpoints_in(CHECKPOINTS)
+    if isinstance(name_or_folder, str) and name_or_folder in shipped:
+        return shipped[name_or_folder]
+    folder = Path(os.path.expanduser(name_or_folder))
+    if any(os.path.exists(folder / name) for name in (CONFIG_FILE, WEIGHTS_FILE)):
+        return folder
+    if os.path.exists(folder / STATE_FILE):
+        raise SummscopeError(f"The run in {folder} has not finished; its command resumes it.")
+    names = ", ".join([*shipped, *other_names])
+    raise SummscopeError(
+        f"Unknown model {os.fspath(name_or_folder)!r}: give a checkpoint folder or one of {names}."
+    )

@@ -1,1 +1,0 @@
-"""Reading files and corpora, and batching them."""

@@ -1,0 +1,1 @@
+"""A model with its codec: from a document to ranked summaries."""

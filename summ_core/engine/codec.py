@@ -1,0 +1,79 @@
+"""The bridge between a document's words and a model's own units."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from torch import Tensor
+
+from summ_core.models.source import Source, Tokenized
+from summ_core.search.constraints import Constraint, StopEarly
+from summ_core.search.settings import SearchSettings
+from summ_core.text.document import Document
+from summ_core.text.summary import Word
+
+
+class DecoderOutput(NamedTuple):
+    """A summary's actions, without the end, and what the model showed as it took them."""
+
+    actions: Sequence[int]
+    attention: Tensor | None  # [T, S]
+    copy_share: Sequence[float]
+    given: str = ""  # the user's own text for the first actions
+    ended: bool = False  # whether the model chose to end there
+
+
+class Detokenized(NamedTuple):
+    words: tuple[Word, ...]
+    steps: list[list[int]]  # the actions that wrote each word, by their places
+
+
+class Codec(ABC):
+    """A `part` is the opening of a document: as much as the model reads."""
+
+    start: int  # the action before a summary's first
+    end: int
+    opening: tuple[int, ...] = ()  # actions that every summary must begin with
+    is_heavy: bool  # whether a pass takes seconds, so that explanations must be frugal
+
+    @abstractmethod
+    def part_of(self, document: Document) -> Document: ...
+
+    @abstractmethod
+    def source(self, parts: Sequence[Document]) -> Source: ...
+
+    @abstractmethod
+    def shares(self, part: Document) -> Tensor:
+        """[S, tokens] how each source position divides among the part's tokens.
+
+        A position that is not from the text has a row of zeros.
+        """
+
+    @abstractmethod
+    def bans(
+        self, parts: Sequence[Tokenized], source: Source, search: SearchSettings
+    ) -> list[Constraint]:
+        """What this kind of model must never write."""
+
+    def stop_early(self, source: Source, is_short: Tensor, min_lengths: Tensor) -> Constraint:
+        """Keeps a model from filling out its summary of the texts that are too short for one."""
+        nothing = source.mask[:, :0]
+        return StopEarly(
+            is_short, min_lengths, source.mask.sum(1), min_lengths[:0], nothing, self.end
+        )
+
+    @abstractmethod
+    def actions(self, text: str, part: Document, can_copy: bool) -> list[int]:
+        """The actions that write `text`, without the opening or the end."""
+
+    @abstractmethod
+    def action_count(self, part: Document, can_copy: bool) -> int: ...
+
+    @abstractmethod
+    def label(self, action: int, part: Document) -> str:
+        """One action, for a reader."""
+
+    @abstractmethod
+    def detokenize(
+        self, output: DecoderOutput, part: Document, search: SearchSettings
+    ) -> Detokenized: ...

@@ -1,0 +1,178 @@
+"""A model with its codec: searching, and writing down what was found."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+import torch
+from torch import Tensor
+
+from summ_core.engine.codec import Codec, DecoderOutput, Detokenized
+from summ_core.models.protocol import Forced, Seq2Seq
+from summ_core.models.source import Source, Tokenized, pad
+from summ_core.search.beam import BeamStep, Hypothesis, beam_search, normalise
+from summ_core.search.constraints import LOWEST_LOG_PROB, Constraint, MinLength, NoRepeat, Prefix
+from summ_core.search.settings import SearchSettings
+from summ_core.text.document import STOPS, Document
+from summ_core.text.reading import describe_cut
+from summ_core.text.summary import Candidate
+
+_MIN_PROSE_LENGTH = 10  # a model with a lower min_length writes headlines, which are short anyway
+_CPU = torch.device("cpu")
+
+
+class Encoded(NamedTuple):
+    parts: Sequence[Document]
+    source: Source
+    memory: Any
+
+
+class Decoded(NamedTuple):
+    candidate: Candidate
+    actions: tuple[int, ...]
+
+
+Reranker = Callable[[Sequence[Decoded], Document, SearchSettings], list[Decoded]]
+
+
+@dataclass(frozen=True)
+class Engine:
+    model: Seq2Seq[Any, Any]
+    codec: Codec
+    device: torch.device = _CPU
+    rerank: Reranker | None = None  # given, since MMI loads a model of its own
+
+    def encode(self, parts: Sequence[Document], source: Source | None = None) -> Encoded:
+        source = (source or self.codec.source(parts)).to(self.device)
+        return Encoded(parts, source, self.model.encode(source))
+
+    def search(
+        self,
+        encoded: Encoded,
+        settings: SearchSettings,
+        prefix: Sequence[int] = (),
+        watch: Callable[[BeamStep], None] | None = None,
+    ) -> list[list[Hypothesis]]:
+        parts, source, memory = encoded
+        constraints = constraints_of(self.codec, parts, source, settings)
+        forced = Prefix(prefix or self.codec.opening, constraints)
+        start = torch.full((len(parts), 1), self.codec.start, device=self.device)
+        # Trimming and reranking can change the order, so they need the whole beam.
+        if settings.whole_sentences or settings.mmi_weight:
+            settings = settings.changed(n_best=settings.beam_size)
+        found = beam_search(self.model, memory, start, self.codec.end, settings, [forced], watch)
+        if not settings.whole_sentences:
+            return found
+        return [self._trimmed(*pair, settings) for pair in zip(found, parts, strict=True)]
+
+    def _trimmed(
+        self, found: list[Hypothesis], part: Document, settings: SearchSettings
+    ) -> list[Hypothesis]:
+        """Those that were cut go back to their last full stop, and all are ranked again."""
+
+        def trim(whole: Hypothesis) -> Hypothesis:
+            labels = (self.codec.label(action, part) for action in whole.actions)
+            stops = (i for i, label in enumerate(labels, start=1) if label in STOPS)
+            length = max(stops, default=len(whole.actions))
+            log_prob = sum(whole.path.log_probs[:length])
+            score = normalise(log_prob, length, settings)
+            actions, path = whole.actions[:length], whole.path.head(length)
+            return replace(whole, actions=actions, log_prob=log_prob, score=score, path=path)
+
+        distinct = {x.actions: x for x in (trim(x) if x.cut else x for x in found)}
+        return sorted(distinct.values(), key=lambda x: (x.cut, -x.score))
+
+    def force(
+        self, memory: Any, rows: Sequence[Sequence[int]], distributions: bool = False
+    ) -> Forced:
+        actions = pad([row or (self.codec.end,) for row in rows]).to(self.device)
+        forced = self.model.force(memory, actions, distributions)
+        return replace(forced, log_probs=forced.log_probs.clamp(min=LOWEST_LOG_PROB))
+
+    def write(
+        self,
+        encoded: Encoded,
+        row: int,
+        found: Sequence[Hypothesis],
+        settings: SearchSettings,
+        given: str = "",
+    ) -> list[Decoded]:
+        """A document's best hypotheses as prose, in their final order."""
+        found = found if settings.mmi_weight else found[: settings.n_best]
+        decoded = [self._write(encoded, row, x, settings, given) for x in found]
+        if settings.mmi_weight:
+            assert self.rerank, "An engine that is asked for MMI needs a reranker."
+            decoded = self.rerank(decoded, encoded.parts[row], settings)
+        return decoded[: settings.n_best]
+
+    def _write(
+        self,
+        encoded: Encoded,
+        row: int,
+        hypothesis: Hypothesis,
+        settings: SearchSettings,
+        given: str,
+    ) -> Decoded:
+        actions, path, shares = hypothesis.actions, hypothesis.path, None
+        if path.copying is not None:
+            holds = encoded.source.copy_ids[row] == path.copying.new_tensor(actions)[:, None]
+            shares = (path.copying * holds).sum(1) / path.copying.new_tensor(path.log_probs).exp()
+        words, _ = self.detokenize(
+            actions, path.attention, shares, encoded.parts[row], settings, given
+        )
+        candidate = Candidate(
+            words, hypothesis.log_prob, hypothesis.score, hypothesis.cut, hypothesis.group
+        )
+        return Decoded(candidate, actions)
+
+    def detokenize(
+        self,
+        actions: Sequence[int],
+        attention: Tensor | None,
+        copy_share: Tensor | None,
+        part: Document,
+        settings: SearchSettings,
+        given: str = "",
+    ) -> Detokenized:
+        """`attention` [T, S] and `copy_share` [T] are those of these very actions."""
+        ended = bool(actions) and actions[-1] == self.codec.end
+        body = actions[:-1] if ended else actions
+        shares = [0.0] * len(body) if copy_share is None else copy_share.tolist()
+        return self.codec.detokenize(
+            DecoderOutput(body, attention, shares, given, ended), part, settings
+        )
+
+
+def constraints_of(
+    codec: Codec, parts: Sequence[Tokenized], source: Source, settings: SearchSettings
+) -> list[Constraint]:
+    lengths = source.ids.new_tensor([_min_length(part, settings) for part in parts])
+    repeats = [NoRepeat(settings.block_ngrams)] if settings.block_ngrams else []
+    constraints = [MinLength(lengths, codec.end), *codec.bans(parts, source, settings), *repeats]
+    is_short = (lengths < settings.min_length) & (settings.min_length >= _MIN_PROSE_LENGTH)
+    if is_short.any():
+        constraints.append(codec.stop_early(source, is_short, lengths))
+    return constraints
+
+
+def notes_on(
+    whole: Document, part: Document, settings: SearchSettings | None, was_cut: bool
+) -> tuple[str, ...]:
+    """What a reader should know about a summary. `settings` is None if it was not searched for."""
+    notes = [describe_cut(part, whole)]
+    if settings and _min_length(part, settings) < settings.min_length:
+        notes.append("The text is short, so the summary may be under its minimum length.")
+    if settings and was_cut:
+        unit = "tokens" if settings.max_length > 1 else "token"
+        notes.append(f"The summary was stopped by its limit of {settings.max_length} {unit}.")
+    return tuple(filter(None, notes))
+
+
+def _min_length(part: Tokenized, settings: SearchSettings) -> int:
+    """Never more than half the source, or the model would have to pad with invention.
+
+    A fixed length, which DUC's measure calls for, is kept as it is.
+    """
+    if settings.min_length == settings.max_length:
+        return settings.min_length
+    return max(1, min(settings.min_length, len(part.words) // 2))

@@ -1,0 +1,1 @@
+"""Reading and writing files: documents, tables and corpora."""

@@ -1,0 +1,80 @@
+"""Corpora: texts and their reference summaries."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from summ_core import limits
+from summ_core.errors import SummscopeError
+from summ_core.io.files import read_text
+from summ_core.io.tables.native import lines_of
+from summ_core.io.tables.reading import table_within
+from summ_core.io.tables.records import HUB_PREFIX
+from summ_core.io.tables.table import (
+    SUMMARY_NAMES,
+    TEXT_NAMES,
+    TITLE_NAMES,
+    join_synonyms,
+    references_in,
+)
+
+
+class Example(NamedTuple):
+    text: str
+    references: tuple[str, ...]
+
+
+def read_corpus(
+    path: Path,
+    task: str = "article",
+    text_column: str | None = None,
+    reference_column: str | None = None,
+) -> list[Example]:
+    """An empty cell is an empty text. Where there are both, `task` picks summaries or titles."""
+    table = table_within(path, None, limits.CORPUS_BYTES, limits.CORPUS_ROWS)
+    for index, problem in table.problems.items():
+        raise SummscopeError(f"{path}, {table.places[index]}: {problem}.")
+    if not (text_column or reference_column):
+        for tiers in (TEXT_NAMES, SUMMARY_NAMES, TITLE_NAMES):
+            join_synonyms(table, tiers)
+    texts = table.text_column(text_column)
+    references = table.reference_column(reference_column, task, texts)
+    references = references or table.reference_column(None, "headline", texts)
+    if references is None:
+        raise SummscopeError(
+            f"{path} has no column of summaries among {', '.join(table.columns[:12])}; "
+            "name it with --reference-column."
+        )
+    examples = []
+    for row, place in zip(table.rows, table.places, strict=True):
+        text, own = row.get(texts), row.get(references)
+        if any(
+            isinstance(x, list | dict) for x in (text, *(own if isinstance(own, list) else [own]))
+        ):
+            raise SummscopeError(f"{path}, {place}: the text and its references must be strings.")
+        examples.append(Example("" if text is None else str(text), references_in(own) or ("",)))
+    return examples
+
+
+def read_outputs(path: Path) -> list[str]:
+    """Another system's summaries, one a line. A blank line is an empty summary."""
+    return lines_of(read_text(path))
+
+
+def check_data_folder(folder: Path) -> None:
+    if not folder.is_dir():
+        cause = "is a file; give the folder that holds it" if folder.exists() else "does not exist"
+        raise SummscopeError(f"The data folder {folder} {cause}.")
+
+
+def find_files(folder: Path, patterns: Sequence[str]) -> list[Path]:
+    check_data_folder(folder)
+    files = []
+    for pattern in patterns:
+        matches = (
+            [Path(pattern)] if pattern.startswith(HUB_PREFIX) else sorted(folder.glob(pattern))
+        )
+        if not matches:
+            raise SummscopeError(f"No file in {folder} matches {pattern}.")
+        files += matches
+    return files

@@ -1,0 +1,167 @@
+"""A user's file as bytes, bytes as text, and writing a file whole."""
+
+import bz2
+import codecs
+import gzip
+import io
+import lzma
+import os
+import re
+import zipfile
+import zlib
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import IO, Any, NamedTuple
+
+from summ_core import limits
+from summ_core.errors import SummscopeError
+
+FileOrBytes = str | os.PathLike[str] | bytes
+
+_CHUNK = 1 << 24
+_PACKED = re.compile(r"\.(gz|xz|bz2|zst|zip)$", re.IGNORECASE)
+_CONTROLS = re.compile(rb"[\x00-\x08\x0e-\x19\x1c-\x1f]")
+_BOMS = {
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
+
+
+class File(NamedTuple):
+    name: str
+    data: bytes  # unpacked
+
+    @property
+    def suffix(self) -> str:
+        return plain_suffix(self.name)
+
+
+def plain_suffix(name: str) -> str:
+    """In lower case, and under any compression's."""
+    return Path(_PACKED.sub("", name)).suffix.lower()
+
+
+def read_text(path: Path) -> str:
+    file = open_file(path, None, limits.TABLE_BYTES, limits.TABLE_BYTES)
+    return decode(file.data, file.name)
+
+
+def write_whole(path: Path, data: bytes) -> None:
+    """Replace a file at once, so that a kill leaves the old one or the new one."""
+    partial = path.with_name(path.name + ".partial")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with partial.open("wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        partial.replace(path)
+    except OSError as error:
+        with suppress(OSError):
+            partial.unlink()
+        raise SummscopeError(f"Cannot write {path}: {error.strerror}.") from None
+
+
+def open_file(source: FileOrBytes, name: str | None, limit: int, unpacked_limit: int) -> File:
+    if isinstance(source, bytes):
+        name, data = name or "The file", source
+        limits.check(name, len(data), limit, "bytes")
+    else:
+        name = name or os.fspath(source)
+        try:
+            limits.check(name, os.path.getsize(source), limit, "bytes")
+            with open(source, "rb") as stream:
+                data = read_within(stream, name, limit)
+        except (OSError, ValueError) as error:
+            cause = getattr(error, "strerror", None) or "that is no file's name"
+            raise SummscopeError(f"Cannot read {name}: {cause}.") from None
+    return _unpacked(File(name, data), unpacked_limit)
+
+
+def read_within(stream: IO[bytes], name: str, limit: int) -> bytes:
+    data = io.BytesIO()
+    while chunk := stream.read(_CHUNK):
+        limits.check(name, data.tell() + len(chunk), limit, "bytes")
+        data.write(chunk)
+    return data.getvalue()
+
+
+def zip_members(file: File, limit: int) -> dict[str, int]:
+    """Each member's size, which zipfile never reads past. Empty for any other kind of file."""
+    if not file.data.startswith(b"PK\x03\x04"):
+        return {}
+    try:
+        members = zipfile.ZipFile(io.BytesIO(file.data)).infolist()
+    except (zipfile.BadZipFile, ValueError, NotImplementedError):
+        raise SummscopeError(f"Cannot read {file.name}: it is damaged or cut short.") from None
+    limits.check(f"Unpacked, {file.name}", sum(each.file_size for each in members), limit, "bytes")
+    return {each.filename: each.file_size for each in members if not each.is_dir()}
+
+
+def _unpacked(file: File, limit: int) -> File:
+    name, data = file
+    packers = (own for magic, own in _PACKERS.items() if re.match(magic, data))
+    suffix, unpack = next(packers, (".zip", None))
+    members = [x for x in zip_members(file, limit) if not x.startswith("__MACOSX")]
+    if len(members) == 1:
+        name = (
+            name if name.lower().endswith(members[0].lower() + ".zip") else f"{name}/{members[0]}"
+        )
+        unpack = partial(_open_member, members[0])
+    if unpack is None:
+        return file
+    try:
+        return File(name, read_within(unpack(io.BytesIO(data)), f"Unpacked, {name}", limit))
+    except (
+        OSError,
+        EOFError,
+        ValueError,
+        RuntimeError,
+        lzma.LZMAError,
+        zlib.error,
+        zipfile.BadZipFile,
+    ):
+        raise SummscopeError(f"Cannot unpack {name}: it is not a whole {suffix} file.") from None
+
+
+def _open_member(name: str, stream: IO[bytes]) -> Any:
+    return zipfile.ZipFile(stream).open(name)
+
+
+def _open_zstandard(stream: IO[bytes]) -> Any:
+    import pyarrow
+
+    return pyarrow.CompressedInputStream(stream, "zstd")
+
+
+_PACKERS: dict[bytes, tuple[str, Callable[[IO[bytes]], Any]]] = {
+    b"\x1f\x8b": (".gz", gzip.open),
+    b"\xfd7zXZ": (".xz", lzma.open),
+    b"BZh[1-9]1AY": (".bz2", bz2.open),
+    b"[(]\xb5/\xfd": (".zst", _open_zstandard),
+}
+
+
+def decode(data: bytes, name: str) -> str:
+    """A BOM, then UTF-8, then Windows-1252: detectors misread short English text."""
+    opening = data[:4096]
+    encoding = next((own for bom, own in _BOMS.items() if data.startswith(bom)), None)
+    for side, unmarked in enumerate(("utf-16-be", "utf-16-le")):
+        if 4 * opening[side::2].count(0) > len(opening) > 40 * opening[1 - side :: 2].count(0):
+            encoding = encoding or unmarked
+    if encoding:
+        return data.decode(encoding, errors="replace")
+    if 50 * len(_CONTROLS.findall(opening)) > len(opening) or data.startswith(b"%PDF-"):
+        raise SummscopeError(f"Cannot read {name}: it is not plain text.")
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        # Windows-1252 seldom forms a UTF-8 character, so as many of those show damage instead.
+        text = data.decode("utf-8-sig", errors="replace")
+        broken, accented = text.count("\ufffd"), len(text) - len(text.encode("ascii", "ignore"))
+        is_damaged = data.startswith(codecs.BOM_UTF8) or accented >= 2 * broken
+        return text if is_damaged else data.decode("cp1252", errors="replace")

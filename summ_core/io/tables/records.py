@@ -1,0 +1,82 @@
+"""Rows that name their own cells: JSON, Parquet and Hugging Face data sets."""
+
+import io
+import json
+import re
+from collections.abc import Iterator
+from importlib.util import find_spec
+from typing import Any
+
+from summ_core import limits
+from summ_core.errors import SummscopeError
+from summ_core.io.files import File
+from summ_core.io.tables.grids import Rows
+
+HUB_PREFIX = "hf:"
+
+_SPLITS = re.compile(r"train|test|validation|dev")
+
+
+def numbered_lines(text: str) -> Iterator[tuple[str, str]]:
+    # Not splitlines: a text may hold U+2028 and its kin.
+    for number, line in enumerate(io.StringIO(text, newline=None), start=1):
+        if line.strip():
+            yield f"line {number}", line.strip().lstrip("\ufeff")
+
+
+def json_rows(text: str) -> Rows:
+    """JSON Lines, or one array of objects."""
+    items = _parsed(text) if text.lstrip()[:1] == "[" else None
+    if isinstance(items, list):
+        values = ((f"item {number}", item) for number, item in enumerate(items, start=1))
+    else:
+        values = ((place, _parsed(line)) for place, line in numbered_lines(text))
+    for place, row in values:
+        yield (
+            (place, row, None) if isinstance(row, dict) else (place, {}, "it is not a JSON object")
+        )
+
+
+def parquet_rows(file: File, limit: int) -> Rows:
+    import pyarrow.parquet
+
+    try:
+        table = pyarrow.parquet.ParquetFile(io.BytesIO(file.data))
+        groups = map(table.metadata.row_group, range(table.num_row_groups))
+        limits.check(
+            f"Unpacked, {file.name}", sum(x.total_byte_size for x in groups), limit, "bytes"
+        )
+        size = number = 0
+        for batch in table.iter_batches(8):  # few, since a value stored once may fill every row
+            size += batch.nbytes
+            limits.check(f"Unpacked, {file.name}", size, limit, "bytes")
+            for row in batch.to_pylist():
+                number += 1
+                yield f"row {number}", row, None
+    except (pyarrow.ArrowException, OSError, ValueError):
+        raise SummscopeError(f"Cannot read {file.name}: it is a damaged Parquet file.") from None
+
+
+def hub_rows(name: str) -> Rows:
+    """hf:NAME[:CONFIG][:SPLIT], where the split is by default train."""
+    if not find_spec("datasets"):
+        raise SummscopeError(
+            'Data sets need an extra: in the Summscope folder, pip install -e ".[datasets]".'
+        )
+    import datasets
+
+    path, *parts = re.split(r":(?![\\/])(?![^[]*\])", name.removeprefix(HUB_PREFIX))
+    split = parts.pop() if parts[1:] or (parts and _SPLITS.match(parts[-1])) else "train"
+    try:
+        rows = datasets.load_dataset(path, *parts[:1], split=split)
+    except Exception as error:  # datasets has no one kind of error
+        cause = (str(error).splitlines() or [type(error).__name__])[0]
+        raise SummscopeError(f"Cannot load {name}: {cause}") from None
+    return ((f"row {number}", row, None) for number, row in enumerate(rows, start=1))
+
+
+def _parsed(text: str) -> Any:
+    try:
+        return json.loads(text, strict=False)
+    except (ValueError, RecursionError):
+        return None

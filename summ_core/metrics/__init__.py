@@ -1,0 +1,1 @@
+"""Measures of a summary, and intervals for their means."""

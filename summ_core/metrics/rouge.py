@@ -1,0 +1,100 @@
+"""ROUGE (Lin 2004) through rouge-score, with stemming."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from itertools import groupby
+from statistics import fmean
+from types import SimpleNamespace
+from typing import Any, NamedTuple
+
+from summ_core.errors import SummscopeError
+from summ_core.text.document import read_document
+
+ROUGES = ("rouge1", "rouge2", "rougeL")
+NON_LATIN_NOTE = "ROUGE reads only the letters a to z and digits; other characters don't count."
+
+
+class Measure(NamedTuple):
+    """Percentages."""
+
+    precision: float
+    recall: float
+    f1: float
+
+
+@dataclass(frozen=True)
+class Rouge:
+    rouge1: Measure
+    rouge2: Measure
+    rougeL: Measure  # summary-level, which rouge-score calls rougeLsum
+    note: str | None = None  # why the scores may mislead
+
+
+def rouge(summary: str, references: str | Sequence[str], max_bytes: int | None = None) -> Rouge:
+    """Score a summary against one reference, or pool its matches with several.
+
+    A text with line breaks has one sentence a line; any other is split into sentences here.
+    `max_bytes` instead cuts each text to that length and leaves it whole, as DUC did at 75.
+    """
+    references = [references] if isinstance(references, str) else references
+    if not references:
+        raise SummscopeError("ROUGE needs at least one reference.")
+    if not all(isinstance(text, str) for text in (summary, *references)):
+        raise SummscopeError("ROUGE takes strings, such as a summary's .text.")
+    note = NON_LATIN_NOTE if any(map(_is_non_latin, [summary, *references])) else None
+    summary, *references = (
+        _cut(text, max_bytes) if max_bytes else _sentence_lines(text)
+        for text in (summary, *references)
+    )
+    scorer, tokenize = rouge_scorer("rouge1", "rouge2", "rougeL"), _tokenizer().tokenize
+    scores = [scorer.score(target=each, prediction=summary).values() for each in references]
+    lengths = [len(tokenize(each)) for each in references]
+    sizes = (lengths, [max(0, length - 1) for length in lengths], lengths)
+    rouge1, rouge2, rouge_l = map(_pooled, zip(*scores, strict=True), sizes)
+    return Rouge(rouge1, rouge2, rouge_l, note)
+
+
+def _pooled(scores: Sequence[Any], sizes: Sequence[int]) -> Measure:
+    """As ROUGE-1.5.5 averages: all matches, over all the references' n-grams."""
+    precision = 100 * fmean(score.precision for score in scores)
+    recall = 100 * fmean([score.recall for score in scores], sizes) if any(sizes) else 0.0
+    return Measure(precision, recall, 2 * precision * recall / (precision + recall or 1))
+
+
+def _cut(text: str, max_bytes: int) -> str:
+    return text.encode(errors="replace")[:max_bytes].decode(errors="ignore")
+
+
+def _sentence_lines(text: str) -> str:
+    if "\n" in text.strip():
+        return text
+    document = read_document(text)
+    numbered = groupby(zip(document.sentence_of, document.tokens, strict=True), lambda x: x[0])
+    sentences = ([token for _, token in group] for _, group in numbered)
+    return "\n".join(text[tokens[0].start : tokens[-1].end] for tokens in sentences)
+
+
+def _is_non_latin(text: str) -> bool:
+    letters = re.findall(r"[^\W\d_]", text)
+    return 2 * sum(not letter.isascii() for letter in letters) > len(letters)
+
+
+@cache
+def rouge_scorer(*kinds: str) -> Any:
+    """rouge-score's own, for some of rouge1, rouge2 and rougeL."""
+    from rouge_score.rouge_scorer import RougeScorer
+
+    names = [kind.replace("rougeL", "rougeLsum") for kind in kinds]
+    return RougeScorer(names, tokenizer=_tokenizer())
+
+
+@cache
+def _tokenizer() -> Any:
+    # Imported late: nltk takes a second to load.
+    from nltk.stem.porter import PorterStemmer
+    from rouge_score import tokenize
+
+    stemmer = SimpleNamespace(stem=lru_cache(maxsize=1 << 16)(PorterStemmer().stem))
+    return SimpleNamespace(tokenize=lambda text: tokenize.tokenize(text, stemmer))

@@ -1,0 +1,1 @@
+"""Hugging Face models behind the Seq2Seq protocol."""

@@ -1,0 +1,57 @@
+"""What a search has seen, so that a hypothesis can be followed back to its start."""
+
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import NamedTuple
+
+import torch
+from torch import Tensor
+
+from summ_core.models.protocol import Step
+
+
+@dataclass(frozen=True)
+class Path:
+    """A hypothesis's own steps."""
+
+    log_probs: list[float]  # [T]
+    attention: Tensor | None  # [T, S]
+    copying: Tensor | None  # [T, S]
+
+    def head(self, length: int) -> "Path":
+        tensors = (None if x is None else x[:length] for x in (self.attention, self.copying))
+        return Path(self.log_probs[:length], *tensors)
+
+
+class _StepRecord(NamedTuple):
+    documents: list[int]
+    totals: Tensor  # [B, K] as the step began
+    origins: Tensor  # [B, K] each hypothesis's place in the step before
+    attention: Tensor | None
+    copying: Tensor | None
+
+
+@dataclass
+class Backpointers:
+    steps: list[_StepRecord] = field(default_factory=list)
+
+    def record(self, documents: list[int], totals: Tensor, origins: Tensor, step: Step) -> None:
+        self.steps.append(
+            _StepRecord(documents, totals, origins, step.signals.attention, step.copying)
+        )
+
+    def path(self, document: int, length: int, place: int, total: float) -> Path:
+        """The hypothesis whose last action extended `place` in the beam."""
+        totals, attention, copying = [total], [], []
+        for record in reversed(self.steps[:length]):
+            here = record.documents.index(document), place
+            totals.append(record.totals[here].item())
+            attention += [] if record.attention is None else [record.attention[here]]
+            copying += [] if record.copying is None else [record.copying[here]]
+            place = int(record.origins[here])
+        log_probs = [after - before for before, after in pairwise(reversed(totals))]
+        return Path(log_probs, _in_order(attention), _in_order(copying))
+
+
+def _in_order(backwards: list[Tensor]) -> Tensor | None:
+    return torch.stack(backwards[::-1]) if backwards else None

@@ -1,0 +1,27 @@
+"""One summary from those of a long text's sections."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from summ_core.text.intake import FOREIGN_NOTE
+from summ_core.text.summary import Candidate, Summary, Word
+
+
+def joined(summaries: Sequence[Summary], spans: Sequence[tuple[int, int]]) -> Summary:
+    """A section without words, such as a rule between two others, adds nothing."""
+    if len(summaries) == 1:
+        return summaries[0]
+    words: list[Word] = []
+    for section, (summary, (start, _)) in enumerate(zip(summaries, spans, strict=True)):
+        first = words[-1].sentence + 1 if words else 0
+        for word in summary.words:
+            span = word.span and (start + word.span[0], start + word.span[1])
+            words.append(replace(word, sentence=first + word.sentence, span=span, section=section))
+    read, total = (
+        sum(getattr(x, name) for x in summaries) for name in ("tokens_read", "tokens_total")
+    )
+    notes = [f"The text was summarized in {len(spans)} sections, each on its own."]
+    notes += ["The model read only the start of each."] * (read < 0.9 * total)
+    notes += [FOREIGN_NOTE] * (2 * sum(FOREIGN_NOTE in x.notes for x in summaries) > len(spans))
+    candidates = (Candidate(tuple(words)),)
+    return Summary(summaries[0].model, candidates, read, total, spans[-1][1], tuple(notes))

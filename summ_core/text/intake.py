@@ -1,0 +1,88 @@
+"""A user's text on its way to a model, and the results on their way back."""
+
+import re
+from dataclasses import dataclass, replace
+from itertools import islice
+
+from summ_core import limits
+from summ_core.errors import SummscopeError
+from summ_core.text.document import Document, read_document
+from summ_core.text.english import looks_foreign
+from summ_core.text.sections import section_spans
+from summ_core.text.summary import Candidate, Summary
+from summ_core.text.tidying import Tidied, tidy
+from summ_core.text.tokens import is_word
+
+FOREIGN_NOTE = "The text does not look like English, the only language that the models know."
+FRONT_MATTER_NOTE = "The title, byline or caption above the story was left out."
+
+_TOO_LONG_A_WORD = re.compile(rf"(?<!\S)\S{{{limits.WORD_CHARACTERS + 1}}}")
+
+
+@dataclass(frozen=True)
+class Intake:
+    """Models see the tidied text. Every position in a result is moved back to the user's own."""
+
+    tidied: Tidied
+    document: Document
+
+    def summary(self, summary: Summary) -> Summary:
+        is_all = summary.characters_read == len(self.tidied.text)
+        return replace(
+            summary,
+            candidates=tuple(map(self._candidate, summary.candidates)),
+            characters_read=len(self.tidied.original)
+            if is_all
+            else self.tidied.end(summary.characters_read),
+            notes=self.notes + summary.notes,
+        )
+
+    def _candidate(self, candidate: Candidate) -> Candidate:
+        words = (replace(x, span=x.span and self.tidied.span(*x.span)) for x in candidate.words)
+        return (
+            replace(candidate, words=tuple(words))
+            if self.tidied.text != self.tidied.original
+            else candidate
+        )
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        notes = {
+            FOREIGN_NOTE: looks_foreign(self.tidied.text),
+            FRONT_MATTER_NOTE: self.tidied.skips_front_matter,
+        }
+        return tuple(note for note, holds in notes.items() if holds)
+
+
+def take_in(text: object) -> Intake:
+    if not isinstance(text, str):
+        raise SummscopeError(f"The text must be a string, not {type(text).__name__}.")
+    check_size(text, "The text")
+    if not text.strip():
+        raise SummscopeError("The text is empty: there is nothing to summarize.")
+    tidied = tidy(text)
+    document = read_document(tidied.text)
+    if not any(is_word(word) and word.strip("#") for word in document.words):
+        raise SummscopeError("The text has no words: there is nothing to summarize.")
+    return Intake(tidied, document)
+
+
+def check_size(text: str, name: str) -> None:
+    limits.check(name, len(text), limits.CHARACTERS, "characters")
+    if len(text) > 2 * limits.WORDS:
+        count = sum(1 for _ in islice(re.finditer(r"\S+", text), limits.WORDS + 1))
+        limits.check(name, count, limits.WORDS, "words")
+    if word := _TOO_LONG_A_WORD.search(text):
+        limits.check(
+            f"The word {word[0][:20]!a}…", len(word[0]), limits.WORD_CHARACTERS, "characters"
+        )
+
+
+def split_sections(text: str) -> list[tuple[int, int]]:
+    """The spans of the parts that `summarize(text, by_section=True)` takes one by one.
+
+    They cover the text, and each is short enough for the article models to read whole.
+    """
+    intake = take_in(text)
+    starts = [0, *(intake.tidied.span(a, b)[0] for a, b in section_spans(intake.document)[1:])]
+    return list(zip(starts, [*starts[1:], len(text)], strict=True))
