@@ -8,6 +8,10 @@
 from summ_core.api.batch import summarize_table
 from summ_core.api.catalogue import ModelInfo, list_models, load
 from summ_core.api.summarizer import Summarizer
+
+# Not lazy: loading the package `check` binds that name too, and the function must come after it.
+from summ_core.check.checker import check
+from summ_core.check.result import Check
 from summ_core.checkpoint.finding import DEFAULT_MODEL
 from summ_core.checkpoint.hub import download
 from summ_core.errors import SummscopeError
@@ -29,6 +33,7 @@ __all__ = [
     "SEARCH_SETTINGS",
     "Attribution",
     "Candidate",
+    "Check",
     "MethodInfo",
     "ModelInfo",
     "Results",
@@ -39,6 +44,7 @@ __all__ = [
     "Table",
     "Trace",
     "Word",
+    "check",
     "download",
     "list_methods",
     "list_models",
