@@ -6,11 +6,15 @@ from typing import NamedTuple
 
 from torch import Tensor
 
+from summ_core.errors import SummscopeError
 from summ_core.models.source import Source, Tokenized
 from summ_core.search.constraints import Constraint, StopEarly
+from summ_core.search.copying.passages import Passages
 from summ_core.search.settings import SearchSettings
 from summ_core.text.document import Document
 from summ_core.text.summary import Word
+
+NEEDS_A_POINTER = "The copy constraint needs a model with a pointer, such as article."
 
 
 class DecoderOutput(NamedTuple):
@@ -61,6 +65,10 @@ class Codec(ABC):
         return StopEarly(
             is_short, min_lengths, source.mask.sum(1), min_lengths[:0], nothing, self.end
         )
+
+    def passages(self, part: Tokenized) -> Passages:
+        """What the copy constraint lets a summary of the part be made of."""
+        raise SummscopeError(NEEDS_A_POINTER)
 
     @abstractmethod
     def actions(self, text: str, part: Document, can_copy: bool) -> list[int]:

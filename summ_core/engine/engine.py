@@ -6,18 +6,29 @@ from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor
+from torch.nn import functional
 
-from summ_core.engine.codec import Codec, DecoderOutput, Detokenized
+from summ_core.engine.codec import NEEDS_A_POINTER, Codec, DecoderOutput, Detokenized
+from summ_core.errors import SummscopeError
 from summ_core.models.protocol import Forced, Seq2Seq
 from summ_core.models.source import Source, Tokenized, pad
 from summ_core.search.beam import BeamStep, Hypothesis, beam_search, normalise
-from summ_core.search.constraints import LOWEST_LOG_PROB, Constraint, MinLength, NoRepeat, Prefix
+from summ_core.search.constraints import (
+    LOWEST_LOG_PROB,
+    Constraint,
+    MinLength,
+    NoRepeat,
+    Prefix,
+    Verbatim,
+)
+from summ_core.search.copying.constraint import CopyConstraint
 from summ_core.search.settings import SearchSettings
 from summ_core.text.document import STOPS, Document
 from summ_core.text.reading import describe_cut
 from summ_core.text.summary import Candidate
 
 _MIN_PROSE_LENGTH = 10  # a model with a lower min_length writes headlines, which are short anyway
+_MOST_TINY_TOKENS = 4  # too few to shorten
 _CPU = torch.device("cpu")
 
 
@@ -54,7 +65,11 @@ class Engine:
         watch: Callable[[BeamStep], None] | None = None,
     ) -> list[list[Hypothesis]]:
         parts, source, memory = encoded
+        if settings.copy_constraint and not self.model.can_copy:
+            raise SummscopeError(NEEDS_A_POINTER)
         constraints = constraints_of(self.codec, parts, source, settings)
+        if self.model.can_copy and min(len(part.tokens) for part in parts) <= _MOST_TINY_TOKENS:
+            constraints = [_verbatim(source, self.codec.end, constraints)]
         forced = Prefix(prefix or self.codec.opening, constraints)
         start = torch.full((len(parts), 1), self.codec.start, device=self.device)
         # Trimming and reranking can change the order, so they need the whole beam.
@@ -146,7 +161,10 @@ class Engine:
 def constraints_of(
     codec: Codec, parts: Sequence[Tokenized], source: Source, settings: SearchSettings
 ) -> list[Constraint]:
-    lengths = source.ids.new_tensor([_min_length(part, settings) for part in parts])
+    lengths = source.ids.new_tensor([min_length_for(part, settings) for part in parts])
+    if settings.copy_constraint:  # the other constraints could only break the text's sentences
+        passages = [codec.passages(part) for part in parts]
+        return [CopyConstraint(passages, source, lengths, settings.max_length, codec.end)]
     repeats = [NoRepeat(settings.block_ngrams)] if settings.block_ngrams else []
     constraints = [MinLength(lengths, codec.end), *codec.bans(parts, source, settings), *repeats]
     is_short = (lengths < settings.min_length) & (settings.min_length >= _MIN_PROSE_LENGTH)
@@ -155,12 +173,18 @@ def constraints_of(
     return constraints
 
 
+def _verbatim(source: Source, end: int, others: Sequence[Constraint]) -> Constraint:
+    actions = source.copy_ids.where(source.mask, end)[:, :_MOST_TINY_TOKENS]
+    is_tiny = source.mask.sum(1) <= _MOST_TINY_TOKENS
+    return Verbatim(is_tiny, functional.pad(actions, (0, 1), value=end), others)
+
+
 def notes_on(
     whole: Document, part: Document, settings: SearchSettings | None, was_cut: bool
 ) -> tuple[str, ...]:
     """What a reader should know about a summary. `settings` is None if it was not searched for."""
     notes = [describe_cut(part, whole)]
-    if settings and _min_length(part, settings) < settings.min_length:
+    if settings and min_length_for(part, settings) < settings.min_length:
         notes.append("The text is short, so the summary may be under its minimum length.")
     if settings and was_cut:
         unit = "tokens" if settings.max_length > 1 else "token"
@@ -168,7 +192,7 @@ def notes_on(
     return tuple(filter(None, notes))
 
 
-def _min_length(part: Tokenized, settings: SearchSettings) -> int:
+def min_length_for(part: Tokenized, settings: SearchSettings) -> int:
     """Never more than half the source, or the model would have to pad with invention.
 
     A fixed length, which DUC's measure calls for, is kept as it is.

@@ -108,6 +108,8 @@ class Trace(Schema):
     summary_steps: list[list[int]] | None = None  # the candidate's actions that wrote each token
     log_probs: list[float] | None = None  # [T]
     alternatives: list[list[Alternative]] | None = None  # [T] the likeliest actions at that point
+    # [T] under the copy constraint: the model's first choice, where the constraint banned it
+    overruled: list[Alternative | None] | None = None
     attention: Matrix | None = None  # [T, S]
     raw_attention: Matrix | None = None  # [T, S] the scorer's own, if a rule then changed it
     decoder_attention: Matrix | None = None  # [T, T]

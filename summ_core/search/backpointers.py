@@ -1,7 +1,6 @@
 """What a search has seen, so that a hypothesis can be followed back to its start."""
 
 from dataclasses import dataclass, field
-from itertools import pairwise
 from typing import NamedTuple
 
 import torch
@@ -29,28 +28,37 @@ class _StepRecord(NamedTuple):
     origins: Tensor  # [B, K] each hypothesis's place in the step before
     attention: Tensor | None
     copying: Tensor | None
+    waived: Tensor | None  # [B, K] the part of each log-probability that the totals leave out
 
 
 @dataclass
 class Backpointers:
     steps: list[_StepRecord] = field(default_factory=list)
 
-    def record(self, documents: list[int], totals: Tensor, origins: Tensor, step: Step) -> None:
+    def record(
+        self,
+        documents: list[int],
+        totals: Tensor,
+        origins: Tensor,
+        step: Step,
+        waived: Tensor | None,
+    ) -> None:
         self.steps.append(
-            _StepRecord(documents, totals, origins, step.signals.attention, step.copying)
+            _StepRecord(documents, totals, origins, step.signals.attention, step.copying, waived)
         )
 
     def path(self, document: int, length: int, place: int, total: float) -> Path:
         """The hypothesis whose last action extended `place` in the beam."""
-        totals, attention, copying = [total], [], []
+        log_probs, attention, copying = [], [], []
         for record in reversed(self.steps[:length]):
             here = record.documents.index(document), place
-            totals.append(record.totals[here].item())
+            before = record.totals[here].item()
+            waived = 0 if record.waived is None else record.waived[here].item()
+            log_probs.append(total - before + waived)
             attention += [] if record.attention is None else [record.attention[here]]
             copying += [] if record.copying is None else [record.copying[here]]
-            place = int(record.origins[here])
-        log_probs = [after - before for before, after in pairwise(reversed(totals))]
-        return Path(log_probs, _in_order(attention), _in_order(copying))
+            place, total = int(record.origins[here]), before
+        return Path(log_probs[::-1], _in_order(attention), _in_order(copying))
 
 
 def _in_order(backwards: list[Tensor]) -> Tensor | None:

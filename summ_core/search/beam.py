@@ -20,8 +20,8 @@ _SHARE_DONE = 0.2  # finished documents leave the batch once they are this much 
 @dataclass(frozen=True)
 class Hypothesis:
     actions: tuple[int, ...]  # with the end action, unless it was cut
-    log_prob: float
-    score: float  # normalised by length
+    log_prob: float  # as forcing gives it
+    score: float  # normalised by length; under the copy constraint, of the free choices alone
     cut: bool  # stopped by the length limit, or because every action was banned
     path: Path = field(compare=False, repr=False)
     group: int = 0
@@ -62,8 +62,9 @@ def beam_search(
     for number in range(settings.max_length):
         # Score every next action.
         step = model.step(memory, state, previous)
-        backpointers.record(documents.tolist(), totals, origins, step)
         log_probs = _allowed(step, constraints, history, documents)  # [B, K, actions]
+        waived = _renormalise(log_probs) if settings.copy_constraint else None
+        backpointers.record(documents.tolist(), totals, origins, step, waived)
 
         # Choose each group's C best extensions. At first, all share the one empty hypothesis.
         places = torch.arange(totals.shape[1], device=device)
@@ -122,6 +123,15 @@ def _allowed(
     return wanted.where(wanted.amax(-1, keepdim=True) > -inf, step.log_probs)
 
 
+def _renormalise(log_probs: Tensor) -> Tensor:
+    """In place, so that only real choices count and a forced word costs nothing. -> [B, K]"""
+    # A softmax is much quicker than logsumexp on rows that are nearly all -inf.
+    shares = log_probs.log_softmax(-1)
+    waived = log_probs.amax(-1) - shares.amax(-1)
+    log_probs.copy_(shares)
+    return waived
+
+
 def _by_group(values: Tensor, places: Tensor) -> Tensor:
     """[B, K, ...] -> [B, G, W, ...], as a view."""
     grouped = values.unflatten(1, (-1, places.shape[1]))
@@ -168,9 +178,8 @@ class _FinishedPool:
 
         def followed(document: int, found: _Finished) -> Hypothesis:
             path = backpointers.path(document, len(found.actions), found.parent, found.total)
-            return Hypothesis(
-                found.actions, found.total, score(found), found.cut, path, found.group
-            )
+            log_prob = sum(path.log_probs) if self.settings.copy_constraint else found.total
+            return Hypothesis(found.actions, log_prob, score(found), found.cut, path, found.group)
 
         def best(pool: list[_Finished]) -> list[_Finished]:
             distinct: dict[tuple[int, ...], _Finished] = {}

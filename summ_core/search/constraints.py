@@ -1,6 +1,6 @@
 """Constraints: each bans actions by writing -inf into a step's log-probabilities.
 
-Nothing is renormalised, so a hypothesis keeps the score that forcing gives it.
+They renormalise nothing, so a hypothesis keeps the log-probability that forcing gives it.
 """
 
 from collections.abc import Sequence
@@ -62,6 +62,24 @@ class StopEarly:
         ]
         ending = log_probs[..., self.end].clone()
         log_probs.masked_fill_(is_due[..., None], -inf)[..., self.end] = ending
+
+
+@dataclass(frozen=True)
+class Verbatim:
+    """A tiny document is its own summary. The constraints `others` apply to the rest."""
+
+    is_tiny: Tensor  # [B]
+    actions: Tensor  # [B, n] those that write each document, padded with the end
+    others: Sequence[Constraint]
+
+    def __call__(self, log_probs: Tensor, history: Tensor, documents: Tensor) -> None:
+        step = min(history.shape[-1], self.actions.shape[1] - 1)
+        due = self.actions[documents, None, step : step + 1].expand(-1, log_probs.shape[1], -1)
+        cost = log_probs.gather(-1, due).clamp(min=LOWEST_LOG_PROB)
+        for constrain in self.others:
+            constrain(log_probs, history, documents)
+        rows = self.is_tiny[documents]
+        log_probs[rows] = torch.full_like(log_probs, -inf).scatter_(-1, due, cost)[rows]
 
 
 @dataclass(frozen=True)

@@ -117,6 +117,7 @@ class Sampling:
 
 def draw(weights: Tensor, uniforms: Tensor) -> Tensor:
     """An index for each row of `weights` [..., n], given a uniform number for each [...]."""
-    running = weights.float().cumsum(-1)
+    # A GPU sums out of order, so in single precision a weight of 0 could add a little and be drawn.
+    running = weights.cumsum(-1, dtype=torch.float64 if weights.is_cuda else torch.float32)
     wanted = uniforms[..., None] * running[..., -1:] * (1 - 1e-6)
     return torch.searchsorted(running, wanted, right=True)[..., 0].clamp(max=weights.shape[-1] - 1)

@@ -36,6 +36,8 @@ class SearchSettings(Schema):
     """Unknown words: replace, avoid or keep."""
     whole_sentences: bool = _setting(False, "Whole sentences")
     """Prefer finished summaries, and trim a cut one to a full stop."""
+    copy_constraint: bool = _setting(False, "Copy constraint")
+    """Write only the text's own sentences, in order, whole or safely shortened; needs a pointer."""
 
     sibling_penalty: float = _setting(0, "Penalty γ", (0.0, 5.0), ge=0, le=100)
     """What a word loses for each better word after the same parent."""

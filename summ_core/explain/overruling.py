@@ -1,0 +1,44 @@
+"""Where the copy constraint made a model write what it would not have."""
+
+from collections.abc import Sequence
+
+import torch
+
+from summ_core.engine.engine import Encoded, Engine, constraints_of
+from summ_core.explain.trace import Alternative
+from summ_core.search.settings import SearchSettings
+
+LEFT_THE_TEXT = (
+    "These first words are not ones that the copy constraint allows, "
+    "so the model went on without it."
+)
+
+
+def keeps_to_text(engine: Engine, encoded: Encoded, actions: Sequence[int]) -> bool:
+    """Whether a search under the copy constraint can go on from `actions`."""
+    passages = engine.codec.passages(encoded.parts[0])
+    return passages.locate(actions, encoded.source.copy_ids[0].tolist()) is not None
+
+
+def overruled(
+    engine: Engine,
+    encoded: Encoded,
+    actions: Sequence[int],
+    alternatives: Sequence[Sequence[Alternative]],
+    search: SearchSettings,
+    given: int,
+) -> list[Alternative | None]:
+    """For each word, the model's likeliest action if the constraint banned it, or else None.
+
+    The user chose the first `given` words, so nothing overruled those.
+    """
+    (constrain,) = constraints_of(engine.codec, encoded.parts, encoded.source, search)
+    history = torch.tensor([[actions]], device=engine.device)
+    size = engine.codec.action_count(encoded.parts[0], can_copy=True)
+    found = []
+    for step, options in enumerate(alternatives):
+        bans = torch.zeros(1, 1, size, device=engine.device)
+        constrain(bans, history[..., :step], history.new_zeros(1))
+        is_banned = step >= given and options and bans[0, 0, options[0].action] < 0
+        found.append(options[0] if is_banned else None)
+    return found

@@ -1,0 +1,119 @@
+"""Every sentence that a summary of one text may have, and which may follow which."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from summ_core.models.source import Tokenized
+from summ_core.search.copying.deletions import versions_of
+from summ_core.search.copying.referents import Link, links_of
+from summ_core.search.copying.sentences import Sentence, read_sentences
+from summ_core.text.english import is_content_word
+from summ_core.text.tokens import is_word
+
+_SHORTEST_LEAD = 12
+_OPENINGS_AFTER_A_TEASER = 4
+_CONVERSATIONAL = frozenset({"you", "your", "we", "imagine"})
+_REPEATED_SHARE = 0.7  # of a sentence's content words, which an earlier one has too
+
+
+class _Version(NamedTuple):
+    sentence: int
+    positions: list[int]
+    needs: set[tuple[int, ...]]
+
+
+@dataclass(frozen=True)
+class Passages:
+    """A passage is a source sentence, whole or shortened. N counts them, and F their needs."""
+
+    positions: np.ndarray  # [N, L] of their words in the text, padded with -1
+    needs: np.ndarray  # [N, F] the referents that the summary must have already
+    gives: np.ndarray  # [N, F] those that the passage brings
+    opens: np.ndarray  # [N] whether a summary may start with it
+    follows: np.ndarray  # [N, N] whether the column's may come anywhere after the row's
+
+    def locate(self, actions: Sequence[int], copy_ids: Sequence[int]) -> list[int] | None:
+        """The source position of each action, or None if no run of passages starts that way."""
+        rows = [[x for x in row if x >= 0] for row in self.positions.tolist()]
+        written = [[copy_ids[position] for position in row] for row in rows]
+        found: list[int] = []
+        is_open, had = np.ones(len(rows), bool), np.zeros(self.needs.shape[1], bool)
+        while rest := list(actions[len(found) :]):
+            ready = np.flatnonzero(is_open & ~(self.needs & ~had).any(1))
+            fits = [n for n in ready if written[n][: len(rest)] == rest[: len(written[n])]]
+            if not fits:
+                return None
+            chosen = min(fits, key=lambda n: len(rows[n]))
+            found += rows[chosen][: len(rest)]
+            is_open, had = is_open & self.follows[chosen], had | self.gives[chosen]
+        return found
+
+
+def passages_of(part: Tokenized, spellings: Mapping[str, str]) -> Passages:
+    sentences = read_sentences(part, spellings)
+    versions = _reachable(sentences) or [
+        # A list, a dialogue or a fragment has no sentence that passes, and is quoted as it is.
+        _Version(number, list(range(x.start, x.start + len(x.words))), set())
+        for number, x in enumerate(sentences)
+    ]
+    needs = sorted(set().union(*(version.needs for version in versions)))
+    positions = np.full((len(versions), max(len(x.positions) for x in versions)), -1)
+    holds = np.zeros((len(versions), len(part.words)), np.float32)
+    for row, version in enumerate(versions):
+        positions[row, : len(version.positions)] = version.positions
+        holds[row, version.positions] = 1
+    meets = np.zeros((len(part.words), len(needs)), np.float32)
+    for column, antecedents in enumerate(needs):
+        meets[list(antecedents), column] = 1
+    numbers = [version.sentence for version in versions]
+    return Passages(
+        positions,
+        np.array([[need in version.needs for need in needs] for version in versions], bool),
+        holds @ meets > 0,
+        np.isin(numbers, _openings(sentences, numbers)),
+        _may_follow(sentences)[np.ix_(numbers, numbers)],
+    )
+
+
+def _reachable(sentences: Sequence[Sentence]) -> list[_Version]:
+    """The versions of the quotable sentences, less those whose referents no summary can have."""
+    found: list[_Version] = []
+    available: set[int] = set()
+    for number, (sentence, links) in enumerate(zip(sentences, links_of(sentences), strict=True)):
+        if not sentence.is_quotable:
+            continue
+        for places in versions_of(sentence, is_opening=not found):
+            positions = [sentence.start + place for place in places]
+            needs = _needs(links, set(positions))
+            if not any(map(available.isdisjoint, needs)):
+                found.append(_Version(number, positions, needs))
+                available.update(positions)
+    return found
+
+
+def _openings(sentences: Sequence[Sentence], numbers: Sequence[int]) -> list[int]:
+    """News gives its main event first, unless that sentence is only there to draw a reader in."""
+    first = sentences[numbers[0]]
+    is_teaser = (
+        sum(map(is_word, first.words)) < _SHORTEST_LEAD
+        or not any(first.names)
+        or not _CONVERSATIONAL.isdisjoint(first.words)
+    )
+    return sorted(set(numbers))[: _OPENINGS_AFTER_A_TEASER if is_teaser else 1]
+
+
+def _needs(links: Sequence[Link], kept: set[int]) -> set[tuple[int, ...]]:
+    return {link.antecedents for link in links if link.position in kept}
+
+
+def _may_follow(sentences: Sequence[Sentence]) -> np.ndarray:
+    """[M, M] true where the column's sentence comes later than the row's, and says more."""
+    contents = [set(filter(is_content_word, x.words)) or set(x.words) for x in sentences]
+    follows = np.zeros((len(sentences), len(sentences)), bool)
+    for later, words in enumerate(contents):
+        most = _REPEATED_SHARE * len(words)
+        follows[:later, later] = [len(words & earlier) < most for earlier in contents[:later]]
+    return follows

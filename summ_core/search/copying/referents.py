@@ -1,0 +1,226 @@
+"""What a sentence leans on: the earlier words that its pronouns and phrases stand for."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from summ_core.search.copying import grammar
+from summ_core.search.copying.grammar import word_set
+from summ_core.search.copying.sentences import Sentence
+from summ_core.text.tokens import is_word
+
+_FARTHEST_PERSON = 4  # sentences back
+_HE, _SHE = word_set("he him his himself"), word_set("she her hers herself")
+_THEY, _IT = word_set("they them their"), word_set("it its")
+_PEOPLE = word_set(
+    """man woman boy girl mother father son daughter wife husband brother sister child baby teenager
+    teen student driver officer suspect victim president minister spokesman spokeswoman judge lawyer
+    attorney doctor teacher player star actor actress singer leader chief manager boss coach captain
+    soldier pilot owner worker official friend girlfriend boyfriend grandmother grandfather toddler
+    schoolboy schoolgirl pensioner nurse model striker midfielder defender champion senator governor
+    mayor author artist director gunman person widow mum mom dad businessman queen king pope old"""
+)
+_BODIES = word_set(
+    """police officials authorities court prosecutors investigators officers government council
+    department office hospital university media reports sources county city state"""
+)
+_PLURALS = word_set("people police men women children couple pair family team group media staff")
+# "The" before these points back, whether or not the text has used the word itself.
+_POINTING_BACK = word_set(
+    """group company firm organization organisation agency charity club team side pair couple duo
+    trio two three four men women man woman boy girl child children teenager teen youngster suspect
+    suspects victim victims star actor actress singer striker midfielder defender forward player
+    move decision announcement comments remarks statement letter report study survey research
+    researchers findings results figures video footage clip images pictures photos post plan plans
+    proposal project scheme program programme deal agreement bill law measure ruling lawsuit suit
+    documents complaint allegations claims charges issue problem idea change changes meeting event
+    film movie book show series device app site ship plane vehicle car building house property
+    school town village island area region game match race win victory defeat latter former same
+    others rest official source officer spokesman driver"""
+)
+_EVENTS = word_set(
+    """incident accident attack attacks crash shooting killing killings blast explosion fire blaze
+    tragedy disaster violence case trial investigation discovery news scene ordeal storm"""
+)
+_SELF_STANDING = word_set(
+    """world country nation government police public internet state city first last next most best
+    end time way past future economy military media army president court top second third"""
+)
+_COMPLETED_BY = word_set("of who whose which that to between")
+_BACKWARD = word_set("another other others both neither similar instead too latter such else")
+_BACKWARD_OPENERS = word_set(
+    """then so or later afterwards afterward thus therefore hence otherwise likewise similarly plus
+    next finally eventually here because yes which
+    consequently second third worse rather besides again"""
+)
+_QUANTIFIERS = word_set("some most many all each none one two three several few")
+_BE = word_set("is was 's")
+_IMPERSONAL = word_set("unclear believed understood thought known clear")  # "it is not known"
+_EXISTENTIAL = grammar.AUXILIARIES | word_set("'s remains remain appears seems")
+
+
+class Link(NamedTuple):
+    """A summary with the word at `position` needs one of the `antecedents` before it."""
+
+    position: int
+    antecedents: tuple[int, ...]
+
+
+def links_of(sentences: Sequence[Sentence]) -> Iterator[list[Link]]:
+    """Each sentence's. A link with no antecedent cannot be met."""
+    reader = _Reader()
+    for sentence in sentences:
+        yield list(reader.links(sentence))
+        reader.remember(sentence)
+
+
+class _Reader:
+    """What the text has mentioned so far."""
+
+    def __init__(self) -> None:
+        self.earlier: list[Sentence] = []
+        self.mentions: defaultdict[str, list[int]] = defaultdict(list)
+
+    def remember(self, sentence: Sentence) -> None:
+        if self.earlier or sentence.is_quotable or any(sentence.quoted):  # not a title or caption
+            self.earlier.append(sentence)
+        for place, word in enumerate(sentence.words):
+            self.mentions[_stem(word)].append(sentence.start + place)
+
+    def links(self, sentence: Sentence) -> Iterator[Link]:
+        for place, word in enumerate(sentence.words):
+            if word in _HE or word in _SHE:
+                needs = self._person(sentence, place)
+            elif word == "the" and self.earlier:
+                needs = self._definite(sentence, place)
+            elif _points_back(sentence, place) and (self.earlier or (place < 2 and word in _THEY)):
+                needs = [self._previous()]
+            else:
+                continue
+            yield from (Link(sentence.start + place, need) for need in needs)
+
+    def _previous(self) -> tuple[int, ...]:
+        """The sentence before, to its end, but for any closing attribution."""
+        return tuple(x.start + _last_stated(x) for x in self.earlier[-1:])
+
+    def _person(self, sentence: Sentence, place: int) -> list[tuple[int, ...]]:
+        words, people = sentence.words, _people(sentence)
+        before = [person for person in people if person < place]
+        genders = sum(not kind.isdisjoint(words[: place + 1]) for kind in (_HE, _SHE))
+        if len(before) >= genders and not sentence.quoted[place]:
+            return []
+        opens_phrase = words[0] in grammar.PREPOSITIONS | grammar.SUBORDINATORS
+        if (opens_phrase or words[0].endswith("ing")) and "," in words:
+            comma = words.index(",")  # "In her speech, Ames said"
+            if place < comma and any(comma < person <= comma + 3 for person in people):
+                return []
+        if not self.earlier and place > 2:
+            return []
+        for earlier in self.earlier[: -_FARTHEST_PERSON - 1 : -1]:
+            if found := _people(earlier):
+                return [(earlier.start + found[0],), (earlier.start + found[-1],)]
+        return [self._previous()]
+
+    def _definite(self, sentence: Sentence, place: int) -> list[tuple[int, ...]]:
+        words, end = sentence.words, place + 1
+        while end < len(words) and (
+            grammar.is_nominal(words[end]) or words[end] in ("-", "two", "same", "other")
+        ):
+            end += 1
+        phrase = words[place + 1 : end]
+        if not phrase or (end < len(words) and words[end] in _COMPLETED_BY):
+            return []
+        is_age = phrase[-1] == "old" or ("old" in phrase and "year" in phrase)
+        if is_age and not any(sentence.names[place + 1 : end]):
+            return self._person(sentence, place) if not _people(sentence, place) else []
+        if any(sentence.names[place + 1 : end]) and not sentence.names[place + 1]:
+            return []
+        if sentence.names[end - 1] or phrase[-1] in grammar.TIMES | _SELF_STANDING:
+            return []
+        stems = set(map(_stem, phrase))
+        if not stems.isdisjoint(map(_stem, words[:place])):
+            return []
+        is_subject = not any(sentence.finite[:place]) and place < 3
+        head = next((w for w in phrase if w in _POINTING_BACK or w in _EVENTS), None)
+        if head is None and not is_subject:
+            return []
+        nouns = {_stem(head)} if head else stems
+        seen = tuple(sorted(position for noun in nouns for position in self.mentions.get(noun, ())))
+        opening = self.earlier[0]
+        if head in _EVENTS:  # what the story is about
+            return [(*seen, opening.start + _last_stated(opening))]
+        if seen:
+            return [seen]
+        return [self._previous()] if head and (is_subject or len(phrase) == 1) else []
+
+
+def _points_back(sentence: Sentence, place: int) -> bool:
+    words = sentence.words
+    word, before = words[place], words[place - 1] if place else ""
+    after = words[place + 1] if place + 1 < len(words) else ""
+    is_first = not any(map(is_word, words[:place])) or (place == 1 and before in ("but", "and"))
+    if word in _THEY or word in _IT:
+        return not _has_antecedent(sentence, place)
+    if word in ("this", "these", "those"):
+        return after not in grammar.TIMES and after not in ("who", "with", "in")
+    if word == "that":
+        is_demonstrative = before in grammar.PREPOSITIONS or after in ("'s", ".", ",")
+        return is_first or is_demonstrative or (before in ("said", "but") and after in _BE)
+    if word == "there":
+        return after not in _EXISTENTIAL
+    if word in _BACKWARD:
+        is_own = after in ("as", "of") or before in ("each", "one") or "and" in words[place:][:4]
+        return not is_own and (word == "latter" or not any(sentence.finite[:place]))
+    if is_first and word in _QUANTIFIERS:  # "All were", but not "All flights were"
+        return not grammar.is_nominal(after) and after != "of"
+    return is_first and word in _BACKWARD_OPENERS
+
+
+def _has_antecedent(sentence: Sentence, place: int) -> bool:
+    """Whether a noun before "it" or "they", in the same sentence, can be what it stands for."""
+    words, following = sentence.words, sentence.words[place + 1 : place + 4]
+    nouns = [i for i in range(place) if grammar.is_nominal(words[i])]
+    if sentence.quoted[place]:
+        nouns = [i for i in nouns if sentence.quoted[i]]
+    if words[place] in _THEY:
+        return "and" in words[:place] or any(
+            words[i] in _PLURALS or words[i].endswith("s") or (sentence.names[i] and place - i > 3)
+            for i in nouns
+            if words[place] != "them" or place - i > 3
+        )
+    if not _BE.isdisjoint(following[:1]):
+        if not _IMPERSONAL.isdisjoint(following):
+            return True
+        if place and words[place - 1] in grammar.REPORTING:
+            return False
+    return bool(nouns)
+
+
+def _people(sentence: Sentence, end: int | None = None) -> list[int]:
+    """The last place of each phrase that may name a person, outside quotations."""
+    words, names, found, start = sentence.words, sentence.names, [], 0
+    for place, word in enumerate(words[:end]):
+        if not (place and names[place - 1]):
+            start = place
+        after = words[place + 1] if place + 1 < len(words) else ""
+        if sentence.quoted[place] or (place + 1 < len(words) and names[place + 1]):
+            continue
+        before = words[start - 1] if start else ""
+        is_place = before in ("in", "at", "the", "near", "from", "across") or word in _BODIES
+        is_place |= before == "," and start > 1 and names[start - 2]
+        is_role = word in _PEOPLE and not (after and grammar.is_nominal(after))
+        if is_role or (names[place] and not is_place and after not in _BODIES):
+            found.append(place)
+    return found
+
+
+def _last_stated(sentence: Sentence) -> int:
+    words = sentence.words
+    commas = [place for place, word in enumerate(words) if word == ","]
+    if commas and commas[-1] > 0 and not grammar.REPORTING.isdisjoint(words[commas[-1] :]):
+        return commas[-1] - 1
+    return sentence.last_word
+
+
+def _stem(word: str) -> str:
+    return word.removesuffix("s")
