@@ -9,7 +9,7 @@ from summ_core.explain.trace import Attribution, Method, Trace, WhatIf
 from summ_core.search.settings import SearchSettings
 from summ_core.text.by_section import joined
 from summ_core.text.document import Document
-from summ_core.text.intake import Intake, split_sections, take_in
+from summ_core.text.intake import Intake, document_at, split_sections, take_in
 from summ_core.text.summary import Summary
 
 
@@ -93,7 +93,7 @@ class Summarizer(ABC):
             raise SummscopeError(f"The trace has candidates 0 to {len(trace.candidates) - 1}.")
         if candidate == trace.candidate:
             return trace
-        return self._replay(take_in(trace.text).document, trace, candidate)
+        return self._replay(document_at(trace.text, trace.source_spans), trace, candidate)
 
     def attribute(self, trace: Trace, method: Method, word: int | None = None) -> Attribution:
         """How much each source token matters to the summary, or to its token number `word`.
@@ -105,7 +105,7 @@ class Summarizer(ABC):
             raise SummscopeError(f"{method!r} is not one of {', '.join(get_args(Method))}.")
         if word is not None and not 0 <= word < len(trace.summary_tokens):
             raise SummscopeError(f"The summary has tokens 0 to {len(trace.summary_tokens) - 1}.")
-        return self._attribute(take_in(trace.text).document, trace, method, word)
+        return self._attribute(document_at(trace.text, trace.source_spans), trace, method, word)
 
     def _check_trace(self, trace: Trace) -> None:
         if trace.model != self.name:

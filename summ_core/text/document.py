@@ -1,25 +1,31 @@
 """A text as tokens grouped into sentences."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
-from summ_core.text.tokens import Token, split_tokens
+from summ_core.text import corpus_rules
+from summ_core.text.lines import paragraph_ends
+from summ_core.text.sentences import split_sentences
+from summ_core.text.tokens import BRACKETS, QUOTES, STOPS, Token, keep_whole, split_tokens
 
-STOPS = frozenset({".", "!", "?"})
-QUOTES = frozenset({'"', "'"})
-BRACKETS = {"(": ")", "[": "]", "{": "}"}
+__all__ = [
+    "BRACKETS",
+    "QUOTES",
+    "STOPS",
+    "Document",
+    "is_tokenized",
+    "read_as_corpus",
+    "read_document",
+]
 
-_LINE_ENDS = STOPS | QUOTES | {")", "..."}
-_WIDEST_WRAP = 130
-_OPENS_SENTENCE = re.compile(
-    r"""\s+["“‘']?(?:The|This|That|These|There|He|She|It|They|We|His|Her|Their|But|However|"""
-    r"""In|On|At|As|If|When|After|An|A)\b(?![.-])"""
-)
-# Abbreviations whose stop is a token of its own: Ft. Worth, Mar. 3, D-W.Va.
-_INNER_STOP = re.compile(r"(?<=\bFt)\.|(?<=\b(?:Mar|Jun|Jul))\.\s\d|(?<=\b[A-Z])\.[A-Z][a-z]+\.")
-_TITLES = frozenset({"mr.", "mrs.", "ms.", "dr.", "prof.", "vs.", "v.", "e.g.", "i.e."})
+_CHARACTERS_JUDGED = 10_000
+_CAPITAL = re.compile(r"(?!UNK\b)\b[A-Z]")
+_SPACED_MARK = re.compile(r"""[\w#)"'-] (?:[,;:]|\.(?! \.)|'s)(?:\s|\Z)""")
+# Not the stop of an abbreviation, which tokenized text also leaves on its word.
+_ATTACHED_MARK = re.compile(r"[a-z]{2},\s|[a-z]{6}\.(?:\s|\Z)| [a-z]{2,5}\.\s+[A-Z]")
 
 
 @dataclass(frozen=True)
@@ -37,6 +43,7 @@ class Document:
     def is_prose(self) -> bool:
         """False for tokenized text, whose spaces say nothing about how it was written."""
         marks = [(a, b) for a, b in pairwise(self.tokens) if b.word in (",", ".", "'s")]
+        marks = [(a, b) for a, b in marks if a.word != "."]  # as in a spaced ellipsis
         return 2 * sum(a.end < b.start for a, b in marks) <= len(marks)
 
     def head(self, length: int) -> "Document":
@@ -44,50 +51,34 @@ class Document:
         return Document(self.text, self.tokens[:length], self.sentence_of[:length], self.closers)
 
 
-def read_document(text: str) -> Document:
-    tokens = _with_implied_stops(text, split_tokens(text))
-    closers = _find_closers(text, tokens)
-    return Document(text, tuple(tokens), _number_sentences(text, tokens, closers), closers)
+def read_document(text: str, breaks: Collection[int] | None = None) -> Document:
+    """`breaks` are where its paragraphs end, if that is known better than its lines show."""
+    if is_tokenized(text):
+        return read_as_corpus(text)
+    tokens = keep_whole(text, split_tokens(text))
+    breaks = paragraph_ends(text) if breaks is None else breaks
+    closers = _find_closers(text, tokens, is_prose=True)
+    tokens, numbers = split_sentences(text, tokens, closers, breaks)
+    closers = _find_closers(text, tokens, is_prose=True)  # implied stops have moved them
+    return Document(text, tuple(tokens), tuple(numbers), closers)
 
 
-def _with_implied_stops(text: str, tokens: list[Token]) -> list[Token]:
-    """Add the full stop that the corpora have after a heading or a final abbreviation."""
-    if "\n" not in text and "\r" not in text and text.islower():
-        return tokens
-    breaks = _hard_breaks(text)
-    completed = []
-    for token in tokens:
-        completed.append(token)
-        if token.word in _LINE_ENDS:
-            continue
-        ends_abbreviation = (
-            token.word.endswith(".")
-            and token.word not in _TITLES
-            and _OPENS_SENTENCE.match(text, token.end)
-        )
-        if ends_abbreviation or token.end in breaks:
-            completed.append(Token(".", token.end, token.end))
-    return completed
+def read_as_corpus(text: str) -> Document:
+    """By fixed rules, on which stored scores, traces and training state depend."""
+    tokens = corpus_rules.with_implied_stops(text, split_tokens(text))
+    closers = _find_closers(text, tokens, is_prose=False)
+    numbers = corpus_rules.number_sentences(text, tokens, closers)
+    return Document(text, tuple(tokens), numbers, closers)
 
 
-def _hard_breaks(text: str) -> set[int]:
-    """Where lines end because their author ended them, not because they were wrapped."""
-    lines = list(re.finditer(r"\S(?:[^\r\n]*\S)?", text))
-    if len(lines) < 2:
-        return set()
-    width = sorted(len(line[0]) for line in lines)[len(lines) * 3 // 4]
-    breaks = set()
-    for line, following in pairwise(lines):
-        gap = text[line.end() : following.start()]
-        blank_line = len(re.findall(r"\r\n|\r|\n", gap)) > 1
-        filled = width <= _WIDEST_WRAP and len(line[0]) + len(following[0].split()[0]) > 0.7 * width
-        goes_on = following[0][0].islower() or line[0].endswith(",")
-        if not goes_on and (blank_line or not filled):
-            breaks.add(line.end())
-    return breaks
+def is_tokenized(text: str) -> bool:
+    """Whether it has spaces before its punctuation, or has neither punctuation nor capitals."""
+    opening = text[:_CHARACTERS_JUDGED]
+    spaced, attached = len(_SPACED_MARK.findall(opening)), len(_ATTACHED_MARK.findall(opening))
+    return spaced > attached or not (attached or _CAPITAL.search(opening))
 
 
-def _find_closers(text: str, tokens: list[Token]) -> frozenset[int]:
+def _find_closers(text: str, tokens: list[Token], is_prose: bool) -> frozenset[int]:
     closers = set()
     is_open = dict.fromkeys(QUOTES, False)
     for position, (word, start, end) in enumerate(tokens):
@@ -97,9 +88,12 @@ def _find_closers(text: str, tokens: list[Token]) -> frozenset[int]:
             touches_right = text[end : end + 1].isalnum()
             if touches_left and text[start - 1].isdigit() and piece in "'\"":
                 closes = True  # feet and inches, too, open nothing
+            elif is_prose and word == '"' and touches_left != touches_right:
+                # Its place outweighs its shape, as in ''this'', ”this” and „this“.
+                closes = touches_left and (is_open[word] or piece not in ("``", "“", "„", "«"))
             elif piece in ("``", "`", "“", "‘", "„", "«"):
                 closes = False
-            elif piece in ("''", "”", "’", "»"):
+            elif piece in ("”", "’", "»") or (piece == "''" and not is_prose):
                 closes = True
             elif touches_left or touches_right:
                 closes = not touches_right
@@ -112,22 +106,3 @@ def _find_closers(text: str, tokens: list[Token]) -> frozenset[int]:
         if closes:
             closers.add(position)
     return frozenset(closers)
-
-
-def _number_sentences(text: str, tokens: list[Token], closers: frozenset[int]) -> tuple[int, ...]:
-    is_cased = not text.islower()
-    numbers = []
-    sentence, ended = 0, False
-    for position, (word, start, _) in enumerate(tokens):
-        if ended and word not in STOPS and position not in closers:
-            # In `"Why?" she asked` and `Node.js`, the small letter shows that the sentence goes on.
-            last = tokens[position - 1]
-            goes_on = is_cased and (
-                ((last.word != "." or last.end == start) and text[start].islower())
-                or _INNER_STOP.match(text, last.start)
-            )
-            sentence += not (goes_on or word == ",")
-            ended = False
-        ended = ended or word in STOPS
-        numbers.append(sentence)
-    return tuple(numbers)

@@ -4,11 +4,10 @@ import re
 from functools import cache
 from pathlib import Path
 
-_WORD = re.compile(r"[^\W\d_]{3,}")
+import pycld2
+
+_NOT_LETTERS = re.compile(r"[\W\d_]+")
 _CHARACTERS_JUDGED = 3000
-_FEWEST_WORDS = 4
-# Technical English has many rare words, but it has these too, and other languages do not.
-_ONLY_ENGLISH = re.compile(r"\b(?:the|of|and|that|with|from|were|which|this|have)\b", re.I)
 
 FUNCTION_WORDS = frozenset(
     """
@@ -36,14 +35,7 @@ def common_words() -> frozenset[str]:
 
 
 def looks_foreign(text: str) -> bool:
-    """Whether most of its letters are not Latin, or most of its words, names aside, are unknown."""
-    opening = text[:_CHARACTERS_JUDGED]
-    words = _WORD.findall(opening)
-    letters = "".join(words)
-    if 2 * sum(letter > "\u024f" for letter in letters) > len(letters):
-        return True
-    if 15 * len(_ONLY_ENGLISH.findall(opening)) >= len(words):
-        return False
-    plain = [word.lower() for word in words if not word.istitle()]
-    known = sum(word in common_words() for word in plain)
-    return len(plain) >= _FEWEST_WORDS and 2 * known < len(plain)
+    """False in doubt, as for a few words or a list of names."""
+    words = _NOT_LETTERS.sub(" ", text[:_CHARACTERS_JUDGED])  # it refuses control characters
+    is_sure, _, ((_, language, _, _), *_) = pycld2.detect(words, isPlainText=True)
+    return is_sure and language not in ("en", "un")

@@ -56,11 +56,11 @@ def story_start(text: str) -> int:
         if len(line[0]) > _LONGEST_LINE:
             break
         is_apart = bool(_BLANK_LINE.match(text, line.end()))
-        if _is_label(line[0]):
+        if is_label(line[0]):
             start = certain = following.start()
-        elif _is_title(line[0], following[0], is_apart):
+        elif is_title(line[0], following[0], is_apart):
             start, titles = following.start(), titles + 1
-        elif is_apart or _STOP.search(line[0]) or not _is_label(following[0]):
+        elif is_apart or _STOP.search(line[0]) or not is_label(following[0]):
             break  # or else it is the start of a title or a caption that the next line ends
     start = certain if titles > _MOST_TITLES else start
     story = text[start : start + 5000]
@@ -79,7 +79,7 @@ def _under_byline(lines: list[str]) -> int:
     return 0
 
 
-def _is_label(line: str) -> bool:
+def is_label(line: str) -> bool:
     return len(line) <= _LONGEST_LINE and bool(_DATE_OR_CAPTION.match(line))
 
 
@@ -87,14 +87,14 @@ def _goes_on(line: str) -> bool:
     return line[0].islower() and line.split(maxsplit=1)[0].islower()  # as "iPhone" does not
 
 
-def _is_title(line: str, following: str, is_apart: bool) -> bool:
+def is_title(line: str, following: str, is_apart: bool) -> bool:
     """Not the first line of a wrapped sentence, which also has no stop, but fills its width."""
     words = line.split()
     if len(words) > _LONGEST_TITLE or _goes_on(following) or line[-1] in ",;:":
         return False
     is_styled = len(words) > 2 and all(not w[0].islower() or w in FUNCTION_WORDS for w in words)
     if _ENDS_SENTENCE.search(line):
-        return line[-1] in "?!" and (is_styled or _is_label(following))
+        return line[-1] in "?!" and (is_styled or is_label(following))
     if is_apart:
         return True
     if words[-1] in FUNCTION_WORDS or _STOP.search(line):

@@ -1,20 +1,29 @@
 """A user's text on its way to a model, and the results on their way back."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
 from summ_core import limits
 from summ_core.errors import SummscopeError
-from summ_core.text.document import Document, read_document
+from summ_core.text.document import Document, read_as_corpus, read_document
 from summ_core.text.english import looks_foreign
-from summ_core.text.sections import section_spans
+from summ_core.text.sections import section_starts
 from summ_core.text.summary import Candidate, Summary
-from summ_core.text.tidying import Tidied, tidy
+from summ_core.text.tidying import LeftOut, Tidied, tidy, tidy_as_corpus
 from summ_core.text.tokens import is_word
 
 FOREIGN_NOTE = "The text does not look like English, the only language that the models know."
 FRONT_MATTER_NOTE = "The title, byline or caption above the story was left out."
+LEFT_OUT_NOTES: dict[LeftOut, str] = {
+    "front matter": FRONT_MATTER_NOTE,
+    "dateline": "The dateline was left out.",
+    "heading": "Headings were left out.",
+    "caption": "Captions were left out.",
+    "note": "Footnotes or their marks were left out.",
+    "references": "The bibliographic references were left out.",
+}
 
 _TOO_LONG_A_WORD = re.compile(rf"(?<!\S)\S{{{limits.WORD_CHARACTERS + 1}}}")
 
@@ -47,11 +56,8 @@ class Intake:
 
     @property
     def notes(self) -> tuple[str, ...]:
-        notes = {
-            FOREIGN_NOTE: looks_foreign(self.tidied.text),
-            FRONT_MATTER_NOTE: self.tidied.skips_front_matter,
-        }
-        return tuple(note for note, holds in notes.items() if holds)
+        left_out = (note for kind, note in LEFT_OUT_NOTES.items() if kind in self.tidied.left_out)
+        return (*[FOREIGN_NOTE] * looks_foreign(self.tidied.text), *left_out)
 
 
 def take_in(text: object) -> Intake:
@@ -61,10 +67,23 @@ def take_in(text: object) -> Intake:
     if not text.strip():
         raise SummscopeError("The text is empty: there is nothing to summarize.")
     tidied = tidy(text)
-    document = read_document(tidied.text)
+    document = read_document(tidied.text, tidied.breaks)
     if not any(is_word(word) and word.strip("#") for word in document.words):
         raise SummscopeError("The text has no words: there is nothing to summarize.")
     return Intake(tidied, document)
+
+
+def document_at(text: str, spans: Sequence[tuple[int, int]]) -> Document:
+    """The text as it was read when its tokens had these spans.
+
+    Version 0.1 read all text as a corpus, and its traces' actions point at those tokens.
+    """
+    intake = take_in(text)
+    found = [intake.tidied.span(*token[1:]) for token in intake.document.tokens]
+    first = found.index(spans[0]) if spans and spans[0] in found else 0
+    if found[first : first + len(spans)] == list(spans):
+        return intake.document
+    return read_as_corpus(tidy_as_corpus(text).text)
 
 
 def check_size(text: str, name: str) -> None:
@@ -84,5 +103,5 @@ def split_sections(text: str) -> list[tuple[int, int]]:
     They cover the text, and each is short enough for the article models to read whole.
     """
     intake = take_in(text)
-    starts = [0, *(intake.tidied.span(a, b)[0] for a, b in section_spans(intake.document)[1:])]
+    starts = section_starts(intake.document, intake.tidied)
     return list(zip(starts, [*starts[1:], len(text)], strict=True))

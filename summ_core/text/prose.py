@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import count
+from functools import cached_property
 from typing import NamedTuple
 
 from summ_core.text.casing import Casing, capitalise
@@ -18,7 +18,10 @@ _OPENER_OF = {closer: opener for opener, closer in BRACKETS.items()}
 _CURLY = {'"': "“”", "'": "‘’"}
 _CLOSING_FORM = BRACKETS | {"“": "”", "‘": "’", '"': '"', "'": "'"}
 # After an apostrophe: 80s, or 99 where the sentence has no quote that would close it.
-_SHORT_YEAR = re.compile(r"\d0s\b|\d\d(?![\w'’-])(?![^.\n]*\S['’](?!\w))")
+_SHORT_YEAR = re.compile(r"\d0s\b|\d\d(?![\w'’-])(?![^.\n]{0,300}\S['’](?!\w))")
+_ITEM = re.compile(r"(?<!\S)(?:[a-z]|\d{1,3}\.)\)\Z")
+_PAUSES = frozenset({",", ";", ":"})
+_AT_THE_END = ".!?([{"
 _ENCLOSING = "".join([*_CLOSING_FORM, *_CLOSING_FORM.values()])
 
 
@@ -52,7 +55,8 @@ class _Writer:
         self.words: list[Word] = []
         self.last = Choice("", None, "generated")
         self.last_in_run = False
-        self.unclosed: dict[str, int] = {}  # each open quote or bracket, and its place in `words`
+        self.quotes: dict[str, int] = {}  # each open quote, and its place in `words`
+        self.brackets: list[int] = []  # the places of those that are open in this sentence
         self.sentence = 0
         self.sentence_ended = False
         self.runs_on: set[int] = set()  # sentences that the next one follows in the article too
@@ -70,10 +74,14 @@ class _Writer:
         text = self._written(choice) if is_single else self._spell(choice, in_run, closes)
         if self.capital_due and text and not opens and word != "--":
             text, self.capital_due = capitalise(text), False
-        if opens:
-            self.unclosed[word] = len(self.words)
-        elif closes and self.unclosed.pop(_OPENER_OF.get(word, word), None) is None:
+        if opens and word in BRACKETS:
+            self.brackets.append(len(self.words))
+        elif opens:
+            self.quotes[word] = len(self.words)
+        elif closes and not self._finds_opener(word):
             text = text if self._is_apostrophe(choice, in_run) else ""
+        elif word == "." and self.last.word in _PAUSES:
+            text = self._stop_after_pause(choice)
 
         span = None if position is None else self.document.tokens[position][1:]
         space = self._space_before(choice, in_run, closes)
@@ -83,40 +91,91 @@ class _Writer:
 
     def stop(self) -> None:
         """News highlights that end on a quote have no full stop, and models learn that."""
+        self._close_brackets()
         places = [i for i, word in enumerate(self.words) if word.text.strip(_ENCLOSING)]
         if places and not (last := self.words[places[-1]]).text.endswith((*STOPS, "…")):
             text = last.text.rstrip(",;:")
             self.words[places[-1]] = replace(last, text=f"{text}.")
 
     def finish(self) -> tuple[Word, ...]:
-        """Close what was left open, at the end of the passage that opened it."""
-        for place in reversed(self.unclosed.values()):
-            opener = self.words[place]
-            last = next(each for each in count(opener.sentence) if each not in self.runs_on)
-            own = (i for i, word in enumerate(self.words) if word.sentence <= last and word.text)
-            end = max(own, default=place)
-            closer = _CLOSING_FORM.get(opener.text, "")
-            text = self.words[end].text + closer if end > place else ""
-            self.words[end] = replace(self.words[end], text=text)
+        """Close what was left open; a quote, at the end of the passage that opened it."""
+        self._close_brackets()
+        for place in reversed(self.quotes.values()):
+            last = self.words[place].sentence
+            while last in self.runs_on:
+                last += 1
+            inside = (i for i, word in enumerate(self.words) if word.sentence <= last and word.text)
+            self._close(place, max(inside, default=place))
         return tuple(self.words)
+
+    def _close_brackets(self) -> None:
+        """Within their sentence: before its stop, unless they hold all of it."""
+        end = last = len(self.words) - 1
+        while self.brackets and end > 0 and not self.words[end].text.strip(_AT_THE_END):
+            end -= 1
+        while self.brackets:
+            place = self.brackets.pop()
+            holds_all = place == 0 or self.words[place - 1].sentence < self.sentence
+            self._close(place, last if holds_all and end > place else end)
+
+    def _close(self, place: int, end: int) -> None:
+        """An opener with nothing after it goes."""
+        closer, text = _CLOSING_FORM.get(self.words[place].text, ""), self.words[end].text
+        if end > place:
+            self.words[end] = replace(self.words[end], text=text + closer)
+        else:
+            self.words[place] = replace(self.words[place], text="")
+
+    def _finds_opener(self, closer: str) -> bool:
+        """Which is then no longer open."""
+        if closer in QUOTES:
+            return self.quotes.pop(closer, None) is not None
+        if not self._is_open(_OPENER_OF[closer]):
+            return False
+        self.brackets.pop()
+        return True
+
+    def _is_open(self, opener: str) -> bool:
+        innermost = self.words[self.brackets[-1]].text if self.brackets else ""
+        return opener in self.quotes or opener == innermost
+
+    def _stop_after_pause(self, choice: Choice) -> str:
+        """A colon that ends a line needs no stop. Any other such mark gives way to it."""
+        if self.last.word == ":" and choice.position is not None and not self._has_span(choice):
+            return ""
+        self.words[-1] = replace(self.words[-1], text="")
+        return "."
+
+    def _has_span(self, choice: Choice) -> bool:
+        _, start, end = self.document.tokens[choice.position or 0]
+        return start < end
 
     def _has_no_partner(self, choice: Choice, in_run: bool) -> bool:
         """As the marks do in '99, in 5'11" and in 1)."""
         word, position, document = choice.word, choice.position, self.document
-        if position is None or word not in QUOTES | {")"}:
+        if position is None or (word not in QUOTES and word != ")"):
             return False
         _, start, end = document.tokens[position]
         if word == "'" and _SHORT_YEAR.match(document.text, end):
             return True
         opener = _OPENER_OF.get(word, word)
         follows_number = in_run and document.text[start - 1].isdigit()
-        if not follows_number or opener in self.unclosed:
+        is_item = in_run and word == ")" and _ITEM.search(document.text, max(0, start - 4), end)
+        if not (follows_number or is_item) or self._is_open(opener):
             return False
-        return not any(
-            document.words[i] == opener and i not in document.closers
-            for i in range(position)
-            if document.sentence_of[i] == document.sentence_of[position]
+        return (
+            self._first_openers.get((document.sentence_of[position], opener), position) >= position
         )
+
+    @cached_property
+    def _first_openers(self) -> dict[tuple[int, str], int]:
+        """For each sentence, where it first opens each kind of quote or bracket."""
+        document = self.document
+        return {
+            (document.sentence_of[position], word): position
+            for position, word in reversed(list(enumerate(document.words)))
+            if (word in QUOTES or word in BRACKETS) and position not in document.closers
+        }
 
     def _written(self, choice: Choice) -> str:
         return surface(self.document.text, self.document.tokens[choice.position or 0])
@@ -126,15 +185,18 @@ class _Writer:
             return choice.word in _OPENER_OF
         if in_run and self.words[-1].text not in STOPS:
             return choice.position in self.document.closers
-        return choice.word in self.unclosed or (in_run and choice.position in self.document.closers)
+        return choice.word in self.quotes or (in_run and choice.position in self.document.closers)
 
     def _is_apostrophe(self, choice: Choice, in_run: bool) -> bool:
         return choice.word == "'" and in_run and self.last.word.endswith(("s", "in"))
 
     def _track_sentence(self, choice: Choice, in_run: bool, closes: bool) -> None:
-        if self.sentence_ended and not closes and choice.word not in STOPS:
+        if not closes and choice.word not in STOPS:
             numbers, position = self.document.sentence_of, choice.position or 0
-            if not (in_run and numbers[position] == numbers[position - 1]):
+            is_new = numbers[position] > numbers[position - 1] if in_run else self.sentence_ended
+            # A closing quote that was copied from afar may precede a new sentence of the article.
+            if is_new and (self.sentence_ended or self.last_in_run):
+                self._close_brackets()
                 self.runs_on |= {self.sentence} if in_run and self.last_in_run else set()
                 self.sentence += 1
                 self.capital_due = True
@@ -143,10 +205,11 @@ class _Writer:
 
     def _spell(self, choice: Choice, in_run: bool, closes: bool) -> str:
         word, position = choice.word, choice.position
-        if word == "." and self.last.word.endswith("."):
+        is_ellipsis = in_run and self.last.word == "." and self.document.is_prose
+        if word == "." and self.last.word.endswith(".") and not is_ellipsis:
             return ""  # "in the U.S." takes no second stop
         if word in QUOTES:
-            opener = self.words[self.unclosed[word]].text if word in self.unclosed else None
+            opener = self.words[self.quotes[word]].text if word in self.quotes else None
             if closes and opener:
                 return _CLOSING_FORM[opener]
             curly = position is not None and self._written(choice) in _CURLY[word]

@@ -1,46 +1,50 @@
 """Dividing a long text into parts that a model can read whole."""
 
-import re
 from math import ceil
 
 from summ_core.text.document import Document
-from summ_core.text.front_matter import story_start
+from summ_core.text.tidying import Tidied
+from summ_core.text.tokens import Token
 
 WHOLE_TOKENS = 400  # what the article models read
 SECTION_TOKENS = 390  # less, since a part alone may gain a stop or two
 
 _PARAGRAPH_WORTH = 40  # how many tokens off the even share a cut may move, to fall at one of these
 _HEADING_WORTH = 120
-_HEADING = re.compile(r"[^\r\n]{0,80}[^\s.!?\"”’',;:)] *\r?\n *\r?\n")
+_LONGEST_TITLE = 25  # tokens
 
 
-def section_spans(document: Document) -> list[tuple[int, int]]:
-    """Of like lengths, and cut at a heading, a paragraph or a sentence where there is one."""
+def section_starts(document: Document, tidied: Tidied) -> list[int]:
+    """In the original: evenly spaced, at a heading, a paragraph or a sentence if one is near."""
     tokens, cuts = document.tokens, [0]
     while (left := len(tokens) - cuts[-1]) > (SECTION_TOKENS if cuts[1:] else WHOLE_TOKENS):
         first = cuts[-1]
         even = first + left / max(2, ceil(left / (0.9 * SECTION_TOKENS)))
         places = range(first + SECTION_TOKENS // 4, first + SECTION_TOKENS + 1)
-        cuts.append(
-            max((_worth(document, place) - abs(place - even), place) for place in places)[1]
-        )
-    starts = [0, *(tokens[cut].start for cut in cuts[1:])]
-    return list(zip(starts, [*starts[1:], len(document.text)], strict=True))
+        cuts.append(max((_worth(document, tidied, x) - abs(x - even), x) for x in places)[1])
+    starts = [0]
+    for _, start, end in (tokens[cut] for cut in cuts[1:]):
+        opening = tidied.openings.get(start)
+        starts.append(opening.start if opening else tidied.span(start, end)[0])
+    return starts
 
 
-def _worth(document: Document, place: int) -> float:
-    text, numbers, (before, token) = (
-        document.text,
-        document.sentence_of,
-        document.tokens[place - 1 : place + 1],
-    )
+def _worth(document: Document, tidied: Tidied, place: int) -> float:
+    numbers, tokens = document.sentence_of, document.tokens
     if numbers[place] == numbers[place - 1]:
         return -SECTION_TOKENS
-    if before.start == before.end:  # an implied stop: a heading belongs to what follows it
+    opening = tidied.openings.get(tokens[place].start)
+    if opening and opening.has_heading:
+        return _HEADING_WORTH
+    if _is_implied(tokens[place - 1]):  # a line with no stop leads to what follows it
         return -_HEADING_WORTH
-    if not re.search(r"[\r\n]", text[before.end : token.start]):
+    if not opening:
         return 0
-    opening = text[token.start : token.start + 5000]
-    if len(opening[: story_start(opening)].strip().splitlines()) > 1:
-        return -SECTION_TOKENS  # the section would lose those lines, as if they were its title
-    return _HEADING_WORTH if _HEADING.match(text, token.start) else _PARAGRAPH_WORTH
+    ahead = range(place, min(place + _LONGEST_TITLE, len(tokens)))
+    if any(_is_implied(tokens[i]) and numbers[i] == numbers[place] for i in ahead):
+        return -SECTION_TOKENS  # a section would lose a line with no stop, as if it were its title
+    return _PARAGRAPH_WORTH
+
+
+def _is_implied(token: Token) -> bool:
+    return token.start == token.end

@@ -1,20 +1,31 @@
-"""Undoing what layout did to a text, while remembering where each character came from."""
+"""A text's story without its layout, and where each character of it came from."""
 
 import re
 import unicodedata
 from bisect import bisect_left, bisect_right
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
 from functools import cache
+from itertools import zip_longest
+from typing import Literal, NamedTuple
 
+from summ_core.text.blocks import STORY_ROLES, Block, Role
+from summ_core.text.document import is_tokenized
 from summ_core.text.english import common_words
 from summ_core.text.front_matter import story_start
+from summ_core.text.lines import read_lines
+from summ_core.text.marks import dateline_length, note_marks
+from summ_core.text.papers import ABSTRACT
+from summ_core.text.roles import find_blocks
+
+LeftOut = Role | Literal["dateline"]
 
 _SAME_LENGTH = {
     **dict.fromkeys(map(ord, "\u00a0\u1680\u202f\u205f\u3000"), " "),
     **dict.fromkeys(range(0x2000, 0x200B), " "),
     **dict.fromkeys(map(ord, "\v\f\x85\u2028\u2029"), "\n"),
 }
-_SURROGATE = re.compile("[\ud800-\udfff]")
+_SURROGATE = re.compile("[\ud800-\udfff]")  # half a character could never be saved
 _BREAK = r"[ \t]*(?:\r\n|\r|\n)[ \t]*"
 _LAYOUT = re.compile(
     rf"""
@@ -28,50 +39,154 @@ _LETTERS = re.compile(r"[^\W\d_]*")
 _LONGEST_PART = 40
 
 
-@dataclass(frozen=True)
-class Tidied:
-    original: str
-    text: str
-    skips_front_matter: bool
-    # Each change: where it starts and ends in `text`, and in `original`.
-    changes: list[tuple[int, int, int, int]]
+class _Edit(NamedTuple):
+    start: int
+    end: int
+    text: str = ""
 
-    def span(self, start: int, end: int) -> tuple[int, int]:
-        """From `text` to `original`."""
-        last = self.end(end)
+
+class _Edited:
+    """A text after edits, which come in order and do not overlap."""
+
+    def __init__(self, before: str, edits: Iterable[_Edit]) -> None:
+        # Each change: where it starts and ends in `text`, and in `before`.
+        self.changes = [(0, 0, 0, 0)]
+        pieces, length, done = [], 0, 0
+        for start, end, text in edits:
+            pieces += [before[done:start], text]
+            length += start - done + len(text)
+            self.changes.append((length - len(text), length, start, end))
+            done = end
+        self.text = "".join(pieces) + before[done:]
+
+    def start_before(self, start: int) -> int:
         index = bisect_right(self.changes, start, key=lambda change: change[0]) - 1
         _, stop, before, after = self.changes[index]
-        return min(before if start < stop else after + start - stop, last), last
+        return before if start < stop else after + start - stop
 
-    def end(self, end: int) -> int:
+    def end_before(self, end: int) -> int:
         index = max(0, bisect_left(self.changes, end, key=lambda change: change[0]) - 1)
         _, stop, _, after = self.changes[index]
         return after + max(0, end - stop)
 
+    def place_after(self, place: int) -> int:
+        """A place within an edit moves to where that starts."""
+        index = bisect_right(self.changes, place, key=lambda change: change[2]) - 1
+        start, stop, _, after = self.changes[index]
+        return start if place < after else stop + place - after
 
-def tidy(original: str) -> Tidied:
-    """Odd spaces, ligatures and words split across lines become plain. A title or byline goes."""
-    original = _SURROGATE.sub("\ufffd", original)  # half a character could never be saved
+
+class Opening(NamedTuple):
+    """Where a paragraph begins."""
+
+    start: int  # in the original, with any headings above it and its own bullet or number
+    has_heading: bool
+
+
+@dataclass(frozen=True)
+class Tidied:
+    original: str
+    steps: tuple[_Edited, ...]
+    left_out: frozenset[LeftOut]
+    breaks: frozenset[int] | None = None  # where paragraphs end in `text`; unknown in a corpus
+    openings: Mapping[int, Opening] = field(default_factory=dict)  # by their places in `text`
+
+    @property
+    def text(self) -> str:
+        return self.steps[-1].text
+
+    @property
+    def skips_front_matter(self) -> bool:
+        return "front matter" in self.left_out
+
+    def span(self, start: int, end: int) -> tuple[int, int]:
+        """From `text` to `original`."""
+        for step in reversed(self.steps):
+            start, end = step.start_before(start), step.end_before(end)
+        return min(start, end), end
+
+    def end(self, end: int) -> int:
+        return self.span(end, end)[1]
+
+
+def tidy(original: str, keep_all: bool = False) -> Tidied:
+    """The paragraphs and list items, without their bullets, note marks and dateline.
+
+    With `keep_all`, only bullets and note marks go.
+    """
+    if is_tokenized(original):
+        return tidy_as_corpus(original, keep_all)
+    original = _SURROGATE.sub("\ufffd", original)
     whole = original.translate(_SAME_LENGTH)
-    done = story_start(whole)
-    pieces, changes, length = [], [(0, 0, 0, done)], 0
+    plain = _Edited(whole, _layout_edits(whole, 0))
+    lines = read_lines(plain.text)
+    blocks = find_blocks(plain.text, lines)
+    if keep_all:
+        blocks = [block._replace(role="paragraph") for block in blocks]
+    cuts = list(_cuts(plain.text, blocks, keep_all))
+    story = _Edited(plain.text, (edit for edit, _ in cuts))
+
+    ends = {line.end for line in lines if line.ends_paragraph}
+    breaks, openings, above = set(), {}, list[Block]()
+    is_open = False
+    for block, following in zip_longest(blocks, blocks[1:]):
+        if block.role not in STORY_ROLES:
+            above = [*above[:1], block] if block.role == "heading" else []
+            continue
+        if not is_open:
+            start = plain.start_before((above or [block])[0].start)
+            openings[story.place_after(block.start)] = Opening(start, bool(above))
+        is_open = block.end not in ends and bool(following and following.role in STORY_ROLES)
+        breaks |= set() if is_open else {story.place_after(block.end)}
+        above = []
+    left_out = frozenset(kind for _, kind in cuts if kind)
+    return Tidied(original, (plain, story), left_out, frozenset(breaks), openings)
+
+
+def tidy_as_corpus(original: str, keep_all: bool = False) -> Tidied:
+    """Only a title or byline goes. Stored scores and training state depend on the result."""
+    original = _SURROGATE.sub("\ufffd", original)
+    whole = original.translate(_SAME_LENGTH)
+    start = 0 if keep_all else story_start(whole)
+    story = _Edited(whole, [_Edit(0, start), *_layout_edits(whole, start)])
+    return Tidied(original, (story,), frozenset(["front matter"] if start else []))
+
+
+def _cuts(text: str, blocks: list[Block], keep_all: bool) -> Iterator[tuple[_Edit, LeftOut | None]]:
+    """What goes, in order, and what the reader should be told of it."""
+    is_first = True
+    marks = list(note_marks(text))
+    for block, following in zip_longest(blocks, blocks[1:]):
+        if block.role not in STORY_ROLES:
+            is_rule = not any(c.isalnum() for c in block.text)
+            cut = _Edit(block.start, following.start if following else len(text))
+            yield cut, None if is_rule else block.role
+            continue
+        label = ABSTRACT.match(block.text) if is_first else None
+        start = label.end() if label and label.end() < len(block.text) else len(block.marker)
+        end = start if keep_all else start + dateline_length(block.text[start:], is_first)
+        if end:
+            yield _Edit(block.start, block.start + end), "dateline" if end > start else None
+        first, last = (bisect_left(marks, (x, 0)) for x in (block.start + end + 1, block.end))
+        yield from ((_Edit(*mark), "note") for mark in marks[first:last])
+        is_first = False
+
+
+def _layout_edits(text: str, start: int) -> Iterator[_Edit]:
+    """Ligatures, invisible characters and words split across lines become plain."""
 
     @cache
     def own_words() -> frozenset[str]:
-        words = re.findall(r"\w+(?:-\w+)*", unicodedata.normalize("NFKC", whole).lower())
+        words = re.findall(r"\w+(?:-\w+)*", unicodedata.normalize("NFKC", text).lower())
         return frozenset(words).union(*(word.split("-") for word in words if "-" in word))
 
-    for match in _LAYOUT.finditer(whole, done):
-        plain, start = "", match.start()
+    for match in _LAYOUT.finditer(text, start):
         if match.lastgroup == "ligature":
-            plain = unicodedata.normalize("NFKC", match[0])
-        elif match.lastgroup == "hyphen" and _is_compound(whole, match, own_words()):
-            start += 1  # only the line break goes
-        pieces += [whole[done:start], plain]
-        length += start - done + len(plain)
-        changes.append((length - len(plain), length, start, match.end()))
-        done = match.end()
-    return Tidied(original, "".join(pieces) + whole[done:], changes[0][3] > 0, changes)
+            yield _Edit(*match.span(), unicodedata.normalize("NFKC", match[0]))
+        elif match.lastgroup == "hyphen" and _is_compound(text, match, own_words()):
+            yield _Edit(match.start() + 1, match.end())  # only the line break goes
+        else:
+            yield _Edit(*match.span())
 
 
 def _is_compound(text: str, hyphen: re.Match[str], own_words: frozenset[str]) -> bool:

@@ -11,6 +11,9 @@ from typing import NamedTuple
 TOKENIZER_VERSION = 1
 UNKNOWN_WORD = "<unk>"
 CURRENCY = "¤"
+STOPS = frozenset({".", "!", "?"})
+QUOTES = frozenset({'"', "'"})
+BRACKETS = {"(": ")", "[": "]", "{": "}"}
 
 
 class Token(NamedTuple):
@@ -21,7 +24,7 @@ class Token(NamedTuple):
     end: int
 
 
-_ALWAYS_ABBREVIATED = (
+ALWAYS_ABBREVIATED = (
     "mr|mrs|ms|dr|prof|st|jr|sr|sen|sens|rep|reps|gov|gen|lt|col|sgt|cpl|pvt|spc|pfc|maj|capt|adm|"
     "cmdr|brig|det|supt|insp|rev|mt|ave|blvd|inc|corp|co|cos|ltd|bros|bhd|dept|vs|etc|approx|ph\\.d|"
     "jan|feb|apr|aug|sep|sept|oct|nov|dec|calif|fla|ariz|colo|conn|mich|minn|okla|tenn|wis|va|ky"
@@ -40,7 +43,7 @@ _TOKEN = re.compile(
     | (?P<pound>\#(?=[ ]\d))                                # the Treebank's pound sign
     | https?://[^\s<>"]*[\w/]
     | [a-z](?:\.[a-z])+\b\.?                                # U.S., p.m.
-    | (?:{_ALWAYS_ABBREVIATED}|(?<!\d)[a-hj-z])\.(?![.\w])
+    | (?:{ALWAYS_ABBREVIATED}|(?<!\d)[a-hj-z])\.(?![.\w])
     | (?:{_SOMETIMES_ABBREVIATED})\.(?=[ ]?[,)]|\s(?-i:[a-z]))
     | nos?\.(?=\s?[\d\#])
     | n['’]t\b | ['’]{_CLITIC} | [a-z]+?(?=n['’]t\b)
@@ -72,6 +75,15 @@ _SAME_MARK = (
 )
 _INVISIBLES = re.compile(f"[{_INVISIBLE}]")
 _INITIALISM = re.compile(r"[a-z](?:\.[a-z])+")
+_EMOJI_PART = r"[\ufe0e\ufe0f\u20e3\U0001f3fb-\U0001f3ff\U000e0020-\U000e007f]|\u200d[^\w\s]"
+_WHOLE = re.compile(
+    rf"""
+      (?<![\w.+-])[\w.+-]++@[\w-]++(?:\.[\w-]++)+  # an e-mail address
+    | [\U0001f1e6-\U0001f1ff]{{2}}                 # a flag
+    | \S(?:{_EMOJI_PART})+
+    """,
+    re.VERBOSE,
+)
 
 
 def split_tokens(text: str) -> list[Token]:
@@ -79,6 +91,20 @@ def split_tokens(text: str) -> list[Token]:
         Token("£" if match.lastgroup else _normalise(match[0]), *match.span())
         for match in _TOKEN.finditer(text)
     ]
+
+
+def keep_whole(text: str, tokens: list[Token]) -> list[Token]:
+    """An e-mail address or a joined emoji becomes one token, so no model copies half of it."""
+    if text.isascii() and "@" not in text:
+        return tokens
+    inner = {place for x in _WHOLE.finditer(text) for place in range(x.start() + 1, x.end())}
+    whole: list[Token] = []
+    for token in tokens:
+        if whole and token.start in inner:
+            whole[-1] = Token(whole[-1].word + token.word, whole[-1].start, token.end)
+        else:
+            whole.append(token)
+    return whole
 
 
 @lru_cache(maxsize=1 << 17)
@@ -98,7 +124,8 @@ def _normalise(piece: str) -> str:
 
 def surface(text: str, token: Token) -> str:
     """The token as its author wrote it, less any corpus escape."""
-    piece = _INVISIBLES.sub("", text[token.start : token.end])
+    piece = text[token.start : token.end]
+    piece = piece if _WHOLE.match(piece) else _INVISIBLES.sub("", piece)  # emoji need their joiners
     if not piece or token.word == "£":
         return token.word
     return _ESCAPES.get(piece.lower(), piece)

@@ -107,7 +107,6 @@ def test_front_matter_is_left_out_with_a_note(opening):
         "A new history of the harbour was written\nby Ann Lee and Bo Kim.\n",
         "Published on 3 May, the report blames the council.\n\n",
         "Updated 2024 figures show a fall.\n\n",
-        "The orchard is the oldest in France.[1]\n\n",
         "The archive has been bought by Getty Images.\n\n",
         "Mend the pier\n\nRaise the wall\n\nDredge the river\n\nPay the crew\n\n",
         "March 4, 2031 was a wet day.\n\n",

@@ -1,0 +1,18 @@
+"""A document as blocks with roles."""
+
+from typing import Literal, NamedTuple
+
+Role = Literal["paragraph", "list item", "heading", "note", "caption", "front matter", "references"]
+
+STORY_ROLES: tuple[Role, ...] = ("paragraph", "list item")
+
+
+class Block(NamedTuple):
+    role: Role
+    text: str
+    start: int = 0  # where a block that was found in plain text lies in it
+    marker: str = ""  # the bullet or number that `text` opens on
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
