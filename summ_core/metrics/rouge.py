@@ -1,6 +1,10 @@
-"""ROUGE (Lin 2004) through rouge-score, with stemming."""
+"""ROUGE (Lin 2004) through rouge-score, with stemming.
+
+ROUGE-L is worked out here, to the same values: rouge-score takes minutes on long texts.
+"""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
@@ -9,7 +13,9 @@ from statistics import fmean
 from types import SimpleNamespace
 from typing import Any, NamedTuple
 
+from summ_core import limits
 from summ_core.errors import SummscopeError
+from summ_core.metrics.subsequences import union_words
 from summ_core.text.document import read_document
 
 ROUGES = ("rouge1", "rouge2", "rougeL")
@@ -43,17 +49,35 @@ def rouge(summary: str, references: str | Sequence[str], max_bytes: int | None =
         raise SummscopeError("ROUGE needs at least one reference.")
     if not all(isinstance(text, str) for text in (summary, *references)):
         raise SummscopeError("ROUGE takes strings, such as a summary's .text.")
+    for text in (summary, *references):
+        limits.check("A text to score", len(text), limits.CHARACTERS, "characters")
     note = NON_LATIN_NOTE if any(map(_is_non_latin, [summary, *references])) else None
     summary, *references = (
         _cut(text, max_bytes) if max_bytes else _sentence_lines(text)
         for text in (summary, *references)
     )
-    scorer, tokenize = rouge_scorer("rouge1", "rouge2", "rougeL"), _tokenizer().tokenize
-    scores = [scorer.score(target=each, prediction=summary).values() for each in references]
-    lengths = [len(tokenize(each)) for each in references]
+    scorer, lines = rouge_scorer("rouge1", "rouge2"), _token_lines(summary)
+    scores, lengths = [], []
+    for reference in references:
+        wanted = _token_lines(reference)
+        scores.append([*scorer.score(reference, summary).values(), _rouge_l(lines, wanted)])
+        lengths.append(sum(map(len, wanted)))
     sizes = (lengths, [max(0, length - 1) for length in lengths], lengths)
     rouge1, rouge2, rouge_l = map(_pooled, zip(*scores, strict=True), sizes)
     return Rouge(rouge1, rouge2, rouge_l, note)
+
+
+def _rouge_l(summary: list[list[str]], reference: list[list[str]]) -> Any:
+    """A word counts at most as often as the summary has it."""
+    written = Counter(word for line in summary for word in line)
+    hits = (Counter(union_words(reference, summary)) & written).total()
+    sizes = (written.total(), sum(map(len, reference)))
+    precision, recall = (hits / max(1, size) for size in sizes)
+    return SimpleNamespace(precision=precision, recall=recall)
+
+
+def _token_lines(text: str) -> list[list[str]]:
+    return list(map(_tokenizer().tokenize, text.split("\n")))
 
 
 def _pooled(scores: Sequence[Any], sizes: Sequence[int]) -> Measure:

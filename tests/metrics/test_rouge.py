@@ -1,4 +1,7 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from rouge_score.rouge_scorer import RougeScorer
 
 import summ_core
 from summ_core import rouge
@@ -31,3 +34,22 @@ def test_a_corpus_score_is_a_plain_mean_in_which_a_blank_text_counts():
     examples = [Example("Cats sleep.", ("Cats sleep.",)), Example("", ("Dogs bark.",))]
     result = evaluate(summ_core.load("lead-3"), examples)
     assert (result.mean("rouge1"), len(result.rows), result.without_summary) == (50, 2, 1)
+
+
+SENTENCES = st.lists(st.lists(st.sampled_from("abcde"), max_size=12).map(" ".join), max_size=4)
+
+
+@given(SENTENCES, SENTENCES)
+def test_rouge_l_is_rouge_score_s(summary, reference):
+    summary, reference = ("\n".join(["a", *lines, "b"]) for lines in (summary, reference))
+    expected = RougeScorer(["rougeLsum"]).score(reference, summary)["rougeLsum"]
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("summ_core.metrics.subsequences._COLUMNS_HELD", 5)
+        assert rouge(summary, reference).rougeL == pytest.approx([100 * x for x in expected])
+
+
+def test_rouge_l_of_one_long_sentence():
+    words = [f"w{number}" for number in range(3000)]
+    assert rouge(" ".join(words[1000:] + words[:1000]), " ".join(words)).rougeL.f1 == pytest.approx(
+        200 / 3
+    )
