@@ -1,7 +1,6 @@
 """A user's file as bytes, bytes as text, and writing a file whole."""
 
 import bz2
-import codecs
 import gzip
 import io
 import lzma
@@ -13,7 +12,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import IO, Any, NamedTuple
+from typing import IO, Any, NamedTuple, TextIO
 
 from summ_core import limits
 from summ_core.errors import SummscopeError
@@ -22,13 +21,13 @@ FileOrBytes = str | os.PathLike[str] | bytes
 
 _CHUNK = 1 << 24
 _PACKED = re.compile(r"\.(gz|xz|bz2|zst|zip)$", re.IGNORECASE)
-_CONTROLS = re.compile(rb"[\x00-\x08\x0e-\x19\x1c-\x1f]")
-_BOMS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
+_CONTROLS = re.compile(r"[\x00-\x06\x0e-\x19\x1c-\x1f]")
+_NOT_ASCII = re.compile(rb"[\x80-\xff]")
+# Whole units of four bytes, up to a place that is inside no UTF-8 or UTF-16 character.
+_WHOLE_CHARACTERS = re.compile(rb"(?s)(?:.{4})+?(?![\x80-\xff]|.[\xdc-\xdf])|.*")
+_SAMPLE_SIDE = 256
+# The likelier come first. With any more to choose from, short Windows-1252 text is misread.
+_ENCODINGS = {"utf_8": 0, "utf_16": 0, "utf_32": 0, "cp1252": 1, "utf_16_le": 2, "utf_16_be": 2}
 
 
 class File(NamedTuple):
@@ -147,21 +146,33 @@ _PACKERS: dict[bytes, tuple[str, Callable[[IO[bytes]], Any]]] = {
 
 
 def decode(data: bytes, name: str) -> str:
-    """A BOM, then UTF-8, then Windows-1252: detectors misread short English text."""
-    opening = data[:4096]
-    encoding = next((own for bom, own in _BOMS.items() if data.startswith(bom)), None)
-    for side, unmarked in enumerate(("utf-16-be", "utf-16-le")):
-        if 4 * opening[side::2].count(0) > len(opening) > 40 * opening[1 - side :: 2].count(0):
-            encoding = encoding or unmarked
-    if encoding:
-        return data.decode(encoding, errors="replace")
-    if 50 * len(_CONTROLS.findall(opening)) > len(opening) or data.startswith(b"%PDF-"):
-        raise SummscopeError(f"Cannot read {name}: it is not plain text.")
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        # Windows-1252 seldom forms a UTF-8 character, so as many of those show damage instead.
-        text = data.decode("utf-8-sig", errors="replace")
-        broken, accented = text.count("\ufffd"), len(text) - len(text.encode("ascii", "ignore"))
-        is_damaged = data.startswith(codecs.BOM_UTF8) or accented >= 2 * broken
-        return text if is_damaged else data.decode("cp1252", errors="replace")
+    return text_stream(data, name).read()
+
+
+def text_stream(data: bytes, name: str) -> TextIO:
+    """Decoded as it is read, with its line ends as they are."""
+    from charset_normalizer import from_bytes
+
+    sample = _sample(data)
+    # A table or a coloured log looks like noise at the usual threshold.
+    fitting = from_bytes(
+        sample, threshold=3, cp_isolation=[*_ENCODINGS], preemptive_behaviour=False
+    )
+    best = min(fitting, key=lambda match: _ENCODINGS[match.encoding], default=None)
+    if best is not None and not data.startswith(b"%PDF-"):
+        encoding = best.encoding.replace("utf_8", "utf_8_sig")
+        opening = data[:4096].decode(encoding, errors="replace")
+        if 50 * len(_CONTROLS.findall(opening)) <= len(opening):
+            return io.TextIOWrapper(io.BytesIO(data), encoding, errors="replace", newline="")
+    raise SummscopeError(f"Cannot read {name}: it is not plain text; save it as UTF-8.")
+
+
+def _sample(data: bytes) -> bytes:
+    """Around the first character outside ASCII, where encodings first differ.
+
+    So a large file costs no more than a small one, and a bad byte further on spoils only itself.
+    """
+    first = _NOT_ASCII.search(data)
+    middle = first.start() // 4 * 4 if first else 0
+    end = next(_WHOLE_CHARACTERS.finditer(data, middle + _SAMPLE_SIDE)).end()
+    return data[max(0, middle - _SAMPLE_SIDE) : end]

@@ -6,17 +6,24 @@ import pytest
 
 from summ_core.io.cleaning import strip_page_furniture
 from summ_core.io.corpus import Example, read_corpus
-from summ_core.io.files import read_text
+from summ_core.io.files import decode, read_text
 from summ_core.models.source import make_source, to_actions, to_word
 from summ_core.text.document import read_document
 from summ_core.text.vocabulary import UNKNOWN
 from tests.tiny import VOCABULARY
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
-def test_text_is_read_in_the_usual_encodings(encoding, tmp_path):
-    (tmp_path / "a.txt").write_text("Zoë’s £5", encoding=encoding)
-    assert read_text(tmp_path / "a.txt") == "Zoë’s £5"
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
+@pytest.mark.parametrize("text", ["Zoë’s £5", "café", "It’s", "\x1b[1mIt sank.\x1b[0m", ""])
+def test_text_is_read_in_the_usual_encodings(text, encoding, tmp_path):
+    (tmp_path / "a.txt").write_text(text, encoding=encoding)
+    assert read_text(tmp_path / "a.txt") == text
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
+def test_a_large_file_is_judged_where_its_first_accent_is(encoding):
+    text = "The ferry sank on Monday.\n" * 200 + "Zoë said: “It’s gone.”\n" * 200
+    assert decode(text.encode(encoding), "a.txt") == text
 
 
 @pytest.mark.parametrize(

@@ -80,9 +80,8 @@ def test_windows_text_that_forms_a_utf8_character_by_chance():
 
 
 def test_one_bad_byte_spoils_only_itself():
-    assert (
-        summ_core.read_file("Zoë ".encode() + b"\xff" + " won £5".encode()) == "Zoë \ufffd won £5"
-    )
+    text = "Zoë won £5. " * 30
+    assert summ_core.read_file(text.encode() + b"\xff" + text.encode()) == f"{text}\ufffd{text}"
 
 
 @pytest.mark.parametrize(
