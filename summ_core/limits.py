@@ -18,6 +18,7 @@ WORD_CHARACTERS = 2_000
 TABLE_BYTES = 200 * MEGABYTE  # packed or unpacked
 TABLE_ROWS = 100_000
 TABLE_COLUMNS = 1_000
+CELL_CHARACTERS = 20_000_000  # in a CSV file, where an unclosed quote would take all the rest
 CORPUS_BYTES = 8_000 * MEGABYTE
 CORPUS_ROWS = 10_000_000
 

@@ -1,12 +1,13 @@
 """Summarizing every row of a table."""
 
-from collections.abc import Callable, Mapping, MutableMapping, Sequence
+from collections.abc import Callable, Collection, Mapping, MutableMapping, Sequence
 from dataclasses import replace
 from hashlib import sha256
 from typing import Any
 
 from summ_core.api.summarizer import Summarizer
-from summ_core.io.tables.table import Table, references_in
+from summ_core.errors import SummscopeError
+from summ_core.io.tables.table import Table, is_missing, references_in
 from summ_core.metrics.rouge import ROUGES, rouge
 
 _ROWS_AT_ONCE = 16
@@ -34,33 +35,64 @@ def summarize_table(
         reference_column, text_column=text_column
     )
     texts = ["" if row.get(text_column) is None else row[text_column] for row in table.rows]
-    readable = [index for index in range(len(texts)) if index not in table.problems]
+    unreadable = {
+        index: f"its text is only {str(text).strip()}, which stands for a missing value"
+        for index, text in enumerate(texts)
+        if is_missing(text)
+    } | table.problems
+    readable = [index for index in range(len(texts)) if index not in unreadable]
     result = replace(table, columns=[*table.columns], rows=list(map(dict, table.rows)))
-    result.problems, done = dict(table.problems), {} if done is None else done
+    result.problems, result.notes = dict(unreadable), [*table.notes]
+    done = {} if done is None else done
+    added = added_columns(table.columns, models, bool(reference_column))
     for number, (label, model) in enumerate(models.items()):
-        parts = ["summary", *(ROUGES if reference_column else ()), "note"]
-        names = {part: _free_name(f"{label} {part}", result.columns) for part in parts}
+        names = added[label]
         result.columns += names.values()
-        for index, problem in table.problems.items():
+        for index, problem in unreadable.items():
             result.rows[index][names["note"]] = f"No summary: {problem}."
         for chunk in _chunks(readable, texts):
             found = _summaries(label, model, [texts[index] for index in chunk], settings, done)
-            for index, (text, sentences, notes, error) in zip(chunk, found, strict=True):
+            for index, (text, sentences, note, error) in zip(chunk, found, strict=True):
                 row = result.rows[index]
-                row[names["summary"]], row[names["note"]] = (
-                    text,
-                    f"No summary: {error}" if error else notes,
-                )
-                references = [
-                    x for x in references_in(row.get(reference_column or "")) if x.strip()
-                ]
+                cells = {"summary": text, "note": f"No summary: {error}" if error else note}
                 if error:
                     result.problems[index] = error.removesuffix(".")
-                elif reference_column and references:
-                    scores = rouge("\n".join(sentences), references)
-                    row |= {names[name]: round(getattr(scores, name).f1, 2) for name in ROUGES}
+                elif reference_column:
+                    scores, caveat = _scores(sentences, row.get(reference_column))
+                    cells |= scores | {"note": f"{note} {caveat}".strip()}
+                    if caveat and caveat not in result.notes:
+                        result.notes.append(caveat)
+                row |= {names[part]: cell for part, cell in cells.items()}
             report(number * len(texts) + chunk[-1] + 1)
     return result
+
+
+def added_columns(
+    columns: Collection[str], labels: Collection[str], has_references: bool
+) -> dict[str, dict[str, str]]:
+    """For each model, the names of the columns for its summary, its scores and its note."""
+    taken, added = set(columns), dict[str, dict[str, str]]()
+    for label in labels:
+        for part in ("summary", *(ROUGES if has_references else ()), "note"):
+            name = f"{label} {part}"
+            while name in taken:
+                name += " (new)"
+            taken.add(name)
+            added.setdefault(label, {})[part] = name
+    return added
+
+
+def _scores(sentences: list[str], cell: Any) -> tuple[dict[str, float], str]:
+    """Also why they are absent, or may mislead."""
+    references = [reference for reference in references_in(cell) if reference.strip()]
+    if not references:
+        is_mark = isinstance(cell, str) and cell.strip()
+        return {}, f"A reference that is only {is_mark} is not scored." if is_mark else ""
+    try:
+        scores = rouge("\n".join(sentences), references)
+    except SummscopeError as error:
+        return {}, str(error)
+    return {name: round(getattr(scores, name).f1, 2) for name in ROUGES}, scores.note or ""
 
 
 def _summaries(
@@ -87,7 +119,3 @@ def _chunks(indices: list[int], texts: Sequence[Any]) -> list[list[int]]:
         chunks[-1].append(index)
         size += len(str(texts[index]))
     return chunks
-
-
-def _free_name(name: str, taken: Sequence[str]) -> str:
-    return _free_name(f"{name} (new)", taken) if name in taken else name

@@ -1,18 +1,20 @@
 """The `summscope` command."""
 
-import io
+import logging
 import sys
 from typing import Annotated
 
 import typer
 
 from summ_core import __version__
+from summ_core.cli import options
 from summ_core.cli.evaluate import evaluate
 from summ_core.cli.explain import explain
 from summ_core.cli.models import models
 from summ_core.cli.serve import serve
 from summ_core.cli.study import study
 from summ_core.cli.summarize import summarize
+from summ_core.cli.terminal import guarded_output, harmless
 from summ_core.cli.train import train
 from summ_core.errors import SummscopeError
 
@@ -44,10 +46,16 @@ def _options(
     pass
 
 
+class _Notes(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        options.tell(f"Note: {record.getMessage()}")
+
+
 def main() -> None:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")  # Windows pipes default to a narrow code page
+    core = logging.getLogger("summ_core")
+    core.handlers, core.propagate = [_Notes()], False
     try:
-        commands(prog_name="summscope")
+        with guarded_output():
+            commands(prog_name="summscope")
     except SummscopeError as error:
-        sys.exit(f"summscope: {' '.join(str(error).splitlines())}")
+        sys.exit(f"summscope: {harmless(' '.join(str(error).splitlines()))}")

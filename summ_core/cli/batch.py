@@ -1,106 +1,136 @@
 """`summscope summarize` on a folder or a table."""
 
-import json
-import sys
-from collections import UserDict
-from contextlib import suppress
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from statistics import fmean
 from typing import Any
 
 from typer import Exit
 
-from summ_core.api.batch import summarize_table
-from summ_core.api.catalogue import fingerprint_of, load, task_of
+from summ_core.api.batch import added_columns, summarize_table
+from summ_core.api.catalogue import load, task_of
+from summ_core.api.summarizer import Summarizer
 from summ_core.cli import options
+from summ_core.cli.journal import Journal
 from summ_core.errors import SummscopeError
-from summ_core.io.files import write_whole
+from summ_core.io.outputs import check_output, claimed
+from summ_core.io.tables.parts import read_in_parts
 from summ_core.io.tables.table import Table
-from summ_core.io.tables.writing import check_format, write_table
+from summ_core.io.tables.writing import check_format, write_rows, write_text
 from summ_core.metrics.rouge import ROUGES
 
 _PROBLEMS_SHOWN = 10
 
 
 def summarize_rows(
-    table: Table,
+    file: Path,
     names: list[str],
     out: Path | None,
     as_json: bool,
     settings: dict[str, Any],
+    *,
+    sheet: str | None,
     text_column: str | None,
     reference_column: str | None,
 ) -> None:
     format = out.suffix[1:].lower() if out else "jsonl" if as_json else "csv"
     check_format(format)
-    text_column = table.text_column(text_column)
-    reference_column = table.reference_column(reference_column, task_of(names[0]), text_column)
-    loaded = [load(name) for name in names]
-    own_names = [model.name for model in loaded]
-    models = dict(
-        zip(own_names if len(set(own_names)) == len(names) else names, loaded, strict=True)
-    )
-    journal = Journal(out, list(map(fingerprint_of, names))) if out else None
-    if journal:
-        options.tell(f"Resuming: {len(journal):,} summaries are done.")
-    with options.progress_bar() as bar:
-        task = bar.add_task("Summarizing", total=len(table.rows) * len(models))
+    with ExitStack() as stack:
+        table, row_count, parts = stack.enter_context(read_in_parts(file, sheet))
+        for note in table.notes:
+            options.tell(f"Note: {note}")
+        if table.sheets[1:] and sheet is None:
+            options.tell("Note: --sheet NAME chooses another.")
+        text_column = table.text_column(text_column)
+        reference_column = table.reference_column(reference_column, task_of(names[0]), text_column)
+        models = _load(names)
+        added = added_columns(table.columns, models, bool(reference_column)).values()
+        columns = [*table.columns, *(name for group in added for name in group.values())]
+        tally = _Tally([group[part] for group in added for part in group if part in ROUGES])
+        journal = stack.enter_context(_journal(out, names)) if out else None
+        bar = stack.enter_context(options.progress_bar(prints_result=not out))
+        task = bar.add_task("Summarizing", total=row_count * len(models))
+
+        def rows() -> Iterator[dict[str, Any]]:
+            for part in parts:
+                result = summarize_table(
+                    part,
+                    models,
+                    text_column=text_column,
+                    reference_column=reference_column,
+                    done=journal,
+                    report=lambda count: bar.update(
+                        task, completed=tally.rows * len(models) + count
+                    ),
+                    **settings,
+                )
+                tally.add(result)
+                yield from result.rows
+
         try:
-            result = summarize_table(
-                table,
-                models,
-                text_column=text_column,
-                reference_column=reference_column,
-                done=journal,
-                report=lambda count: bar.update(task, completed=count),
-                **settings,
-            )
+            if out and journal is not None:
+                options.write(out, partial(write_rows, columns=columns, rows=rows(), format=format))
+                journal.path.unlink()
+                options.tell(f"Wrote {row_count:,} rows to {out}.")
+            else:
+                options.print_table(
+                    partial(write_text, columns=columns, rows=rows(), format=format)
+                )
         except KeyboardInterrupt:
             options.tell("Stopped. " + ("Run the same command to resume." if out else ""))
             raise Exit(130) from None
-    data = write_table(result, format)
-    if out and journal is not None:
-        write_whole(out, data)
-        journal.path.unlink()
-        options.tell(f"Wrote {len(result.rows):,} rows to {out}.")
-    else:
-        sys.stdout.buffer.write(data.removeprefix(b"\xef\xbb\xbf"))
-        sys.stdout.flush()
-    _tell_of(result, result.columns[len(table.columns) :])
+    tally.tell()
 
 
-def _tell_of(result: Table, added: list[str]) -> None:
-    for name in (name for name in added if any(f" {each}" in name for each in ROUGES)):
-        if scores := [row[name] for row in result.rows if name in row]:
-            options.tell(f"{name}: {fmean(scores):.2f} over {len(scores):,} rows")
-    for index in sorted(result.problems)[:_PROBLEMS_SHOWN]:
-        options.tell(f"No summary for {result.places[index]}: {result.problems[index]}.")
-    if len(result.problems) > _PROBLEMS_SHOWN:
-        options.tell(f"In all, {len(result.problems):,} rows have none; their notes say why.")
-    if len(result.problems) == len(result.rows):
-        raise SummscopeError("No row could be summarized.")
+def _load(names: list[str]) -> dict[str, Summarizer]:
+    """By their own names, unless two share one."""
+    loaded = [load(name) for name in names]
+    labels = [model.name for model in loaded]
+    return dict(zip(labels if len(set(labels)) == len(names) else names, loaded, strict=True))
 
 
-class Journal(UserDict[str, list[Any]]):
-    """The summaries made so far, kept beside the output until that is written.
+@contextmanager
+def _journal(out: Path, names: list[str]) -> Iterator[Journal]:
+    check_output(out)
+    with claimed(out):
+        journal = Journal(out, names)
+        if journal:
+            options.tell(f"Resuming: {len(journal):,} summaries are done.")
+        if journal.was_for_other_models:
+            options.tell(f"Starting again: the unfinished {out} was by other models or settings.")
+        yield journal
 
-    Its first line names its version and the models' weights, so that no other's are taken up.
-    """
 
-    def __init__(self, out: Path, models: list[str]) -> None:
-        super().__init__()
-        self.path = out.with_name(f".{out.name}.unfinished")
-        heading = json.dumps({"format_version": 1, "models": models})
-        with suppress(OSError, ValueError):  # a kill may have cut the last line short
-            first, *lines = self.path.read_text(encoding="ascii").split("\n")
-            for line in lines if first == heading else ():
-                self.data |= json.loads(line)
-        write_whole(self.path, f"{heading}\n{json.dumps(self.data)}\n".encode())
+@dataclass
+class _Tally:
+    """What is told at the end, gathered from the parts as they are written."""
 
-    def update(self, new: Any = (), /, **_: Any) -> None:
-        self.data |= new
-        try:
-            with self.path.open("a", encoding="ascii") as file:
-                file.write(json.dumps(new) + "\n")
-        except OSError as error:
-            raise SummscopeError(f"Cannot write {self.path}: {error.strerror}.") from None
+    score_columns: list[str]
+    rows: int = 0
+    scores: dict[str, list[float]] = field(default_factory=lambda: defaultdict(list))
+    problems: list[str] = field(default_factory=list)
+    notes: dict[str, None] = field(default_factory=dict)
+
+    def add(self, part: Table) -> None:
+        self.rows += len(part.rows)
+        for name in self.score_columns:
+            self.scores[name] += (row[name] for row in part.rows if name in row)
+        self.problems += (f"{part.places[i]}: {part.problems[i]}" for i in sorted(part.problems))
+        self.notes |= dict.fromkeys(part.notes)
+
+    def tell(self) -> None:
+        for name, scores in self.scores.items():
+            if scores:
+                options.tell(f"{name}: {fmean(scores):.2f} over {len(scores):,} rows")
+        for note in self.notes:
+            options.tell(f"Note: {note}")
+        for problem in self.problems[:_PROBLEMS_SHOWN]:
+            options.tell(f"No summary for {problem}.")
+        if len(self.problems) > _PROBLEMS_SHOWN:
+            options.tell(f"In all, {len(self.problems):,} rows have none; their notes say why.")
+        if len(self.problems) == self.rows:
+            raise SummscopeError("No row could be summarized.")

@@ -11,7 +11,7 @@ from summ_core.cli import options
 from summ_core.cli.search_options import with_search_options
 from summ_core.cli.summarize import read_input
 from summ_core.errors import SummscopeError
-from summ_core.io.files import write_whole
+from summ_core.io.outputs import check_output, claimed
 
 
 @with_search_options
@@ -30,9 +30,12 @@ def explain(
         raise SummscopeError(f"--html needs the name of a file, not {html}.")
     if html and file and html.resolve() == file.resolve():
         raise SummscopeError(f"--html would overwrite the text in {file}.")
+    if html:
+        check_output(html)
     trace = load(model).explain(read_input(file), **settings)
     if html:
-        write_whole(html, trace.to_html().encode())
+        with claimed(html):
+            options.write(html, lambda page: page.write(trace.to_html().encode(errors="replace")))
         options.tell(f"Wrote {html}.")
     if as_json:
         print(trace.to_json())

@@ -2,18 +2,23 @@
 
 import json
 import sys
-from typing import Annotated, Any
+from collections.abc import Callable
+from pathlib import Path
+from typing import IO, Annotated, Any, TextIO
 
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 from typer import Option
 
 from summ_core import processes
+from summ_core.cli.terminal import harmless
+from summ_core.io.outputs import write_output
 
 Model = Annotated[str, Option("--model", "-m", help="A model's name, or a checkpoint folder.")]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 TextColumn = Annotated[str | None, Option(help="The column of texts, if its name is unusual.")]
 ReferenceColumn = Annotated[str | None, Option(help="The column of reference summaries.")]
+Sheet = Annotated[str | None, Option(help="The sheet to read, of an Excel file.")]
 Device = Annotated[str, Option(help="cpu, cuda, cuda:1, mps, ...")]
 Threads = Annotated[int | None, Option(min=1, help="CPU threads; by default, all.")]
 
@@ -28,14 +33,29 @@ def say(result: str) -> None:
         print(result)
 
 
+def print_table(write: Callable[[TextIO], object]) -> None:
+    if reconfigure := getattr(sys.stdout, "reconfigure", None):
+        reconfigure(newline="")  # a CSV file has its own line ends
+    write(sys.stdout)
+    sys.stdout.flush()
+
+
+def write(path: Path, write: Callable[[IO[bytes]], object]) -> None:
+    """For a file that the user named. The caller has `claimed` it."""
+    if kept := write_output(path, write):
+        tell(f"{path} was already there, and is kept as {kept}.")
+
+
 def tell(message: str) -> None:
     """Remarks go to standard error, so that standard output holds the result alone."""
     if processes.rank() == 0:
-        print(message, file=sys.stderr, flush=True)
+        print(harmless(message).replace("\r", " "), file=sys.stderr, flush=True)
 
 
-def progress_bar() -> Progress:
+def progress_bar(prints_result: bool = False) -> Progress:
+    """It stays away from a terminal on which the result is being printed."""
     console = Console(stderr=True)
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     shows = console.is_terminal and processes.rank() == 0
-    return Progress(*columns, console=console, transient=True, disable=not shows)
+    hides = not shows or (prints_result and sys.stdout.isatty())
+    return Progress(*columns, console=console, transient=True, redirect_stdout=False, disable=hides)

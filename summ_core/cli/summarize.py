@@ -15,7 +15,7 @@ from summ_core.cli.search_options import with_search_options
 from summ_core.errors import SummscopeError
 from summ_core.io.documents.reading import read_file
 from summ_core.io.files import read_within
-from summ_core.io.tables.reading import is_table, read_table
+from summ_core.io.tables.reading import is_table
 from summ_core.text.summary import Summary
 
 
@@ -39,6 +39,7 @@ def summarize(
     ] = None,
     text_column: options.TextColumn = None,
     reference_column: options.ReferenceColumn = None,
+    sheet: options.Sheet = None,
     *,
     settings: dict[str, Any],
 ) -> None:
@@ -47,11 +48,11 @@ def summarize(
         list(dict.fromkeys(model or [DEFAULT_MODEL])),
         settings | {"by_section": by_section},
     )
-    if file and (is_table(file) or text_column):
+    if file and (is_table(file) or text_column or sheet):
         if out and out.resolve() == file.resolve():
             raise SummscopeError(f"--out would overwrite {file}.")
         columns = {"text_column": text_column, "reference_column": reference_column}
-        summarize_rows(read_table(file), names, out, as_json, settings, **columns)
+        summarize_rows(file, names, out, as_json, settings, sheet=sheet, **columns)
         return
     if out or reference_column:
         raise SummscopeError(
@@ -83,6 +84,11 @@ def _print(summary: Summary, is_named: bool) -> None:
 
 def read_input(file: Path | None) -> str:
     if file is not None and str(file) != "-":
+        if is_table(file):
+            raise SummscopeError(
+                f"{file} is a table or a folder, and this takes one document; "
+                "summscope summarize takes many."
+            )
         return read_file(file)
     if sys.stdin.isatty():
         options.tell("Paste the text, then press Ctrl-D (Ctrl-Z and Enter on Windows).")

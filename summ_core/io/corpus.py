@@ -1,5 +1,6 @@
 """Corpora: texts and their reference summaries."""
 
+import logging
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -8,12 +9,14 @@ from summ_core import limits
 from summ_core.errors import SummscopeError
 from summ_core.io.files import read_text
 from summ_core.io.tables.native import lines_of
-from summ_core.io.tables.reading import table_within
+from summ_core.io.tables.reading import open_table
 from summ_core.io.tables.records import HUB_PREFIX
 from summ_core.io.tables.table import (
     SUMMARY_NAMES,
     TEXT_NAMES,
     TITLE_NAMES,
+    filled,
+    is_missing,
     join_synonyms,
     references_in,
 )
@@ -29,9 +32,10 @@ def read_corpus(
     task: str = "article",
     text_column: str | None = None,
     reference_column: str | None = None,
+    sheet: str | None = None,
 ) -> list[Example]:
     """An empty cell is an empty text. Where there are both, `task` picks summaries or titles."""
-    table = table_within(path, None, limits.CORPUS_BYTES, limits.CORPUS_ROWS)
+    table = filled(*open_table(path, None, sheet, limits.CORPUS_BYTES, limits.CORPUS_ROWS))
     for index, problem in table.problems.items():
         raise SummscopeError(f"{path}, {table.places[index]}: {problem}.")
     if not (text_column or reference_column):
@@ -45,14 +49,17 @@ def read_corpus(
             f"{path} has no column of summaries among {', '.join(table.columns[:12])}; "
             "name it with --reference-column."
         )
+    for note in table.notes:
+        logging.getLogger(__name__).warning("%s: %s", table.name, note)
     examples = []
     for row, place in zip(table.rows, table.places, strict=True):
-        text, own = row.get(texts), row.get(references)
-        if any(
-            isinstance(x, list | dict) for x in (text, *(own if isinstance(own, list) else [own]))
-        ):
+        text, cell = row.get(texts), row.get(references)
+        parts = (text, *(cell if isinstance(cell, list) else [cell]))
+        if any(isinstance(part, list | dict) for part in parts):
             raise SummscopeError(f"{path}, {place}: the text and its references must be strings.")
-        examples.append(Example("" if text is None else str(text), references_in(own) or ("",)))
+        examples.append(
+            Example("" if is_missing(text) else str(text), references_in(cell) or ("",))
+        )
     return examples
 
 

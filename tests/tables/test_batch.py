@@ -8,6 +8,7 @@ import pytest
 import summ_core
 from summ_core import Table
 from summ_core.api.lead import Lead
+from summ_core.io.corpus import read_corpus
 from tests.documents import samples
 
 TABLE = """id,text,summary
@@ -92,3 +93,33 @@ def test_what_is_written_reads_back(format):
     assert (
         summ_core.read_table(summ_core.write_table(table, format), f"a.{format}").rows == table.rows
     )
+
+
+def test_a_mark_for_a_missing_value_is_neither_summarized_nor_scored(summscope, tmp_path):
+    (tmp_path / "in.csv").write_text("text,summary\n#N/A,#N/A\nIt sank.,#REF!\nIt rose.,It rose.\n")
+    _, output, remarks = summscope("summarize", tmp_path / "in.csv", "-m", "lead-3")
+    rows = rows_of(output)
+    cells = [(row["lead-3 summary"], row["lead-3 rouge1"]) for row in rows]
+    assert cells == [("", ""), ("It sank.", ""), ("It rose.", "100.0")]
+    assert "only #N/A" in rows[0]["lead-3 note"]
+    assert "only #REF!" in rows[1]["lead-3 note"]
+    assert "100.00 over 1 rows" in remarks
+    assert read_corpus(tmp_path / "in.csv")[:2] == [("", ("",)), ("It sank.", ("",))]
+
+
+def test_a_reference_that_rouge_cannot_read_gets_its_note(summscope, tmp_path):
+    (tmp_path / "in.csv").write_text("text,summary\nThe ferry sank.,Паром затонул\n", "utf-8")
+    _, output, remarks = summscope("summarize", tmp_path / "in.csv", "-m", "lead-3")
+    assert "letters a to z" in rows_of(output)[0]["lead-3 note"]
+    assert "letters a to z" in remarks
+
+
+def test_a_table_in_parts_gives_what_the_whole_gives(summscope, tmp_path, monkeypatch):
+    monkeypatch.setattr("summ_core.io.tables.parts._PART_ROWS", 2)
+    monkeypatch.setattr("summ_core.io.tables.parts._BYTES_IN_MEMORY", 50)
+    lines = [json.dumps({"text": f"Ferry {n} sank.", f"late {n}": n}) for n in range(5)]
+    (path := tmp_path / "in.jsonl").write_text("\n".join([*lines[:3], "broken", *lines[3:]]))
+    remarks = summscope("summarize", path, "-m", "lead-3", "--out", tmp_path / "out.csv")[2]
+    whole = summ_core.summarize_table(summ_core.read_table(path), {"lead-3": Lead()})
+    assert (tmp_path / "out.csv").read_bytes() == summ_core.write_table(whole)
+    assert "No summary for line 4" in remarks

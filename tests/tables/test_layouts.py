@@ -6,6 +6,7 @@ import io
 import json
 import lzma
 import zipfile
+from pathlib import PureWindowsPath
 
 import openpyxl
 import pandas as pd
@@ -15,6 +16,7 @@ import pytest
 import summ_core
 from summ_core import SummscopeError
 from summ_core.io.corpus import Example, read_corpus
+from summ_core.io.tables.records import hub_name
 
 ROWS = [
     ('A ferry sank; "none died", Zoë said.\nIt was old.', "Ferry sinks"),
@@ -189,3 +191,7 @@ def test_a_value_stored_once_cannot_unpack_past_the_limit(monkeypatch):
         summ_core.read_table(
             pd.DataFrame({"text": ["word " * 2000] * 500}).to_parquet(), "a.parquet"
         )
+
+
+def test_a_data_set_s_name_survives_a_windows_path():
+    assert hub_name(PureWindowsPath("hf:owner/name:test")) == "hf:owner/name:test"

@@ -1,13 +1,14 @@
 """The layouts that the papers' corpora come in. Newsroom and Bytecup are JSON Lines."""
 
 import re
+from collections.abc import Iterable
 from pathlib import Path
 
 from summ_core import limits
 from summ_core.errors import SummscopeError
 from summ_core.io.files import decode, open_file
-from summ_core.io.tables.grids import Rows
 from summ_core.io.tables.records import numbered_lines
+from summ_core.io.tables.table import Rows
 
 # A file of texts, and the pattern of its references' files.
 _PARALLEL = {
@@ -22,7 +23,7 @@ def is_nats(line: str) -> bool:
     return line.startswith("<s>") and "<sec>" in line
 
 
-def nats_rows(text: str) -> Rows:
+def nats_rows(text: Iterable[str]) -> Rows:
     """<s> sentence </s> <s> sentence </s><sec>article, and any title before a further <sec>."""
     for place, line in numbered_lines(text):
         *summaries, article = line.split("<sec>")
@@ -35,7 +36,7 @@ def is_msr(line: str) -> bool:
     return " ||| " in line and line.split(" ||| ")[0].count("\t") >= 2
 
 
-def msr_rows(text: str) -> Rows:
+def msr_rows(text: Iterable[str]) -> Rows:
     """id<TAB>domain<TAB>source, then for each summary ` ||| summary<TAB>judge<TAB>ratings`."""
     for place, line in numbered_lines(text):
         first, *summaries = line.split(" ||| ")
@@ -56,8 +57,8 @@ def story_cells(text: str) -> dict[str, str]:
 
 def reference_files(path: Path) -> list[Path]:
     """Those that go line by line with a file of texts, as Gigaword's and DUC's do."""
-    for own, others in _PARALLEL.items():
-        if match := re.fullmatch(own, path.name):
+    for texts, others in _PARALLEL.items():
+        if match := re.fullmatch(texts, path.name):
             pattern = re.sub(r"[\[?]", r"[\g<0>]", match.expand(others))
             if found := sorted(path.parent.glob(pattern)):
                 return found

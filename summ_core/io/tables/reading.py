@@ -1,49 +1,60 @@
 """Telling what layout a table is in."""
 
+import io
 import os
 from pathlib import Path
 
 from summ_core import limits
 from summ_core.errors import SummscopeError
 from summ_core.io.documents.reading import read_file
-from summ_core.io.files import File, FileOrBytes, decode, open_file, plain_suffix, zip_members
-from summ_core.io.tables import grids, native, records
-from summ_core.io.tables.grids import Rows
-from summ_core.io.tables.table import Table, table_of
+from summ_core.io.files import File, FileOrBytes, open_file, plain_suffix, text_stream, zip_members
+from summ_core.io.tables import native, records
+from summ_core.io.tables.delimited import delimited_rows
+from summ_core.io.tables.excel import excel_rows
+from summ_core.io.tables.json_rows import json_rows
+from summ_core.io.tables.table import Rows, Table, filled, surveyed
 
 _TABLE_SUFFIXES = ".csv .tsv .tab .xlsx .xlsm .xls .ods .jsonl .ndjson .json .parquet".split()
 
 
-def read_table(source: FileOrBytes, name: str | None = None) -> Table:
-    """A table of texts, from a path or from bytes and their `name`.
+def read_table(source: FileOrBytes, name: str | None = None, sheet: str | None = None) -> Table:
+    """A table of texts, from a path or from bytes and their `name`; of a workbook, one `sheet`.
 
     A folder gives a row for each document in it, and hf:NAME a Hugging Face data set.
     """
-    return table_within(source, name, limits.TABLE_BYTES, limits.TABLE_ROWS)
+    return filled(*open_table(source, name, sheet, limits.TABLE_BYTES, limits.TABLE_ROWS))
 
 
-def table_within(source: FileOrBytes, name: str | None, most_bytes: int, most_rows: int) -> Table:
+def open_table(
+    source: FileOrBytes, name: str | None, sheet: str | None, most_bytes: int, most_rows: int
+) -> tuple[Table, Rows]:
+    """A table without rows, which gains its columns and notes as the rows are gone through."""
     path = None if isinstance(source, bytes) else Path(source)
-    if path and str(path).startswith(records.HUB_PREFIX):
-        return table_of(str(path), records.hub_rows(str(path)), most_rows)
-    if path and os.path.isdir(path):
-        return table_of(str(path), _folder_rows(path), most_rows)
-    file = open_file(source, name, most_bytes, most_bytes)
-    return table_of(file.name, _file_rows(file, path, most_bytes), most_rows)
+    if path and (data_set := records.hub_name(path)):
+        table, rows = Table(data_set), records.hub_rows(data_set)
+    elif path and os.path.isdir(path):
+        table, rows = Table(str(path)), _folder_rows(path)
+    else:
+        file = open_file(source, name, most_bytes, most_bytes)
+        table = Table(file.name)
+        if any(member.startswith("xl/") for member in zip_members(file, most_bytes)):
+            return table, surveyed(table, excel_rows(file, table, sheet), most_rows)
+        rows = _file_rows(file, table, path, most_bytes)
+    if sheet is not None:
+        raise SummscopeError(f"{table.name} is no Excel file, so it has no sheets.")
+    return table, surveyed(table, rows, most_rows)
 
 
 def is_table(path: Path) -> bool:
     """As against one document."""
-    is_named = str(path).startswith(records.HUB_PREFIX)
+    is_named = records.hub_name(path) is not None
     return is_named or os.path.isdir(path) or plain_suffix(path.name) in _TABLE_SUFFIXES
 
 
-def _file_rows(file: File, path: Path | None, limit: int) -> Rows:
+def _file_rows(file: File, table: Table, path: Path | None, limit: int) -> Rows:
     if file.data.startswith(b"PAR1"):
         return records.parquet_rows(file, limit)
-    if members := zip_members(file, limit):
-        if any(name.startswith("xl/") for name in members):
-            return grids.excel_rows(file)
+    if zip_members(file, limit):
         raise SummscopeError(
             f"Cannot read {file.name}: it is no .xlsx file; unpack it, or save it as one."
         )
@@ -51,22 +62,24 @@ def _file_rows(file: File, path: Path | None, limit: int) -> Rows:
         raise SummscopeError(
             f"Cannot read {file.name}: it is an old or locked Excel file; save it as .xlsx."
         )
-    text = decode(file.data, file.name)
-    _, first = next(records.numbered_lines(text[: limits.CHARACTERS]), ("", ""))
+    text = text_stream(file.data, file.name)
+    opening = text.read(limits.CHARACTERS).lstrip()
+    text.seek(0)
+    first = io.StringIO(opening, newline="").readline().strip()
     is_text = file.suffix not in _TABLE_SUFFIXES
     if file.suffix in (".jsonl", ".ndjson", ".json") or (
         is_text and first.startswith(('{"', "[{"))
     ):
-        return records.json_rows(text)
+        return json_rows(text, opening, table)
     if native.is_nats(first):
         return native.nats_rows(text)
     if native.is_msr(first):
         return native.msr_rows(text)
     if file.suffix == ".story":
-        return iter([("line 1", dict(native.story_cells(text)), None)])
+        return iter([("line 1", dict(native.story_cells(text.read())), None)])
     if is_text and path and native.reference_files(path):
-        return native.parallel_rows(text, path)
-    return grids.delimited_rows(text, file)
+        return native.parallel_rows(text.read(), path)
+    return delimited_rows(text, opening, table, "," if file.suffix == ".csv" else "\t")
 
 
 def _folder_rows(folder: Path) -> Rows:

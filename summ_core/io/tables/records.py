@@ -1,40 +1,25 @@
-"""Rows that name their own cells: JSON, Parquet and Hugging Face data sets."""
+"""Rows that name their own cells: Parquet and Hugging Face data sets."""
 
 import io
-import json
+import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from importlib.util import find_spec
-from typing import Any
 
 from summ_core import limits
 from summ_core.errors import SummscopeError
 from summ_core.io.files import File
-from summ_core.io.tables.grids import Rows
+from summ_core.io.tables.table import Rows
 
 HUB_PREFIX = "hf:"
 
 _SPLITS = re.compile(r"train|test|validation|dev")
 
 
-def numbered_lines(text: str) -> Iterator[tuple[str, str]]:
-    # Not splitlines: a text may hold U+2028 and its kin.
-    for number, line in enumerate(io.StringIO(text, newline=None), start=1):
+def numbered_lines(text: Iterable[str]) -> Iterator[tuple[str, str]]:
+    for number, line in enumerate(text, start=1):
         if line.strip():
             yield f"line {number}", line.strip().lstrip("\ufeff")
-
-
-def json_rows(text: str) -> Rows:
-    """JSON Lines, or one array of objects."""
-    items = _parsed(text) if text.lstrip()[:1] == "[" else None
-    if isinstance(items, list):
-        values = ((f"item {number}", item) for number, item in enumerate(items, start=1))
-    else:
-        values = ((place, _parsed(line)) for place, line in numbered_lines(text))
-    for place, row in values:
-        yield (
-            (place, row, None) if isinstance(row, dict) else (place, {}, "it is not a JSON object")
-        )
 
 
 def parquet_rows(file: File, limit: int) -> Rows:
@@ -57,6 +42,12 @@ def parquet_rows(file: File, limit: int) -> Rows:
         raise SummscopeError(f"Cannot read {file.name}: it is a damaged Parquet file.") from None
 
 
+def hub_name(source: str | os.PathLike[str]) -> str | None:
+    """If it names a data set. On Windows, a Path has turned the slash of hf:owner/name round."""
+    name = os.fspath(source)
+    return name.replace("\\", "/") if name.startswith(HUB_PREFIX) else None
+
+
 def hub_rows(name: str) -> Rows:
     """hf:NAME[:CONFIG][:SPLIT], where the split is by default train."""
     if not find_spec("datasets"):
@@ -73,10 +64,3 @@ def hub_rows(name: str) -> Rows:
         cause = (str(error).splitlines() or [type(error).__name__])[0]
         raise SummscopeError(f"Cannot load {name}: {cause}") from None
     return ((f"row {number}", row, None) for number, row in enumerate(rows, start=1))
-
-
-def _parsed(text: str) -> Any:
-    try:
-        return json.loads(text, strict=False)
-    except (ValueError, RecursionError):
-        return None

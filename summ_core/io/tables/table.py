@@ -1,6 +1,6 @@
 """A table, and which of its columns hold the texts and the references."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -17,6 +17,19 @@ SUMMARY_NAMES = (
     "abstract output".split(),
 )
 TITLE_NAMES = ("title headline".split(),)
+KNOWN_NAMES = {name for names in (*TEXT_NAMES, *SUMMARY_NAMES, *TITLE_NAMES) for name in names}
+LONGEST_NAME = 100
+
+DOUBTFUL_HEADER = "The first row reads like a text, but was taken as the header."
+
+# Each row's place in its file, its cells, and any reason why it could not be read.
+Rows = Iterator[tuple[str, dict[str, Any], str | None]]
+
+# What spreadsheets, databases, R and pandas write where they have no value.
+_MISSING = set(
+    "#N/A #REF! #VALUE! #NAME? #DIV/0! #NUM! #NULL! #SPILL! #CALC! #ERROR! #GETTING_DATA "
+    "#NV #WERT! #BEZUG! #N/D #N/B N/A NA <NA> NaN NULL \\N".split()
+)
 
 
 @dataclass
@@ -28,10 +41,17 @@ class Table:
     rows: list[dict[str, Any]] = field(default_factory=list)
     places: list[str] = field(default_factory=list)  # where each row is in the file
     problems: dict[int, str] = field(default_factory=dict)  # why a row, by index, is unreadable
+    notes: list[str] = field(default_factory=list)  # what a reader should be told of the file
+    sheets: list[str] = field(default_factory=list)  # a workbook's, with the one in `rows` first
 
     def text_column(self, given: str | None = None) -> str:
         """The column named `given`, or else the one with a usual name, or else the only one."""
         found = self._find(given, TEXT_NAMES, "--text-column")
+        if found is None and DOUBTFUL_HEADER in self.notes:
+            raise SummscopeError(
+                f"{self._has()}, so it may have no header. Add a first row that names the columns, "
+                "such as 'text', or say which holds the texts with --text-column."
+            )
         if found is None and len(self.columns) != 1:
             raise SummscopeError(f"{self._has()}. Say which holds the texts with --text-column.")
         return found or self.columns[0]
@@ -70,22 +90,28 @@ def plain_name(column: str) -> str:
     return "".join(filter(str.isalnum, column.lower()))
 
 
-def table_of(name: str, rows: Iterable[tuple[str, dict[str, Any], str | None]], most: int) -> Table:
-    """From each row's place, its cells, and any reason why it could not be read."""
-    table, columns = Table(name), dict[str, None]()
+def surveyed(table: Table, rows: Rows, most: int) -> Rows:
+    """Passes the rows on within the limits, and adds their columns to `table`."""
+    seen, count, first = set[str](), 0, ""
+    for count, (place, row, problem) in enumerate(rows, start=1):
+        table.columns += (column for column in row if column not in seen)
+        seen.update(row)
+        limits.check(table.name, count, most, "rows")
+        limits.check(table.name, len(seen), limits.TABLE_COLUMNS, "columns")
+        first = first or f"{place}: {problem or 'it is empty'}"
+        yield place, row, problem
+    if not count:
+        raise SummscopeError(f"{table.name} holds no examples.")
+    if not seen:
+        raise SummscopeError(f"{table.name}, {first}.")
+
+
+def filled(table: Table, rows: Rows) -> Table:
     for place, row, problem in rows:
         if problem:
             table.problems[len(table.rows)] = problem
         table.rows.append(row)
         table.places.append(place)
-        columns.update(dict.fromkeys(row))
-        limits.check(name, len(table.rows), most, "rows")
-        limits.check(name, len(columns), limits.TABLE_COLUMNS, "columns")
-    table.columns = list(columns)
-    if not table.rows:
-        raise SummscopeError(f"{name} holds no examples.")
-    if not columns:
-        raise SummscopeError(f"{name}, {table.places[0]}: {table.problems.get(0, 'it is empty')}.")
     return table
 
 
@@ -101,7 +127,12 @@ def join_synonyms(table: Table, tiers: Iterable[Sequence[str]]) -> None:
     table.columns = [column for column in table.columns if column not in found[1:]]
 
 
+def is_missing(cell: Any) -> bool:
+    """Whether a cell is absent, or holds only a mark that says so, such as #N/A."""
+    return cell is None or cell != cell or (isinstance(cell, str) and cell.strip() in _MISSING)
+
+
 def references_in(cell: Any) -> tuple[str, ...]:
     """A cell holds one reference, a list of them, or none."""
     values = cell if isinstance(cell, list) else [cell]
-    return tuple(str(value) for value in values if value is not None)
+    return tuple(str(value) for value in values if not is_missing(value))

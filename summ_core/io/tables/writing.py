@@ -1,11 +1,15 @@
 """A table as a file in which no cell runs as a spreadsheet formula."""
 
+import codecs
 import csv
 import io
 import json
 import re
+from collections.abc import Iterable, Sequence
 from datetime import date, time
-from typing import Any
+from itertools import chain
+from math import isfinite
+from typing import IO, Any
 
 from summ_core.errors import SummscopeError
 from summ_core.io.tables.table import Table
@@ -16,24 +20,42 @@ _FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
 _NUMBER = re.compile(r"[+-]?\d[\d.,]*(?:[eE][+-]?\d+)?%?")
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _EXCEL_CELL = 32_767
+_EXCEL_DIGITS = 15
 
 
 def write_table(table: Table, format: str = "csv") -> bytes:
     """The bytes of a csv, tsv, xlsx or jsonl file."""
     check_format(format)
-    if format == "jsonl":
-        lines = (json.dumps(row, ensure_ascii=False, default=str) + "\n" for row in table.rows)
-        return "".join(lines).encode(errors="replace")
-    grid: list[list[Any]] = [table.columns]
-    grid += ([row.get(name) for name in table.columns] for row in table.rows)
+    data = io.BytesIO()
+    write_rows(data, table.columns, table.rows, format)
+    return data.getvalue()
+
+
+def write_rows(
+    file: IO[bytes], columns: Sequence[str], rows: Iterable[dict[str, Any]], format: str
+) -> None:
     if format == "xlsx":
-        return _workbook(grid)
-    text = io.StringIO()
-    writer = csv.writer(
-        text, delimiter="," if format == "csv" else "\t", quoting=csv.QUOTE_NONNUMERIC
-    )
-    writer.writerows([_defused(_scalar(cell)) for cell in row] for row in grid)
-    return text.getvalue().encode("utf-8-sig", errors="replace")  # Excel needs the BOM
+        _write_workbook(file, _grid(columns, rows))
+        return
+    # Excel needs the BOM.
+    text = codecs.getwriter("utf-8" if format == "jsonl" else "utf-8-sig")(file, "replace")
+    write_text(text, columns, rows, format)
+
+
+def write_text(
+    text: Any, columns: Sequence[str], rows: Iterable[dict[str, Any]], format: str
+) -> None:
+    if format == "jsonl":
+        for row in rows:
+            text.write(json.dumps(row, ensure_ascii=False, default=str) + "\n")
+        return
+    separator = "," if format == "csv" else "\t"
+    writer = csv.writer(text, delimiter=separator, quoting=csv.QUOTE_NONNUMERIC)
+    writer.writerows(map(_defused, row) for row in _grid(columns, rows))
+
+
+def _grid(columns: Sequence[str], rows: Iterable[dict[str, Any]]) -> Iterable[Sequence[Any]]:
+    return chain([columns], ([_scalar(row.get(name)) for name in columns] for row in rows))
 
 
 def check_format(format: str) -> None:
@@ -53,7 +75,14 @@ def _scalar(cell: Any) -> Any:
     return cell if is_plain and getattr(cell, "tzinfo", None) is None else str(cell)
 
 
-def _workbook(grid: list[list[Any]]) -> bytes:
+def _fits_excel(value: Any) -> bool:
+    """Its numbers have 15 digits, so a longer id would be rounded."""
+    if isinstance(value, int):
+        return abs(value) < 10**_EXCEL_DIGITS
+    return isfinite(value) if isinstance(value, float) else not isinstance(value, str)
+
+
+def _write_workbook(file: IO[bytes], grid: Iterable[Sequence[Any]]) -> None:
     import openpyxl
     from openpyxl.cell import WriteOnlyCell
 
@@ -61,19 +90,18 @@ def _workbook(grid: list[list[Any]]) -> bytes:
     sheet = book.create_sheet("Summaries")
 
     def cell_of(value: Any) -> Any:
-        if not isinstance(value, str):
+        if _fits_excel(value):
             return value
-        fits = (
-            value
-            if len(value) <= _EXCEL_CELL
-            else value[: _EXCEL_CELL - 20] + " [cut to fit Excel]"
-        )
+        fits = str(value)
+        if len(fits) > _EXCEL_CELL:
+            fits = fits[: _EXCEL_CELL - 20] + " [cut to fit Excel]"
         cell = WriteOnlyCell(sheet, _NOT_IN_XML.sub(" ", fits))
         cell.data_type = "s"  # whatever it starts with
         return cell
 
-    for row in grid:
-        sheet.append([cell_of(_scalar(value)) for value in row])
-    data = io.BytesIO()
-    book.save(data)
-    return data.getvalue()
+    try:
+        for row in grid:
+            sheet.append(list(map(cell_of, row)))
+    finally:
+        sheet.close()  # or openpyxl prints a traceback at exit, after a stop
+    book.save(file)

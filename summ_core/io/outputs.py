@@ -1,0 +1,69 @@
+"""Writing where a user said to: nothing that is there is lost, and no two commands share it."""
+
+import filecmp
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from itertools import count
+from pathlib import Path
+from typing import IO
+
+from filelock import FileLock, Timeout
+
+from summ_core.errors import SummscopeError
+
+
+@contextmanager
+def claimed(path: Path, lock_file: Path | None = None) -> Iterator[None]:
+    """The system releases the lock when a process ends, however it ends."""
+    lock_file = lock_file or path.with_name(f".{path.name}.lock")
+    lock = FileLock(lock_file, timeout=0)
+    try:
+        lock_file.parent.mkdir(parents=True, exist_ok=True)
+        lock.acquire()
+    except Timeout:
+        raise SummscopeError(
+            f"Another command is writing {path}; let it end, or choose another place."
+        ) from None
+    except OSError as error:
+        raise _cannot_write(path, error) from None
+    try:
+        yield
+    finally:
+        with suppress(OSError):  # Windows deletes it on release
+            lock_file.unlink()
+        lock.release()
+
+
+def check_output(path: Path) -> None:
+    if os.path.exists(path) and not os.path.isfile(path):
+        kind = "a folder" if os.path.isdir(path) else "no ordinary file"
+        raise SummscopeError(f"Cannot write {path}: it is {kind}.")
+
+
+def write_output(path: Path, write: Callable[[IO[bytes]], object]) -> Path | None:
+    """Returns where the file that was at `path` is kept, if it held something else.
+
+    Earlier ones are kept too, since a second run must not lose what the first one saved.
+    """
+    check_output(path)
+    partial, kept = path.with_name(f".{path.name}.partial"), None
+    try:
+        with partial.open("wb") as file:
+            write(file)
+            file.flush()
+            os.fsync(file.fileno())
+        if path.exists() and path.stat().st_size and not filecmp.cmp(path, partial, shallow=False):
+            names = (path.with_name(f"{path.stem}.replaced-{n}{path.suffix}") for n in count(1))
+            kept = path.rename(next(name for name in names if not os.path.lexists(name)))
+        partial.replace(path)
+    except OSError as error:
+        raise _cannot_write(path, error) from None
+    finally:
+        with suppress(OSError):
+            partial.unlink()
+    return kept
+
+
+def _cannot_write(path: Path, error: OSError) -> SummscopeError:
+    return SummscopeError(f"Cannot write {path}: {error.strerror}.")

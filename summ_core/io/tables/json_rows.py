@@ -1,0 +1,131 @@
+"""JSON Lines, and JSON files in the shapes that programs save tables in."""
+
+import json
+import re
+from collections.abc import Iterator
+from itertools import chain, islice, zip_longest
+from typing import Any, TextIO
+
+from summ_core.errors import SummscopeError
+from summ_core.io.tables.grids import distinct
+from summ_core.io.tables.records import numbered_lines
+from summ_core.io.tables.table import KNOWN_NAMES, TEXT_NAMES, Rows, Table, plain_name
+
+_DECODER = json.JSONDecoder(strict=False)
+_BETWEEN_VALUES = re.compile(r"[\s,\ufeff\x1a]*")
+_CHARACTERS_AT_ONCE = 1 << 20
+_DEEPEST = 4
+_NO_OBJECT = "it is not a JSON object"
+
+
+def json_rows(text: TextIO, opening: str, table: Table) -> Rows:
+    """JSON Lines are read by the line, so that a broken one costs only itself."""
+    first, *rest = re.split(r"[\r\n]+", opening.strip(), maxsplit=1)
+    goes_on = first.rstrip().endswith(("{", "[", ",")) or (rest and re.match(r'\s*["\]}]', rest[0]))
+    if not first.startswith(("{", "[")) or (rest and first[0] == "{" and not goes_on):
+        return (_line_row(place, line) for place, line in numbered_lines(text))
+    values = _values(text, table.name, is_array=first[0] == "[")
+    head = list(islice(values, 2))
+    if first[0] == "{" and len(head) == 1:
+        rows: Any = _rows_within(head[0], table)
+        if rows is None:
+            return iter([("line 1", head[0], None)])
+        head = rows
+    return (_row(f"item {n}", value) for n, value in enumerate(chain(head, values), start=1))
+
+
+def _line_row(place: str, line: str) -> tuple[str, dict[str, Any], str | None]:
+    try:
+        return _row(place, _DECODER.decode(line))
+    except (ValueError, RecursionError) as error:
+        return place, {}, f"{_NO_OBJECT} ({_cause(error)})"
+
+
+def _row(place: str, value: Any) -> tuple[str, dict[str, Any], str | None]:
+    if isinstance(value, str):
+        return place, {"text": value}, None
+    return (place, value, None) if isinstance(value, dict) else (place, {}, _NO_OBJECT)
+
+
+def _values(text: TextIO, name: str, is_array: bool) -> Iterator[Any]:
+    """Those of an array, or those that follow each other, without holding the whole file."""
+    held, at, lines_before, is_inside, has_ended = "", 0, 0, False, False
+    while True:
+        at = _BETWEEN_VALUES.match(held, at).end()  # type: ignore[union-attr]
+        if is_array and held[at : at + 1] == ("]" if is_inside else "["):
+            at, is_inside = at + 1, not is_inside
+            continue
+        if has_ended and at == len(held) and not is_inside:
+            return
+        try:
+            value, end = _DECODER.raw_decode(held, at)
+            if end < len(held) or has_ended:  # a number may go on in the next piece
+                at = end
+                yield value
+                continue
+        except (ValueError, RecursionError) as error:
+            if has_ended:
+                line = lines_before + getattr(error, "lineno", 1)
+                cause = "it is cut short" if at == len(held) else _cause(error)
+                raise SummscopeError(
+                    f"{name}, line {line}: {_NO_OBJECT} or array ({cause})."
+                ) from None
+        lines_before += held.count("\n", 0, at)
+        more = text.read(max(_CHARACTERS_AT_ONCE, len(held) - at))
+        held, at, has_ended = held[at:] + more, 0, not more
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, json.JSONDecodeError):
+        return f"{error.msg[0].lower()}{error.msg[1:].removesuffix(' at')} at column {error.colno}"
+    return "it is nested too deep, or a number is too long"
+
+
+def _rows_within(whole: dict[str, Any], table: Table) -> list[Any] | None:
+    """The rows that one object wraps or holds by column; None if it is a row itself."""
+    texts = {name for names in TEXT_NAMES for name in names}
+    values = list(whole.values())
+    lists = dict(_lists_of_rows(whole, ""))
+    known = {path: rows for path, rows in lists.items() if _has_known_name(rows[0])}
+    names = {plain_name(name) for name, value in whole.items() if isinstance(value, str)}
+    if names & set(TEXT_NAMES[0]) or (names & texts and not known):
+        return None
+    if isinstance(whole.get("columns"), list) and _are(whole.get("data"), list):
+        columns = distinct(whole["columns"])
+        return [dict(zip(columns, row, strict=False)) for row in whole["data"]]
+    if len(found := known or lists) > 1:
+        paths = ", ".join(map(repr, islice(found, 12)))
+        raise SummscopeError(
+            f"{table.name} holds several lists of rows ({paths}); "
+            "save the one that you want as a file of its own."
+        )
+    for path, rows in found.items():
+        table.notes.append(f"The rows are those of {path!r}.")
+        return rows
+    if _are(values, list):
+        return [dict(zip(whole, row, strict=True)) for row in zip_longest(*values)]
+    if not _are(values, dict):
+        return None
+    if _has_known_name(values[0]) or all(map(str.isdigit, whole)):
+        return [{"key": key, **row} for key, row in whole.items()]
+    by_index: dict[str, dict[str, Any]] = {}
+    for name, column in whole.items():
+        for index, cell in column.items():
+            by_index.setdefault(index, {})[name] = cell
+    return list(by_index.values())
+
+
+def _lists_of_rows(whole: dict[str, Any], path: str, depth: int = 1) -> Iterator[tuple[str, Any]]:
+    for key, value in whole.items():
+        if isinstance(value, list) and _are(value[:1], dict):
+            yield path + key, value
+        elif isinstance(value, dict) and depth < _DEEPEST:
+            yield from _lists_of_rows(value, f"{path}{key[:30]}.", depth + 1)
+
+
+def _has_known_name(row: dict[str, Any]) -> bool:
+    return any(plain_name(name) in KNOWN_NAMES for name in row)
+
+
+def _are(values: Any, kind: type) -> bool:
+    return isinstance(values, list) and bool(values) and all(isinstance(x, kind) for x in values)
