@@ -2,11 +2,22 @@
 
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from threading import Condition
 
 import streamlit as st
+from streamlit import runtime
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+POLL_SECONDS = 0.1
 
 _AT_ONCE = 2
+
+
+@dataclass(eq=False)
+class Ticket:
+    address: Hashable
+    is_present: Callable[[], bool] = lambda: True
 
 
 class Turns:
@@ -15,27 +26,43 @@ class Turns:
     def __init__(self, at_once: int) -> None:
         self._at_once = at_once
         self._change = Condition()
-        self._served: list[Hashable] = []
-        self._waiting: list[tuple[object, Hashable]] = []
+        self._served: list[Ticket] = []
+        self._waiting: list[Ticket] = []
 
-    def take(self, address: Hashable) -> None:
-        ticket = (object(), address)
+    def take(self, ticket: Ticket, while_waiting: Callable[[], None] = lambda: None) -> None:
+        """`while_waiting` raises to leave the queue."""
         with self._change:
             self._waiting.append(ticket)
-            self._change.wait_for(lambda: self._next() is ticket)
-            self._waiting.remove(ticket)
-            self._served.append(address)
-            self._change.notify_all()
+        try:
+            while not self._is_served_soon(ticket):
+                while_waiting()
+        except BaseException:
+            self.give_back(ticket)
+            raise
 
-    def give_back(self, address: Hashable) -> None:
+    def give_back(self, ticket: Ticket) -> None:
         with self._change:
-            self._served.remove(address)
+            self._served = [other for other in self._served if other is not ticket]
+            self._waiting = [other for other in self._waiting if other is not ticket]
             self._change.notify_all()
 
-    def _next(self) -> object:
-        if len(self._served) >= self._at_once:
+    def _is_served_soon(self, ticket: Ticket) -> bool:
+        with self._change:
+            if not self._change.wait_for(lambda: self._next() is ticket, POLL_SECONDS):
+                return False
+            self._waiting.remove(ticket)
+            self._served.append(ticket)
+            self._change.notify_all()
+            return True
+
+    def _next(self) -> Ticket | None:
+        # A search cannot be stopped midway. One whose visitor has left runs on without a turn,
+        # but only a few may, or coming and going would start any number of them.
+        present = sum(ticket.is_present() for ticket in self._served)
+        if present >= self._at_once or len(self._served) >= 2 * self._at_once:
             return None
-        return min(self._waiting, key=lambda ticket: self._served.count(ticket[1]))
+        addresses = [ticket.address for ticket in self._served]
+        return min(self._waiting, key=lambda ticket: addresses.count(ticket.address))
 
 
 _TURNS = Turns(_AT_ONCE)
@@ -44,14 +71,23 @@ _TURNS = Turns(_AT_ONCE)
 @contextmanager
 def turn() -> Iterator[Callable[[], None]]:
     """Long work calls what this yields between its pieces, to queue again."""
-    address = st.context.ip_address
+    ticket = Ticket(st.context.ip_address)
+    if (context := get_script_run_ctx()) and runtime.exists():
+        server, session = runtime.get_instance(), context.session_id
+        ticket.is_present = lambda: server.is_active_session(session)
 
     def give_way() -> None:
-        _TURNS.give_back(address)
-        _TURNS.take(address)
+        _TURNS.give_back(ticket)
+        stop_if_unwanted()
+        _TURNS.take(ticket, stop_if_unwanted)
 
-    _TURNS.take(address)
+    give_way()
     try:
         yield give_way
     finally:
-        _TURNS.give_back(address)
+        _TURNS.give_back(ticket)
+
+
+def stop_if_unwanted() -> None:
+    """Streamlit ends a run at any look at its state, once the visitor has left or moved on."""
+    st.session_state.get("page")

@@ -14,6 +14,7 @@ from app.examples import EXAMPLES
 from app.models import catalogue, short_title
 from app.studies import weakness_of
 from app.turns import turn
+from app.uploads import Reader
 from summ_core import SummscopeError
 
 
@@ -53,8 +54,8 @@ def _use_upload(key: str) -> None:
         return
     state.uploads = state.get("uploads", 0) + 1
     try:
-        with turn():
-            text = summ_core.read_file(file.getvalue(), file.name)
+        with turn(), Reader() as reader:
+            text = reader.read(summ_core.read_file, file.getvalue(), file.name)
         if not text.strip():
             raise SummscopeError(f"{file.name} holds no text.")
         workspace.use_text(text, "")

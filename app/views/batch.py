@@ -14,10 +14,11 @@ import summ_core
 from app import workspace
 from app.columns import MOST, Column
 from app.components.inputs import model_label
-from app.components.messages import literal, show_warning
+from app.components.messages import literal, show_notes, show_warning
 from app.examples import EXAMPLES
 from app.models import catalogue, get_model
 from app.turns import turn
+from app.uploads import Reader
 from summ_core import SummscopeError, Table
 
 MOST_ROWS = 2000
@@ -43,10 +44,15 @@ def show() -> None:
         key="batch-files",
         on_change=_use_files,
     )
+    if state.get("batch_unread"):
+        _read_files()
+    if (sheets := state.get("batch_sheets", []))[1:] and state["batch-files"]:
+        st.selectbox("Sheet", sheets, key="batch-sheet", on_change=_use_sheet, width=320)
     if state.get("batch_error"):
         raise SummscopeError(state.batch_error)
     table = state.get("batch_table") or _examples()
     st.caption(f"{literal(table.name)}: {len(table.rows):,} {'rows' if table.rows[1:] else 'row'}.")
+    show_notes(tuple(table.notes))
     names, text_column, reference_column = _controls(table)
     if st.button("Summarize them", type="primary", disabled=not (names and text_column)):
         state.batch = _run(table, names, str(text_column), reference_column)
@@ -55,24 +61,40 @@ def show() -> None:
 
 
 def _use_files() -> None:
+    st.session_state.batch_sheets = []
+    st.session_state.pop("batch-sheet", None)
+    _use_sheet()
+
+
+def _use_sheet() -> None:
     state = st.session_state
     state.batch = state.batch_table = state.batch_error = None
-    state.batch_done = {}
+    state.batch_done, state.batch_unread = {}, True
+
+
+def _read_files() -> None:
+    """Not in a callback: a click stops the reading, and the next run must take it up again."""
+    state = st.session_state
     try:
         if files := state["batch-files"]:
-            state.batch_table = _read(files)
+            with st.spinner("Reading…"):
+                state.batch_table = _read(files, state.get("batch-sheet"))
+            state.batch_sheets = state.batch_sheets or state.batch_table.sheets
     except SummscopeError as error:
         state.batch_error = str(error)
+    state.batch_unread = False
 
 
-def _read(files: list[UploadedFile]) -> Table:
+def _read(files: list[UploadedFile], sheet: str | None) -> Table:
     tables = [file for file in files if any(x in file.name.lower()[-12:] for x in _TABLES)]
     if tables and files[1:]:
         raise SummscopeError(f"{tables[0].name} is a table: upload it on its own.")
     table = Table("Your documents", ["file", "text"])
-    with turn() as give_way:
+    with turn() as give_way, Reader() as reader:
         if tables:
-            table = summ_core.read_table(tables[0].getvalue(), tables[0].name)
+            table = reader.read(
+                summ_core.read_table, files[0].getvalue(), files[0].name, sheet=sheet
+            )
         if max(len(table.rows), len(files)) > MOST_ROWS:
             raise SummscopeError(
                 f"The app takes {MOST_ROWS:,} rows at a time; summscope summarize takes more."
@@ -81,7 +103,9 @@ def _read(files: list[UploadedFile]) -> Table:
             table.places.append(file.name)
             table.rows.append({"file": file.name, "text": ""})
             try:
-                table.rows[index]["text"] = summ_core.read_file(file.getvalue(), file.name)
+                table.rows[index]["text"] = reader.read(
+                    summ_core.read_file, file.getvalue(), file.name
+                )
             except SummscopeError as error:
                 table.problems[index] = str(error).removesuffix(".")
             give_way()
@@ -144,6 +168,7 @@ def _run(
             report=report,
         )
     bar.empty()
+    show_notes(tuple(note for note in result.notes if note not in table.notes))
     added = result.columns[len(table.columns) :]
     each = len(added) // len(names)
     by_model = {name: added[each * i : each * (i + 1)] for i, name in enumerate(names)}

@@ -1,0 +1,70 @@
+"""Reading visitors' files in a process of their own, which can be stopped where a thread cannot."""
+
+import pickle
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, Self, TypeVar
+
+from app.turns import POLL_SECONDS, stop_if_unwanted
+from summ_core import SummscopeError
+
+READING_SECONDS = 60
+
+_WORKER = Path(__file__).with_name("upload_worker.py")
+_Result = TypeVar("_Result")
+
+
+class Reader:
+    """A context in which one process reads files, until it takes too long or the visitor leaves."""
+
+    def __init__(self) -> None:
+        self._process: subprocess.Popen[bytes] | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stop()
+
+    def read(self, reader: Callable[..., _Result], data: bytes, name: str, **more: Any) -> _Result:
+        """`reader` is one of the core's, such as `read_file`."""
+        command = [sys.executable, "-P", str(_WORKER), *sys.path]
+        pipe = subprocess.PIPE
+        self._process = self._process or subprocess.Popen(command, stdin=pipe, stdout=pipe)
+        deadline = time.monotonic() + READING_SECONDS
+        with ThreadPoolExecutor(1) as thread:
+            answer = thread.submit(_ask, self._process, (reader, (data, name), more))
+            try:
+                while wait([answer], POLL_SECONDS).not_done:
+                    stop_if_unwanted()
+                    if time.monotonic() > deadline:
+                        raise SummscopeError(
+                            f"Reading {name} is past the app's limit of {READING_SECONDS} seconds."
+                        )
+                if answer.exception():
+                    raise SummscopeError(f"Cannot read {name}: it is damaged, or too large.")
+            except BaseException:
+                self._stop()
+                raise
+        if isinstance(result := answer.result(), SummscopeError):
+            raise result
+        return result
+
+    def _stop(self) -> None:
+        if process := self._process:
+            self._process = None
+            with suppress(OSError), process:
+                process.kill()
+
+
+def _ask(process: subprocess.Popen[bytes], request: object) -> Any:
+    assert process.stdin
+    assert process.stdout
+    pickle.dump(request, process.stdin)
+    process.stdin.flush()
+    return pickle.load(process.stdout)
