@@ -10,6 +10,8 @@ import summ_core
 from summ_core import ModelInfo, Summarizer, SummscopeError
 
 OWN_FOLDER = os.environ.get("SUMMSCOPE_APP_MODELS")  # from --models
+for _plugin in filter(None, os.environ.get("SUMMSCOPE_APP_PLUGINS", "").split(os.pathsep)):
+    summ_core.load_plugin(_plugin)
 METHODS = {method.name: method for method in summ_core.list_methods()}
 
 _OWN = "own/"
@@ -40,8 +42,8 @@ def sentence_case(title: str) -> str:
 
 def short_title(mechanism: str) -> str:
     """One word for a part, where room is short."""
-    own = {"weight_sharing": "sharing", "intra_decoder": "intra-decoder"}
-    return own.get(mechanism, mechanism.replace("_", " "))
+    titles = {"weight_sharing": "sharing", "intra_decoder": "intra-decoder"}
+    return titles.get(mechanism, mechanism.replace("_", " "))
 
 
 def title_of(name: str) -> str:

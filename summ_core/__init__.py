@@ -5,8 +5,12 @@
 'One. Two. Three.'
 """
 
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
 from summ_core.api.batch import summarize_table
 from summ_core.api.catalogue import ModelInfo, list_models, load
+from summ_core.api.plugins import add_summarizer, load_plugin
 from summ_core.api.summarizer import Summarizer
 
 # Not lazy: loading the package `check` binds that name too, and the function must come after it.
@@ -20,40 +24,63 @@ from summ_core.io.documents.reading import read_file
 from summ_core.io.tables.reading import read_table
 from summ_core.io.tables.table import Table
 from summ_core.io.tables.writing import write_table
+from summ_core.metrics.interface import add_metric
 from summ_core.metrics.rouge import Rouge, rouge
 from summ_core.models.methods import MethodInfo, list_methods
+from summ_core.models.registry import add_mechanism
+from summ_core.models.signals import Signal
+from summ_core.models.variants import variant_id
 from summ_core.search.settings import SEARCH_SETTINGS
 from summ_core.studies.analysis import Results, load_results
 from summ_core.text.intake import split_sections
 from summ_core.text.summary import Candidate, Summary, Word
 
+if TYPE_CHECKING:
+    from summ_core.models.rnn.parts import AttentionRule, Context, Refiner
+
 __version__ = "0.1.0"
 __all__ = [
     "DEFAULT_MODEL",
     "SEARCH_SETTINGS",
+    "AttentionRule",
     "Attribution",
     "Candidate",
     "Check",
+    "Context",
     "MethodInfo",
     "ModelInfo",
+    "Refiner",
     "Results",
     "Rouge",
+    "Signal",
     "Summarizer",
     "Summary",
     "SummscopeError",
     "Table",
     "Trace",
     "Word",
+    "add_mechanism",
+    "add_metric",
+    "add_summarizer",
     "check",
     "download",
     "list_methods",
     "list_models",
     "load",
+    "load_plugin",
     "load_results",
     "read_file",
     "read_table",
     "rouge",
     "split_sections",
     "summarize_table",
+    "variant_id",
     "write_table",
 ]
+
+
+def __getattr__(name: str) -> Any:
+    """A plugin's base classes need torch, which takes a second to load."""
+    if name in ("AttentionRule", "Context", "Refiner"):
+        return getattr(import_module("summ_core.models.rnn.parts"), name)
+    raise AttributeError(f"module 'summ_core' has no attribute {name!r}")

@@ -1,8 +1,18 @@
 """The base of every setting and stored record."""
 
-from typing import Any, Self
+from collections.abc import Mapping
+from functools import cache
+from typing import Any, NamedTuple, Self
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    SerializationInfo,
+    TypeAdapter,
+    ValidationError,
+    model_serializer,
+    model_validator,
+)
 
 from summ_core.errors import SummscopeError, first_problem
 
@@ -19,3 +29,60 @@ class Schema(BaseModel):
             return cls.model_validate(values)
         except ValidationError as error:
             raise SummscopeError(f"{failure}: {first_problem(error)}") from None
+
+
+class DeclaredSetting(NamedTuple):
+    default: Any
+    annotation: Any
+    is_plugin: bool
+
+
+class OpenSchema(Schema):
+    """It also takes the settings that mechanisms declare, and holds those that are changed."""
+
+    model_config = ConfigDict(extra="allow")
+
+    @classmethod
+    def declared_settings(cls) -> Mapping[str, DeclaredSetting]:
+        return {}
+
+    @model_validator(mode="after")
+    def _check_declared(self) -> Self:
+        given = self.model_extra or {}
+        for name in list(given):
+            if (setting := self.declared_settings().get(name)) is None:
+                raise ValueError(f"{name} is not a known setting")
+            try:
+                given[name] = _adapter(setting.annotation).validate_python(given[name])
+            except ValidationError as error:
+                raise ValueError(f"{name}: {first_problem(error)}") from None
+            if given[name] == setting.default:
+                del given[name]
+        return self
+
+    @model_serializer(mode="wrap")
+    def _with_defaults(self, dump: Any, options: SerializationInfo) -> Any:
+        """Not a plugin's, or whatever was stored beside it would need that plugin."""
+        values = dump(self)
+        for name, setting in () if options.exclude_defaults else self.declared_settings().items():
+            if not (setting.is_plugin or (options.exclude_none and setting.default is None)):
+                values.setdefault(name, setting.default)
+        return values
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_") or name not in self.declared_settings():
+            return super().__getattr__(name)  # type: ignore[misc]
+        return (self.model_extra or {}).get(name, self.declared_settings()[name].default)
+
+
+_adapter = cache(TypeAdapter[Any])
+
+
+def refuse_newer(values: Any, known: int, subject: object, key: str = "format_version") -> None:
+    """Called before parsing, since a newer format may not parse."""
+    version = values.get(key) if isinstance(values, dict) else None
+    if isinstance(version, int) and version > known:
+        raise SummscopeError(
+            f"{subject} needs a newer Summscope: its {key} is {version}, "
+            f"and this release reads up to {known}."
+        )

@@ -1,5 +1,6 @@
 """Tiny models and fictional texts that several test modules share."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import torch
@@ -9,12 +10,15 @@ from summ_core.engine.engine import Engine
 from summ_core.engine.reranking import reranked
 from summ_core.engine.word_codec import WordCodec
 from summ_core.models.builder import build_model
-from summ_core.models.config import ModelConfig
+from summ_core.models.protocol import LossInput
+from summ_core.models.rnn.config import RnnConfig
+from summ_core.models.rnn.parts import Blueprint
 from summ_core.models.source import make_source, pad, to_actions
 from summ_core.search.settings import SearchSettings
 from summ_core.text.document import read_document
 from summ_core.text.reading import ReadingSettings
 from summ_core.text.vocabulary import END, SPECIALS, Vocabulary
+from summ_core.training.matching import matched_sentences
 from summ_core.training.pairs import tokenize_pair
 from summ_core.training.recipe import Recipe
 from summ_core.training.trainer import objective_for
@@ -55,7 +59,21 @@ def tiny_model(variant="C10001", seed=0, **switches):
 
 
 def tiny_config(variant="C10001", **switches):
-    return ModelConfig.model_validate({"variant": variant, **SIZES, **switches})
+    return RnnConfig.model_validate({"variant": variant, **SIZES, **switches})
+
+
+def tiny_blueprint(**switches):
+    return Blueprint(tiny_config(**switches), VOCABULARY)
+
+
+def loss_input(row, signals=None, **values):
+    """For one of the texts, with these signals, and these `values` in its encoding."""
+    model = tiny_model()
+    source, actions = tiny_batch(model, [row])
+    memory = model.encode(source)
+    memory = replace(memory, encoding=memory.encoding.adding(**values))
+    oracle = [list(matched_sentences(pair)) for pair in tiny_pairs([row])]
+    return LossInput(signals, None, actions, source, memory, lambda: oracle)
 
 
 def tiny_summarizer(model=None, reading=None, **search):

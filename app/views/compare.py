@@ -9,10 +9,10 @@ import summ_core
 from app import traces, workspace
 from app.columns import DECODER_SETTINGS, FEWEST, MOST, SETTINGS, Column
 from app.components import inputs
+from app.components.charts import compared_charts, show_chart
 from app.components.decoders import decoder_controls
 from app.components.lacking import is_ready
 from app.components.messages import literal, reporting_errors
-from app.components.own_charts import compared_charts, show_own_chart
 from app.components.sections import choose_section
 from app.components.trace_view import trace_view, view_of
 from app.models import catalogue, title_of
@@ -62,11 +62,10 @@ def show() -> None:
     for number, each in found.items():
         with places[number]:
             _show_column(number, each, found[min(found)], panel, method, scales)
-    names = [each.name for each in found.values()]
-    for number, each in found.items():
-        for title, mechanism in compared_charts(each.name, names).items():
-            st.subheader(f"{number + 1}. {literal(title_of(each.name))}: {title}", anchor=False)
-            show_own_chart(each.trace, mechanism, f"own-{number}-{mechanism}")
+    for number, (_, name, trace) in found.items():
+        for title in compared_charts(trace, [other.trace for other in found.values()]):
+            st.subheader(literal(f"{number + 1}. {title_of(name)}: {title}"), anchor=False)
+            show_chart(trace, title, key=f"chart-{number}-{title}")
     _show_table({f"{n + 1}. {title_of(each.name)}": each.trace for n, each in found.items()})
 
 

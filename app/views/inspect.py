@@ -32,5 +32,5 @@ def _inspect(found: traces.Traced) -> None:
         show_lack("attention")
     else:
         st.subheader("Charts", anchor=False)
-        show_charts(trace, found.name, pinned)
+        show_charts(trace, pinned)
     export_buttons(trace)

@@ -113,7 +113,9 @@ def _show_charts(study: Study, test: str) -> None:
         axes = {"length": "Words in the text", measure: title}
         figure = line_chart(study.results.by_length(test, measure), axes)
     elif view == "Learning curves":
-        st.caption("Scores on a sample of the validation set as training went on; a line a seed.")
+        st.caption(
+            "Scores on a sample of the validation set during training, one line for each seed."
+        )
         figure = line_chart(study.results.curves(), {"pairs_seen": "Pairs seen", measure: title})
     elif view == "Rewards":
         st.caption("The mean reward of the summaries that training sampled.")

@@ -6,8 +6,8 @@ import summ_core
 from app.examples import EXAMPLES
 from benchmarks.workers import workload
 from benchmarks.workers.workload import BEAM, TARGET, Job, Work, random_work
-from summ_core.models.builder import fill_slots
-from summ_core.models.config import ModelConfig
+from summ_core.models.rnn.builder import fill_slots
+from summ_core.models.rnn.config import RnnConfig
 from summ_core.models.rnn.model import RnnModel
 from summ_core.models.source import Source
 from summ_core.search.beam import beam_search
@@ -18,7 +18,7 @@ from summ_core.training.machine import tune_process
 
 
 def plain_model(attention: str) -> RnnModel:
-    config = ModelConfig.model_validate(
+    config = RnnConfig.model_validate(
         {
             "attention": attention,
             "embedding_size": workload.EMBEDDING,

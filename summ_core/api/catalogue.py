@@ -5,11 +5,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from summ_core.api.lead import LEAD_NAME, Lead
+from summ_core.api.function import LEAD_NAME, Lead
 from summ_core.api.summarizer import Summarizer
 from summ_core.checkpoint import finding, hub
 from summ_core.checkpoint.finding import DEFAULT_MODEL, checkpoints_in
 from summ_core.checkpoint.records import (
+    MissingPluginError,
     read_card,
     read_config,
 )
@@ -37,6 +38,8 @@ _LEAD = ModelInfo(
     task="article",
     description="No neural network. News puts the main facts first, so this is hard to beat.",
 )
+# Those that need no checkpoint, by name. A plugin adds to them.
+SUMMARIZERS: dict[str, tuple[ModelInfo, Summarizer]] = {LEAD_NAME: (_LEAD, Lead(LEAD_NAME))}
 
 
 def list_models(
@@ -51,14 +54,15 @@ def list_models(
             raise SummscopeError(f"The folder {os.fspath(folder)} does not exist.")
         found = checkpoints_in(Path(folder)).values()
         return [_describe(path) for path in found if not hub.is_transformer_folder(path)]
-    shipped = [*map(_describe, checkpoints_in(CHECKPOINTS).values()), _LEAD]
+    shipped = [*map(_describe, checkpoints_in(CHECKPOINTS).values())]
+    shipped += [info for info, _ in SUMMARIZERS.values()]
     return shipped + [_describe_pretrained(name) for name in hub.HUB_MODELS if pretrained]
 
 
 def load(name_or_folder: str | os.PathLike[str] = DEFAULT_MODEL) -> Summarizer:
     """A model by its name, or by the folder of a checkpoint or a pretrained Transformer."""
-    if name_or_folder == LEAD_NAME:
-        return Lead()
+    if name_or_folder in SUMMARIZERS:
+        return SUMMARIZERS[str(name_or_folder)][1]
     known = None if os.path.isdir(name_or_folder) else hub.hub_name(name_or_folder)
     folder = hub.download(known) if known else find_checkpoint(name_or_folder)
     is_transformer = hub.is_transformer_folder(folder)
@@ -72,12 +76,16 @@ def load(name_or_folder: str | os.PathLike[str] = DEFAULT_MODEL) -> Summarizer:
 
 
 def find_checkpoint(name_or_folder: str | os.PathLike[str]) -> Path:
-    return finding.find_checkpoint(name_or_folder, [LEAD_NAME, *hub.HUB_MODELS])
+    return finding.find_checkpoint(name_or_folder, [*SUMMARIZERS, *hub.HUB_MODELS])
+
+
+def model_names() -> list[str]:
+    return [*checkpoints_in(CHECKPOINTS), *SUMMARIZERS, *hub.HUB_MODELS]
 
 
 def checkpoint_of(model: str | os.PathLike[str]) -> Path | None:
-    """None for lead-3 and for a pretrained Transformer."""
-    if model == LEAD_NAME or (not os.path.isdir(model) and hub.hub_name(model)):
+    """None for a model with no network, and for a pretrained Transformer."""
+    if model in SUMMARIZERS or (not os.path.isdir(model) and hub.hub_name(model)):
         return None
     folder = find_checkpoint(model)
     return None if hub.is_transformer_folder(folder) else folder
@@ -94,7 +102,10 @@ def fingerprint_of(model: str) -> str:
 
 
 def _describe(folder: Path) -> ModelInfo:
-    config, card = read_config(folder), read_card(folder)
+    try:
+        config, card = read_config(folder), read_card(folder)
+    except MissingPluginError as error:
+        return ModelInfo(folder.name, folder.name, "article", "", needs=str(error))
     return ModelInfo(
         name=folder.name,
         title=card.title or folder.name,

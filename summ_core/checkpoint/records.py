@@ -4,11 +4,14 @@ import json
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
+from pydantic import Field
+
 from summ_core import limits
 from summ_core.errors import SummscopeError
 from summ_core.io.files import write_whole
 from summ_core.models.config import ModelConfig
-from summ_core.schema import Schema
+from summ_core.models.registry import mechanisms
+from summ_core.schema import Schema, refuse_newer
 from summ_core.search.settings import SearchSettings
 from summ_core.text.reading import ReadingSettings
 from summ_core.text.tokens import TOKENIZER_VERSION
@@ -26,6 +29,10 @@ Task = Literal["article", "headline"]
 Record = TypeVar("Record", bound=Schema)
 
 
+class MissingPluginError(SummscopeError):
+    pass
+
+
 class Config(Schema):
     """All that is needed to run the weights."""
 
@@ -36,6 +43,7 @@ class Config(Schema):
     reading: ReadingSettings
     search: SearchSettings
     weights_sha256: str = ""
+    plugins: dict[str, str] = Field(default_factory=dict)  # file names by mechanism; never run
 
 
 class About(Schema):
@@ -83,13 +91,15 @@ def read_config(folder: Path) -> Config:
         ("format_version", FORMAT_VERSION),
         ("tokenizer_version", TOKENIZER_VERSION),
     ):
-        version = values.get(key)
-        if not isinstance(version, int) or version < 1:
+        if not isinstance(version := values.get(key), int) or version < 1:
             raise damaged(folder, f"{CONFIG_FILE} has no {key}")
-        if version > known:
-            raise SummscopeError(
-                f"The checkpoint {folder} needs a newer Summscope: its {key} is {version}, "
-                f"and this release reads up to {known}."
+        refuse_newer(values, known, f"The checkpoint {folder}", key)
+    plugins = values.get("plugins")
+    for mechanism, file in plugins.items() if isinstance(plugins, dict) else ():
+        if mechanism not in mechanisms():
+            raise MissingPluginError(
+                f"The checkpoint {folder} needs the plugin {file}, which adds the mechanism "
+                f"{mechanism}: give that file with --plugin, or to summ_core.load_plugin."
             )
     return read_record(folder, CONFIG_FILE, Config)
 

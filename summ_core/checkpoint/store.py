@@ -10,22 +10,25 @@ from summ_core import limits
 from summ_core.checkpoint import records, weights
 from summ_core.checkpoint.records import CONFIG_FILE, VOCABULARY_FILE, WEIGHTS_FILE, Config, damaged
 from summ_core.io.files import write_whole
-from summ_core.models.builder import OwnModel, build_model
-from summ_core.models.config import ModelConfig
+from summ_core.models.builder import build_model
+from summ_core.models.protocol import Trainable
 from summ_core.text.vocabulary import Vocabulary
 
 
 class Checkpoint(NamedTuple):
     config: Config
     vocabulary: Vocabulary
-    model: OwnModel
+    model: Trainable
 
 
 def save_checkpoint(
     folder: Path, checkpoint: Checkpoint, precision: weights.Precision = "float32"
 ) -> None:
     data = weights.pack(checkpoint.model.state_dict(), precision)
-    config = checkpoint.config.model_copy(update={"weights_sha256": sha256(data).hexdigest()})
+    plugins = {x.name: x.plugin for x in checkpoint.config.model.active if x.plugin}
+    config = checkpoint.config.model_copy(
+        update={"weights_sha256": sha256(data).hexdigest(), "plugins": plugins}
+    )
     write_whole(folder / WEIGHTS_FILE, data)
     records.write_record(folder, VOCABULARY_FILE, checkpoint.vocabulary, indent=None)
     records.write_record(folder, CONFIG_FILE, config)
@@ -37,23 +40,14 @@ def load_checkpoint(folder: Path) -> Checkpoint:
     data = records.read_bytes(folder, WEIGHTS_FILE)
     if sha256(data).hexdigest() != config.weights_sha256:
         raise damaged(folder, f"{WEIGHTS_FILE} does not match the checksum in {CONFIG_FILE}")
-    _check_sizes(folder, config.model, vocabulary, len(data))
+    misfit = damaged(folder, f"the weights do not fit {CONFIG_FILE} and {VOCABULARY_FILE}")
+    stored, largest = config.model.matrix_sizes(vocabulary)  # checked before memory is spent
+    if stored > len(data):
+        raise misfit
+    limits.check(f"A matrix of {folder}", largest, limits.MATRIX_NUMBERS, "numbers")
     model = build_model(config.model, vocabulary)
     try:
         model.load_state_dict(weights.unpack(data))
     except (SafetensorError, KeyError, RuntimeError):
-        raise damaged(
-            folder, f"the weights do not fit {CONFIG_FILE} and {VOCABULARY_FILE}"
-        ) from None
+        raise misfit from None
     return Checkpoint(config, vocabulary, model.frozen())
-
-
-def _check_sizes(folder: Path, model: ModelConfig, vocabulary: Vocabulary, stored: int) -> None:
-    """Before any memory is spent on them. Each weight takes at least a byte of its file."""
-    widest = max(model.embedding_size, model.encoder_size, model.decoder_size)
-    outputs = vocabulary.output_size * model.readout_size
-    matrices = [len(vocabulary.words) * model.embedding_size, widest * model.encoder_size]
-    matrices += [widest * model.decoder_size, widest * model.readout_size]
-    if max(*matrices, outputs * (not model.weight_sharing)) > stored:
-        raise damaged(folder, f"the weights do not fit {CONFIG_FILE} and {VOCABULARY_FILE}")
-    limits.check(f"A matrix of {folder}", max(*matrices, outputs), limits.MATRIX_NUMBERS, "numbers")

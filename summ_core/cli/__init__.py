@@ -11,6 +11,7 @@ from summ_core.cli import options
 from summ_core.cli.evaluate import evaluate
 from summ_core.cli.explain import explain
 from summ_core.cli.models import models
+from summ_core.cli.plugin_option import with_plugin_option
 from summ_core.cli.serve import serve
 from summ_core.cli.study import study
 from summ_core.cli.summarize import summarize
@@ -26,9 +27,9 @@ commands = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-commands.command("app")(serve)
+commands.command("app")(with_plugin_option(serve))
 for command in (summarize, explain, models, evaluate, train, study):
-    commands.command()(command)
+    commands.command()(with_plugin_option(command))
 
 
 def _print_version(is_asked: bool) -> None:

@@ -9,7 +9,7 @@ from typer import Option
 
 from summ_core import processes
 from summ_core.api.catalogue import find_checkpoint, load, task_of
-from summ_core.api.lead import LEAD_NAME
+from summ_core.api.function import LEAD_NAME
 from summ_core.checkpoint import records
 from summ_core.checkpoint.finding import DEFAULT_MODEL
 from summ_core.cli import options

@@ -12,9 +12,9 @@ from summ_core.engine.codec import Codec, DecoderOutput, Detokenized
 from summ_core.models.source import Source, Tokenized, pad
 from summ_core.search.constraints import Constraint
 from summ_core.search.settings import SearchSettings
-from summ_core.text.document import Document, read_document
+from summ_core.text.document import Document
 from summ_core.text.reading import ReadingSettings, part_to_read
-from summ_core.text.summary import Word
+from summ_core.text.verbatim import verbatim_words
 
 
 class PieceCodec(Codec):
@@ -93,7 +93,7 @@ class PieceCodec(Codec):
             spans[-1][1] = end
             steps[-1] += waiting
             waiting = []
-        return Detokenized(_words(text, spans), steps)
+        return Detokenized(verbatim_words(text, spans), steps)
 
     def _pieces(self, part: Document) -> tuple[list[int], list[tuple[int, int]]]:
         """Ids, and spans in the text. The prompt and the special tokens overlap none of it."""
@@ -108,15 +108,3 @@ class PieceCodec(Codec):
         shift = first - len(self.prompt)
         spans = [(start + shift, end + shift) for start, end in encoded["offset_mapping"]]
         return encoded["input_ids"], spans
-
-
-def _words(text: str, spans: list[list[int]]) -> tuple[Word, ...]:
-    document = read_document(text)
-    numbered = list(zip(document.tokens, document.sentence_of, strict=True))
-    words, sentence = [], 0
-    for start, end in spans:
-        spaced = text[start].isspace()
-        if spaced:  # sentences are joined by a space, so one can start only after a space
-            sentence = next((number for token, number in numbered if token.end > start), sentence)
-        words.append(Word(text[start:end].strip(), spaced, sentence, "generated", None))
-    return tuple(words)

@@ -14,7 +14,7 @@ from summ_core.text.document import Document
 
 
 def altered_source(engine: Engine, part: Document, what_if: WhatIf) -> Source:
-    if what_if.close_gate and "gate" not in engine.model.signals:
+    if what_if.close_gate and "gate_openness" not in [x.name for x in engine.model.signals]:
         raise SummscopeError("This model has no selective gate to close; hide the words instead.")
     source, shares = engine.codec.source([part]), engine.codec.shares(part)
     visible = source.visible & ~_positions(what_if.hide, shares)

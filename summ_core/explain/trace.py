@@ -7,10 +7,13 @@ import json
 from html import escape
 from typing import Any, Literal, Self
 
+from pydantic import ConfigDict, model_validator
+
 from summ_core.errors import SummscopeError
 from summ_core.explain.page import offline_page
 from summ_core.metrics.statistics import Statistics
-from summ_core.schema import Schema
+from summ_core.models.signals import Signal
+from summ_core.schema import Schema, refuse_newer
 from summ_core.search.settings import SearchSettings
 from summ_core.text.summary import Origin
 
@@ -77,8 +80,29 @@ class Node(Schema):
     group: int = 0
 
 
-class Trace(Schema):
-    """A signal that the model lacks is None."""
+class AlwaysPresent(Schema):
+    """Format 1 has a key for each of these signals, which is None where a model lacks it."""
+
+    attention: Matrix | None = None
+    raw_attention: Matrix | None = None
+    decoder_attention: Matrix | None = None
+    chunk_attention: Matrix | None = None
+    pagerank: Matrix | None = None
+    p_gen: list[float] | None = None
+    gate_openness: list[float] | None = None
+    context_likeness: list[float] | None = None
+    raw_context_likeness: list[float] | None = None
+    kl: list[float] | None = None
+    rewritten: list[int] | None = None
+    rereading: list[float] | None = None
+    sentence_scores: list[float] | None = None
+    keywords: list[float] | None = None
+
+
+class Trace(AlwaysPresent):
+    """What the model lacks is None."""
+
+    model_config = ConfigDict(extra="allow")
 
     format_version: int = TRACE_VERSION
     model: str
@@ -110,25 +134,18 @@ class Trace(Schema):
     alternatives: list[list[Alternative]] | None = None  # [T] the likeliest actions at that point
     # [T] under the copy constraint: the model's first choice, where the constraint banned it
     overruled: list[Alternative | None] | None = None
-    attention: Matrix | None = None  # [T, S]
-    raw_attention: Matrix | None = None  # [T, S] the scorer's own, if a rule then changed it
-    decoder_attention: Matrix | None = None  # [T, T]
     coverage: Matrix | None = None  # [T, S] as it stood before each step
     coverage_loss: list[float] | None = None  # [T]
-    p_gen: list[float] | None = None  # [T]
     copy_share: list[float] | None = None  # [T] the part of a token's probability from copying
-    gate_openness: list[float] | None = None  # [S]
     gate_saliency: list[float] | None = None  # [S]
-    chunk_attention: Matrix | None = None  # [T, N]
-    pagerank: Matrix | None = None  # [T, N]
-    context_likeness: list[float] | None = None  # [T] the cosine with the step before's context
-    raw_context_likeness: list[float] | None = None  # [T] the same before distraction
-    kl: list[float] | None = None  # [T]
-    rewritten: list[int] | None = None  # [T] the source sentence that a token is a rewrite of
-    rereading: list[float] | None = None  # [S] how far the first reading moved the second's state
-    sentence_scores: list[float] | None = None  # [N]
-    keywords: list[float] | None = None  # [S] a keyword's TextRank; 0 for other words
     attributions: tuple[Attribution, ...] = ()
+    signals: tuple[Signal, ...] = ()  # the model's own; each one's values stand under its name
+
+    @model_validator(mode="after")
+    def _check_names(self) -> Self:
+        for name in (self.model_extra or {}).keys() - {signal.name for signal in self.signals}:
+            raise ValueError(f"{name} is not a known signal")
+        return self
 
     def prefix_with(self, word: int, alternative: int) -> tuple[int, ...]:
         """A `prefix` for explain: the summary up to `word`, then one of its alternatives."""
@@ -147,9 +164,7 @@ class Trace(Schema):
 
     @classmethod
     def from_dict(cls, values: dict[str, Any]) -> Self:
-        version = values.get("format_version") if isinstance(values, dict) else None
-        if isinstance(version, int) and version > TRACE_VERSION:
-            raise SummscopeError(f"This trace needs a newer Summscope: its format is {version}.")
+        refuse_newer(values, TRACE_VERSION, "This trace")
         return cls.parse(values, "This is not a trace")
 
     def to_json(self) -> str:

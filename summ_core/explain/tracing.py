@@ -6,7 +6,6 @@ from functools import partial
 from typing import Any
 
 import torch
-from torch import Tensor
 
 from summ_core.engine.codec import Detokenized
 from summ_core.engine.engine import Decoded, Encoded, Engine, notes_on
@@ -15,10 +14,10 @@ from summ_core.explain.fields import source_fields, summary_fields, traced
 from summ_core.explain.interventions import altered_source, given_actions
 from summ_core.explain.modes import explaining
 from summ_core.explain.saliency import gate_saliency
-from summ_core.explain.trace import Alternative, Trace, WhatIf
+from summ_core.explain.signals import signal_fields
+from summ_core.explain.trace import Alternative, AlwaysPresent, Trace, WhatIf
 from summ_core.explain.tree import search_tree
 from summ_core.metrics.statistics import distinct_ngrams
-from summ_core.models.coverage import coverage_before, coverage_loss
 from summ_core.models.protocol import Forced
 from summ_core.search.beam import BeamStep, normalise
 from summ_core.search.settings import MAX_LENGTH, SearchSettings
@@ -26,9 +25,6 @@ from summ_core.text.document import Document
 from summ_core.text.summary import Candidate
 from summ_core.text.tokens import UNKNOWN_WORD
 
-_SHOWN_AS_THEY_ARE = (
-    "chunk_attention pagerank context_likeness raw_context_likeness kl rewritten".split()
-)
 _ALTERNATIVES = 6
 _ROOM_AFTER_PREFIX = 20
 
@@ -53,7 +49,6 @@ def explain(
         decoded = [_scored(engine, encoded, given, search, what_if)]
     seconds = time.perf_counter() - started
 
-    marks = vars(engine.model.marks(encoded.memory))
     label = partial(engine.codec.label, part=part)
     notes = notes_on(whole, part, search if beam_steps else None, decoded[0].candidate.cut)
     if what_if.given_text and UNKNOWN_WORD in map(label, given):
@@ -66,11 +61,10 @@ def explain(
         what_if=what_if,
         notes=notes,
         seconds=seconds,
-        candidates=[traced(*each) for each in decoded],
-        distinct_ngrams=distinct_ngrams([each.candidate.text for each in decoded]),
+        candidates=[traced(*pair) for pair in decoded],
+        distinct_ngrams=distinct_ngrams([candidate.text for candidate, _ in decoded]),
         tree=search_tree(beam_steps, label) or None,
         **source_fields(part),
-        **{name: _listed(values[0]) for name, values in marks.items() if values is not None},
         **_replayed(engine, encoded, whole, decoded[0].actions, search, what_if),
     )
 
@@ -81,7 +75,12 @@ def replay(engine: Engine, whole: Document, trace: Trace, candidate: int) -> Tra
     encoded = engine.encode([part], altered_source(engine, part, trace.what_if))
     actions = given_actions(engine, part, trace.candidates[candidate].actions)
     fields = _replayed(engine, encoded, whole, actions, trace.search, trace.what_if)
-    return Trace.model_validate(dict(trace) | fields | {"candidate": candidate, "attributions": ()})
+    return Trace.model_validate(
+        dict(trace)
+        | dict.fromkeys(AlwaysPresent.model_fields)
+        | fields
+        | {"candidate": candidate, "attributions": ()}
+    )
 
 
 def _scored(
@@ -95,12 +94,12 @@ def _scored(
         raise SummscopeError("The summary is empty: there is nothing to score.")
     actions += (engine.codec.end,) * isinstance(what_if.summary, str)
     forced = engine.force(encoded.memory, [actions])
-    words, _ = _spelled(engine, forced, actions, encoded.parts[0], search, what_if)
+    words, _ = _detokenized(engine, forced, actions, encoded.parts[0], search, what_if)
     log_prob = forced.log_probs.sum().item()
     return Decoded(Candidate(words, log_prob, normalise(log_prob, len(actions), search)), actions)
 
 
-def _spelled(
+def _detokenized(
     engine: Engine,
     forced: Forced,
     actions: Sequence[int],
@@ -108,9 +107,8 @@ def _spelled(
     search: SearchSettings,
     what_if: WhatIf,
 ) -> Detokenized:
-    attention, shares = (
-        None if each is None else each[0] for each in (forced.signals.attention, forced.copy_share)
-    )
+    attention = forced.signals["attention"][0]
+    shares = None if forced.copy_share is None else forced.copy_share[0]
     return engine.detokenize(actions, attention, shares, part, search, what_if.given_text)
 
 
@@ -129,51 +127,19 @@ def _replayed(
         forced = engine.force(encoded.memory, [actions], distributions=True)
     else:
         saliency, forced = gate_saliency(engine, encoded.source, gate, actions, range(len(actions)))
-        fields = {"gate_openness": _listed(gate[0].mean(-1)), "gate_saliency": saliency.tolist()}
-    words, steps = _spelled(engine, forced, actions, part, search, what_if)
+        fields = {"gate_saliency": saliency.tolist()}
+    words, steps = _detokenized(engine, forced, actions, part, search, what_if)
     if not words:
         raise SummscopeError("The summary is empty: there is nothing to explain.")
     return {
         **fields,
         **summary_fields(Candidate(words), whole),
         "summary_steps": steps,
-        "alternatives": _alternatives(engine, encoded, forced, [each[0] for each in steps], search),
-        **_signals(forced, steps, engine.codec.shares(part)),
+        "alternatives": _alternatives(
+            engine, encoded, forced, [places[0] for places in steps], search
+        ),
+        **signal_fields(engine.model, encoded.memory, forced, steps, engine.codec.shares(part)),
     }
-
-
-def _signals(forced: Forced, steps: list[list[int]], shares: Tensor) -> dict[str, Any]:
-    """A model's signals, which are by action and source position, word by word."""
-    wrote = torch.zeros(len(steps), forced.log_probs.shape[1])  # [words, actions]
-    for word, places in enumerate(steps):
-        wrote[word, places] = 1
-    mean = wrote / wrote.sum(1, keepdim=True)
-
-    def by_word(values: Tensor | None) -> Tensor | None:
-        return None if values is None else mean @ values[0].to(mean)
-
-    def over_words(attention: Tensor | None) -> Tensor | None:
-        if attention is None:
-            return None
-        on_text = mean @ attention[0].cpu() @ shares
-        return on_text / on_text.sum(1, keepdim=True).clamp(min=1e-30)
-
-    signals = forced.signals
-    attention, raw = over_words(signals.attention), over_words(signals.raw_attention)
-    assert attention is not None
-    past = by_word(signals.decoder_attention)
-    tensors = {
-        "log_probs": wrote @ forced.log_probs[0].cpu(),
-        "attention": attention,
-        "raw_attention": None if raw is None or torch.equal(raw, attention) else raw,
-        "decoder_attention": None if past is None else past @ wrote.T,
-        "coverage": coverage_before(attention),
-        "coverage_loss": coverage_loss(attention),
-        "p_gen": by_word(signals.p_gen),
-        "copy_share": by_word(forced.copy_share),
-        **{name: by_word(getattr(signals, name)) for name in _SHOWN_AS_THEY_ARE},
-    }
-    return {name: None if value is None else _listed(value) for name, value in tensors.items()}
 
 
 def _alternatives(
@@ -199,7 +165,3 @@ def _alternatives(
         ]
         for row in zip(log_probs.exp().tolist(), actions.tolist(), strict=True)
     ]
-
-
-def _listed(values: Tensor) -> Any:
-    return values.double().round(decimals=7).tolist()  # short in JSON, and as exact as float32

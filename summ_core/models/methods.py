@@ -1,10 +1,11 @@
 """The catalogue of methods: parts of models, training strategies and decoders."""
 
 import tomllib
-from copy import deepcopy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any
+
+from summ_core.models.registry import mechanisms
 
 
 @dataclass(frozen=True)
@@ -20,20 +21,16 @@ class MethodInfo:
     settings: dict[str, Any] = field(default_factory=dict)  # a decoder's, for `summarize`
 
 
-_ENTRIES = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
-
-TITLES: dict[str, str] = {name: entry["title"] for name, entry in _ENTRIES.items()}
-# Variants that go by a name: the variant that each modifies, and the settings that it changes.
-NAMED_VARIANTS: dict[str, tuple[str, dict[str, Any]]] = {
-    entry["model"]: (entry.get("modifies", entry["baseline"]), entry["switches"])
-    for entry in _ENTRIES.values()
-    if "switches" in entry
-}
-
-
 def list_methods() -> list[MethodInfo]:
-    """In the survey's order."""
-    return [
-        MethodInfo(name, **{k: v for k, v in entry.items() if k not in ("modifies", "switches")})
-        for name, entry in deepcopy(_ENTRIES).items()
-    ]
+    """In the survey's order; a plugin's come last."""
+    names = [x.name for x in fields(MethodInfo) if x.name != "settings"]
+    ours, added = (
+        [
+            MethodInfo(*(getattr(mechanism, name) for name in names))
+            for mechanism in mechanisms().values()
+            if mechanism.listed and bool(mechanism.plugin) == is_plugin
+        ]
+        for is_plugin in (False, True)
+    )
+    others = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+    return [*ours, *(MethodInfo(name, **entry) for name, entry in others.items()), *added]

@@ -1,14 +1,18 @@
 """What search, training and explanation know about a model."""
 
-from collections.abc import Sequence
+from abc import abstractmethod
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Protocol, Self, TypeVar
+from typing import Any, NamedTuple, Protocol, Self, TypeVar
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn import functional
 
+from summ_core.models.registry import LossTerm
+from summ_core.models.signals import Signal
 from summ_core.models.source import Source
+from summ_core.models.tensors import map_tensors
 
 
 class State(Protocol):
@@ -26,47 +30,27 @@ MemoryT = TypeVar("MemoryT")
 StateT = TypeVar("StateT", bound=State)
 
 
-@dataclass(frozen=True)
-class Signals:
-    """Inner values, [B, K, ...] from a step and [B, T, ...] from forcing. None: no such part."""
+Signals = dict[str, Tensor]  # by name; [B, K, ...] from a step and [B, T, ...] from forcing
 
-    attention: Tensor | None = None  # [..., S]
-    raw_attention: Tensor | None = None  # [..., S] the scorer's own, before any attention rule
-    decoder_attention: Tensor | None = None  # [..., steps] over the earlier summary words
-    p_gen: Tensor | None = None  # [...]
-    chunk_attention: Tensor | None = None  # [..., N] over the source's sentences
-    pagerank: Tensor | None = None  # [..., N]
-    choice_log_prob: Tensor | None = None  # [...] of a sampled sentence; 0 where none was sampled
-    context_likeness: Tensor | None = None  # [...] the cosine of a context and the one before it
-    raw_context_likeness: Tensor | None = None  # [...] the same before distraction
-    kl: Tensor | None = None  # [...] of the latent variable from a unit Gaussian
-    rewritten: Tensor | None = None  # [...] the source sentence that is being rewritten
+# Stands for log 0. Unlike -inf it keeps the gradient of a wholly masked row finite.
+IMPOSSIBLE = -1e9
 
 
 def join_steps(steps: Sequence[Signals]) -> Signals:
-    """One hypothesis's signals, [B, 1, ...] from each step, as forcing gives them."""
-    rows = {name: [getattr(step, name) for step in steps] for name in vars(steps[0])}
-    if steps[0].decoder_attention is not None:  # its rows grow by one at each step
-        padded = (
-            functional.pad(x, (0, len(steps) - x.shape[-1])) for x in rows["decoder_attention"]
-        )
-        rows["decoder_attention"] = list(padded)
-    return Signals(**{name: torch.cat(x, 1) for name, x in rows.items() if x[0] is not None})
-
-
-@dataclass(frozen=True)
-class Marks:
-    """What a model made of its source before it wrote anything. None: no such part."""
-
-    rereading: Tensor | None = None  # [B, S] how far the first reading moved each state
-    sentence_scores: Tensor | None = None  # [B, N] an extractor's probabilities
-    keywords: Tensor | None = None  # [B, S] a keyword's TextRank; 0 for other words
+    """[B, K, ...] from each of T steps -> [B, K T, ...]"""
+    joined = {}
+    for name, first in steps[0].items():
+        rows = [step[name] for step in steps]
+        if first.numel() == 0:  # it is over the earlier steps, so its rows grow
+            rows = [functional.pad(row, (0, len(steps) - row.shape[-1])) for row in rows]
+        joined[name] = torch.stack(rows, 2).flatten(1, 2)
+    return joined
 
 
 @dataclass(frozen=True)
 class Step:
     log_probs: Tensor  # [B, K, actions]
-    state: State
+    state: Any
     signals: Signals
     copying: Tensor | None = None  # [B, K, S] the probability of copying each position
     fallback: Tensor | None = None  # [B, K, actions] a search takes these only if it has no other
@@ -74,10 +58,16 @@ class Step:
 
 @dataclass(frozen=True)
 class Forced:
+    """For K candidates, [B, T] below is [B, K, T]."""
+
     log_probs: Tensor  # [B, T] of the forced actions; meaningless on padding
     signals: Signals
     copy_share: Tensor | None = None  # [B, T] the part of that probability which came from copying
     distributions: Tensor | None = None  # [B, T, actions] log-probabilities, on request
+
+    def shaped_as(self, actions: Tensor) -> Self:
+        """From [B, K T, ...]."""
+        return map_tensors(lambda tensor: tensor.unflatten(1, actions.shape[1:]), self)
 
 
 class Seq2Seq(Protocol[MemoryT, StateT]):
@@ -87,8 +77,8 @@ class Seq2Seq(Protocol[MemoryT, StateT]):
     """
 
     @property
-    def signals(self) -> frozenset[str]:
-        """The fields of Signals that forcing fills, and "gate" if it has a selective gate."""
+    def signals(self) -> Sequence[Signal]:
+        """What forcing and `source_signals` give for a trace to show."""
         ...
 
     @property
@@ -108,7 +98,9 @@ class Seq2Seq(Protocol[MemoryT, StateT]):
         """The selective gate's values [B, S, D], if there is one."""
         ...
 
-    def marks(self, memory: MemoryT) -> Marks: ...
+    def source_signals(self, memory: MemoryT) -> Signals:
+        """What it made of the source before it wrote anything, [B, S] or [B, N]."""
+        ...
 
     def start(self, memory: MemoryT) -> StateT:
         """One empty hypothesis for each document."""
@@ -125,5 +117,62 @@ class Seq2Seq(Protocol[MemoryT, StateT]):
         ...
 
     def force(self, memory: MemoryT, actions: Tensor, distributions: bool = False) -> Forced:
-        """Score the padded summaries `actions` [B, T] by teacher forcing."""
+        """Score padded summaries by teacher forcing: [B, T], or K for each text, [B, K, T]."""
         ...
+
+
+class LossInput(NamedTuple):
+    """What a mechanism's loss term reads: a batch, forced through the model."""
+
+    signals: Signals  # [B, T, ...]
+    log_probs: Tensor  # [B, T]
+    actions: Tensor  # [B, T]
+    source: Source
+    memory: Any
+    oracle_sentences: Callable[[], list[list[int]]]  # those that each reference was made from
+
+
+class WordWeights(NamedTuple):
+    """The weights that have a row for each word."""
+
+    embeddings: Tensor
+    output: Tensor | None
+    bias: Tensor | None
+
+
+class Trainable(nn.Module, Seq2Seq[Any, Any]):
+    """A model that is trained here and kept in a checkpoint."""
+
+    loss_terms: Sequence[LossTerm] = ()
+
+    @abstractmethod
+    def embed_actions(self, source: Source, actions: Tensor) -> Tensor:
+        """[B, K] -> [B, K, E], as `step` takes them in `fed`."""
+
+    @abstractmethod
+    def word_weights(self) -> WordWeights: ...
+
+    def frozen(self) -> Self:
+        """For use and not for training."""
+        return self.eval().requires_grad_(False)
+
+
+MAX_PICKS = 5
+STOP = 0  # the pick that ends a summary; sentence n is pick n + 1
+
+PickPolicy = Callable[[int, Tensor], Tensor]  # a step and its log-probabilities [B, 1 + N] -> picks
+
+
+class Extraction(NamedTuple):
+    """There is one step more than there can be sentences, for the stop."""
+
+    picks: Tensor  # [B, steps]
+    log_probs: Tensor  # [B, steps, 1 + N]
+    values: Tensor  # [B, steps] the critic's guess at the reward to come
+
+
+class TwoStage(Trainable):
+    """An extractor picks sentences, and an abstractor rewrites each. They learn apart."""
+
+    extractor: Callable[[Source, Tensor, PickPolicy], Extraction]  # also takes the embeddings
+    abstractor: Trainable

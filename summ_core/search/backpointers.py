@@ -44,7 +44,9 @@ class Backpointers:
         waived: Tensor | None,
     ) -> None:
         self.steps.append(
-            _StepRecord(documents, totals, origins, step.signals.attention, step.copying, waived)
+            _StepRecord(
+                documents, totals, origins, step.signals.get("attention"), step.copying, waived
+            )
         )
 
     def path(self, document: int, length: int, place: int, total: float) -> Path:

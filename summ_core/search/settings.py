@@ -97,7 +97,7 @@ SEARCH_SETTINGS = MappingProxyType(
         name: SettingInfo(
             str(field.title),
             str(field.description),
-            next((kind for kind in (int, float, bool) if field.annotation is kind), str),
+            cast(type, field.annotation if field.annotation in (int, float, bool) else str),
             cast(dict[str, Any], field.json_schema_extra)["slider"],
         )
         for name, field in SearchSettings.model_fields.items()

@@ -11,7 +11,7 @@ from summ_core.errors import SummscopeError
 from summ_core.io.corpus import find_files, read_corpus
 from summ_core.locations import CHECKPOINTS
 from summ_core.metrics.rouge import ROUGES
-from summ_core.models.methods import TITLES
+from summ_core.models.methods import list_methods
 from summ_core.studies.plan import Test
 from summ_core.studies.results import RESULTS_FOLDER, Run, pick_examples, read_study_folder
 
@@ -40,14 +40,14 @@ class Results:
         """Each model's scores. They are the kept seed's, with the mean and spread of all beside."""
         table = []
         for model, runs in self._scored(test).items():
-            own = runs[0].scores[test]
+            kept = runs[0].scores[test]
             row = {"model": model, "trained_here": runs[0].seed is not None, **runs[0].traits}
             plan = self._rows.get(model)
             row["runs_as"] = (plan.model, plan.search) if plan and plan.model else (model, {})
-            row |= own.means | {"seconds_per_text": own.seconds_per_text, "seeds": len(runs)}
+            row |= kept.means | {"seconds_per_text": kept.seconds_per_text, "seeds": len(runs)}
             for name in ROUGES:
                 by_seed = [run.scores[test].means[name] for run in runs]
-                row[f"{name}_interval"] = own.intervals[name]
+                row[f"{name}_interval"] = kept.intervals[name]
                 row[f"{name}_seeds"] = (fmean(by_seed), stdev(by_seed)) if runs[1:] else None
                 row[f"{name}_published"] = self._published(model, test, name)
             table.append(row)
@@ -57,14 +57,14 @@ class Results:
         """For each two models that differ in one part, a paired test on their seeds' mean."""
         from summ_core.metrics.bootstrap import paired_difference
 
-        table = []
+        table, titles = [], {method.name: method.title for method in list_methods()}
         for part, model, baseline in self._pairs(test):
             ours = paired_difference(
                 *(self._mean_scores(m, test, measure) for m in (model, baseline))
             )
             with_it, without = (self._published(m, test, measure) for m in (model, baseline))
             published = None if with_it is None or without is None else with_it - without
-            pair = {"part": TITLES.get(part, part), "method": part if part in TITLES else None}
+            pair = {"part": titles.get(part, part), "method": part if part in titles else None}
             pair |= {"model": model, "baseline": baseline}
             table.append(pair | ours._asdict() | {"published": published})
         return sorted(table, key=lambda effect: effect["part"])
@@ -87,7 +87,7 @@ class Results:
 
     def curves(self) -> Table:
         """Every validation of every run that the study trained."""
-        runs = (run for each in self._runs.values() for run in each if run.seed is not None)
+        runs = (run for seeds in self._runs.values() for run in seeds if run.seed is not None)
         return [{"model": r.model, "seed": r.seed, **point} for r in runs for point in r.curve]
 
     def published(self) -> Table:
@@ -108,14 +108,18 @@ class Results:
         plan, runs = self._test(test), self._scored(test)
         if missing := [name for name in (model, baseline) if name not in runs]:
             raise SummscopeError(f"The study has no scores for {missing[0]} on {test}.")
-        own, other = (runs[name][0].scores[test].by_example[measure] for name in (model, baseline))
+        scores, others = (
+            runs[name][0].scores[test].by_example[measure] for name in (model, baseline)
+        )
         keys = self._examples[plan.corpus].keys
-        table: Table = [{"key": k, "gain": a - b} for k, a, b in zip(keys, own, other, strict=True)]
+        table: Table = [
+            {"key": k, "gain": a - b} for k, a, b in zip(keys, scores, others, strict=True)
+        ]
         if data:
             corpus = [
-                each
+                example
                 for file in find_files(Path(data), plan.data)
-                for each in read_corpus(file, *plan.reading)
+                for example in read_corpus(file, *plan.reading)
             ]
             picked = pick_examples(corpus, self._folder / "examples" / f"{plan.corpus}.json")
             table = [row | example._asdict() for row, example in zip(table, picked, strict=True)]
@@ -123,8 +127,8 @@ class Results:
 
     def flags(self, test: str, model: str | None = None) -> str:
         """The options with which `summscope evaluate` repeats this test, or one row of it."""
-        plan, own = self._test(test), self._rows[model].search if model in self._rows else {}
-        settings = plan.search | own | {"max_bytes": plan.max_bytes, "limit": plan.limit}
+        plan, search = self._test(test), self._rows[model].search if model in self._rows else {}
+        settings = plan.search | search | {"max_bytes": plan.max_bytes, "limit": plan.limit}
         given = ((name, value) for name, value in settings.items() if value is not None)
         flags = [f"--{name.replace('_', '-')} {value}" for name, value in given]
         return " ".join([f"--data DATA/{plan.data[0]}", *flags])
@@ -146,8 +150,8 @@ class Results:
         return list(map(fmean, zip(*by_seed, strict=True)))
 
     def _published(self, model: str, test: str, measure: str) -> float | None:
-        own = (p for p in self._study.published if (p.system, p.test) == (model, test))
-        return next((getattr(figure, measure) for figure in own), None)
+        figures = (p for p in self._study.published if (p.system, p.test) == (model, test))
+        return next((getattr(figure, measure) for figure in figures), None)
 
     def _pairs(self, test: str) -> Iterator[tuple[str, str, str]]:
         scored = self._scored(test)
@@ -161,17 +165,19 @@ class Results:
                 yield part, model.model, baseline.model
 
 
-def _added_part(own: dict[str, Any], other: dict[str, Any]) -> str | None:
+def _added_part(model: dict[str, Any], other: dict[str, Any]) -> str | None:
     """The one way in which a model goes beyond another. The base is a general-attention LSTM."""
-    changed = [key for key in ("family", "rnn", "attention", "additions") if own[key] != other[key]]
-    added = set(own["mechanisms"]) - set(other["mechanisms"])
-    if set(other["mechanisms"]) - set(own["mechanisms"]) or len(changed) + len(added) != 1:
+    changed = [
+        key for key in ("family", "rnn", "attention", "additions") if model[key] != other[key]
+    ]
+    added = set(model["mechanisms"]) - set(other["mechanisms"])
+    if set(other["mechanisms"]) - set(model["mechanisms"]) or len(changed) + len(added) != 1:
         return None
     if added:
         return str(added.pop())
     if changed == ["attention"] and other["attention"] == "general":
-        return f"{own['attention']} for general attention"
-    return "GRU for LSTM" if changed == ["rnn"] and own["rnn"] == "gru" else None
+        return f"{model['attention']} for general attention"
+    return "GRU for LSTM" if changed == ["rnn"] and model["rnn"] == "gru" else None
 
 
 def load_results(folder: str | os.PathLike[str] | None = None) -> list[Results]:

@@ -9,9 +9,17 @@ from pydantic import Field, model_validator
 from summ_core.checkpoint.records import Task
 from summ_core.errors import SummscopeError
 from summ_core.locations import STUDIES
-from summ_core.models.config import ModelConfig
+from summ_core.models.config import WithModel
 from summ_core.schema import Schema
-from summ_core.training.recipe import Patterns, Recipe, find_toml, merged, read_toml, with_inherited
+from summ_core.training.recipe import (
+    Patterns,
+    Recipe,
+    find_toml,
+    merged,
+    read_toml,
+    unused_weights,
+    with_inherited,
+)
 
 STUDY_VERSION = 1
 
@@ -97,10 +105,8 @@ class Study(Schema):
             values = merged({"model": {"variant": row.name}}, values)
         values = merged(values, {"training": {"seed": seed}})
         failure = f"The recipe of {row.name} is impossible"
-        model = ModelConfig.parse(values["model"], failure)
-        lacks = {
-            f"{part}_weight" for part in ("coverage", "importance") if not getattr(model, part)
-        }
+        model = WithModel.parse({"model": values["model"]}, failure).model
+        lacks = unused_weights(model)
         if isinstance(stages := values.get("stages"), list):
             values["stages"] = [
                 {k: v for k, v in stage.items() if k not in lacks}

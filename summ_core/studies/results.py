@@ -17,7 +17,7 @@ from summ_core.errors import SummscopeError
 from summ_core.evaluation.corpus import example_key
 from summ_core.io.corpus import Example
 from summ_core.io.files import read_text
-from summ_core.schema import Schema
+from summ_core.schema import Schema, refuse_newer
 from summ_core.studies.plan import Study
 
 RESULTS_VERSION = 1
@@ -58,11 +58,10 @@ def run_path(study_folder: Path, model: str, seed: int | None) -> Path:
 def read_stored(path: Path, kind: type[_Record]) -> _Record:
     try:
         values = json.loads(read_text(path))
-        version = values["format_version"]
-        if version > kind.model_fields["format_version"].default:
-            raise SummscopeError(f"{path} needs a newer Summscope: its format is {version}.")
+        int(values["format_version"])
     except (ValueError, KeyError, TypeError, RecursionError):
         raise SummscopeError(f"{path} is damaged, or is not one of a study's files.") from None
+    refuse_newer(values, kind.model_fields["format_version"].default, path)
     return kind.parse(values, f"{path} is damaged")
 
 
@@ -91,6 +90,6 @@ def read_study_folder(folder: Path) -> tuple[Study, list[Run], dict[str, Example
     for test in study.tests:
         count = len(examples[test.corpus].keys) if test.corpus in examples else None
         for run in (run for run in runs if test.name in run.scores):
-            if {len(each) for each in run.scores[test.name].by_example.values()} != {count}:
+            if {len(scores) for scores in run.scores[test.name].by_example.values()} != {count}:
                 raise SummscopeError(f"In {folder}, {run.model} was scored on other examples.")
     return study, runs, examples

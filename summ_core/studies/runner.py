@@ -6,7 +6,6 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from hashlib import sha256
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -20,7 +19,7 @@ from summ_core.evaluation.corpus import example_key, score_outputs, summarize_al
 from summ_core.io.corpus import Example, find_files, read_corpus
 from summ_core.metrics.bootstrap import interval
 from summ_core.metrics.rouge import ROUGES
-from summ_core.schema import Schema
+from summ_core.studies.identity import digest, identity_of
 from summ_core.studies.plan import Row, Study, Test
 from summ_core.studies.results import RESULTS_FOLDER, Examples, Run, Scores, read_stored, run_path
 from summ_core.training.recipe import Recipe, read_recipe
@@ -40,9 +39,11 @@ class Job(NamedTuple):
     @property
     def identity(self) -> str:
         if self.recipe:
-            return _identity(self.recipe)
+            return identity_of(self.recipe)
         folder, search = checkpoint_of(str(self.row.model)), sorted(self.row.search.items())
-        return _identity(records.read_config(folder), *search) if folder else _digest(None, *search)
+        return (
+            identity_of(records.read_config(folder), *search) if folder else digest(None, *search)
+        )
 
     def takes(self, test: Test) -> bool:
         is_listed = not test.rows or self.row.name in test.rows
@@ -61,7 +62,7 @@ class Runner:
     def __post_init__(self) -> None:
         self.folder = self.out / RESULTS_FOLDER / self.name
         # Training state is large and soon useless, so it stays out of the results.
-        self.work = locations.cache_folder() / "studies" / _digest(self.folder.resolve())
+        self.work = locations.cache_folder() / "studies" / digest(self.folder.resolve())
 
     def run(self, only: Sequence[str] = ()) -> None:
         """A name in `only` that the study lacks is trained as a further variant."""
@@ -124,14 +125,14 @@ class Runner:
             if job.recipe and job.keeps and _is_as_stored(test, job.recipe):
                 _add_to_card(self.out / name, test, scores)
             records.write_record(path.parent, path.name, run, indent=None)
-            figures = " / ".join(f"{scores.means[each]:.2f}" for each in ROUGES)
+            figures = " / ".join(f"{scores.means[measure]:.2f}" for measure in ROUGES)
             self.tell(f"{path.stem} on {test.title}: {figures}")
 
     def _trained(self, job: Job, stem: str) -> Path:
         assert job.recipe
         kept, work = self.out / job.row.name, self.work / f"{stem}-{job.identity}"
         if job.keeps and kept.exists():
-            if _identity(read_recipe(kept / records.RECIPE_FILE)) != job.identity:
+            if identity_of(read_recipe(kept / records.RECIPE_FILE)) != job.identity:
                 raise SummscopeError(f"{kept} holds another model; choose another --out.")
             return kept
         self.tell(f"{stem}: training in {work}")
@@ -170,17 +171,8 @@ class Runner:
             lock.release()
 
 
-def _digest(*parts: object) -> str:
-    return sha256(repr(parts).encode()).hexdigest()[:12]
-
-
-def _identity(settings: Schema, *more: object) -> str:
-    """Defaults are left out, so that a setting which a later release adds changes nothing."""
-    return _digest(settings.model_dump_json(exclude={"card"}, exclude_defaults=True), *more)
-
-
 def _settings(test: Test) -> str:
-    return _digest(sorted(test.search.items()), test.max_bytes, test.corpus)
+    return digest(sorted(test.search.items()), test.max_bytes, test.corpus)
 
 
 def _has_scores(run: Run, test: Test) -> bool:

@@ -92,7 +92,7 @@ def vocabulary_for(recipe: Recipe, pairs: Pairs, folder: Path) -> Vocabulary:
     else:
         columns = (recipe.task, data.text_column, data.reference_column)
         texts = read_corpus(find_files(folder, data.train)[0], *columns)[:_SPELLING_SAMPLE]
-    cased = (read_document(each.text) for each in texts if not each.text.islower())
+    cased = (read_document(text) for text, _ in texts if not text.islower())
     return build_vocabulary(counted, data.vocabulary_size, data.output_size, cased)
 
 
@@ -108,7 +108,7 @@ def _pairs(file: Path, reading: Reading) -> tuple[Pairs, int]:
     def tokenize() -> tuple[Pairs, int]:
         clean, left_out = strip_page_furniture if reading.strips else str, set(reading.left_out)
         kept = (x for x in reading.examples(file) if not (left_out and example_key(x) in left_out))
-        texts = [(tidy(clean(each.text)).text, r) for each in kept for r in each.references]
+        texts = [(tidy(clean(text)).text, r) for text, references in kept for r in references]
         texts = [(summary, text) for text, summary in texts] if reading.reverse else texts
         pairs = Pairs.of(tokenize_pair(*two, *reading[:2]) for two in texts if _is_whole(*two))
         return pairs, len(texts) - len(pairs)
@@ -121,7 +121,7 @@ def _warm_start(file: Path, task: Task) -> Pairs:
     def align() -> tuple[Pairs, int]:
         whole, _ = _pairs(file, Reading("article", _WARM_START_TOKENS, strips=True))
         found = (sentence_pairs(whole[i], task == "article") for i in range(len(whole)))
-        return Pairs.of(pair for each in found for pair in each), 0
+        return Pairs.of(pair for pairs in found for pair in pairs), 0
 
     return cached(file, ("warm start", task), align)[0]
 

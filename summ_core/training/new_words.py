@@ -3,11 +3,9 @@
 from collections import Counter
 from math import log
 
-import torch
 from torch import Tensor
 
 from summ_core.checkpoint.store import Checkpoint
-from summ_core.models.rnn.model import RnnModel
 from summ_core.text.tokens import fold
 from summ_core.text.vocabulary import UNKNOWN, Vocabulary
 from summ_core.training.pairs import Pairs
@@ -32,15 +30,13 @@ def with_new_words(start: Checkpoint, pairs: Pairs, most: int) -> Vocabulary:
 def weights_for(vocabulary: Vocabulary, start: Checkpoint) -> dict[str, Tensor]:
     """Each word keeps its rows. New ones begin as the unknown word, and share its probability."""
     old = start.vocabulary
-    (rnn,) = (each for each in start.model.modules() if isinstance(each, RnnModel))
+    embeddings, output, bias = start.model.word_weights()
     added = vocabulary.output_size - old.output_size
     read = [old.ids.get(word, UNKNOWN) for word in vocabulary.words]
     written = [*range(old.output_size), *[UNKNOWN] * added]
-    changed = {rnn.embedding.weight: rnn.embedding.weight[read]}
-    if isinstance(matrix := getattr(rnn.output, "weight", None), torch.nn.Parameter):
-        changed[matrix] = matrix[written]
-    if rnn.head.bias is not None:
-        changed[rnn.head.bias] = rnn.head.bias[written]
-        changed[rnn.head.bias].data[old.output_size :] -= log(max(1, added))
+    changed = {embeddings: embeddings[read]}
+    changed |= {weight: weight[written] for weight in (output, bias) if weight is not None}
+    if bias is not None:
+        changed[bias].data[old.output_size :] -= log(max(1, added))
     state = start.model.state_dict(keep_vars=True)
     return {name: changed.get(tensor, tensor).detach() for name, tensor in state.items()}

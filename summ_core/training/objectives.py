@@ -1,9 +1,8 @@
 """What training minimises."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
-from functools import partial
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor, nn
@@ -11,26 +10,20 @@ from torch import Tensor, nn
 from summ_core import processes
 from summ_core.engine.engine import constraints_of
 from summ_core.engine.word_codec import WordCodec
-from summ_core.models.coverage import coverage_loss
-from summ_core.models.protocol import Forced
-from summ_core.models.rnn.model import RnnModel
-from summ_core.models.rnn.types import IMPOSSIBLE, Memory
+from summ_core.models.protocol import IMPOSSIBLE, Forced, LossInput, Trainable
 from summ_core.models.source import to_word
 from summ_core.text.tokens import UNKNOWN_WORD
 from summ_core.text.vocabulary import END, PAD, Vocabulary
-from summ_core.training import terms
 from summ_core.training.batches import Batch, make_batch
-from summ_core.training.matching import sentences_of
+from summ_core.training.matching import matched_sentences, sentences_of
 from summ_core.training.pairs import Pair
-from summ_core.training.policy_gradient import Estimate, choice_losses, sequence_loss
+from summ_core.training.policy_gradient import Estimate, sequence_loss
 from summ_core.training.recipe import Recipe, Stage
 from summ_core.training.rewards import as_lines, load_reward, opening_reward
 from summ_core.training.rollouts import Policy, force_partly
 from summ_core.training.strategies import EndToEnd, Mixer, PolicyGradient, ScheduledSampling
 
-# A word outside the sentence that coarse-to-fine attention chose may have no probability at all.
-_LOWEST_AFTER_A_CHOICE = -12.0
-_CHOICE_DISCOUNT = 0.5
+_UNREACHABLE = -12.0  # the log-probability of a word that hard attention has put out of reach
 PLAIN = Stage(steps=1)
 
 
@@ -64,12 +57,12 @@ class Objective(nn.Module, ABC):
         """`step` counts from the stage's start."""
 
     def share_of(self, pairs: Sequence[Pair]) -> Share:
-        own = processes.own_share(list(pairs))
+        local = processes.own_share(list(pairs))
         # A process with no pair must still join the backward pass, so it runs one for nothing.
-        weight, device = processes.count() * bool(own), next(self.parameters()).device
+        weight, device = processes.count() * bool(local), next(self.parameters()).device
         tokens = sum(min(len(pair.summary) + 1, self.recipe.data.summary_tokens) for pair in pairs)
         words = sum(len(pair.words) for pair in pairs)
-        batch = make_batch(own or pairs[:1], self.recipe, self.codec.vocabulary, device)
+        batch = make_batch(local or pairs[:1], self.recipe, self.codec.vocabulary, device)
         return Share(batch, weight / tokens, weight / words, weight / len(pairs))
 
     def policy_for(self, batch: Batch, strategy: PolicyGradient) -> Policy:
@@ -84,10 +77,10 @@ class Objective(nn.Module, ABC):
         return [to_word(a, pair, self.codec.vocabulary) for a in actions if a not in (PAD, END)]
 
 
-class RnnObjective(Objective):
-    """Cross-entropy (Eq. 29) with the mechanisms' own terms, and any reward (Eq. 41)."""
+class Seq2SeqObjective(Objective):
+    """Cross-entropy (Eq. 29) with the mechanisms' loss terms, and any reward (Eq. 41)."""
 
-    def __init__(self, model: RnnModel, recipe: Recipe, vocabulary: Vocabulary) -> None:
+    def __init__(self, model: Trainable, recipe: Recipe, vocabulary: Vocabulary) -> None:
         super().__init__(recipe, vocabulary)
         self.model = model
 
@@ -97,10 +90,12 @@ class RnnObjective(Objective):
         if not isinstance(strategy, PolicyGradient):
             if isinstance(strategy, ScheduledSampling | EndToEnd):
                 rate = strategy.truth_rate(step)
-                forced = force_partly(self.model, memory, actions, strategy, rate)
+                forced = force_partly(
+                    self.model, share.batch.source, memory, actions, strategy, rate
+                )
             else:
                 forced = self.model.force(memory, actions)
-            return likelihood_losses(share, memory, forced, stage)
+            return likelihood_losses(self.model, share, memory, forced, stage)
 
         is_opening = torch.zeros_like(actions, dtype=torch.bool)
         if isinstance(strategy, Mixer):
@@ -108,14 +103,14 @@ class RnnObjective(Objective):
             is_opening = to_go > strategy.sampled_tokens(step)
         with torch.set_grad_enabled(strategy.gamma < 1 or bool(is_opening.any())):
             forced = self.model.force(memory, actions)
-            likelihood = likelihood_losses(share, memory, forced, stage)
+            likelihood = likelihood_losses(self.model, share, memory, forced, stage)
         estimate = self._estimate(share.batch, memory, actions * is_opening, strategy)
-        own = share.by_token * (estimate.loss.sum() - forced.log_probs[is_opening].sum())
-        total = strategy.gamma * own + (1 - strategy.gamma) * likelihood.total
+        policy_loss = share.by_token * (estimate.loss.sum() - forced.log_probs[is_opening].sum())
+        total = strategy.gamma * policy_loss + (1 - strategy.gamma) * likelihood.total
         return Losses(total, likelihood.cross_entropy, share.by_text * estimate.reward.sum())
 
     def _estimate(
-        self, batch: Batch, memory: Memory, openings: Tensor, strategy: PolicyGradient
+        self, batch: Batch, memory: Any, openings: Tensor, strategy: PolicyGradient
     ) -> Estimate:
         reward = load_reward(strategy.reward)
 
@@ -138,31 +133,26 @@ class RnnObjective(Objective):
         return sequence_loss(self.model, memory, openings, policy, strategy, rewards_of)
 
 
-def likelihood_losses(share: Share, memory: Memory, forced: Forced, stage: Stage) -> Losses:
-    """Cross-entropy, and each term that the model has a part for and the stage gives a weight."""
-    batch, signals, encoding = share.batch, forced.signals, memory.encoding
-    real, log_probs = batch.actions != PAD, forced.log_probs
-    by_token: list[tuple[float, Callable[[], Tensor]]] = []
-    total = log_probs.new_zeros(())
-    if signals.attention is not None:
-        by_token.append((stage.coverage_weight, partial(coverage_loss, signals.attention)))
-    if signals.kl is not None:
-        by_token.append((stage.kl_weight, signals.kl.clone))
-    if signals.choice_log_prob is not None:
-        log_probs = log_probs.where(log_probs > IMPOSSIBLE / 2, _LOWEST_AFTER_A_CHOICE)
-        rewards = log_probs.detach().clamp(min=_LOWEST_AFTER_A_CHOICE)
-        given = (signals.choice_log_prob, rewards, real, _CHOICE_DISCOUNT)
-        by_token.append((stage.choice_weight, partial(choice_losses, *given)))
-    # A warm start's texts are single sentences, which would teach an extractor to take them all.
-    logits = None if stage.warm_start else encoding.sentence_scores
-    if logits is not None and signals.raw_attention is not None:
-        inconsistency = partial(terms.inconsistency_losses, signals.raw_attention, logits, batch)
-        by_token.append((stage.inconsistency_weight, inconsistency))
-        errors = terms.extractor_losses(logits, batch)
-        total = total + stage.extractor_weight * share.by_text * errors.sum()
-    if encoding.importance is not None and stage.importance_weight:
-        errors = terms.importance_losses(encoding.importance, batch)
-        total = total + stage.importance_weight * share.by_word * errors.sum()
-    cross_entropy = -share.by_token * log_probs[real].sum()
-    further = (weight * share.by_token * term()[real].sum() for weight, term in by_token if weight)
-    return Losses(sum(further, total + cross_entropy), cross_entropy)
+def likelihood_losses(
+    model: Trainable, share: Share, memory: Any, forced: Forced, stage: Stage
+) -> Losses:
+    """Cross-entropy, and each of the model's loss terms that the stage gives a weight."""
+    source, actions, pairs = share.batch
+    real = actions != PAD  # [B, T]
+    log_probs = forced.log_probs.where(forced.log_probs > IMPOSSIBLE / 2, _UNREACHABLE)
+    total = cross_entropy = -share.by_token * log_probs[real].sum()
+
+    def oracle_sentences() -> list[list[int]]:
+        return [list(matched_sentences(pair)) for pair in pairs]
+
+    given = LossInput(forced.signals, log_probs, actions, source, memory, oracle_sentences)
+    means = {
+        "token": (share.by_token, real),
+        "word": (share.by_word, source.mask),
+        "text": (share.by_text, real[:, 0]),
+    }
+    for term in model.loss_terms:
+        if (weight := stage.weight_of(term)) and (term.in_warm_start or not stage.warm_start):
+            scale, counted = means[term.per]
+            total = total + weight * scale * term.compute(given)[counted].sum()
+    return Losses(total, cross_entropy)

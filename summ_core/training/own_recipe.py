@@ -17,7 +17,7 @@ from summ_core.training.recipe import Recipe, merged, with_inherited
 _LONGEST_HEADLINE = 18  # tokens, at the median
 _SAMPLE = 2000
 _NEW_WORDS = 1000
-_FROM_NOTHING: dict[str, Any] = {
+_FROM_SCRATCH: dict[str, Any] = {
     "model": {
         "variant": "G10010-gate",
         "features": ["position", "sentence", "count"],
@@ -73,7 +73,7 @@ def recipe_for(
         "card": {
             "description": f"Fine-tuned from {Path(start_from).name}."
             if start_from
-            else "Trained from nothing.",
+            else "Trained from scratch.",
             "data": corpus.name,
         },
         "data": {
@@ -100,6 +100,6 @@ def recipe_for(
     values = (
         with_inherited({"start_from": start_from, **values})
         if start_from
-        else merged(_FROM_NOTHING, values)
+        else merged(_FROM_SCRATCH, values)
     )
     return Recipe.parse(values, "Impossible settings"), Path() if is_named else corpus.parent

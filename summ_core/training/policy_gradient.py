@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-import torch
 from torch import Tensor
 
 from summ_core.models.protocol import Seq2Seq
+from summ_core.models.tensors import discounted
 from summ_core.training.rollouts import Policy, roll_out
 from summ_core.training.strategies import PolicyGradient, SelfCritical
 
@@ -35,28 +35,12 @@ def sequence_loss(
     return Estimate(-((rewards - baseline) * log_probs[:, :count]).mean(1), rewards.mean(1))
 
 
-def choice_losses(log_probs: Tensor, rewards: Tensor, real: Tensor, discount: float) -> Tensor:
-    """REINFORCE for a choice made at each step, as in coarse-to-fine attention. All are [B, T].
-
-    The baseline is the mean return of the batch's other texts at that step.
-    """
-    returns = discounted(rewards * real, discount)
-    others = (real.sum(0) - 1).clamp(min=1)
-    return -(returns - (returns.sum(0) - returns) / others) * log_probs * real
-
-
 def actor_critic_losses(
     log_probs: Tensor, values: Tensor, rewards: Tensor, real: Tensor, discount: float
 ) -> Tensor:
     """The actor follows the advantage, and the critic learns the return. All are [B, steps]."""
     advantage = discounted(rewards * real, discount) - values
     return (advantage.square() - advantage.detach() * log_probs) * real
-
-
-def discounted(rewards: Tensor, discount: float) -> Tensor:
-    """Each step's return. [B, T] -> [B, T]"""
-    steps = torch.arange(rewards.shape[1], device=rewards.device)
-    return rewards @ (discount ** (steps[:, None] - steps).clamp(min=0)).tril().to(rewards.dtype)
 
 
 def mean_of_others(values: Tensor, dim: int) -> Tensor:

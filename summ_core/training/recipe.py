@@ -11,8 +11,10 @@ from summ_core.checkpoint.records import About, Task, read_config
 from summ_core.errors import SummscopeError
 from summ_core.io.files import read_text
 from summ_core.locations import RECIPES
+from summ_core.models.architecture import Architecture
 from summ_core.models.config import ModelConfig
-from summ_core.schema import Schema
+from summ_core.models.registry import LossTerm, mechanisms
+from summ_core.schema import DeclaredSetting, OpenSchema, Schema, refuse_newer
 from summ_core.search.settings import SearchSettings
 from summ_core.text.reading import ReadingSettings
 from summ_core.training.strategies import Strategy
@@ -27,6 +29,7 @@ def _relative(pattern: str) -> str:
 
 
 Patterns = tuple[Annotated[str, AfterValidator(_relative)], ...]
+_Weight = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 
 
 class DataSettings(Schema):
@@ -53,22 +56,26 @@ class DataSettings(Schema):
         return self
 
 
-class Stage(Schema):
-    """A stretch of training with one source length and one objective."""
+class Stage(OpenSchema):
+    """A stretch of training with one source length and one objective, and its loss weights."""
 
     steps: int | None = Field(None, ge=1)
     epochs: float | None = Field(None, gt=0)
     warm_start: bool = False  # on the pairs of data.warm_start
     batch_size: int | None = Field(None, ge=1)  # by default, training.batch_size
     source_tokens: int | None = Field(None, ge=1)  # by default, reading.max_tokens
-    coverage_weight: float = Field(0, ge=0)
-    importance_weight: float = Field(0, ge=0)
-    # These count only in a model that has the part. The defaults are the papers'.
-    kl_weight: float = Field(1, ge=0)
-    choice_weight: float = Field(0.3, ge=0)
-    extractor_weight: float = Field(5, ge=0)
-    inconsistency_weight: float = Field(1, ge=0)
     strategy: Strategy | None = None
+
+    @classmethod
+    def declared_settings(cls) -> dict[str, DeclaredSetting]:
+        return {
+            f"{term.name}_weight": DeclaredSetting(term.weight, _Weight, bool(mechanism.plugin))
+            for mechanism in mechanisms().values()
+            for term in mechanism.loaded().losses
+        }
+
+    def weight_of(self, term: LossTerm) -> float:
+        return (self.model_extra or {}).get(f"{term.name}_weight", term.weight)
 
     @model_validator(mode="after")
     def _check_length(self) -> Self:
@@ -110,27 +117,31 @@ class Recipe(Schema):
 
     @model_validator(mode="after")
     def _check_objectives(self) -> Self:
-        for part in ("coverage", "importance"):
-            weighted = any(getattr(stage, f"{part}_weight") for stage in self.stages)
-            if weighted and not getattr(self.model, part):
-                raise ValueError(f"{part}_weight needs a model with {part}")
+        for weight, name in unused_weights(self.model).items():
+            if any(getattr(stage, weight) for stage in self.stages):
+                raise ValueError(f"{weight} needs a model with {name}")
         if any(stage.warm_start for stage in self.stages) and not self.data.warm_start:
             raise ValueError("a warm_start stage needs files in data.warm_start")
         if self.start_share and not self.start_from:
             raise ValueError("start_share needs start_from")
         for strategy in filter(None, (stage.strategy for stage in self.stages)):
-            if self.model.rewrite != (strategy.name == "actor-critic"):
+            if self.model.is_two_stage != (strategy.name == "actor-critic"):
                 raise ValueError(
                     "actor-critic is the strategy of a rewrite model, and its only one"
                 )
-        is_loss_alone = self.model.coverage and self.model.attention != "concat"
-        if (
-            is_loss_alone
-            and not self.start_from
-            and not any(stage.coverage_weight for stage in self.stages)
-        ):
-            raise ValueError("without concat attention, coverage needs a coverage_weight")
+        for mechanism in () if self.start_from else self.model.active:
+            weights = (stage.weight_of(term) for stage in self.stages for term in mechanism.losses)
+            has_parts = (part.fits(self.model) for part in mechanism.parts)
+            if mechanism.loaded().losses and not (any(has_parts) or any(weights)):
+                term = mechanism.losses[0].name
+                raise ValueError(f"in this model, {mechanism.name} needs a {term}_weight")
         return self
+
+
+def unused_weights(model: Architecture) -> dict[str, str]:
+    """The weights that turn on a loss term which this model lacks, each with its mechanism."""
+    lacking = (x for x in mechanisms().values() if x not in model.active)
+    return {f"{t.name}_weight": x.name for x in lacking for t in x.loaded().losses if not t.weight}
 
 
 def find_recipe(name_or_file: str) -> Path:
@@ -175,7 +186,5 @@ def read_toml(path: Path, kind: str, known_version: int) -> dict[str, Any]:
         values = tomllib.loads(read_text(path).replace("\r\n", "\n").replace("\r", "\n"))
     except tomllib.TOMLDecodeError as error:
         raise SummscopeError(f"The {kind} {path} is not valid TOML: {error}.") from None
-    version = values.get("format_version")
-    if isinstance(version, int) and version > known_version:
-        raise SummscopeError(f"The {kind} {path} needs a newer Summscope: its format is {version}.")
+    refuse_newer(values, known_version, f"The {kind} {path}")
     return values

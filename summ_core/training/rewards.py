@@ -25,7 +25,7 @@ def load_reward(name: str) -> Reward:
         )
     try:
         is_file = module.endswith(".py")
-        own = (runpy.run_path(module) if is_file else vars(importlib.import_module(module)))[
+        found = (runpy.run_path(module) if is_file else vars(importlib.import_module(module)))[
             function
         ]
     except Exception as error:  # the user's code may raise anything
@@ -33,7 +33,7 @@ def load_reward(name: str) -> Reward:
 
     def checked(summary: str, reference: str) -> float:
         try:
-            value = float(own(summary, reference))
+            value = float(found(summary, reference))
         except Exception as error:
             raise SummscopeError(f"The reward {name} failed: {error!r}.") from None
         if not isfinite(value):

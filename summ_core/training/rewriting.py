@@ -6,14 +6,13 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from summ_core.models.rewriting.extractor import MOST_SENTENCES, STOP
-from summ_core.models.rewriting.model import Rewriter
+from summ_core.models.protocol import MAX_PICKS, STOP, TwoStage
 from summ_core.models.source import pad
 from summ_core.search.selection import draw
 from summ_core.text.vocabulary import PAD, Vocabulary
 from summ_core.training.batches import make_batch
 from summ_core.training.matching import lines_of, matched_sentences, sentences_of, short_pair
-from summ_core.training.objectives import PLAIN, Losses, Objective, RnnObjective, Share
+from summ_core.training.objectives import PLAIN, Losses, Objective, Seq2SeqObjective, Share
 from summ_core.training.pairs import Pair
 from summ_core.training.policy_gradient import actor_critic_losses
 from summ_core.training.recipe import Recipe, Stage
@@ -28,10 +27,10 @@ _LONGEST_REWRITE = 30
 class RewriteObjective(Objective):
     """First both models learn from matched sentences. Then the extractor learns from rewards."""
 
-    def __init__(self, model: Rewriter, recipe: Recipe, vocabulary: Vocabulary) -> None:
+    def __init__(self, model: TwoStage, recipe: Recipe, vocabulary: Vocabulary) -> None:
         super().__init__(recipe, vocabulary)
         self.extractor = model.extractor
-        self.abstractor = RnnObjective(model.abstractor, recipe, vocabulary)
+        self.abstractor = Seq2SeqObjective(model.abstractor, recipe, vocabulary)
 
     def forward(self, pairs: Sequence[Pair], stage: Stage = PLAIN, step: int = 0) -> Losses:
         if stage.warm_start:
@@ -52,9 +51,9 @@ class RewriteObjective(Objective):
 
     def _imitation_loss(self, share: Share) -> Tensor:
         source = share.batch.source
-        matched = [list(matched_sentences(pair))[:MOST_SENTENCES] for pair in share.batch.pairs]
+        matched = [list(matched_sentences(pair))[:MAX_PICKS] for pair in share.batch.pairs]
         wanted = pad([[number + 1 for number in numbers] for numbers in matched])
-        wanted = functional.pad(wanted, (0, MOST_SENTENCES + 1 - wanted.shape[1]), value=STOP)
+        wanted = functional.pad(wanted, (0, MAX_PICKS + 1 - wanted.shape[1]), value=STOP)
         wanted, embeddings = wanted.to(source.ids.device), self.abstractor.model.embed(source)
         log_probs = self.extractor(source, embeddings, lambda step, _: wanted[:, step]).log_probs
         chosen, real = log_probs.gather(-1, wanted[..., None])[..., 0], _up_to_the_stop(wanted)
@@ -63,7 +62,7 @@ class RewriteObjective(Objective):
     def _actor_critic(self, share: Share, strategy: ActorCritic) -> tuple[Tensor, Tensor]:
         def sample(step: int, log_probs: Tensor) -> Tensor:
             picks = draw(log_probs.exp(), torch.rand(len(log_probs), device=log_probs.device))
-            return picks if step < MOST_SENTENCES else torch.full_like(picks, STOP)
+            return picks if step < MAX_PICKS else torch.full_like(picks, STOP)
 
         source = share.batch.source
         embeddings = self.abstractor.model.embed(source).detach()  # the abstractor stays as it is
@@ -71,7 +70,7 @@ class RewriteObjective(Objective):
         real = _up_to_the_stop(picks)
         rewards = self._rewards(share.batch.pairs, picks * real)
         chosen = log_probs.gather(-1, picks[..., None])[..., 0]
-        chosen = functional.pad(chosen[:, :MOST_SENTENCES], (0, 1))  # the last stop is no choice
+        chosen = functional.pad(chosen[:, :MAX_PICKS], (0, 1))  # the last stop is no choice
         losses = actor_critic_losses(chosen, values, rewards, real, strategy.discount)
         return share.by_text * losses.sum(), share.by_text * rewards[picks * real == STOP].sum()
 
@@ -82,7 +81,7 @@ class RewriteObjective(Objective):
             [sentences[pick - 1][:_LONGEST_SENTENCE] for pick in row if pick != STOP]
             for sentences, row in zip(map(sentences_of, pairs), picks.tolist(), strict=True)
         ]
-        rewrites = iter(self._rewrite([each for own in picked for each in own], picks.device))
+        rewrites = iter(self._rewrite([words for row in picked for words in row], picks.device))
         rewards = torch.zeros(picks.shape)
         for row, pair in enumerate(pairs):
             written = [next(rewrites) for _ in picked[row]]
@@ -98,7 +97,7 @@ class RewriteObjective(Objective):
         policy = Policy([], _LONGEST_REWRITE)
         rollout = roll_out(model, model.encode(source), actions * PAD, policy, 0, with_greedy=True)
         rows = rollout.actions[:, 0].tolist()
-        return [as_lines(self.words_of(*each)) for each in zip(rows, pairs, strict=True)]
+        return [as_lines(self.words_of(*pair)) for pair in zip(rows, pairs, strict=True)]
 
 
 def _up_to_the_stop(picks: Tensor) -> Tensor:

@@ -7,9 +7,8 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from summ_core.models.protocol import Forced, Seq2Seq, Signals, join_steps
-from summ_core.models.rnn.model import RnnModel
-from summ_core.models.rnn.types import Memory
+from summ_core.models.protocol import Forced, Seq2Seq, Signals, Trainable, join_steps
+from summ_core.models.source import Source
 from summ_core.search.constraints import Constraint
 from summ_core.search.selection import draw
 from summ_core.text.vocabulary import END, PAD, START
@@ -17,8 +16,9 @@ from summ_core.training.strategies import EndToEnd, ScheduledSampling
 
 
 def force_partly(
-    model: RnnModel,
-    memory: Memory,
+    model: Trainable,
+    source: Source,
+    memory: Any,
     actions: Tensor,
     strategy: ScheduledSampling | EndToEnd,
     truth_rate: float,
@@ -33,18 +33,20 @@ def force_partly(
         signals.append(step.signals)
         is_true = torch.rand(action.shape, device=action.device) < truth_rate
         if isinstance(strategy, EndToEnd):
-            own, blend = fuse_best(model, memory, step.log_probs[:, 0], strategy.top_k)
-            fed = model.embed_actions(memory.source, action).where(is_true[..., None], blend)
+            predicted, blend = fuse_best(model, source, step.log_probs[:, 0], strategy.top_k)
+            fed = model.embed_actions(source, action).where(is_true[..., None], blend)
         else:
-            own = _sample(step.log_probs)
-        state, previous = step.state, action.where(is_true, own)  # type: ignore[assignment]
+            predicted = _sample(step.log_probs)
+        state, previous = step.state, action.where(is_true, predicted)
     return Forced(torch.cat(log_probs, 1), join_steps(signals))
 
 
-def fuse_best(model: RnnModel, memory: Memory, log_probs: Tensor, count: int) -> tuple[Tensor, ...]:
+def fuse_best(
+    model: Trainable, source: Source, log_probs: Tensor, count: int
+) -> tuple[Tensor, ...]:
     """Eq. 32: the best action [B, 1], and the best few's embeddings by probability [B, 1, E]."""
     best, actions = log_probs.topk(min(count, log_probs.shape[1]))
-    return actions[:, :1], best.softmax(1)[:, None] @ model.embed_actions(memory.source, actions)
+    return actions[:, :1], best.softmax(1)[:, None] @ model.embed_actions(source, actions)
 
 
 class Rollout(NamedTuple):

@@ -117,8 +117,9 @@ def _final_weights(trainer: Trainer) -> dict[str, torch.Tensor]:
 
 def _start_of(recipe: Recipe) -> Checkpoint:
     start = load_checkpoint(find_checkpoint(str(recipe.start_from)))
-    for name, value in start.config.model:
-        if name != "dropout" and value != getattr(recipe.model, name):
+    kept, given = start.config.model.model_dump(), recipe.model.model_dump()
+    for name in kept | given:
+        if name != "dropout" and (value := kept.get(name)) != given.get(name):
             raise SummscopeError(
                 f"A run from {recipe.start_from} must keep its model.{name}, which is {value}."
             )

@@ -13,7 +13,7 @@ from torch import Tensor
 from summ_core.checkpoint.weights import refuse_non_finite
 from summ_core.errors import SummscopeError
 from summ_core.io.files import write_whole
-from summ_core.schema import Schema
+from summ_core.schema import Schema, refuse_newer
 from summ_core.text.vocabulary import Vocabulary
 from summ_core.training.recipe import Recipe
 
@@ -76,9 +76,7 @@ def load_state(path: Path) -> SavedState:
         for key, tensor in safetensors.torch.load(path.read_bytes()).items():
             group, name = key.split("/")
             tensors[group][name] = tensor
-        is_newer = values["format_version"] > STATE_VERSION
     except (SafetensorError, OSError, ValueError, KeyError, TypeError):
         raise SummscopeError(f"{failure}.") from None
-    if is_newer:
-        raise SummscopeError(f"The training state {path} needs a newer Summscope.")
+    refuse_newer(values, STATE_VERSION, f"The training state {path}")
     return SavedState(Progress.parse(values, failure), tensors)

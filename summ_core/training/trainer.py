@@ -19,12 +19,12 @@ from summ_core.engine.word_codec import WordCodec
 from summ_core.errors import SummscopeError
 from summ_core.evaluation.corpus import evaluate
 from summ_core.metrics.rouge import ROUGES
-from summ_core.models.builder import OwnModel, build_model
-from summ_core.models.rewriting.model import Rewriter
+from summ_core.models.builder import build_model
+from summ_core.models.protocol import Trainable, TwoStage
 from summ_core.text.vocabulary import Vocabulary
 from summ_core.training.batches import Plan
 from summ_core.training.loading import TrainingData
-from summ_core.training.objectives import Objective, RnnObjective
+from summ_core.training.objectives import Objective, Seq2SeqObjective
 from summ_core.training.pairs import tokenize_pair
 from summ_core.training.recipe import Recipe
 from summ_core.training.rewriting import RewriteObjective
@@ -140,8 +140,8 @@ class Trainer:
     def _validation_loss(self) -> float:
         recipe, size = self.recipe, self.settings.batch_size
         pairs = [
-            tokenize_pair(each.text, each.references[0], recipe.task, recipe.reading.max_tokens)
-            for each in self.data.validation
+            tokenize_pair(text, references[0], recipe.task, recipe.reading.max_tokens)
+            for text, references in self.data.validation
         ]
         losses, tokens = [], []
         for start in range(0, len(pairs), size):
@@ -152,7 +152,7 @@ class Trainer:
 
     def _snapshot(self) -> SavedState:
         moments = {
-            f"optimizer.{i}": each for i, each in self.optimizer.state_dict()["state"].items()
+            f"optimizer.{i}": state for i, state in self.optimizer.state_dict()["state"].items()
         }
         tensors = {"model": self.model.state_dict(), "kept": self.kept}
         return SavedState(self.progress, tensors | moments)
@@ -161,17 +161,17 @@ class Trainer:
         self.model.load_state_dict(tensors["model"])
         self.kept = tensors["kept"]
         moments = {
-            int(group.removeprefix("optimizer.")): each
-            for group, each in tensors.items()
+            int(group.removeprefix("optimizer.")): state
+            for group, state in tensors.items()
             if group.startswith("optimizer.")
         }
         self.optimizer.load_state_dict(self.optimizer.state_dict() | {"state": moments})
 
 
-def objective_for(model: OwnModel, recipe: Recipe, vocabulary: Vocabulary) -> Objective:
-    if isinstance(model, Rewriter):
+def objective_for(model: Trainable, recipe: Recipe, vocabulary: Vocabulary) -> Objective:
+    if isinstance(model, TwoStage):
         return RewriteObjective(model, recipe, vocabulary)
-    return RnnObjective(model, recipe, vocabulary)
+    return Seq2SeqObjective(model, recipe, vocabulary)
 
 
 def _mean_of_all(loss: Tensor) -> float:

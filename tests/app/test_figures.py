@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from app.components.charts import CHARTS
+from app.components.charts import charts_of
 from app.figures.beam_tree import candidate_path
 from app.figures.heat_maps import sentence_attention
 from tests.tiny import TEXTS, tiny_model, tiny_summarizer
@@ -9,20 +9,25 @@ from tests.tiny import TEXTS, tiny_model, tiny_summarizer
 MODEL = tiny_summarizer(tiny_model("C11101-gate"), min_length=4)
 
 
-@pytest.mark.parametrize("name", CHARTS)
-def test_every_chart_draws_and_escapes_its_labels(name):
-    trace = MODEL.explain("The $5 <b> and $6 <unk> fair.", prefix="$5 < b > $6")
-    drawn = CHARTS[name].draw(trace, 1).to_dict()
-    labels = [text for each in drawn["data"] for text in each.get("text", ())]
-    for axis in ("xaxis", "yaxis"):
-        labels += drawn["layout"][axis].get("labelalias", {}).values()
-    assert any("&#36;" in label for label in labels)
-    assert not any(mark in label for label in labels for mark in "<$")
+@pytest.mark.parametrize(
+    "variant", ["C11101-gate", "distraction", "graph", "kign", "extractor-pointer"]
+)
+def test_every_chart_draws_and_escapes_its_labels(variant):
+    model = tiny_summarizer(tiny_model(variant), min_length=4)
+    trace = model.explain("The $5 <b> and $6 <unk> fair.", prefix="$5 < b > $6")
+    for title, chart in charts_of(trace).items():
+        figure = chart.draw(trace, 1)
+        texts = (x.y if x.type == "bar" else x.text for x in figure.data)
+        labels = [str(text) for part in texts if part is not None for text in np.ravel(part)]
+        for axis in (figure.layout.xaxis, figure.layout.yaxis):
+            labels += (axis.labelalias or {}).values()
+        assert any("&#36;" in label for label in labels), title
+        assert not any(mark in label for label in labels for mark in "<$"), title
 
 
 def test_a_heat_map_keeps_repeated_words_apart():
     trace = MODEL.explain(TEXTS[0])
-    figure = CHARTS["Attention map"].draw(trace, None)
+    figure = charts_of(trace)["Attention map"].draw(trace, None)
     places = figure.data[0].x
     assert len(set(places)) == len(trace.source_tokens) > len(set(trace.source_tokens))
     assert [figure.layout.xaxis.labelalias[place] for place in places] == trace.source_tokens

@@ -10,10 +10,9 @@ from streamlit.testing.v1 import AppTest
 
 import summ_core
 from app.columns import DECODERS, Column, read_columns
-from app.components.charts import CHARTS
 from summ_core.engine.engine import Engine
 from summ_core.locations import CHECKPOINTS
-from summ_core.models.methods import NAMED_VARIANTS
+from summ_core.models.variants import named_variants
 from tests.shipped import cases
 from tests.tiny import FIXTURES, tiny_config, tiny_model, tiny_summarizer
 
@@ -45,14 +44,17 @@ def test_changing_a_view_neither_decodes_nor_loads_again(monkeypatch):
     page = open_page("inspect", model="headline")
     monkeypatch.setattr(Engine, "search", lambda *_: pytest.fail("decoded again"))
     monkeypatch.setattr(summ_core, "load", lambda *_: pytest.fail("loaded again"))
-    for name in CHARTS:
+    for name in page.segmented_control(key="chart").options:
         page.segmented_control(key="chart").set_value(name).run()
         assert not page.exception
-        assert len(page.get("plotly_chart")) == (name != "Intra-decoder")
-    assert (
-        "has no intra-decoder"
-        in page.segmented_control(key="chart").set_value("Intra-decoder").run().info[-1].value
-    )
+        assert len(page.get("plotly_chart")) == 1
+
+
+def test_a_chart_that_the_model_lacks_leads_to_a_model_that_has_it():
+    page = open_page("inspect", model="s2s-att")
+    page.segmented_control(key="chart").set_value("Selective gate").run()
+    assert "has no selective gate" in page.info[-1].value
+    assert page.button(key="offer-gate").click().run().get("plotly_chart")
 
 
 @pytest.mark.parametrize("name", ["inspect", "what_if"])
@@ -111,7 +113,7 @@ def survey_models(monkeypatch):
     plain, load = summ_core.list_models(), summ_core.load
     infos = [
         replace(plain[0], name=f"tiny-{name}", mechanisms=tiny_config(name).mechanisms)
-        for name in NAMED_VARIANTS
+        for name in named_variants()
     ]
 
     def load_tiny(name):
@@ -123,15 +125,15 @@ def survey_models(monkeypatch):
     st.cache_resource.clear()
 
 
-@pytest.mark.parametrize("name", NAMED_VARIANTS)
+@pytest.mark.parametrize("name", named_variants())
 def test_each_of_the_survey_s_models_shows_its_own_view(name, survey_models):
     model = f"tiny-{name}"
     inspect = open_page("inspect", model=model, min_length=4, max_length=8)
-    assert inspect.session_state.chart not in CHARTS
+    assert inspect.session_state.chart != "Beam tree"
     for page in (inspect, open_page("compare", column=[model, "lead-3"])):
         assert not page.exception
         assert not page.error
-        assert page.get("plotly_chart") or "Rewritten" in page.table[0].value
+        assert page.get("plotly_chart") or "In the summary" in page.table[0].value
 
 
 @pytest.mark.parametrize("name", DECODERS)
@@ -150,7 +152,6 @@ def test_the_methods_page_has_every_method_and_the_effects_that_were_measured():
     seass = next(each for each in summ_core.load_results() if each.name == "seass")
     gate = next(each for each in seass.effects("gigaword") if each["method"] == "gate")
     assert any(f"{gate['mean']:+.2f}" in caption.value for caption in page.caption)
-    assert not page.button(key="open-gate").disabled
 
 
 @pytest.mark.parametrize("page", ["summarize", "compare"])
@@ -185,6 +186,7 @@ def test_an_effect_within_the_spread_between_seeds_is_grey():
     ("method", "page", "name", "value"),
     [
         ("end_to_end", "results", "study", "strategies"),
+        ("gate", "compare", "columns", [Column("s2s-att", {}), Column("seass", {})]),
         ("switch_pointer", "compare", "example", "factory"),
     ],
 )
@@ -198,9 +200,9 @@ def test_a_method_opens_where_it_shows(method, page, name, value, monkeypatch):
 def test_a_hard_switch_is_compared_with_a_soft_one():
     def switches(*models):
         titles = [each.value for each in open_page("compare", column=list(models)).subheader]
-        return [title.split(": ")[-1] for title in titles if title.endswith("switch")]
+        return [title.split(": ")[-1] for title in titles if ": " in title]
 
-    assert switches("s2s-att-pointer", "switch-pointer") == ["Soft switch", "Hard switch"]
+    assert switches("s2s-att-pointer", "switch-pointer") == ["Copying", "Hard switch"]
     assert switches("s2s-att-pointer", "s2s-att") == []
 
 

@@ -1,11 +1,12 @@
 import pytest
 
-from summ_core import SummscopeError
-from summ_core.models.config import ModelConfig
+from summ_core import SummscopeError, variant_id
+from summ_core.models.rnn.config import RnnConfig
+from summ_core.models.variants import settings_of
 
 
 def parse(**values):
-    return ModelConfig.parse(values, "Impossible")
+    return RnnConfig.parse(values, "Impossible")
 
 
 @pytest.mark.parametrize(
@@ -31,10 +32,21 @@ def test_an_id_sets_its_switches(variant, expected):
         ({"variant": "D00000-gru", "decoder_size": 100}, "dot attention needs decoder_size"),
         ({"variant": "C00000", "decoder_size": 100}, "an lstm needs decoder_size"),
         ({"variant": "seass", "rnn": "lstm"}, "needs rnn = gru"),
-        ({"variant": "C00000", "copy_bias": True}, "need the pointer-generator head"),
+        ({"variant": "C00000", "copy_bias": True}, "copy_bias needs head = pointer-generator"),
+        ({"variant": "rewrite", "gate": True}, "rewrite cannot be combined with gate"),
+        ({"variant": "graph", "read_again": True}, "cannot be combined with chunk_attention"),
+        ({"head": "hat"}, "head: Input should be 'softmax', 'pointer-generator'"),
         ({"covrage": True}, "covrage is not a known setting"),
     ],
 )
 def test_an_impossible_model_is_refused_by_name(values, cause):
     with pytest.raises(SummscopeError, match=cause):
         parse(**values)
+
+
+@pytest.mark.parametrize(
+    "variant", ["G00000", "D11010-gru", "C10101-gru-gate", "seass", "s2s-att-pointer"]
+)
+def test_an_id_is_written_as_it_is_read(variant):
+    config = parse(**settings_of(variant))
+    assert variant_id(config.family, config.attention, config.rnn, config.mechanisms) == variant

@@ -1,6 +1,5 @@
-"""What every model must do, over the survey's Table 4 and every pair of switches."""
+"""What every model must do, over Table 4, pairs of the common switches, and each named variant."""
 
-from dataclasses import fields
 from itertools import combinations
 
 import pytest
@@ -10,8 +9,7 @@ from torch.testing import assert_close
 from summ_core.checkpoint.records import Config
 from summ_core.checkpoint.store import Checkpoint, load_checkpoint, save_checkpoint
 from summ_core.models.kernels import additive
-from summ_core.models.methods import NAMED_VARIANTS
-from summ_core.models.protocol import Signals
+from summ_core.models.variants import named_variants
 from summ_core.search.beam import beam_search
 from summ_core.search.settings import SearchSettings
 from summ_core.text.reading import ReadingSettings
@@ -54,9 +52,9 @@ CASES |= {
     for a, b in combinations(SWITCHES, 2)
     if (a, b) != ("dot", "general")
 }
-CASES |= {name: {"variant": name} for name in NAMED_VARIANTS}
+CASES |= {name: {"variant": name} for name in named_variants()}
 # The survey's further mechanisms, each beside as many others as it allows, and in the other RNN.
-for name, (_, change) in NAMED_VARIANTS.items():
+for name, (_, change) in named_variants().items():
     if name != "rewrite":
         others = ADDITIONS | (
             {"copy_feedback": False, "copy_bias": False} if "head" in change else {}
@@ -98,14 +96,23 @@ def test_forcing_equals_stepping_and_distributions_sum_to_one(model):
         chosen = step.log_probs[:, 0].gather(1, action)[:, 0]
         assert_close(chosen[real].clamp(min=-80), forced.log_probs[real, t].clamp(min=-80))
         assert_close(step.log_probs.exp().sum(-1), torch.ones(3, 1))
-        assert_close(step.signals.attention.sum(-1), torch.ones(3, 1))
-        assert not step.signals.attention[:, 0][~source.mask].any()
-        for name in (field.name for field in fields(Signals)):
-            stepped, whole = getattr(step.signals, name), getattr(forced.signals, name)
-            assert (stepped is not None) == (whole is not None) == (name in model.signals)
-            if stepped is not None:
-                expected = whole[:, t, :t] if name == "decoder_attention" else whole[:, t]
-                assert_close(stepped[:, 0], expected)
+        assert_close(step.signals["attention"].sum(-1), torch.ones(3, 1))
+        assert not step.signals["attention"][:, 0][~source.mask].any()
+        assert step.signals.keys() == forced.signals.keys()
+        for name, stepped in step.signals.items():
+            whole = forced.signals[name]
+            assert_close(
+                stepped[:, 0], whole[:, t, :t] if name == "decoder_attention" else whole[:, t]
+            )
+    given = forced.signals | model.source_signals(memory)
+    assert all(given[signal.name].dim() == 1 + len(signal.axes) for signal in model.signals)
+
+    # Several candidates for each source score as they do alone.
+    others = actions[:, :1].expand_as(actions)
+    together = model.force(memory, torch.stack([others, actions], 1))
+    for k, alone in enumerate([model.force(memory, others), forced]):
+        assert_close(together.log_probs[:, k].clamp(min=-80), alone.log_probs.clamp(min=-80))
+        assert_close({name: x[:, k] for name, x in together.signals.items()}, alone.signals)
 
 
 def test_padding_and_batch_mates_change_nothing(model):
@@ -118,7 +125,9 @@ def test_padding_and_batch_mates_change_nothing(model):
         assert_close(
             together.log_probs[row, :steps].clamp(min=-80), alone.log_probs[0].clamp(min=-80)
         )
-        assert_close(together.signals.attention[row, :steps, :length], alone.signals.attention[0])
+        assert_close(
+            together.signals["attention"][row, :steps, :length], alone.signals["attention"][0]
+        )
 
 
 def test_saving_and_loading_in_float32_changes_nothing(model, case, tmp_path):
@@ -150,7 +159,7 @@ def test_each_beam_candidate_replays_to_its_own_score(model):
         for hypothesis in hypotheses:
             replay = model.force(memory, torch.tensor([hypothesis.actions]))
             assert replay.log_probs.sum().item() == pytest.approx(hypothesis.log_prob, abs=1e-4)
-            (attention,) = replay.signals.attention
+            (attention,) = replay.signals["attention"]
             seen = hypothesis.path.attention[:, : attention.shape[1]]
             torch.testing.assert_close(seen, attention, atol=1e-5, rtol=0)
 

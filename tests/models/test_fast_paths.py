@@ -6,8 +6,8 @@ from torch import nn
 from torch.nn.utils.rnn import pack_padded_sequence
 
 from summ_core.models.kernels import additive
+from summ_core.models.kernels.cell import run_cell, shared_weights
 from summ_core.models.kernels.shared import SharedMatrix
-from summ_core.models.rnn.cells import InputFeedingCell
 from summ_core.models.rnn.encoders import Bidirectional
 from tests.tiny import tiny_batch, tiny_model
 
@@ -34,8 +34,8 @@ def test_the_concat_score(with_term, key_scale, query_scale, hypotheses, few, mo
     keys, queries, v, values, weights = inputs
     keys.detach().mul_(key_scale)
     queries.detach().mul_(query_scale)
-    bank, terms = additive.AdditiveKeys(keys), [(values, weights)] * with_term
-    fast = [additive.additive_score(bank, query, v, terms) for query in queries]
+    shared, terms = additive.AdditiveKeys(keys), [(values, weights)] * with_term
+    fast = [additive.additive_score(shared, query, v, terms) for query in queries]
     inner = keys[:, None] + queries[..., None, :]
     plain = (inner + with_term * values[..., None] * weights).tanh() @ v
     assert_same(torch.stack(fast), plain, inputs if with_term else inputs[:3])
@@ -48,17 +48,17 @@ def test_a_sparse_read():
 
 
 @pytest.mark.parametrize("kind", [nn.LSTMCell, nn.GRUCell])
-def test_a_cell_whose_weights_are_banks(kind):
+def test_a_cell_whose_weights_are_shared(kind):
     words, start = inputs = leaves((3, 2, 1, 5), (2, 1, 4))
-    cell = InputFeedingCell(kind(5, 4), nn.Linear(1, 1), 0)
+    cell = kind(5, 4)
 
-    def run(banks):
+    def run(weights):
         state = (start, 2 * start) if kind is nn.LSTMCell else (start,)
         for word in words:
-            state = cell(word, state, banks)
+            state = run_cell(cell, word, state, weights)
         return torch.cat(state)
 
-    assert_same(run(cell.banks()), run(()), [*inputs, *cell.rnn.parameters()])
+    assert_same(run(shared_weights(cell)), run(()), [*inputs, *cell.parameters()])
 
 
 def test_the_padded_lstm_ends_as_a_packed_one_does():
@@ -69,3 +69,13 @@ def test_the_padded_lstm_ends_as_a_packed_one_does():
     _, ends = encoder.rightward(packed)
     final = torch.stack(encoder(source, words).final)[..., :3]
     assert_same(final, torch.cat(ends), [words, *encoder.rightward.parameters()])
+
+
+@pytest.mark.parametrize("variant", ["D00000", "G00000", "C00000"])
+def test_attention_scores_as_its_scorer_s_equation_does(variant, monkeypatch):
+    monkeypatch.setattr(additive, "_FEW", 0)
+    attention = tiny_model(variant).attention
+    states, query = inputs = leaves((3, 7, 6), (3, 2, 6))
+    fast = attention.score(attention.keys(None, SharedMatrix(states)), query, ())
+    plain = attention.scorer(attention.scorer.key(states), query)
+    assert_same(fast, plain, [*inputs, *attention.parameters()])

@@ -9,13 +9,22 @@ from torch.testing import assert_close
 
 from summ_core.models.coverage import coverage_before, coverage_loss
 from summ_core.models.kernels.shared import SharedMatrix
-from summ_core.models.rnn.rules import CopyBias, ImportanceBias, RuleInput
+from summ_core.models.mechanisms.copy_bias import CopyBias
+from summ_core.models.mechanisms.importance import ImportanceBias, selection
+from summ_core.models.rnn.parts import RuleInput
 from summ_core.models.rnn.types import StepInput
 from summ_core.text.vocabulary import START
-from summ_core.training.batches import Batch
 from summ_core.training.recipe import Stage
-from summ_core.training.terms import importance_losses
-from tests.tiny import ADDITIONS, VOCABULARY, tiny_batch, tiny_model, tiny_objective, tiny_pairs
+from tests.tiny import (
+    ADDITIONS,
+    VOCABULARY,
+    loss_input,
+    tiny_batch,
+    tiny_blueprint,
+    tiny_model,
+    tiny_objective,
+    tiny_pairs,
+)
 
 
 def test_coverage_counts_earlier_steps_only():
@@ -30,13 +39,14 @@ def test_coverage_counts_earlier_steps_only():
 def test_loss_and_gradients_stay_finite_at_extreme_scores(variant, switch):
     model = tiny_model(variant, **ADDITIONS)
     torch.nn.init.constant_(model.head.switch.bias, switch)
-    extremes = []
+    extremes, score = [], model.attention.score
 
-    def stretch(module, inputs, scores):
+    def stretch(*inputs):
+        scores = score(*inputs)
         extremes.append(1000 * (50 * (scores - scores.mean())).tanh())
         return extremes[-1]
 
-    model.attention.scorer.register_forward_hook(stretch)
+    model.attention.score = stretch
     stage = Stage(steps=1, coverage_weight=1, importance_weight=1)
     loss = tiny_objective(model)(tiny_pairs(), stage).total
     loss.backward()
@@ -46,21 +56,21 @@ def test_loss_and_gradients_stay_finite_at_extreme_scores(variant, switch):
     assert all(parameter.grad.isfinite().all() for parameter in model.parameters())
 
 
-def test_the_bank_gives_the_gradients_of_plain_products():
+def test_a_shared_matrix_gives_the_gradients_of_plain_products():
     torch.manual_seed(0)
     values = torch.randn(2, 5, 3, dtype=torch.double, requires_grad=True)
     query = torch.randn(2, 2, 3, dtype=torch.double, requires_grad=True)
 
     def three_steps(values, query):
-        bank = SharedMatrix(values)
+        shared = SharedMatrix(values)
         for _ in range(3):
-            query = bank.read(bank.match(query).softmax(-1))
+            query = shared.read(shared.match(query).softmax(-1))
         return query + values.sum()
 
     assert torch.autograd.gradcheck(three_steps, (values, query))
 
 
-def moment_after(word, scores):
+def step_after(word, scores):
     """In "a ferry left the harbour in a storm ." with `scores` as the last attention."""
     model = tiny_model(**ADDITIONS)
     memory = model.encode(tiny_batch(model, [2])[0])
@@ -71,36 +81,38 @@ def moment_after(word, scores):
 def test_a_copied_word_is_traced_to_its_places_by_attention():
     scores = [log(3), 9, 9, 9, 9, 9, log(1), 9, 9]
     expected = torch.tensor([0.75, 0, 0, 0, 0, 0, 0.25, 0, 0])
-    assert_close(moment_after("a", scores).copied[0, 0], expected)
-    assert not moment_after("said", scores).copied.any()
+    assert_close(step_after("a", scores).copied[0, 0], expected)
+    assert not step_after("said", scores).copied.any()
 
 
 def test_copy_bias_favours_what_follows_and_keeps_its_place_over_a_generated_word():
-    rule, blank, hidden = CopyBias(6), torch.zeros(1, 1, 9), torch.zeros(1, 1, 6)
+    rule, blank, hidden = CopyBias(tiny_blueprint()), torch.zeros(1, 1, 9), torch.zeros(1, 1, 6)
     # Next word 3, next four 1, anything later 0.5, same sentence 1, used already -1.
     expected = torch.tensor([[[1.0, 0.0, 5.5, 2.5, 2.5, 2.5, 1.5, 1.5, 1.5]]])
     history = rule.start(blank)
     for word in ("ferry", "said"):
         scores, history, _ = rule(
-            blank, RuleInput(moment_after(word, [0.0] * 9), hidden, history, None)
+            blank, RuleInput(step_after(word, [0.0] * 9), hidden, history, None)
         )
         assert_close(scores, expected)
 
 
 def test_importance_bias_reads_the_word_and_its_sentence():
-    model, rule = tiny_model(), ImportanceBias(6)
+    model, rule = tiny_model(), ImportanceBias(tiny_blueprint())
     encoding = model.encode(tiny_batch(model, [1])[0]).encoding
     chances = torch.tensor([[0.2, 0.5, 0.77]])
-    prepared = rule.prepare(replace(encoding, importance=chances.logit()))
+    prepared = rule.prepare(encoding.adding(importance=chances.logit()))
     scores, *_ = rule(torch.zeros(1, 1, 3), RuleInput(None, torch.zeros(1, 1, 6), None, prepared))
     assert_close(scores[0], 0.5 * chances.log() + 0.5 * log(0.49 + 0.01))
 
 
 def test_important_words_are_those_in_a_pair_that_the_summary_has():
-    batch = Batch(*tiny_batch(tiny_model(), [2]), [])  # "a ferry left ." uses the first three words
+    # "a ferry left ." uses the first three words.
     right = torch.tensor([[20.0] * 3 + [-20.0] * 6])
-    assert importance_losses(right, batch).mean() < 1e-6
-    assert importance_losses(right.roll(1), batch).mean().item() == pytest.approx(2 * 20 / 9)
+    assert selection(loss_input(2, importance=right)).mean() < 1e-6
+    assert selection(loss_input(2, importance=right.roll(1))).mean().item() == pytest.approx(
+        2 * 20 / 9
+    )
 
 
 def test_source_features_add_position_sentence_and_count():

@@ -9,18 +9,24 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
-from summ_core.models.rnn.chunk_rules import LEAST_GRAPH_WEIGHT
-from summ_core.models.rnn.contexts import HISTORY_SCALE
-from summ_core.models.rnn.keywords import textrank
+from summ_core.models.mechanisms.distraction import HISTORY_SCALE
+from summ_core.models.mechanisms.extractor import extraction, inconsistency
+from summ_core.models.mechanisms.graph import MIN_GRAPH_WEIGHT
+from summ_core.models.mechanisms.keywords import textrank
 from summ_core.models.source import make_source
 from summ_core.text.document import read_document
 from summ_core.text.vocabulary import END, START
-from summ_core.training.batches import Batch
 from summ_core.training.matching import common_length, matched_sentences
 from summ_core.training.pairs import tokenize_pair
-from summ_core.training.terms import extractor_losses, inconsistency_losses
 from tests.models.paper import Paper, normalised, sigmoid
-from tests.tiny import TEXTS, VOCABULARY, tiny_batch, tiny_model, tiny_pairs, tiny_summarizer
+from tests.tiny import (
+    TEXTS,
+    VOCABULARY,
+    loss_input,
+    tiny_batch,
+    tiny_model,
+    tiny_summarizer,
+)
 
 OUTPUTS, STOP = VOCABULARY.output_size, VOCABULARY.ids["."]
 SENTENCES = [slice(0, 8), slice(8, 16), slice(16, 21)]  # of the first text
@@ -49,7 +55,7 @@ class Case:
             self.steps.append(model.step(self.memory, state, torch.tensor([[last]])))
             state = self.steps[-1].state
         self.hidden = [step.state.cell[0][0, 0].numpy() for step in self.steps]
-        self.attention = self.forced.signals.attention[0].numpy()
+        self.attention = self.forced.signals["attention"][0].numpy()
         self.fed = [
             self.table[a if a < OUTPUTS else self.ids[a - OUTPUTS]] for a in [START, *self.actions]
         ]
@@ -116,7 +122,7 @@ def test_distraction_subtracts_the_earlier_contexts():
     for t, z in enumerate(contexts):
         close(case.distribution(t), softmax(case.logits(z, case.hidden[t])))
     cosine = contexts[1] @ contexts[2] / np.linalg.norm(contexts[1]) / np.linalg.norm(contexts[2])
-    close(case.forced.signals.context_likeness[0, 2], cosine)
+    close(case.forced.signals["context_likeness"][0, 2], cosine)
 
 
 @pytest.mark.parametrize("variant", ["C00000", "s2s-att"])
@@ -127,7 +133,7 @@ def test_the_second_reading_sees_the_first(variant):
     close(case.states, case.both_ways("encoder.second", inputs)[0])
     alone = case.both_ways("encoder.second", np.pad(case.words, ((0, 0), (0, 6))))[0]
     cosines = (alone * case.states).sum(1) / np.linalg.norm([alone, case.states], axis=2).prod(0)
-    close(case.model.marks(case.memory).rereading[0].detach(), 1 - cosines)
+    close(case.model.source_signals(case.memory)["rereading"][0].detach(), 1 - cosines)
 
 
 def test_drgd_has_two_layers_and_a_latent_variable():
@@ -150,7 +156,7 @@ def test_drgd_has_two_layers_and_a_latent_variable():
             case.distribution(t), softmax(paper.w["output.weight"] @ output + paper.w["head.bias"])
         )
         kl = (latent**2 + np.exp(log_variance) - log_variance - 1).sum() / 2
-        close(case.forced.signals.kl[0, t], kl)
+        close(case.forced.signals["kl"][0, t], kl)
 
 
 @pytest.mark.parametrize("kind", ["hierarchical", "discourse", "coarse-to-fine"])
@@ -170,23 +176,28 @@ def test_chunk_attention_rescales_word_attention(kind):
             "coarse-to-fine": normalised((weights.argmax() == SENTENCE_OF) * softmax(scores)),
         }
         close(attention, expected[kind])
-        close(case.forced.signals.chunk_attention[0, t], weights)
+        close(case.forced.signals["chunk_attention"][0, t], weights)
 
 
 def test_coarse_to_fine_samples_its_sentence_in_training():
     case = Case("C10000", chunk_attention="coarse-to-fine")
     memory = case.model.train().encode(case.memory.source.repeated(4000))
     signals = case.model.force(memory, torch.full((4000, 1), END)).signals
-    weights, is_hard = signals.chunk_attention[0, 0].detach(), signals.choice_log_prob[:, 0] < 0
-    shares = torch.stack([signals.attention[is_hard, 0, s].sum(1) for s in SENTENCES], 1).detach()
+    weights, is_hard = (
+        signals["chunk_attention"][0, 0].detach(),
+        signals["choice_log_prob"][:, 0] < 0,
+    )
+    shares = torch.stack(
+        [signals["attention"][is_hard, 0, s].sum(1) for s in SENTENCES], 1
+    ).detach()
     close(shares.amax(1), 1)
     assert_allclose(shares.mean(0), weights, atol=0.04)
-    close(signals.choice_log_prob[is_hard, 0].detach(), weights.log()[shares.argmax(1)])
+    close(signals["choice_log_prob"][is_hard, 0].detach(), weights.log()[shares.argmax(1)])
 
 
 def test_graph_attention_follows_the_rise_of_pagerank():
     case = Case("C10000", [7, 5, STOP, 6, 7, STOP, 5], chunk_attention="graph")
-    chunks, earlier = case.memory.encoding.chunks[0].numpy(), 0
+    chunks, earlier = case.memory.encoding.values["chunks"][0].numpy(), 0
     for t, action in enumerate(case.actions):
         nodes = np.vstack(
             [chunks, case.paper.linear("attention.rule.chunks.topic", case.hidden[t])]
@@ -199,26 +210,29 @@ def test_graph_attention_follows_the_rise_of_pagerank():
             ranks = 0.9 * (edges / edges.sum(0)) @ ranks + [0, 0, 0, 0.1]
         rise = np.maximum(ranks[:3] - earlier, 0)
         weights = normalised(rise if rise.any() else ranks[:3])  # Eq. 27
-        close(case.forced.signals.pagerank[0, t], ranks[:3])
-        expected = normalised((weights + LEAST_GRAPH_WEIGHT)[SENTENCE_OF] * softmax(case.scores(t)))
+        close(case.forced.signals["pagerank"][0, t], ranks[:3])
+        expected = normalised((weights + MIN_GRAPH_WEIGHT)[SENTENCE_OF] * softmax(case.scores(t)))
         assert_allclose(case.attention[t], expected, atol=2e-4)
         earlier = ranks[:3] if action == STOP else earlier
 
 
 def test_an_extractor_s_scores_rescale_attention():
     case = Case("C10000", extractor=True)
-    scores = case.model.marks(case.memory).sentence_scores[0].numpy()
+    scores = case.model.source_signals(case.memory)["sentence_scores"][0].numpy()
     for t, attention in enumerate(case.attention):
         close(attention, normalised(scores[SENTENCE_OF] * softmax(case.scores(t))))
 
 
 def test_the_extractor_and_inconsistency_losses():
-    batch = Batch(*tiny_batch(tiny_model(), [0]), tiny_pairs([0]))  # made from the first sentence
-    logits = torch.tensor([[0.8, 0.5, 0.1]]).logit()
-    close(extractor_losses(logits, batch), -(log(0.8) + log(0.5) + log(0.9)) / 3)
+    scores = torch.tensor([[0.8, 0.5, 0.1]])  # the summary is made from the first sentence
+    close(
+        extraction(loss_input(0, sentence_logits=scores.logit())),
+        -(log(0.8) + log(0.5) + log(0.9)) / 3,
+    )
     attention = torch.zeros(1, 1, 21)
     attention[0, 0, [0, 9, 20, 1]] = torch.tensor([0.4, 0.3, 0.2, 0.1])
-    close(inconsistency_losses(attention, logits, batch), -log((0.32 + 0.15 + 0.02) / 3))
+    given = loss_input(0, {"raw_attention": attention}, sentence_scores=scores)
+    close(inconsistency(given), -log((0.32 + 0.15 + 0.02) / 3))
 
 
 def test_textrank_on_a_star():
@@ -232,7 +246,7 @@ def test_textrank_on_a_star():
 
 def test_keywords_guide_attention_and_the_switch():
     case = Case("C10000", keywords=True)
-    scores = case.model.marks(case.memory).keywords[0].numpy()
+    scores = case.model.source_signals(case.memory)["keywords"][0].numpy()
     places = np.argsort(-scores, kind="stable")[: np.count_nonzero(scores)]
     found = {read_document(TEXTS[0]).words[place] for place in places}
     assert {"storm", "harbour", "ferry", "okonedo"} <= found
@@ -244,7 +258,7 @@ def test_keywords_guide_attention_and_the_switch():
         switch = case.paper.linear(
             "head.switch", case.attention[t] @ case.states, key, h, case.fed[t]
         )
-        close(case.forced.signals.p_gen[0, t], sigmoid(switch)[0])
+        close(case.forced.signals["p_gen"][0, t], sigmoid(switch)[0])
 
 
 @torch.no_grad()
@@ -267,7 +281,7 @@ def test_a_rewriter_is_its_abstractor_on_each_picked_sentence_alone():
     expected[3] *= 1 - picked.stopping[0, 0]
     close(forced.log_probs[0].exp(), [*expected, picked.stopping[0, 1]])
     assert (
-        forced.signals.rewritten[0, :6].tolist()
+        forced.signals["rewritten"][0, :6].tolist()
         == picked.sentences[0, :2].repeat_interleave(3).tolist()
     )
 

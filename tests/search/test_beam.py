@@ -9,7 +9,7 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from summ_core.models.protocol import Signals, Step
+from summ_core.models.protocol import Step
 from summ_core.search.beam import beam_search
 from summ_core.search.constraints import Banned, MinLength, NoRepeat
 from summ_core.search.selection import Sampling
@@ -36,7 +36,7 @@ class TableModel:
 
     def step(self, tables, state, previous):
         documents = torch.arange(len(tables))[:, None]
-        return Step(tables[documents, state.action, previous], Before(previous), Signals())
+        return Step(tables[documents, state.action, previous], Before(previous), {})
 
     def narrow(self, tables, state, rows):
         return tables[rows], Before(state.action[rows])

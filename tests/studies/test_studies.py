@@ -9,10 +9,10 @@ from summ_core import SummscopeError
 from summ_core.checkpoint.records import STATE_FILE
 from summ_core.evaluation.corpus import evaluate
 from summ_core.io.corpus import read_corpus
-from summ_core.locations import STUDIES
-from summ_core.studies.plan import read_study
-from summ_core.studies.results import pick_examples
-from summ_core.studies.runner import Runner
+from summ_core.locations import CHECKPOINTS, STUDIES
+from summ_core.studies.plan import find_study, read_study
+from summ_core.studies.results import pick_examples, read_study_folder
+from summ_core.studies.runner import Job, Runner
 from summ_core.training.run import open_run, write_model
 from tests.tiny import FIXTURES
 
@@ -184,3 +184,16 @@ def test_a_study_extends_another_with_fine_tunings_and_decoders(done, tmp_path):
     assert "--top-k 9" in results.flags("beam", "sampled")
     pairs = [(each["part"], each["method"], each["model"]) for each in results.effects("beam")]
     assert pairs == [("top-k sampling", "top_k", "sampled"), ("tuned", None, "tuned")]
+
+
+@pytest.mark.parametrize(
+    "folder", sorted(CHECKPOINTS.glob("results/*")), ids=lambda path: path.name
+)
+def test_stored_runs_still_match_their_recipes(folder):
+    study = read_study(find_study(folder.name))
+    stored = {(run.model, run.seed): run.identity for run in read_study_folder(folder)[1]}
+    assert stored
+    for row in study.rows:
+        for seed in [None] if row.model else row.seeds:
+            job = Job(row, seed, None if row.model else study.recipe_of(row, seed))
+            assert job.identity == stored[row.name, seed], row.name

@@ -7,7 +7,7 @@ import pytest
 
 import summ_core
 from summ_core import Table
-from summ_core.api.lead import Lead
+from summ_core.api.function import Lead
 from summ_core.io.corpus import read_corpus
 from tests.documents import samples
 
@@ -45,7 +45,7 @@ def test_a_folder_gives_a_row_for_each_document(summscope, tmp_path):
     for name, data in (files | {".hidden": b""}).items():
         (tmp_path / "in" / name).write_bytes(data)
     _, output, remarks = summscope("summarize", tmp_path / "in", "-m", "lead-3", "--json")
-    rows, lead = list(map(json.loads, output.splitlines())), Lead().summarize(samples.STORY).text
+    rows, lead = list(map(json.loads, output.splitlines())), Lead("lead-3").summarize(samples.STORY).text
     assert [(x["file"], x.get("lead-3 summary")) for x in rows] == list(
         zip(files, [lead, None, lead], strict=True)
     )
@@ -120,6 +120,6 @@ def test_a_table_in_parts_gives_what_the_whole_gives(summscope, tmp_path, monkey
     lines = [json.dumps({"text": f"Ferry {n} sank.", f"late {n}": n}) for n in range(5)]
     (path := tmp_path / "in.jsonl").write_text("\n".join([*lines[:3], "broken", *lines[3:]]))
     remarks = summscope("summarize", path, "-m", "lead-3", "--out", tmp_path / "out.csv")[2]
-    whole = summ_core.summarize_table(summ_core.read_table(path), {"lead-3": Lead()})
+    whole = summ_core.summarize_table(summ_core.read_table(path), {"lead-3": Lead("lead-3")})
     assert (tmp_path / "out.csv").read_bytes() == summ_core.write_table(whole)
     assert "No summary for line 4" in remarks

@@ -4,7 +4,7 @@ import torch
 from summ_core.checkpoint.records import Config
 from summ_core.checkpoint.store import Checkpoint
 from summ_core.models.builder import build_model
-from summ_core.models.config import ModelConfig
+from summ_core.models.rnn.config import RnnConfig
 from summ_core.text.vocabulary import SPECIALS, UNKNOWN, Vocabulary
 from summ_core.training.new_words import weights_for, with_new_words
 from summ_core.training.pairs import Pairs, tokenize_pair
@@ -24,7 +24,7 @@ PAIRS = Pairs.of(tokenize_pair("the lido shut .", x, "headline", 9) for x in SUM
     ],
 )
 def test_words_that_cannot_be_copied_join_and_every_old_word_keeps_its_embedding(variant, new):
-    config = Config(task="headline", model=ModelConfig(variant=variant), reading={}, search={})
+    config = Config(task="headline", model=RnnConfig(variant=variant), reading={}, search={})
     start = Checkpoint(config, OLD, build_model(config.model, OLD))
     assert with_new_words(start, PAIRS, 0) == OLD
     grown = with_new_words(start, PAIRS, 9)

@@ -9,13 +9,12 @@ import torch
 from torch.testing import assert_close
 
 from summ_core import SummscopeError
-from summ_core.models.protocol import Signals, Step
-from summ_core.models.rnn import chunk_rules
+from summ_core.models.mechanisms import coarse_to_fine
+from summ_core.models.protocol import LossInput, Step
+from summ_core.models.tensors import discounted
 from summ_core.text.vocabulary import END, PAD, START
 from summ_core.training.policy_gradient import (
     actor_critic_losses,
-    choice_losses,
-    discounted,
     sequence_loss,
 )
 from summ_core.training.recipe import Stage
@@ -45,7 +44,7 @@ class Bigrams:
         return self
 
     def step(self, memory, state, previous):
-        return Step(self.log_probs[previous], self, Signals())
+        return Step(self.log_probs[previous], self, {})
 
     @property
     def log_probs(self):
@@ -94,7 +93,9 @@ def test_the_self_critical_baseline_is_the_greedy_summary():
 
 
 @pytest.mark.parametrize("with_critic", [False, True])
-def test_an_estimator_for_a_choice_at_each_step_agrees_with_the_exact_gradient(with_critic):
+def test_an_estimator_for_a_choice_at_each_step_agrees_with_the_exact_gradient(
+    with_critic, monkeypatch
+):
     torch.manual_seed(0)
     logits = torch.randn(2, 2, requires_grad=True)  # each of two steps has two choices
     payoffs = torch.tensor([[[0.0, 1.0], [0.0, -1.0]], [[0.5, 0.0], [0.5, 2.0]]])  # by both choices
@@ -109,7 +110,9 @@ def test_an_estimator_for_a_choice_at_each_step_agrees_with_the_exact_gradient(w
         returns = torch.stack([rewards.sum(1).mean(), rewards[:, 1].mean()])
         assert_close(values.grad, 2 * (values.detach() - returns), atol=1e-3, rtol=0)
     else:
-        choice_losses(log_probs, rewards, real, 1.0).sum(1).mean().backward()
+        monkeypatch.setattr(coarse_to_fine, "_DISCOUNT", 1.0)
+        given = LossInput({"choice_log_prob": log_probs}, rewards, real.long(), None, None, None)
+        coarse_to_fine.reinforce_choices(given).sum(1).mean().backward()
     assert_close(logits.grad, exact, atol=0.012, rtol=0)
 
 
@@ -145,7 +148,7 @@ def test_policy_gradient_raises_the_reward(variant, settings):
 
 @pytest.mark.parametrize("weight", [0, 1])
 def test_reinforce_alone_teaches_coarse_to_fine_which_sentence_to_read(weight, monkeypatch):
-    monkeypatch.setattr(chunk_rules, "_SOFT_SHARE", 0)
+    monkeypatch.setattr(coarse_to_fine, "_SOFT_SHARE", 0)
     model = tiny_model("coarse-to-fine").train()
     objective = tiny_objective(model, variant="coarse-to-fine")
     pair = tiny_pairs([0])[0]._replace(summary=["okonedo"], summary_line_of=[0])  # in sentence 1
@@ -153,7 +156,7 @@ def test_reinforce_alone_teaches_coarse_to_fine_which_sentence_to_read(weight, m
     source, actions = tiny_batch(model, [0])
 
     def chance():
-        return model.force(model.encode(source), actions).signals.chunk_attention[0, 0, 1].item()
+        return model.force(model.encode(source), actions).signals["chunk_attention"][0, 0, 1].item()
 
     before = chance()
     for _ in range(80):
@@ -211,14 +214,14 @@ def test_a_decoder_is_fed_the_truth_or_its_own_words(name):
     memory, settings = model.encode(source), strategy(name, alpha=0.1)
     for rate, fed in [(1, actions), (0, torch.full_like(actions, 7))]:
         expected = model.force(memory, fed, distributions=True).distributions
-        forced = force_partly(model, memory, actions, settings, rate)
+        forced = force_partly(model, memory.source, memory, actions, settings, rate)
         assert_close(forced.log_probs, expected.gather(2, actions[..., None])[..., 0])
 
 
 def test_a_blend_rescales_the_best_words_and_passes_gradients_to_them():
     model = tiny_model()
     chances = torch.tensor([[0.0, 0.0, 0.0, 0.1, 0.2, 0.6, 0.1]], requires_grad=True)
-    best, blend = fuse_best(model, model.encode(tiny_batch(model, [2])[0]), chances.log(), 2)
+    best, blend = fuse_best(model, tiny_batch(model, [2])[0], chances.log(), 2)
     assert best.item() == 5
     assert_close(blend[0, 0], 0.75 * model.embedding.weight[5] + 0.25 * model.embedding.weight[4])
     assert torch.autograd.grad(blend.sum(), chances)[0][0, 4:6].all()

@@ -17,30 +17,36 @@ function quoted(viewer, word) {
 
 function attentionPanel(viewer) {
   const { trace } = viewer;
-  const scale = viewer.attentionScale;
   const [words, status] = [viewer.article(), h("span")];
   let shown = "attention";
-  const kinds = { attention: "Final", raw_attention: "Raw" };
-  const control = trace.raw_attention && menu("Attention", kinds, shown, (kind) => ((shown = kind), draw()));
-  const raw = trace.raw_attention ? " Raw is the scorer's own, before the model's further rules." : "";
-  const node = panelFrame(
-    "attention",
-    "Attention",
-    control,
-    h("p.status", status, scaleLegend("attention", scale)),
-    words.node,
-    caption(
-      `Where the decoder looked as it wrote. Attention is not an explanation: it shows where, not why.${raw}`,
-      "α_{t} = softmax(score(s_{t}, h))",
-    ),
+  const others = trace.signals.filter(({ featured, axes }) => featured && axes.at(-1) !== "summary");
+  const kinds = {
+    attention: trace.raw_attention ? "Final" : "Attention",
+    ...(trace.raw_attention && { raw_attention: "Raw" }),
+    ...Object.fromEntries(others.map(({ name, label }) => [name, label])),
+  };
+  const control = Object.keys(kinds).length > 1 && menu("Attention", kinds, shown, (kind) => ((shown = kind), draw()));
+  const raw = trace.raw_attention ? " Raw is the attention before the model's attention rules changed it." : "";
+  const about = caption(
+    `Where the decoder looked as it wrote. Attention is not an explanation: it shows where, not why.${raw}`,
+    "α_{t} = softmax(score(s_{t}, h))",
   );
+  const [legend, footer] = [h("span"), h("div")];
+  const node = panelFrame("attention", "Attention", control, h("p.status", status, legend), words.node, footer);
 
   function draw() {
     const { word } = viewer;
-    const matrix = trace[shown];
-    const peaks = () => matrix[0].map((_, place) => largest(matrix.map((row) => row[place])));
-    words.paint("attention", word == null ? peaks() : matrix[word], scale);
-    status.textContent = word == null ? "Most at any one step" : `Writing ${quoted(viewer, word)}`;
+    const signal = others.find(({ name }) => name === shown);
+    const byStep = !signal || signal.axes[0] === "summary";
+    const rows = byStep ? trace[shown] : [trace[shown]];
+    const peaks = () => rows[0].map((_, place) => largest(rows.map((row) => row[place])));
+    const row = !byStep ? rows[0] : word == null ? peaks() : rows[word];
+    const scale = signal ? largest(rows.map(largest)) : viewer.attentionScale;
+    const bySentence = signal?.axes.at(-1) === "sentences";
+    words.paint("attention", bySentence ? trace.source_sentences.map((number) => row[number]) : row, scale);
+    status.textContent = !byStep ? "Before writing" : word == null ? "Most at any one step" : `Writing ${quoted(viewer, word)}`;
+    legend.replaceChildren(scaleLegend("attention", scale, row.some((value) => value < 0)));
+    footer.replaceChildren(signal ? h("p.caption", signal.meaning) : about);
   }
   return { node, draw };
 }

@@ -13,12 +13,12 @@ const METHODS = {
   },
   "integrated-gradients": {
     label: "Integrated gradients",
-    about: "Each word's share of the change in score from a blank article to this one. Purple words lower it.",
+    about: "Each word's share of the change in score from a blank article to this one. Purple marks a word that lowers the score.",
     formula: "e_{j} · ∫ ∂ log P(y | t e) / ∂ e_{j} dt",
   },
   occlusion: {
     label: "Occlusion",
-    about: "How far the score falls when one word's embedding is blanked. Without a purple word, it rises.",
+    about: "How far the score falls when one word's embedding is blanked. Purple marks a word whose removal raises the score.",
     formula: "log P(y | x) − log P(y | x without j)",
   },
 };

@@ -20,6 +20,7 @@ class Viewer {
     this.attentionScale = options.scales?.attention ?? largest((trace.attention ?? []).map(largest));
 
     this.summary = this.buildSummary();
+    this.values = h("span.signal-values");
     this.card = trace.attention && options.card !== false ? h("aside.card") : null;
     const builders = { attention: attentionPanel, coverage: coveragePanel, saliency: saliencyPanel, candidates: candidatesPanel };
     const names = trace.attention ? (options.panels ?? Object.keys(builders)) : [];
@@ -71,7 +72,7 @@ class Viewer {
     const labels = { differs: "differs", novel: "not in the article", repeated: "repeated", made: "generated, not copied" };
     const shown = Object.keys(labels).filter((kind) => this.summary.node.querySelector(`.${kind}:not(:empty)`));
     const past = this.trace.decoder_attention && h("span.muted", "green: attention over the summary so far");
-    return h("p.legend", ...shown.map((kind) => h(`span.${kind}`, labels[kind])), past);
+    return h("p.legend", ...shown.map((kind) => h(`span.${kind}`, labels[kind])), past, this.values);
   }
 
   press(event) {
@@ -144,6 +145,9 @@ class Viewer {
     summary.mark("focused", (each) => each === word);
     summary.mark("pinned", (each) => each === this.pinned);
     for (const article of this.articles) article.mark("focused", (place) => place === sourceWord);
+    const byWord = trace.signals.filter(({ featured, axes }) => featured && axes.join() === "summary");
+    const valueOf = (signal) => (signal.is_sentence_number ? trace[signal.name][word] + 1 : brief(trace[signal.name][word]));
+    this.values.textContent = word == null ? "" : byWord.map((signal) => `${signal.label}: ${valueOf(signal)}`).join(" · ");
     this.card?.replaceChildren(...wordCard(this));
   }
 }

@@ -62,7 +62,7 @@ def additive_score(keys: AdditiveKeys, query: Tensor, v: Tensor, terms: Sequence
         return _score(_Inputs(keys, query, v, terms))
     flat = (part.to(keys.values.dtype) for part in (query, v, *chain(*terms)))
     with torch.autocast(query.device.type, enabled=False):
-        return _Score.apply(keys, keys.settled, *flat)
+        return _Score.apply(keys, keys.tracked, *flat)
 
 
 def _plain_score(given: _Inputs) -> Tensor:
@@ -86,12 +86,15 @@ def _sigmoids(given: _Inputs) -> Iterator[tuple[slice, Tensor]]:
         query = query.clamp(-_LARGEST_QUERY, _LARGEST_QUERY).mul_(2).exp_()
     for start in range(0, documents, size):
         rows = slice(start, start + size)
-        own = query[rows, :, :, None]
-        block = buffer[: len(own)]
+        queries = query[rows, :, :, None]
+        block = buffer[: len(queries)]
         if factored is not None:
-            yield rows, torch.div(own, torch.add(factored[rows, None], own, out=block), out=block)
+            yield (
+                rows,
+                torch.div(queries, torch.add(factored[rows, None], queries, out=block), out=block),
+            )
             continue
-        torch.add(own, keys.columns[rows, None], alpha=2, out=block)
+        torch.add(queries, keys.columns[rows, None], alpha=2, out=block)
         for values, weights in terms:
             block.addcmul_(values[rows, :, None], weights[:, None], value=2)
         yield rows, block.sigmoid_()
@@ -127,8 +130,8 @@ class _Score(torch.autograd.Function):
     @staticmethod
     def backward(ctx: Any, grad: Tensor) -> tuple[Tensor | None, ...]:
         keys, query, v, terms = given = _inputs(ctx.keys, *ctx.saved_tensors)
-        if keys.ledger.total is None:
-            keys.ledger.total = keys.values.new_zeros(keys.values.mT.shape).mT
+        if keys.pending.total is None:
+            keys.pending.total = keys.values.new_zeros(keys.values.mT.shape).mT
         slope = 4 * v  # the score's derivative by x is this times sigmoid (1 - sigmoid)
         by_query, by_v = torch.empty_like(query), -grad.sum().expand_as(v)
         by_terms = [(torch.empty_like(values), torch.zeros_like(v)) for values, _ in terms]
@@ -138,7 +141,7 @@ class _Score(torch.autograd.Function):
             torch.ops.aten.sigmoid_backward(grad[rows, :, None], block, grad_input=block)
             torch.sum(block, 3, out=by_query[rows])
             by_keys = block[:, 0] if block.shape[1] == 1 else block.sum(1)
-            keys.ledger.total.mT[rows].addcmul_(by_keys, slope[:, None])
+            keys.pending.total.mT[rows].addcmul_(by_keys, slope[:, None])
             for (values, weights), (by_values, by_weights) in zip(terms, by_terms, strict=True):
                 by_values[rows] = _weigh(weights * slope, block)
                 by_weights.addcmul_(_gather(block, values[rows]), slope)

@@ -11,7 +11,7 @@ from torch.autograd.function import once_differentiable
 
 @dataclass
 class PendingGradient:
-    """The gradient that the steps owe a bank."""
+    """What the steps have added to a matrix's gradient so far."""
 
     factors: list[tuple[Tensor, Tensor]] = field(default_factory=list)  # [B, K, S] and [B, K, D]
     total: Tensor | None = None  # [B, S, D], for steps that add to it in place
@@ -26,27 +26,27 @@ class SharedMatrix:
 
     def __init__(self, values: Tensor) -> None:
         self.values = values
-        self.ledger = PendingGradient()
-        self.settled: Tensor = (
-            _Settle.apply(values, self.ledger) if values.requires_grad else values
+        self.pending = PendingGradient()
+        self.tracked: Tensor = (
+            _SumGradient.apply(values, self.pending) if values.requires_grad else values
         )
 
     def read(self, weights: Tensor) -> Tensor:
         """Weighted sums. [B, K, S] -> [B, K, D]"""
         if self.values.requires_grad:
-            return _Product.apply(weights, self.settled, self.columns, self.ledger, False)
+            return _Product.apply(weights, self.tracked, self.columns, self.pending, False)
         return torch.bmm(weights, self.values)
 
     def read_few(self, weights: Tensor) -> Tensor:
         """The same, for weights that are nearly all zero. A zero gets no gradient."""
         if self.values.requires_grad and len(weights) > 1:
-            return _SparseRead.apply(weights, self.settled, self.ledger)
+            return _SparseRead.apply(weights, self.tracked, self.pending)
         return self.read(weights)
 
     def match(self, queries: Tensor) -> Tensor:
         """Dot products. [B, K, D] -> [B, K, S]"""
         if self.values.requires_grad:
-            return _Product.apply(queries, self.settled, self.columns, self.ledger, True)
+            return _Product.apply(queries, self.tracked, self.columns, self.pending, True)
         return torch.bmm(queries, self.columns)
 
     @cached_property
@@ -62,54 +62,54 @@ def _multiply(left: Tensor, columns: Tensor, matching: bool) -> Tensor:
 class _Product(torch.autograd.Function):
     @staticmethod
     def forward(
-        ctx: Any, left: Tensor, _: Tensor, columns: Tensor, ledger: PendingGradient, matching: bool
+        ctx: Any, left: Tensor, _: Tensor, columns: Tensor, pending: PendingGradient, matching: bool
     ) -> Tensor:
         ctx.save_for_backward(left)
-        ctx.others = columns, ledger, matching
+        ctx.others = columns, pending, matching
         return _multiply(left, columns, matching)
 
     @staticmethod
     def backward(ctx: Any, grad: Tensor) -> tuple[Tensor | None, ...]:
-        (left,), (columns, ledger, matching) = ctx.saved_tensors, ctx.others
+        (left,), (columns, pending, matching) = ctx.saved_tensors, ctx.others
         left, grad = left.detach().to(columns.dtype), grad.to(columns.dtype)  # mixed precision
-        ledger.factors.append((grad, left) if matching else (left, grad))
+        pending.factors.append((grad, left) if matching else (left, grad))
         return _multiply(grad, columns, not matching), None, None, None, None
 
 
 class _SparseRead(torch.autograd.Function):
     @staticmethod
-    def forward(ctx: Any, weights: Tensor, values: Tensor, ledger: PendingGradient) -> Tensor:
+    def forward(ctx: Any, weights: Tensor, values: Tensor, pending: PendingGradient) -> Tensor:
         weights = weights.to(values.dtype)
         places = document, hypothesis, position = weights.nonzero(as_tuple=True)
         rows = values[document, position]
-        ctx.others = weights.detach(), places, rows, ledger
+        ctx.others = weights.detach(), places, rows, pending
         sums = rows.new_zeros(*weights.shape[:2], rows.shape[1])
         return sums.index_put_((document, hypothesis), rows * weights[places][:, None], True)
 
     @staticmethod
     def backward(ctx: Any, grad: Tensor) -> tuple[Tensor, None, None]:
-        weights, places, rows, ledger = ctx.others
-        ledger.factors.append((weights, grad))
+        weights, places, rows, pending = ctx.others
+        pending.factors.append((weights, grad))
         slopes = (rows * grad[places[:2]]).sum(1).to(weights.dtype)
         return torch.zeros_like(weights).index_put_(places, slopes), None, None
 
 
-class _Settle(torch.autograd.Function):
-    """The identity. Autograd reaches it after every step, so it can pay the whole ledger."""
+class _SumGradient(torch.autograd.Function):
+    """The identity. Autograd reaches it after every step, so it can sum what they left pending."""
 
     @staticmethod
-    def forward(ctx: Any, values: Tensor, ledger: PendingGradient) -> Tensor:
-        ctx.ledger = ledger
+    def forward(ctx: Any, values: Tensor, pending: PendingGradient) -> Tensor:
+        ctx.pending = pending
         ctx.set_materialize_grads(False)
         return values.view_as(values)
 
     @staticmethod
     @once_differentiable
     def backward(ctx: Any, _: None) -> tuple[Tensor | None, None]:
-        factors, total = ctx.ledger.factors, ctx.ledger.total
-        ctx.ledger.factors, ctx.ledger.total = [], None
+        factors, total = ctx.pending.factors, ctx.pending.total
+        ctx.pending.factors, ctx.pending.total = [], None
         if factors:
             by_position, by_width = (torch.cat(side, 1) for side in zip(*factors, strict=True))
-            owed = torch.bmm(by_position.mT, by_width)
-            total = owed if total is None else total + owed
+            summed = torch.bmm(by_position.mT, by_width)
+            total = summed if total is None else total + summed
         return total, None

@@ -7,7 +7,8 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from summ_core.models.protocol import Forced, Marks, Signals, Step
+from summ_core.models.protocol import Forced, Signals, Step
+from summ_core.models.signals import ATTENTION
 from summ_core.models.source import Source
 
 
@@ -34,7 +35,7 @@ class TransformerState:
 class Transformer:
     """Its attention is the mean of all cross-attention heads in all layers."""
 
-    signals = frozenset({"attention"})
+    signals = (ATTENTION,)
     can_copy = False
 
     def __init__(self, network: Any, start: int) -> None:
@@ -54,8 +55,8 @@ class Transformer:
     def gate(self, memory: TransformerMemory) -> None:
         return None
 
-    def marks(self, memory: TransformerMemory) -> Marks:
-        return Marks()
+    def source_signals(self, memory: TransformerMemory) -> Signals:
+        return {}
 
     def start(self, memory: TransformerMemory) -> TransformerState:
         return TransformerState()
@@ -67,19 +68,19 @@ class Transformer:
         previous: Tensor,
         fed: Tensor | None = None,
     ) -> Step:
-        def each(constant: Tensor) -> Tensor:
+        def repeated(constant: Tensor) -> Tensor:
             return constant[:, None].expand(-1, state.width, *constant.shape[1:]).flatten(0, 1)
 
         output = self.network(
-            encoder_outputs=(each(memory.states),),
-            attention_mask=each(memory.visible),
+            encoder_outputs=(repeated(memory.states),),
+            attention_mask=repeated(memory.visible),
             decoder_input_ids=previous.reshape(-1, 1) if fed is None else None,
             decoder_inputs_embeds=None if fed is None else fed.flatten(0, 1)[:, None],
             cache=state.cache,
             use_cache=True,
         )
         log_probs = output.logits.log_softmax(-1).view(*previous.shape, -1)
-        return Step(log_probs, replace(state, cache=output.cache), Signals())
+        return Step(log_probs, replace(state, cache=output.cache), {})
 
     def narrow(
         self, memory: TransformerMemory, state: TransformerState, rows: Tensor
@@ -91,14 +92,17 @@ class Transformer:
     def force(
         self, memory: TransformerMemory, actions: Tensor, distributions: bool = False
     ) -> Forced:
+        rows = actions.flatten(0, -2)  # [B K, T]
+        count = len(rows) // len(actions)
         output = self.network(
-            encoder_outputs=(memory.states,),
-            attention_mask=memory.visible,
-            decoder_input_ids=functional.pad(actions[:, :-1], (1, 0), value=self.start_action),
+            encoder_outputs=(memory.states.repeat_interleave(count, 0),),
+            attention_mask=memory.visible.repeat_interleave(count, 0),
+            decoder_input_ids=functional.pad(rows[:, :-1], (1, 0), value=self.start_action),
             output_attentions=True,
             use_cache=False,
         )
-        every = output.logits.log_softmax(-1)
+        every = output.logits.log_softmax(-1).view(*actions.shape, -1)
         attention = torch.stack([layer.mean(1) for layer in output.cross_attentions]).mean(0)
+        signals = {"attention": attention.view(*actions.shape, -1)}
         log_probs = every.gather(-1, actions[..., None]).squeeze(-1)
-        return Forced(log_probs, Signals(attention), None, every if distributions else None)
+        return Forced(log_probs, signals, None, every if distributions else None)

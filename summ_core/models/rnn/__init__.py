@@ -1,4 +1,1 @@
-"""The RNN encoder-decoder: one file for each slot, and `builder` to fill them.
-
-Equation numbers are those of the NATS survey (Shi et al.).
-"""
+"""The RNN encoder-decoder: a set of slots, which `builder` fills with the parts of mechanisms."""

@@ -1,13 +1,26 @@
 """Attention over the source: a scorer, then each rule in turn, then the softmax."""
 
+from collections.abc import Sequence
 from typing import NamedTuple, cast
 
 from torch import Tensor, nn
 
+from summ_core.models.kernels.additive import AdditiveKeys, Term, additive_score
 from summ_core.models.kernels.shared import SharedMatrix
-from summ_core.models.rnn.rules import Rule, RuleInput
-from summ_core.models.rnn.scorers import Scorer
+from summ_core.models.protocol import Signals
+from summ_core.models.rnn.parts import AttentionRule, RuleInput
+from summ_core.models.rnn.scorers import Concat, Scorer
 from summ_core.models.rnn.types import Encoding, StepInput
+from summ_core.models.signals import Signal
+
+RAW_ATTENTION = Signal(
+    "raw_attention",
+    ("summary", "source"),
+    "The scorer's attention, before the model's attention rules changed it.",
+    chart="Raw and final",
+    equation=r"\operatorname{softmax}_j \operatorname{score}(s_t, h_j)",
+    featured=False,
+)
 
 
 class Attended(NamedTuple):
@@ -15,34 +28,43 @@ class Attended(NamedTuple):
 
     weights: Tensor
     scores: Tensor  # masked, as they entered the softmax
-    raw_scores: Tensor  # the scorer's own
+    raw_scores: Tensor  # before any rule
     histories: tuple[Tensor, ...]
-    signals: dict[str, Tensor]
+    signals: Signals
 
 
 class Attention(nn.Module):
-    def __init__(self, scorer: Scorer, rules: dict[str, Rule]) -> None:
+    def __init__(self, scorer: Scorer, rules: dict[str, AttentionRule]) -> None:
         super().__init__()
         self.scorer = scorer
         self.rule = nn.ModuleDict(rules)
 
     @property
-    def rules(self) -> list[Rule]:
-        return cast(list[Rule], list(self.rule.values()))
+    def rules(self) -> list[AttentionRule]:
+        return cast(list[AttentionRule], list(self.rule.values()))
 
     def keys(self, encoding: Encoding, states: SharedMatrix) -> SharedMatrix:
-        shifts = [shift for rule in self.rules for shift in rule.shifts(encoding)]
-        return self.scorer.keys(states, shifts)
+        if not isinstance(self.scorer, Concat):
+            return states
+        shifts = (shift[:, None] for rule in self.rules for shift in rule.shifts(encoding))
+        return AdditiveKeys(sum(shifts, self.scorer.key(states.values)))
 
-    def forward(self, moment: StepInput, hidden: Tensor) -> Attended:
-        memory, rules, histories = moment.memory, self.rules, list(moment.state.rules)
+    def score(self, keys: SharedMatrix, hidden: Tensor, terms: Sequence[Term]) -> Tensor:
+        """The scorer's equation, by its fast path."""
+        query = self.scorer.query(hidden)
+        if isinstance(self.scorer, Concat):
+            return additive_score(cast(AdditiveKeys, keys), query, self.scorer.out.weight[0], terms)
+        return keys.match(query)
+
+    def forward(self, step: StepInput, hidden: Tensor) -> Attended:
+        memory, rules, histories = step.memory, self.rules, list(step.state.rules)
         terms = [term for i, rule in enumerate(rules) for term in rule.terms(histories[i])]
-        scores = raw_scores = self.scorer(memory.keys, hidden, terms)
-        signals: dict[str, Tensor] = {}
+        scores = raw_scores = self.score(memory.keys, hidden, terms)
+        signals: Signals = {}
         for i, rule in enumerate(rules):
-            given = RuleInput(moment, hidden, histories[i], memory.prepared[i])
-            scores, histories[i], own = rule(scores, given)
-            signals |= own
+            given = RuleInput(step, hidden, histories[i], memory.prepared[i])
+            scores, histories[i], emitted = rule(scores, given)
+            signals |= emitted
         scores = scores + memory.padding
         weights = scores.softmax(-1)  # Eq. 2
         remembered = tuple(rule.remember(histories[i], weights) for i, rule in enumerate(rules))

@@ -8,25 +8,36 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from summ_core.models.kernels.cell import run_cell, shared_weights
 from summ_core.models.kernels.shared import SharedMatrix
-from summ_core.models.protocol import Forced, Marks, Signals, Step, join_steps
-from summ_core.models.rnn.attention import Attention
+from summ_core.models.protocol import (
+    IMPOSSIBLE,
+    Forced,
+    Signals,
+    Step,
+    Trainable,
+    WordWeights,
+    join_steps,
+)
+from summ_core.models.rnn.attention import RAW_ATTENTION, Attention
 from summ_core.models.rnn.cells import Cell
-from summ_core.models.rnn.contexts import Context, ContextInput
 from summ_core.models.rnn.heads import HeadInput, Pointer, Softmax
-from summ_core.models.rnn.types import IMPOSSIBLE, Memory, Reader, RnnState, StepInput, map_tensors
+from summ_core.models.rnn.parts import Context, ContextInput, Part
+from summ_core.models.rnn.types import Memory, RnnState, StepInput
+from summ_core.models.signals import ATTENTION, Signal
 from summ_core.models.source import Source
+from summ_core.models.tensors import map_tensors
 from summ_core.text.vocabulary import START
 
 
 @dataclass(frozen=True)
 class Slots:
-    """Fillers of a list go by name, so that a new one never renames another's weights."""
+    """Parts of one kind go by name, so that a new one never renames another's weights."""
 
     embedding: nn.Embedding
     features: Mapping[str, nn.Module]
-    encoder: Reader
-    refiners: Mapping[str, Reader]
+    encoder: Part
+    refiners: Mapping[str, Part]
     cell_inputs: Mapping[str, nn.Module]
     cell: Cell
     attention: Attention
@@ -37,7 +48,7 @@ class Slots:
 
 
 class _Output(NamedTuple):
-    """One pass through the recurrence, [B, K, ...]; or all of them joined, [B, T, ...]."""
+    """One pass through the recurrence, [B, K, ...]; or all of them joined, [B, K T, ...]."""
 
     readout: Tensor
     features: Tensor
@@ -46,7 +57,7 @@ class _Output(NamedTuple):
     raw_scores: Tensor
 
 
-class RnnModel(nn.Module):
+class RnnModel(Trainable):
     def __init__(self, slots: Slots, output_size: int, dropout: float) -> None:
         super().__init__()
         self.embedding = slots.embedding
@@ -68,11 +79,12 @@ class RnnModel(nn.Module):
         return cast(list[Context], list(self.context.values()))
 
     @property
-    def signals(self) -> frozenset[str]:
-        gate = {"gate"} & set(self.refiners)
-        extras = [context.signals for context in self.contexts]
-        extras += [rule.signals for rule in self.attention.rules]
-        return self.head.signals.union({"attention", "raw_attention"}, gate, *extras)
+    def parts(self) -> list[Part]:
+        return [module for module in self.modules() if isinstance(module, Part)]
+
+    @property
+    def signals(self) -> list[Signal]:
+        return [ATTENTION, RAW_ATTENTION, *(x for part in self.parts for x in part.signals)]
 
     @property
     def can_copy(self) -> bool:
@@ -83,11 +95,10 @@ class RnnModel(nn.Module):
 
         A CPU multiplies a beam's few rows by them twice as fast that way.
         """
-        self.eval().requires_grad_(False)
         for part in (self.cell, self.attention, self.context, self.readout, self.output):
             for matrix in (weight for weight in part.parameters() if weight.dim() == 2):
                 matrix.data = matrix.mT.contiguous().mT
-        return self
+        return super().frozen()
 
     def embed(self, source: Source) -> Tensor:
         return self.embedding(source.ids)
@@ -108,16 +119,21 @@ class RnnModel(nn.Module):
             keys=self.attention.keys(encoding, states),
             padding=(~source.visible[:, None]).to(inputs.dtype) * IMPOSSIBLE,
             output_weights=self.output(self.embedding.weight[: self.output_size]),
-            cell_weights=self.cell.banks(),
+            cell_weights=shared_weights(self.cell.rnn),
             prepared=tuple(rule.prepare(encoding) for rule in self.attention.rules),
         )
 
     def gate(self, memory: Memory) -> Tensor | None:
         return memory.encoding.gate
 
-    def marks(self, memory: Memory) -> Marks:
-        readers = cast(list[Reader], [self.encoder, *self.refiners.values()])
-        return Marks(**{k: v for each in readers for k, v in each.marks(memory.encoding).items()})
+    def source_signals(self, memory: Memory) -> Signals:
+        found = (part.source_signals(memory.encoding) for part in self.parts)
+        return {name: values for signals in found for name, values in signals.items()}
+
+    def word_weights(self) -> WordWeights:
+        return WordWeights(
+            self.embedding.weight, getattr(self.output, "weight", None), self.head.bias
+        )
 
     def start(self, memory: Memory) -> RnnState:
         cell = tuple(part[:, None] for part in self.cell.start(memory.encoding))
@@ -134,45 +150,47 @@ class RnnModel(nn.Module):
         self, memory: Memory, state: RnnState, previous: Tensor, fed: Tensor | None = None
     ) -> Step:
         embedded = self.embed_actions(memory.source, previous) if fed is None else fed
-        state, output, extras = self._advance(StepInput(memory, state, previous), embedded)
+        state, output, signals = self._advance(StepInput(memory, state, previous), embedded)
         head = self.head.distribution(memory, self._head_input(output, embedded))
-        signals = _signals(memory, output, head.p_gen, extras)
+        signals |= head.signals | _attentions(memory, output)
         return Step(head.log_probs, state, signals, head.copying, head.fallback)
 
     def narrow(self, memory: Memory, state: RnnState, rows: Tensor) -> tuple[Memory, RnnState]:
         return memory.narrow(rows), map_tensors(lambda tensor: tensor[rows], state)
 
     def force(self, memory: Memory, actions: Tensor, distributions: bool = False) -> Forced:
-        previous = functional.pad(actions[:, :-1], (1, 0), value=START)
-        embedded = self.embed_actions(memory.source, previous)
-        state, outputs, extras = self.start(memory), [], []
-        for action, vector in zip(previous.split(1, 1), embedded.split(1, 1), strict=True):
-            state, output, extra = self._advance(StepInput(memory, state, action), vector)
-            outputs.append(output)
-            extras.append(Signals(**extra))
-        joined = _Output(*(torch.cat(parts, 1) for parts in zip(*outputs, strict=True)))
+        rows = actions.reshape(len(actions), -1, actions.shape[-1])  # [B, K, T]
+        previous = functional.pad(rows[..., :-1], (1, 0), value=START)
+        embedded = self.embed_actions(memory.source, previous.flatten(1))  # [B, K T, E]
+        state, outputs, emitted = self.start(memory), [], []
+        if rows.shape[1] > 1:
+            state = state.select(torch.zeros_like(rows[..., 0]))
+        vectors = embedded.unflatten(1, rows.shape[1:]).unbind(2)
+        for action, vector in zip(previous.unbind(2), vectors, strict=True):
+            state, output, signals = self._advance(StepInput(memory, state, action), vector)
+            outputs.append(output._asdict())
+            emitted.append(signals)
+        joined = _Output(**join_steps(outputs))
         given = self._head_input(joined, embedded)
-        head = self.head.score(memory, given, actions)
+        head = self.head.score(memory, given, actions.flatten(1))
         every = self.head.distribution(memory, given).log_probs if distributions else None
-        signals = _signals(memory, joined, head.p_gen, vars(join_steps(extras)))
-        return Forced(head.log_probs, signals, head.copy_share, every)
+        signals = join_steps(emitted) | head.signals | _attentions(memory, joined)
+        return Forced(head.log_probs, signals, head.copy_share, every).shaped_as(actions)
 
-    def _advance(
-        self, moment: StepInput, embedded: Tensor
-    ) -> tuple[RnnState, _Output, dict[str, Tensor]]:
-        state = moment.state
-        inputs = [embedded, state.feedback, *(read(moment) for read in self.cell_inputs.values())]
-        cell = self.cell(torch.cat(inputs, -1), state.cell, moment.memory.cell_weights)
-        hidden = cell[0]
-        attended = self.attention(moment, hidden)
-        vectors = (moment.memory.states.read(attended.weights), hidden)  # Eq. 4
+    def _advance(self, step: StepInput, embedded: Tensor) -> tuple[RnnState, _Output, Signals]:
+        memory, state = step.memory, step.state
+        inputs = [embedded, state.feedback, *(read(step) for read in self.cell_inputs.values())]
+        cell = run_cell(self.cell.rnn, torch.cat(inputs, -1), state.cell, memory.cell_weights)
+        hidden = cell[0]  # [B, K, H]
+        attended = self.attention(step, hidden)
+        vectors = (memory.states.read(attended.weights), hidden)  # Eq. 4
         histories, signals = list(state.contexts), attended.signals
         for i, context in enumerate(self.contexts):
-            given = ContextInput(moment.memory, embedded, hidden, histories[i])
-            vectors, histories[i], own = context(vectors, given)
-            signals |= own
+            given = ContextInput(memory, embedded, hidden, histories[i])
+            vectors, histories[i], emitted = context(vectors, given)
+            signals |= emitted
         features = torch.cat(vectors, -1)
-        readout = self.readout(features, embedded)
+        readout = self.readout(features, embedded)  # [B, K, readout width]
         following = RnnState(
             cell=cell,
             feedback=self.cell.feedback(vectors[0], readout),
@@ -196,10 +214,6 @@ class RnnModel(nn.Module):
         return self.dropout(vectors) if self.training else vectors
 
 
-def _signals(
-    memory: Memory, output: _Output, p_gen: Tensor | None, extras: dict[str, Tensor]
-) -> Signals:
+def _attentions(memory: Memory, output: _Output) -> Signals:
     raw = (output.raw_scores + memory.padding).softmax(-1)
-    return Signals(
-        **{**extras, "attention": output.attention, "raw_attention": raw, "p_gen": p_gen}
-    )
+    return {"attention": output.attention, "raw_attention": raw}

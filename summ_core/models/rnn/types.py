@@ -1,44 +1,16 @@
 """What the slots hand to each other."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, fields, is_dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 
 from summ_core.models.kernels.shared import SharedMatrix
+from summ_core.models.protocol import IMPOSSIBLE
 from summ_core.models.source import Source
-
-# Stands for log 0. Unlike -inf it keeps the gradient of a wholly masked row finite.
-IMPOSSIBLE = -1e9
-
-_Nest = TypeVar("_Nest")
-
-
-def map_tensors(change: Callable[[Tensor], Tensor], nest: _Nest) -> _Nest:
-    """Applies `change` to every tensor in nested dataclasses, tuples and banks."""
-    result: Any = nest
-    if isinstance(nest, Tensor):
-        result = change(nest)
-    elif isinstance(nest, tuple):
-        result = tuple([map_tensors(change, part) for part in nest])
-    elif isinstance(nest, SharedMatrix):
-        result = type(nest)(change(nest.values))
-    elif is_dataclass(nest):
-        parts = (getattr(nest, field.name) for field in fields(nest))
-        result = type(result)(*(map_tensors(change, part) for part in parts))
-    return result
-
-
-def safe_log(probabilities: Tensor) -> Tensor:
-    """In place where it can be. The logarithm of 0 would spoil a whole gradient."""
-    return (
-        probabilities.clamp(min=1e-30).log()
-        if probabilities.requires_grad
-        else probabilities.log_()
-    )
+from summ_core.models.tensors import map_tensors
 
 
 @dataclass(frozen=True)
@@ -50,19 +22,10 @@ class Encoding:
     states: Tensor  # [B, S, D]
     final: tuple[Tensor, ...]  # [B, D] each: last forward ⊕ first backward; hidden, then any cell
     gate: Tensor | None = None  # [B, S, D]
-    importance: Tensor | None = None  # [B, S] logits
-    chunks: Tensor | None = None  # [B, N, D] a state for each sentence
-    sentence_scores: Tensor | None = None  # [B, N] logits
-    keywords: Tensor | None = None  # [B, S]
-    key_vector: Tensor | None = None  # [B, D]
+    values: dict[str, Tensor] = field(default_factory=dict)  # [B, ...] what mechanisms have added
 
-
-class Reader(nn.Module):
-    """An encoder or a refiner."""
-
-    def marks(self, encoding: Encoding) -> dict[str, Tensor]:
-        """Fields of Marks. They are only shown, so they are worked out on request."""
-        return {}
+    def adding(self, **values: Tensor) -> Self:
+        return replace(self, values=self.values | values)
 
 
 @dataclass(frozen=True)
@@ -82,8 +45,8 @@ class Memory:
         return self.encoding.source
 
     def narrow(self, rows: Tensor) -> Self:
-        own = ("encoding", "states", "keys", "padding", "prepared")
-        return replace(self, **{x: map_tensors(lambda t: t[rows], getattr(self, x)) for x in own})
+        names = ("encoding", "states", "keys", "padding", "prepared")
+        return replace(self, **map_tensors(lambda x: x[rows], {n: getattr(self, n) for n in names}))
 
 
 @dataclass(frozen=True)

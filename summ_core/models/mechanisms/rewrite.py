@@ -7,21 +7,45 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 from torch.nn import functional
 
-from summ_core.models.protocol import Forced, Marks, Signals, Step, join_steps
-from summ_core.models.rewriting.extractor import (
-    MOST_SENTENCES,
+from summ_core.models.mechanisms.pointer import P_GEN
+from summ_core.models.protocol import (
+    IMPOSSIBLE,
+    MAX_PICKS,
     STOP,
-    SentenceExtractor,
-    best_sentence,
+    Forced,
+    Signals,
+    Step,
+    TwoStage,
+    WordWeights,
+    join_steps,
 )
+from summ_core.models.registry import add_mechanism
 from summ_core.models.rnn.model import RnnModel
-from summ_core.models.rnn.sentences import sentence_lengths
-from summ_core.models.rnn.types import IMPOSSIBLE, Memory, RnnState, map_tensors, safe_log
+from summ_core.models.rnn.parts import Blueprint
+from summ_core.models.rnn.sentence_picker import SentenceExtractor, best_sentence
+from summ_core.models.rnn.types import Memory, RnnState
+from summ_core.models.sentences import sentence_lengths
+from summ_core.models.signals import ATTENTION, Signal
 from summ_core.models.source import Source
+from summ_core.models.tensors import map_tensors, safe_log
 from summ_core.text.vocabulary import END, START
+
+mechanism = add_mechanism(
+    "rewrite",
+    title="sentence rewriting",
+    group="Extraction and abstraction",
+    paper="Chen and Bansal 2018; survey §2.8.3",
+    problem="Choosing and wording are two jobs. An extractor, trained by actor-critic, picks "
+    "sentences, and an abstractor rewrites each alone.",
+    equation=r"y = g(d_{j_1}) \oplus g(d_{j_2}) \oplus \dots, \quad r_t = "
+    r"\text{ROUGE-L}(g(d_{j_t}), s_t)",
+    needs={"head": "pointer-generator", "features": ()},
+    allows=("pointer", "coverage", "weight_sharing"),
+    rank=19,
+)
 
 
 @dataclass(frozen=True)
@@ -51,19 +75,46 @@ class RewriteState:
         return type(self)(self.abstractor.select(parents), self.number.gather(1, parents))
 
 
-class Rewriter(nn.Module):
-    signals = frozenset({"attention", "p_gen", "rewritten"})
+@mechanism.part
+class Rewriter(TwoStage):
+    abstractor: RnnModel
     can_copy = True
+    signals = (
+        ATTENTION,
+        P_GEN,
+        Signal(
+            "rewritten",
+            ("summary",),
+            "Each sentence that was picked, beside its rewrite.",
+            chart="Rewrites",
+            label="from sentence",
+            is_sentence_number=True,
+        ),
+        Signal(
+            "sentence_scores",
+            ("sentences",),
+            "Each sentence's chance of being picked, beside the share of attention that it got.",
+            chart="Sentence scores",
+            label="chance of being picked",
+        ),
+    )
 
-    def __init__(self, extractor: SentenceExtractor, abstractor: RnnModel, full_stop: int) -> None:
+    def __init__(self, blueprint: Blueprint, abstractor: RnnModel) -> None:
         super().__init__()
-        self.extractor = extractor
-        self.abstractor = abstractor
-        self.full_stop = full_stop
+        self.extractor = SentenceExtractor(
+            blueprint.config.embedding_size, blueprint.config.attention_size
+        )
+        self.abstractor, self.full_stop = abstractor, blueprint.full_stop
 
     def frozen(self) -> Self:
         self.abstractor.frozen()
-        return self.eval().requires_grad_(False)
+        return super().frozen()
+
+    def word_weights(self) -> WordWeights:
+        return self.abstractor.word_weights()
+
+    def embed_actions(self, source: Source, actions: Tensor) -> Tensor:
+        return self.abstractor.embed_actions(source, actions)
 
     def embed(self, source: Source) -> Tensor:
         return self.abstractor.embed(source)
@@ -73,10 +124,10 @@ class Rewriter(nn.Module):
     ) -> RewriteMemory:
         embeddings = self.embed(source) if embeddings is None else embeddings
         picks, log_probs, _ = self.extractor(source, embeddings, best_sentence)
-        steps = torch.arange(MOST_SENTENCES, device=picks.device)
+        steps = torch.arange(MAX_PICKS, device=picks.device)
         last = ((picks[:, :-1] != STOP) * steps).cummax(1).values
         sentences = picks.gather(1, last) - 1
-        stops = (log_probs[:, 1:].argmax(-1) == STOP) | (steps == MOST_SENTENCES - 1)
+        stops = (log_probs[:, 1:].argmax(-1) == STOP) | (steps == MAX_PICKS - 1)
         stops = stops.cumsum(1) > 0
         was_weighed = functional.pad(~stops, (1, 0), value=True)[..., None]
         scores = (log_probs.exp() * was_weighed).amax(1)[:, 1:]
@@ -87,22 +138,22 @@ class Rewriter(nn.Module):
         mask = offsets < lengths[..., None]
         places = (starts[..., None] + offsets) * mask
         documents = torch.arange(len(places), device=picks.device)[:, None, None]
-        own = map_tensors(lambda field: (field[documents, places] * mask).flatten(0, 1), source)
+        alone = map_tensors(lambda field: (field[documents, places] * mask).flatten(0, 1), source)
         size = self.abstractor.output_size
-        own = replace(own, copy_ids=own.copy_ids.where(own.copy_ids < size, size + offsets))
+        alone = replace(alone, copy_ids=alone.copy_ids.where(alone.copy_ids < size, size + offsets))
         return RewriteMemory(
             Picked(source, sentences, places, log_probs[:, 1:, STOP].exp(), stops, scores),
-            self.abstractor.encode(own, embeddings[documents, places].flatten(0, 1)),
+            self.abstractor.encode(alone, embeddings[documents, places].flatten(0, 1)),
         )
 
     def gate(self, memory: RewriteMemory) -> Tensor | None:
         return None
 
-    def marks(self, memory: RewriteMemory) -> Marks:
-        return Marks(sentence_scores=memory.picked.scores)
+    def source_signals(self, memory: RewriteMemory) -> Signals:
+        return {"sentence_scores": memory.picked.scores}
 
     def start(self, memory: RewriteMemory) -> RewriteState:
-        first = map_tensors(lambda x: x[::MOST_SENTENCES], self.abstractor.start(memory.abstractor))
+        first = map_tensors(lambda x: x[::MAX_PICKS], self.abstractor.start(memory.abstractor))
         return RewriteState(first, torch.zeros_like(memory.picked.sentences[:, :1]))
 
     def step(
@@ -113,12 +164,11 @@ class Rewriter(nn.Module):
         fed: Tensor | None = None,
     ) -> Step:
         picked, moves_on = memory.picked, previous == self.full_stop
-        number = (state.number + moves_on).clamp(max=MOST_SENTENCES - 1)
+        number = (state.number + moves_on).clamp(max=MAX_PICKS - 1)
         previous = previous.masked_fill(moves_on, START)
         fed = self.abstractor.embed_actions(picked.source, previous) if fed is None else fed
         inner = self._rewrite(memory, replace(state, number=number), moves_on, fed)
         assert inner.copying is not None
-        assert inner.signals.attention is not None
         places = picked.places.take_along_dim(number[..., None], 1)  # [B, K, L]
 
         def in_source(values: Tensor) -> Tensor:
@@ -127,23 +177,23 @@ class Rewriter(nn.Module):
 
         # The abstractor's own end is a full stop here; only the extractor ends the summary.
         size, length = self.abstractor.output_size, picked.source.ids.shape[1]
-        own = torch.arange(size, device=number.device)
-        own = own.masked_fill(own == END, self.full_stop).expand(*number.shape, -1)
+        words = torch.arange(size, device=number.device)
+        words = words.masked_fill(words == END, self.full_stop).expand(*number.shape, -1)
         copies = picked.source.copy_ids[:, None].take_along_dim(places, 2)
         ending = (picked.stopping.gather(1, state.number) * moves_on)[..., None]
         probabilities = ending.new_zeros(*number.shape, size + length).scatter_add(
-            -1, torch.cat([own, copies], -1), inner.log_probs.exp() * (1 - ending)
+            -1, torch.cat([words, copies], -1), inner.log_probs.exp() * (1 - ending)
         )
         probabilities[..., END] = ending[..., 0]
         is_end = torch.arange(size + length, device=number.device) == END
         return Step(
             safe_log(probabilities),
-            RewriteState(inner.state, number),  # type: ignore[arg-type]
-            Signals(
-                attention=in_source(inner.signals.attention),
-                p_gen=inner.signals.p_gen,
-                rewritten=picked.sentences.gather(1, number),
-            ),
+            RewriteState(inner.state, number),
+            {
+                "attention": in_source(inner.signals["attention"]),
+                "p_gen": inner.signals["p_gen"],
+                "rewritten": picked.sentences.gather(1, number),
+            },
             in_source(inner.copying) * (1 - ending),
             fallback=is_end ^ (picked.stops.gather(1, state.number) & moves_on)[..., None],
         )
@@ -151,39 +201,43 @@ class Rewriter(nn.Module):
     def narrow(
         self, memory: RewriteMemory, state: RewriteState, rows: Tensor
     ) -> tuple[RewriteMemory, RewriteState]:
-        own = rows[:, None] * MOST_SENTENCES + torch.arange(MOST_SENTENCES, device=rows.device)
+        sentences = rows[:, None] * MAX_PICKS + torch.arange(MAX_PICKS, device=rows.device)
         picked, state = map_tensors(lambda tensor: tensor[rows], (memory.picked, state))
-        return RewriteMemory(picked, memory.abstractor.narrow(own.flatten())), state
+        return RewriteMemory(picked, memory.abstractor.narrow(sentences.flatten())), state
 
     def force(self, memory: RewriteMemory, actions: Tensor, distributions: bool = False) -> Forced:
-        state, steps = self.start(memory), []
-        for previous in functional.pad(actions[:, :-1], (1, 0), value=START).split(1, 1):
-            steps.append(self.step(memory, state, previous))
-            state = steps[-1].state  # type: ignore[assignment]
-        every = torch.cat([step.log_probs for step in steps], 1)
-        log_probs = every.gather(-1, actions[..., None])[..., 0].clamp(min=IMPOSSIBLE)
-        copying = torch.cat([step.copying for step in steps if step.copying is not None], 1)
-        copied = (copying * (memory.picked.source.copy_ids[:, None] == actions[..., None])).sum(-1)
-        signals = join_steps([step.signals for step in steps])
+        rows = actions.reshape(len(actions), -1, actions.shape[-1])  # [B, K, T]
+        state, steps = self.start(memory).select(torch.zeros_like(rows[..., 0])), []
+        for previous in functional.pad(rows[..., :-1], (1, 0), value=START).unbind(2):
+            step = self.step(memory, state, previous)
+            assert step.copying is not None
+            state = step.state
+            steps.append(step.signals | {"every": step.log_probs, "copying": step.copying})
+        signals, chosen = join_steps(steps), actions.flatten(1)[..., None]
+        every, copying = signals.pop("every"), signals.pop("copying")
+        log_probs = every.gather(-1, chosen)[..., 0].clamp(min=IMPOSSIBLE)
+        copied = (copying * (memory.picked.source.copy_ids[:, None] == chosen)).sum(-1)
         share = copied / log_probs.exp().clamp(min=1e-30)
-        return Forced(log_probs, signals, share, every if distributions else None)
+        return Forced(log_probs, signals, share, every if distributions else None).shaped_as(
+            actions
+        )
 
     def _rewrite(
         self, memory: RewriteMemory, state: RewriteState, is_fresh: Tensor, fed: Tensor
     ) -> Step:
         """The abstractor's step. Each hypothesis is a document to it, with its own sentence."""
         number = state.number
-        firsts = torch.arange(len(number), device=number.device)[:, None] * MOST_SENTENCES
-        own = memory.abstractor.narrow((firsts + number).flatten())
+        firsts = torch.arange(len(number), device=number.device)[:, None] * MAX_PICKS
+        sentence = memory.abstractor.narrow((firsts + number).flatten())
         fresh: list[Tensor] = []
-        map_tensors(fresh.append, self.abstractor.start(own))  # type: ignore[arg-type]
+        map_tensors(fresh.append, self.abstractor.start(sentence))  # type: ignore[arg-type]
 
         def restarted(part: Tensor) -> Tensor:
             return fresh.pop(0).where(is_fresh.view(-1, 1, 1), _apart(part))
 
         last = _apart(torch.zeros_like(number))  # unused, since the word is fed
         step = self.abstractor.step(
-            own, map_tensors(restarted, state.abstractor), last, _apart(fed)
+            sentence, map_tensors(restarted, state.abstractor), last, _apart(fed)
         )
         return map_tensors(lambda tensor: tensor[:, 0].unflatten(0, number.shape), step)
 

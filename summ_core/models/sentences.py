@@ -32,3 +32,9 @@ def by_position(values: Tensor, source: Source) -> Tensor:
 def _count(counted: Tensor, source: Source) -> Tensor:
     totals = source.sentences.new_zeros(len(counted), int(source.sentences.max()) + 1)
     return totals.scatter_add(1, source.sentences, counted.to(torch.long))
+
+
+def sentence_sums(values: Tensor, sentences: Tensor) -> Tensor:
+    """At each position, the sum of `values` over its sentence."""
+    sentences = sentences.expand_as(values)
+    return torch.zeros_like(values).scatter_add(-1, sentences, values).gather(-1, sentences)

@@ -1,22 +1,36 @@
-"""The key information guide network (Li et al. 2018; survey §2.8.2), in its three slots."""
-
-from dataclasses import replace
+"""The key information guide network (survey §2.8.2)."""
 
 import torch
 from torch import Tensor, nn
 
-from summ_core.models.rnn.contexts import (
+from summ_core.models.protocol import Signals
+from summ_core.models.registry import add_mechanism
+from summ_core.models.rnn.encoders import Bidirectional
+from summ_core.models.rnn.parts import (
+    AttentionRule,
+    Blueprint,
     Context,
     ContextInput,
-    ContextOutput,
+    Refiner,
     Vectors,
-    with_further,
 )
-from summ_core.models.rnn.encoders import Bidirectional
-from summ_core.models.rnn.rules import Rule
-from summ_core.models.rnn.types import Encoding, Reader
+from summ_core.models.rnn.types import Encoding
+from summ_core.models.signals import Signal
 from summ_core.text.english import is_content_word
-from summ_core.text.vocabulary import UNKNOWN, Vocabulary
+from summ_core.text.vocabulary import UNKNOWN
+
+mechanism = add_mechanism(
+    "keywords",
+    title="keyword guide (KIGN)",
+    group="Extraction and abstraction",
+    paper="Li et al. 2018; survey §2.8.2",
+    problem="Nothing tells the decoder what the text is about. TextRank's keywords are read into a"
+    " vector that guides attention and the switch.",
+    equation=r"s_{t,j} = v^\top \tanh(W_e h_j + W_d h_t + W_{key} h^{key})",
+    model="kign",
+    needs={"attention": "concat"},
+    rank=18,
+)
 
 _KEYWORDS = 10
 _DAMPING = 0.85
@@ -42,13 +56,21 @@ def textrank(words: Tensor, is_candidate: Tensor) -> tuple[Tensor, Tensor]:
     return first[order], scores[order].float()
 
 
-class KeywordEncoder(Reader):
+@mechanism.part
+class KeywordEncoder(Refiner):
     """Reads the best keywords, in their order, into one vector."""
 
-    def __init__(self, rnn: Bidirectional, vocabulary: Vocabulary) -> None:
+    order = 40
+    signals = (
+        Signal("keywords", ("source",), "The keywords that guide the decoder, by their TextRank."),
+    )
+
+    def __init__(self, blueprint: Blueprint) -> None:
         super().__init__()
-        self.rnn = rnn
-        self.is_candidate = torch.tensor(list(map(is_content_word, vocabulary.words)))
+        self.rnn = Bidirectional(
+            blueprint.rnn, blueprint.config.embedding_size, blueprint.config.encoder_size
+        )
+        self.is_candidate = torch.tensor(list(map(is_content_word, blueprint.vocabulary.words)))
         self.is_candidate[UNKNOWN] = True
 
     def forward(self, encoding: Encoding) -> Encoding:
@@ -63,33 +85,35 @@ class KeywordEncoder(Reader):
         places, scores = places.to(inputs.device), scores.to(inputs.device)
         _, final = self.rnn.read(scores > 0, inputs.take_along_dim(places[..., None], 1))
         keywords = torch.zeros_like(source.ids, dtype=scores.dtype).scatter_add(1, places, scores)
-        return replace(encoding, keywords=keywords, key_vector=final[0])
-
-    def marks(self, encoding: Encoding) -> dict[str, Tensor]:
-        assert encoding.keywords is not None
-        return {"keywords": encoding.keywords}
+        return encoding.adding(keywords=keywords, key_vector=final[0])
 
 
-class KeywordGuide(Rule):
+@mechanism.part
+class KeywordGuide(AttentionRule):
     """The key vector joins the concat score: v · tanh(W h + W s + W k)"""
 
-    def __init__(self, key_size: int, attention_size: int) -> None:
+    order = 20
+
+    def __init__(self, blueprint: Blueprint) -> None:
         super().__init__()
-        self.project = nn.Linear(key_size, attention_size, bias=False)
+        self.project = nn.Linear(blueprint.state_size, blueprint.config.attention_size, bias=False)
 
     def shifts(self, encoding: Encoding) -> list[Tensor]:
-        return [self.project(encoding.key_vector)]
+        return [self.project(encoding.values["key_vector"])]
 
 
+@mechanism.part
 class KeywordContext(Context):
     """The readout and p_gen read the key vector too."""
 
-    def __init__(self, key_size: int) -> None:
-        super().__init__()
-        self.width = key_size
+    order = 40
 
-    def forward(self, vectors: Vectors, given: ContextInput) -> ContextOutput:
-        key = given.memory.encoding.key_vector
-        assert key is not None
-        each = key[:, None].expand(-1, given.hidden.shape[1], -1)
-        return ContextOutput(with_further(vectors, each), given.history, {})
+    def __init__(self, blueprint: Blueprint) -> None:
+        super().__init__()
+        self.width = blueprint.state_size
+
+    def forward(self, vectors: Vectors, given: ContextInput) -> tuple[Vectors, Tensor, Signals]:
+        key = given.memory.encoding.values["key_vector"][:, None].expand(
+            -1, given.hidden.shape[1], -1
+        )
+        return (*vectors[:-1], key, vectors[-1]), given.history, {}

@@ -1,32 +1,16 @@
 """The model that picks sentences, one after another, until it picks the stop."""
 
-from collections.abc import Callable
 from math import inf
-from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from summ_core.models.kernels.shared import SharedMatrix
+from summ_core.models.protocol import IMPOSSIBLE, MAX_PICKS, STOP, Extraction, PickPolicy
 from summ_core.models.rnn.encoders import Bidirectional
 from summ_core.models.rnn.scorers import Concat
-from summ_core.models.rnn.sentences import pool_sentences, sentence_lengths, visible_sentences
-from summ_core.models.rnn.types import IMPOSSIBLE
+from summ_core.models.sentences import pool_sentences, sentence_lengths, visible_sentences
 from summ_core.models.source import Source
-
-MOST_SENTENCES = 5
-STOP = 0  # the pick that ends the summary; sentence n is pick n + 1
-
-Policy = Callable[[int, Tensor], Tensor]  # a step and its log-probabilities [B, 1 + N] -> picks
-
-
-class Extraction(NamedTuple):
-    """There is one step more than there can be sentences, for the stop."""
-
-    picks: Tensor  # [B, steps]
-    log_probs: Tensor  # [B, steps, 1 + N]
-    values: Tensor  # [B, steps] the critic's guess at the reward to come
 
 
 def best_sentence(step: int, log_probs: Tensor) -> Tensor:
@@ -47,13 +31,13 @@ class SentenceExtractor(nn.Module):
         self.scorer = Concat(2 * size, 2 * size, size, bias=True)
         self.critic = nn.Sequential(nn.Linear(4 * size, size), nn.Tanh(), nn.Linear(size, 1))
 
-    def forward(self, source: Source, embeddings: Tensor, policy: Policy) -> Extraction:
+    def forward(self, source: Source, embeddings: Tensor, policy: PickPolicy) -> Extraction:
         sentences, state = self._encode(source, embeddings)
         choices = torch.cat([self.stop.expand(len(sentences), 1, -1), sentences], 1)
-        keys = self.scorer.keys(SharedMatrix(choices))
+        keys = self.scorer.key(choices)  # [B, 1 + N, A]
         is_open = functional.pad(visible_sentences(source), (1, 0))  # no stop at the first step
         documents, last, steps = torch.arange(len(choices)), torch.zeros_like(state[0]), []
-        for step in range(MOST_SENTENCES + 1):
+        for step in range(MAX_PICKS + 1):
             state = self.cell(last, state)
             scores = self.scorer(keys, state[0][:, None])[:, 0]
             log_probs = scores.masked_fill(~is_open, IMPOSSIBLE).log_softmax(-1)

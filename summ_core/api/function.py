@@ -1,0 +1,76 @@
+"""Summarizers that have no network: lead-3, and a plugin's function."""
+
+import time
+from abc import abstractmethod
+from bisect import bisect_left
+from collections.abc import Callable, Sequence
+
+from summ_core.api.summarizer import Summarizer
+from summ_core.errors import SummscopeError
+from summ_core.explain.fields import source_fields, summary_fields, traced
+from summ_core.explain.trace import Trace, WhatIf
+from summ_core.search.settings import SearchSettings
+from summ_core.text.document import Document, read_document
+from summ_core.text.prose import Choice, write_prose
+from summ_core.text.summary import Candidate, Summary, Word
+from summ_core.text.verbatim import verbatim_words
+
+LEAD_NAME = "lead-3"
+_SENTENCES = 3
+
+
+class _WithoutNetwork(Summarizer):
+    """It does not search, so search settings change nothing."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name, SearchSettings())
+
+    @abstractmethod
+    def _write(self, document: Document) -> tuple[tuple[Word, ...], Document]:
+        """The summary, and the part of the document that it was made from."""
+
+    def _summarize(self, documents: Sequence[Document], search: SearchSettings) -> list[Summary]:
+        candidates = (Candidate(self._write(document)[0]) for document in documents)
+        return [
+            Summary(self.name, (candidate,), len(x.tokens), len(x.tokens), len(x.text))
+            for candidate, x in zip(candidates, documents, strict=True)
+        ]
+
+    def _explain(self, document: Document, search: SearchSettings, what_if: WhatIf) -> Trace:
+        if what_if != WhatIf():
+            raise self._has_no_network()
+        started = time.perf_counter()
+        words, part = self._write(document)
+        return Trace(
+            model=self.name,
+            search=search,
+            seconds=time.perf_counter() - started,
+            candidates=[traced(Candidate(words))],
+            **source_fields(part),
+            **summary_fields(Candidate(words), document),
+        )
+
+
+class Lead(_WithoutNetwork):
+    """The first three sentences: the baseline that every news summarizer is measured against."""
+
+    def _write(self, document: Document) -> tuple[tuple[Word, ...], Document]:
+        part = document.head(bisect_left(document.sentence_of, _SENTENCES))
+        choices = [Choice(word, position, "copied") for position, word in enumerate(part.words)]
+        return write_prose(choices, document, {}), part
+
+
+class FunctionSummarizer(_WithoutNetwork):
+    def __init__(self, name: str, function: Callable[[str], str]) -> None:
+        super().__init__(name)
+        self._function = function
+
+    def _write(self, document: Document) -> tuple[tuple[Word, ...], Document]:
+        try:
+            text = self._function(document.text)
+        except Exception as error:  # the user's code may raise anything
+            raise SummscopeError(f"The summarizer {self.name} failed: {error!r}.") from error
+        if not isinstance(text, str):
+            raise SummscopeError(f"The summarizer {self.name} gave {type(text).__name__}, not str.")
+        ends = [token.end for token in read_document(text).tokens if token.start < token.end]
+        return verbatim_words(text, list(zip([0, *ends], ends, strict=False))), document

@@ -1,0 +1,41 @@
+"""Plugins: a researcher's own mechanisms, summarizers and metrics, in one Python file."""
+
+import os
+import runpy
+import traceback
+from collections.abc import Callable
+from pathlib import Path
+
+from summ_core.api.catalogue import SUMMARIZERS, ModelInfo, model_names
+from summ_core.api.function import FunctionSummarizer
+from summ_core.errors import SummscopeError
+from summ_core.models.registry import mechanisms
+
+_loaded: set[Path] = set()
+
+
+def load_plugin(file: str | os.PathLike[str]) -> None:
+    """Run a plugin's file, once. Nothing else ever runs a plugin: not even a checkpoint."""
+    path, known = Path(file).expanduser().resolve(), set(mechanisms())
+    if path in _loaded:
+        return
+    if not path.is_file():
+        raise SummscopeError(f"The plugin {os.fspath(file)} is not a file.")
+    try:
+        runpy.run_path(str(path), run_name=path.stem)
+    except Exception as error:  # the user's code may raise anything
+        frames = [x for x in traceback.extract_tb(error.__traceback__) if x.filename == str(path)]
+        line = f", line {frames[-1].lineno}" if frames else ""
+        cause = f"{type(error).__name__}: {error}".removeprefix("SummscopeError: ")
+        raise SummscopeError(f"The plugin {os.fspath(file)}{line}: {cause}") from error
+    for name in set(mechanisms()) - known:
+        mechanisms()[name].plugin = path.name
+    _loaded.add(path)
+
+
+def add_summarizer(name: str, summarize: Callable[[str], str], description: str = "") -> None:
+    """Make a function from text to summary a model, which `load` and `--model` know by `name`."""
+    if name in model_names():
+        raise SummscopeError(f"There is already a model named {name}.")
+    info = ModelInfo(name, f"{name} (plugin)", "article", description)
+    SUMMARIZERS[name] = (info, FunctionSummarizer(name, summarize))

@@ -1,0 +1,72 @@
+"""Coarse-to-fine attention (survey §2.7.3)."""
+
+import torch
+from torch import Tensor
+
+from summ_core.models.mechanisms.hierarchical import (
+    CHUNK_ATTENTION,
+    HierarchicalAttention,
+    HierarchicalEncoder,
+)
+from summ_core.models.protocol import IMPOSSIBLE, LossInput, Signals
+from summ_core.models.registry import add_mechanism
+from summ_core.models.rnn.parts import RuleInput
+from summ_core.models.sentences import by_position
+from summ_core.models.tensors import discounted
+from summ_core.text.vocabulary import PAD
+
+mechanism = add_mechanism(
+    "coarse_to_fine",
+    title="coarse-to-fine attention",
+    group="Long documents",
+    paper="Ling and Rush 2017; survey §2.7.3",
+    problem="Attending to every word at every step is wasteful. The decoder picks one sentence, a "
+    "choice that it learns by REINFORCE, and attends within it.",
+    equation=r"i \sim \alpha^{chk}_t, \quad z_t = \sum_j \alpha_{ij} h_{ij}",
+    model="coarse-to-fine",
+    baseline="C10001-640",
+    modifies="C10001",
+    switch={"chunk_attention": "coarse-to-fine"},
+    key="chunks",
+    rank=15,
+)
+
+mechanism.part(HierarchicalEncoder)
+
+_SOFT_SHARE = 0.5
+_DISCOUNT = 0.5
+_LOWEST_REWARD = -12.0
+
+
+@mechanism.part
+class CoarseToFine(HierarchicalAttention):
+    """Attention stays within one sentence.
+
+    That is the likeliest one, and in training a sampled one. Half the training steps use Eq. 25
+    instead, so that the choice is good enough for REINFORCE to start from.
+    """
+
+    signals = (CHUNK_ATTENTION,)
+
+    def forward(self, scores: Tensor, given: RuleInput) -> tuple[Tensor, Tensor, Signals]:
+        log_weights = self.log_weights(given)
+        weights = log_weights.exp()
+        chosen = log_weights.argmax(-1, keepdim=True)
+        is_soft = torch.zeros_like(chosen, dtype=torch.bool)
+        if self.training:
+            chosen = weights.flatten(0, 1).multinomial(1).view_as(chosen)
+            is_soft = torch.rand(chosen.shape, device=chosen.device) < _SOFT_SHARE
+        hard = torch.full_like(log_weights, IMPOSSIBLE).scatter(-1, chosen, 0.0)
+        bias = by_position(log_weights.where(is_soft, hard), given.step.memory.source)
+        choice = log_weights.gather(-1, chosen).masked_fill(is_soft, 0.0).squeeze(-1)
+        signals = {"chunk_attention": weights, "choice_log_prob": choice}
+        return scores + bias, given.history, signals
+
+
+@mechanism.loss("choice", weight=0.3)
+def reinforce_choices(given: LossInput) -> Tensor:
+    """A word's log-probability is the reward. The baseline is the other texts' mean return."""
+    real = given.actions != PAD  # [B, T]
+    returns = discounted(given.log_probs.detach().clamp(min=_LOWEST_REWARD) * real, _DISCOUNT)
+    baseline = (returns.sum(0) - returns) / (real.sum(0) - 1).clamp(min=1)
+    return -(returns - baseline) * given.signals["choice_log_prob"]

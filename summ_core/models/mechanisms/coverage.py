@@ -1,0 +1,49 @@
+"""Coverage (Eq. 17 and 18)."""
+
+import torch
+from torch import Tensor, nn
+
+from summ_core.models.coverage import coverage_loss
+from summ_core.models.protocol import LossInput
+from summ_core.models.registry import add_mechanism
+from summ_core.models.rnn.config import RnnConfig
+from summ_core.models.rnn.parts import AttentionRule, Blueprint
+
+mechanism = add_mechanism(
+    "coverage",
+    group="Repetition",
+    paper="See et al. 2017; survey §2.4.3",
+    problem="Attention returns to the same words. Each score reads the attention that its word has"
+    " had, and a loss charges for looking again.",
+    equation=r"u_t = \sum_{k<t} \alpha_k, \quad \text{loss}_t = \sum_j \min(\alpha_{t,j}, u_{t,j})",
+    model="C10001",
+    baseline="C10000",
+    rank=7,
+)
+
+
+@mechanism.part
+class Coverage(AttentionRule):
+    order = 10
+
+    def __init__(self, blueprint: Blueprint) -> None:
+        super().__init__()
+        self.weights = nn.Parameter(torch.zeros(blueprint.config.attention_size))
+
+    @classmethod
+    def fits(cls, config: RnnConfig) -> bool:
+        return config.attention == "concat"  # no other score has a place for it
+
+    def start(self, blank: Tensor) -> Tensor:
+        return blank
+
+    def terms(self, history: Tensor) -> list[tuple[Tensor, Tensor]]:
+        return [(history, self.weights)]
+
+    def remember(self, history: Tensor, attention: Tensor) -> Tensor:
+        return history + attention
+
+
+@mechanism.loss(weight=0)
+def looking_again(given: LossInput) -> Tensor:
+    return coverage_loss(given.signals["attention"])

@@ -1,0 +1,93 @@
+"""The deep recurrent generative decoder (Eq. 22 to 24)."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from summ_core.models.kernels.cell import run_cell
+from summ_core.models.protocol import LossInput, Signals
+from summ_core.models.registry import add_mechanism
+from summ_core.models.rnn.cells import Cell
+from summ_core.models.rnn.parts import Blueprint, Context, ContextInput, Vectors
+from summ_core.models.rnn.readouts import Readout
+from summ_core.models.signals import Signal
+
+mechanism = add_mechanism(
+    "drgd",
+    title="latent decoder (DRGD)",
+    group="Encoders and decoders",
+    paper="Li et al. 2017; survey §2.6.2",
+    problem="Summaries follow a few patterns that a deterministic decoder may miss. A second layer"
+    " and a Gaussian variable at each step stand for them.",
+    equation=r"\xi_t = \mu_t + \eta_t \odot \epsilon, \quad h^{dec}_t = \tanh(W_\xi \xi_t + W_h "
+    r"h^2_t + b)",
+    baseline="s2s-att",
+    key="latent",
+    rank=12,
+)
+
+
+@mechanism.part
+class FirstLayer(Cell):
+    """It reads the last word alone."""
+
+
+@mechanism.part
+class LatentLayer(Context):
+    """A second layer and a latent variable ξ, which replace the first's state and the context.
+
+    Decoding takes ξ's mean.
+    """
+
+    order = 20
+    signals = (
+        Signal(
+            "kl",
+            ("summary",),
+            "How far the variable is from a unit Gaussian at each step. Near zero, it has "
+            "collapsed: it carries nothing, and the decoder works without it.",
+            chart="Latent variable",
+            label="KL divergence, nats",
+            min_scale=0.1,
+        ),
+    )
+
+    def __init__(self, blueprint: Blueprint) -> None:
+        super().__init__()
+        embedding_size, size = (
+            blueprint.config.embedding_size,
+            max(1, blueprint.config.readout_size // 4),
+        )
+        self.rnn = rnn = blueprint.rnn_cell(embedding_size + blueprint.state_size)
+        self.encode = nn.Linear(size + embedding_size + 2 * rnn.hidden_size, 2 * size)
+        self.gaussian = nn.Linear(2 * size, 2 * size)
+        self.width = size - blueprint.state_size
+        # The history: ξ, the first layer's state, the second's, and an LSTM's cell.
+        self.sizes = [size] + [rnn.hidden_size] * (3 if isinstance(rnn, nn.LSTMCell) else 2)
+
+    def start(self, hidden: Tensor) -> Tensor:
+        padding = (self.sizes[0], sum(self.sizes[3:]))
+        return functional.pad(torch.cat([hidden, hidden], -1), padding)
+
+    def forward(self, vectors: Vectors, given: ContextInput) -> tuple[Vectors, Tensor, Signals]:
+        latent, first, *second = given.history.split(self.sizes, -1)
+        encoded = self.encode(torch.cat([latent, given.embedded, first, second[0]], -1)).sigmoid()
+        mean, log_variance = self.gaussian(encoded).chunk(2, -1)
+        noise = torch.randn_like(mean) * (log_variance / 2).exp() if self.training else 0
+        latent = mean + noise
+        kl = (mean.square() + log_variance.expm1() - log_variance).sum(-1) / 2
+
+        second = run_cell(self.rnn, torch.cat([given.embedded, vectors[0]], -1), tuple(second))
+        history = torch.cat([latent, given.hidden, *second], -1)
+        return (latent, *vectors[1:-1], second[0]), history, {"kl": kl}
+
+
+@mechanism.part
+class TanhReadout(Readout):
+    def forward(self, features: Tensor, embedded: Tensor) -> Tensor:
+        return self.project(features).tanh()
+
+
+@mechanism.loss("kl")
+def kl_divergence(given: LossInput) -> Tensor:
+    return given.signals["kl"]

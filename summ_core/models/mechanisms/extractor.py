@@ -1,0 +1,91 @@
+"""A sentence extractor joined with the pointer-generator (survey §2.8.1)."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from summ_core.models.protocol import LossInput, Signals
+from summ_core.models.registry import add_mechanism
+from summ_core.models.rnn.encoders import Bidirectional
+from summ_core.models.rnn.parts import AttentionRule, Blueprint, Refiner, RuleInput
+from summ_core.models.rnn.types import Encoding
+from summ_core.models.sentences import by_position, pool_sentences, sentence_lengths
+from summ_core.models.signals import Signal
+
+mechanism = add_mechanism(
+    "extractor",
+    title="sentence extractor",
+    group="Extraction and abstraction",
+    paper="Hsu et al. 2018; survey §2.8.1",
+    problem="Extractive models choose content better. One scores the sentences, its scores scale "
+    "the attention, and a loss keeps the two consistent.",
+    equation=r"\alpha_{t,j} \propto \beta_{n(j)} \alpha^{wd}_{t,j}, \quad L_{inc} = -\log "
+    r"\frac{1}{|K|} \sum_{j \in K} \alpha^{wd}_{t,j} \beta_{n(j)}",
+    model="extractor-pointer",
+    rank=17,
+)
+
+_MOST_ATTENDED = 3
+
+
+@mechanism.part
+class Extractor(Refiner):
+    order = 30
+    signals = (
+        Signal(
+            "sentence_scores",
+            ("sentences",),
+            "The extractor's score for each sentence, beside the share of attention that it got.",
+            label="the extractor's score",
+            chart="Sentence scores",
+        ),
+    )
+
+    def __init__(self, blueprint: Blueprint) -> None:
+        super().__init__()
+        size = max(1, blueprint.state_size // 4)
+        self.rnn = Bidirectional(nn.GRU, blueprint.state_size, size)
+        self.score = nn.Linear(2 * size, 1)
+
+    def forward(self, encoding: Encoding) -> Encoding:
+        means = pool_sentences(encoding.states, encoding.source, "mean")  # [B, N, D]
+        states, _ = self.rnn.read(sentence_lengths(encoding.source) > 0, means)
+        logits = self.score(states).squeeze(-1)
+        return encoding.adding(sentence_logits=logits, sentence_scores=logits.sigmoid())
+
+
+@mechanism.part
+class ExtractorScaling(AttentionRule):
+    order = 70
+
+    def prepare(self, encoding: Encoding) -> Tensor:
+        log_scores = functional.logsigmoid(encoding.values["sentence_logits"])
+        return by_position(log_scores[:, None], encoding.source)  # [B, 1, S]
+
+    def forward(self, scores: Tensor, given: RuleInput) -> tuple[Tensor, Tensor, Signals]:
+        return scores + given.prepared, given.history, {}
+
+
+# A warm start's texts are single sentences, which would teach an extractor to take them all.
+@mechanism.loss(weight=5, per="text", in_warm_start=False)
+def extraction(given: LossInput) -> Tensor:
+    """Each text's mean binary cross-entropy over its sentences."""
+    logits = given.memory.encoding.values["sentence_logits"]  # [B, N]
+    wanted = torch.zeros_like(logits)
+    for row, sentences in enumerate(given.oracle_sentences()):
+        wanted[row, sentences] = 1
+    real = sentence_lengths(given.source) > 0
+    errors = functional.binary_cross_entropy_with_logits(logits, wanted, reduction="none")
+    return (errors * real).sum(1) / real.sum(1)
+
+
+@mechanism.loss("inconsistency", in_warm_start=False)
+def inconsistency(given: LossInput) -> Tensor:
+    """Low where the most attended words are in high-scoring sentences."""
+    attention, scores = (
+        given.signals["raw_attention"],
+        given.memory.encoding.values["sentence_scores"],
+    )
+    scores = by_position(scores[:, None], given.source).expand_as(attention)  # [B, T, S]
+    best, places = attention.topk(min(_MOST_ATTENDED, attention.shape[-1]))
+    return -((best * scores.gather(-1, places)).sum(-1) / _MOST_ATTENDED + 1e-12).log()

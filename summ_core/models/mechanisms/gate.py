@@ -1,0 +1,58 @@
+"""The selective gate of SEASS (Eq. 19 and 20)."""
+
+from dataclasses import replace
+
+import torch
+from torch import nn
+
+from summ_core.models.protocol import Signals
+from summ_core.models.registry import add_mechanism
+from summ_core.models.rnn.parts import Blueprint, Refiner
+from summ_core.models.rnn.types import Encoding
+from summ_core.models.signals import Signal
+
+mechanism = add_mechanism(
+    "gate",
+    title="selective gate",
+    group="Encoders and decoders",
+    paper="Zhou et al. 2017; survey §2.5.1",
+    problem="An encoder keeps everything, but a summary leaves most of it out. A gate that sees "
+    "the whole text filters each word's state.",
+    equation=r"\tilde h_j = h_j \odot \sigma(W h_j + U s + b)",
+    model="seass",
+    baseline="s2s-att",
+    rank=9,
+)
+
+
+@mechanism.part
+class SelectiveGate(Refiner):
+    order = 10
+    signals = (
+        Signal(
+            "gate_openness",
+            ("source",),
+            "How much of each word's state the gate lets through. An open gate need not be "
+            "one that matters: saliency says how much the score depends on it.",
+            chart="Selective gate",
+            featured=False,
+        ),
+    )
+
+    def __init__(self, blueprint: Blueprint) -> None:
+        super().__init__()
+        width = blueprint.state_size
+        self.word = nn.Linear(width, width, bias=False)
+        self.sentence = nn.Linear(width, width)
+
+    def forward(self, encoding: Encoding) -> Encoding:
+        gate = encoding.gate  # set beforehand when the gate is being explained
+        if gate is None:
+            whole = self.sentence(encoding.final[0])[:, None]
+            gate = torch.sigmoid(self.word(encoding.states) + whole)  # [B, S, D]
+            gate = gate * encoding.source.gate_open[..., None]
+        return replace(encoding, states=encoding.states * gate, gate=gate)
+
+    def source_signals(self, encoding: Encoding) -> Signals:
+        assert encoding.gate is not None
+        return {"gate_openness": encoding.gate.mean(-1)}

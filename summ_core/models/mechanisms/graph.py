@@ -1,0 +1,100 @@
+"""Graph attention (Eq. 27)."""
+
+from dataclasses import replace
+from math import sqrt
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from summ_core.models.mechanisms.hierarchical import (
+    CHUNK_ATTENTION,
+    HierarchicalEncoder,
+    chunk_padding,
+)
+from summ_core.models.protocol import IMPOSSIBLE, Signals
+from summ_core.models.registry import add_mechanism
+from summ_core.models.rnn.parts import AttentionRule, Blueprint, RuleInput
+from summ_core.models.rnn.types import Encoding
+from summ_core.models.sentences import by_position
+from summ_core.models.signals import Signal
+
+mechanism = add_mechanism(
+    "graph",
+    title="graph attention",
+    group="Long documents",
+    paper="Tan et al. 2017; survey §2.7.4",
+    problem="Attention judges each sentence alone. PageRank judges it by its likeness to the "
+    "others, and those whose rank has risen are attended.",
+    equation=r"f^t = (1 - \lambda)(I - \lambda W D^{-1})^{-1} \chi, \quad \alpha^{chk}_i \propto "
+    r"\max(f^t_i - f^{t-1}_i, 0)",
+    baseline="C10001-640",
+    modifies="C10001",
+    switch={"chunk_attention": "graph"},
+    key="chunks",
+    rank=16,
+)
+
+mechanism.part(HierarchicalEncoder)
+
+DAMPING = 0.9
+MIN_GRAPH_WEIGHT = 1e-3  # or a word whose sentence has not risen could never be copied
+
+
+@mechanism.part
+class GraphAttention(AttentionRule):
+    """Sentences whose PageRank has risen get the attention.
+
+    The decoder's state is the topic node. The paper's steps are summary sentences, so the rise is
+    counted from the end of the last one. An edge is exp(h W h' / √width): PageRank needs it
+    positive, and unscaled, a sentence's edge to itself would drown the others.
+    """
+
+    order = 60
+    signals = (
+        Signal(
+            "pagerank",
+            ("summary", "sentences"),
+            "Each sentence's PageRank.",
+            "PageRank",
+            "PageRank",
+        ),
+        replace(CHUNK_ATTENTION, chart="PageRank"),
+    )
+
+    def __init__(self, blueprint: Blueprint) -> None:
+        super().__init__()
+        self.topic = nn.Linear(blueprint.config.decoder_size, blueprint.state_size, bias=False)
+        self.edges = nn.Parameter(torch.eye(blueprint.state_size))
+        self.stop = blueprint.full_stop
+
+    def prepare(self, encoding: Encoding) -> tuple[Tensor, ...]:
+        chunks, padding = encoding.values["chunks"], chunk_padding(encoding)  # [B, N, D]
+        edges = self.edges / sqrt(len(self.edges))
+        left, right = chunks @ edges, chunks @ edges.T
+        return left, right, left @ chunks.mT + padding.mT, padding
+
+    def forward(self, scores: Tensor, given: RuleInput) -> tuple[Tensor, Tensor, Signals]:
+        ranks = self._pagerank(given)  # [B, K, N]
+        earlier = torch.zeros_like(ranks)
+        if given.history.numel():
+            last, earlier = given.history.unbind(2)
+            earlier = last.where(given.step.previous[..., None] == self.stop, earlier)
+        rise = (ranks - earlier).relu()
+        rise = rise.where(rise.sum(-1, keepdim=True) > 0, ranks)
+        weights = functional.normalize(rise, p=1, dim=-1)
+        bias = by_position((weights + MIN_GRAPH_WEIGHT).log(), given.step.memory.source)
+        signals = {"chunk_attention": weights, "pagerank": ranks}
+        return scores + bias, torch.stack([ranks, earlier], 2), signals
+
+    def _pagerank(self, given: RuleInput) -> Tensor:
+        """(1 - λ) (I - λ W D⁻¹)⁻¹ χ. The topic is the last node, with no edge to itself."""
+        left, right, among, padding = given.prepared
+        topic = self.topic(given.hidden)
+        from_topic = functional.pad(topic @ left.mT + padding, (0, 1), value=IMPOSSIBLE)
+        among = among[:, None].expand(-1, topic.shape[1], -1, -1)  # [B, K, to, from]
+        from_chunks = torch.cat([among, (topic @ right.mT)[:, :, None]], 2)
+        walk = torch.cat([from_chunks, from_topic[..., None]], 3).float().softmax(2)
+        identity = torch.eye(walk.shape[-1], device=walk.device)
+        restart = (1 - DAMPING) * identity[:, -1:].expand(*walk.shape[:-1], 1)
+        return torch.linalg.solve(identity - DAMPING * walk, restart)[..., :-1, 0]

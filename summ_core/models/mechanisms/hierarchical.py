@@ -1,0 +1,104 @@
+"""Hierarchical attention (Eq. 25), and the encoder that all the survey's chunk methods share.
+
+Multiplying attention by a weight and renormalising is adding the weight's logarithm to the score.
+"""
+
+import torch
+from torch import Tensor
+
+from summ_core.models.protocol import IMPOSSIBLE, Signals
+from summ_core.models.registry import add_mechanism
+from summ_core.models.rnn.encoders import Bidirectional, Encoder
+from summ_core.models.rnn.parts import AttentionRule, Blueprint, RuleInput
+from summ_core.models.rnn.types import Encoding
+from summ_core.models.sentences import by_position, sentence_lengths, visible_sentences
+from summ_core.models.signals import Signal
+from summ_core.models.source import Source
+
+mechanism = add_mechanism(
+    "hierarchical",
+    title="hierarchical attention",
+    group="Long documents",
+    paper="Nallapati et al. 2016; survey §2.7.1",
+    problem="In a long text, a word that fits can sit in a sentence that does not matter. Its "
+    "attention is scaled by its sentence's.",
+    equation=r"\alpha_{ij} \propto \alpha^{chk}_i \, \alpha^{wd}_{ij}",
+    baseline="C10001-640",
+    modifies="C10001",
+    switch={"chunk_attention": "hierarchical"},
+    key="chunks",
+    rank=13,
+)
+
+CHUNK_ATTENTION = Signal(
+    "chunk_attention",
+    ("summary", "sentences"),
+    "The attention over whole sentences, beside the words' attention summed by sentence.",
+    chart="Sentences and words",
+    label="sentence attention",
+)
+_SHORTEST_CLASS = 16
+
+
+@mechanism.part
+class HierarchicalEncoder(Encoder):
+    """Survey §2.7. One RNN reads each sentence alone, and another reads their last states."""
+
+    def __init__(self, blueprint: Blueprint) -> None:
+        super().__init__()
+        rnn, input_size, size = (
+            blueprint.rnn,
+            blueprint.config.embedding_size,
+            blueprint.config.encoder_size,
+        )
+        self.words = Bidirectional(rnn, input_size, size)
+        self.chunks = Bidirectional(rnn, 2 * size, size)
+        self.width = 2 * size
+
+    def forward(self, source: Source, inputs: Tensor) -> Encoding:
+        by_document = sentence_lengths(source)  # [B, N]
+        lengths = by_document.flatten()
+        starts = source.mask.flatten().nonzero()[:, 0]
+        starts = starts[(lengths.cumsum(0) - lengths).clamp(max=len(starts) - 1)]
+        states = inputs.new_zeros(source.mask.numel(), self.width)
+        vectors = inputs.new_zeros(len(lengths), self.width)
+        # Sentences of like length go together, to spare padding.
+        classes = lengths.clamp(min=_SHORTEST_CLASS).log2().ceil() * (lengths > 0)
+        for size_class in classes[classes > 0].unique():
+            rows = (classes == size_class).nonzero()[:, 0]
+            steps = torch.arange(int(lengths[rows].max()), device=inputs.device)
+            mask = steps < lengths[rows, None]
+            places = (starts[rows, None] + steps) * mask
+            words, (last, *_) = self.words.read(mask, inputs.flatten(0, 1)[places])
+            states = states.index_copy(0, places[mask], words[mask])
+            vectors = vectors.index_copy(0, rows, last)
+        chunks, final = self.chunks.read(by_document > 0, vectors.unflatten(0, by_document.shape))
+        states = states.unflatten(0, source.mask.shape)  # [B, S, D]
+        return Encoding(source, inputs, states, final).adding(chunks=chunks)
+
+
+@mechanism.part
+class HierarchicalAttention(AttentionRule):
+    order = 60
+    signals = (CHUNK_ATTENTION,)
+
+    def __init__(self, blueprint: Blueprint) -> None:
+        super().__init__()
+        self.scorer = blueprint.scorer(blueprint.state_size)
+
+    def prepare(self, encoding: Encoding) -> tuple[Tensor, Tensor]:
+        return self.scorer.key(encoding.values["chunks"]), chunk_padding(encoding)
+
+    def forward(self, scores: Tensor, given: RuleInput) -> tuple[Tensor, Tensor, Signals]:
+        log_weights = self.log_weights(given)
+        scores = scores + by_position(log_weights, given.step.memory.source)
+        return scores, given.history, {"chunk_attention": log_weights.exp()}
+
+    def log_weights(self, given: RuleInput) -> Tensor:
+        keys, padding = given.prepared
+        return (self.scorer(keys, given.hidden) + padding).log_softmax(-1)  # [B, K, N]
+
+
+def chunk_padding(encoding: Encoding) -> Tensor:
+    """[B, 1, N]"""
+    return ~visible_sentences(encoding.source)[:, None] * IMPOSSIBLE

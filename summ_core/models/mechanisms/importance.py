@@ -1,0 +1,62 @@
+"""A content selector after Gehrmann et al. 2018. Neither of our papers has it."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from summ_core.models.protocol import LossInput, Signals
+from summ_core.models.registry import add_mechanism
+from summ_core.models.rnn.parts import AttentionRule, Blueprint, Refiner, RuleInput
+from summ_core.models.rnn.types import Encoding
+from summ_core.models.sentences import sentence_sums
+from summ_core.models.tensors import step_weights
+
+mechanism = add_mechanism("importance", listed=False)
+
+
+@mechanism.part
+class Importance(Refiner):
+    """How likely each word is to be used. It follows the gate, so that gate saliency covers it."""
+
+    order = 20
+
+    def __init__(self, blueprint: Blueprint) -> None:
+        super().__init__()
+        self.score = nn.Linear(blueprint.state_size, 1)
+
+    def forward(self, encoding: Encoding) -> Encoding:
+        return encoding.adding(importance=self.score(encoding.states).squeeze(-1))  # [B, S] logits
+
+
+@mechanism.part
+class ImportanceBias(AttentionRule):
+    """Draws attention to important words, and to sentences that are full of them."""
+
+    order = 30
+
+    def __init__(self, blueprint: Blueprint) -> None:
+        super().__init__()
+        self.strength = step_weights(blueprint.config.decoder_size, [0.5, 0.5])
+
+    def prepare(self, encoding: Encoding) -> Tensor:
+        sentences, real = encoding.source.sentences[:, None], encoding.source.mask[:, None].float()
+        word = encoding.values["importance"][:, None]
+        total = sentence_sums(word.sigmoid() * real, sentences)
+        mean = total / sentence_sums(real, sentences).clamp(min=1)
+        return torch.cat([functional.logsigmoid(word), (mean + 0.01).log()], 1)  # [B, 2, S]
+
+    def forward(self, scores: Tensor, given: RuleInput) -> tuple[Tensor, Tensor, Signals]:
+        biased = torch.baddbmm(scores, self.strength(given.hidden), given.prepared)
+        return biased, given.history, {}
+
+
+@mechanism.loss(weight=0, per="word")
+def selection(given: LossInput) -> Tensor:
+    """Binary cross-entropy. A word is important if the summary has it beside the same neighbour."""
+    source, logits = given.source, given.memory.encoding.values["importance"]
+    same = (source.copy_ids[:, :, None] == given.actions[:, None]) & source.mask[..., None]
+    opens_pair = (same[:, :-1, :-1] & same[:, 1:, 1:]).any(-1)  # [B, S - 1]
+    used = functional.pad(opens_pair, (0, 1)) | functional.pad(opens_pair, (1, 0))
+    return functional.binary_cross_entropy_with_logits(
+        logits, used.to(logits.dtype), reduction="none"
+    )

@@ -1,0 +1,61 @@
+"""The pointer softmax (Eq. 8)."""
+
+from collections.abc import Callable
+
+import torch
+from torch import Tensor
+
+from summ_core.models.mechanisms.pointer import PointerGenerator
+from summ_core.models.registry import add_mechanism
+from summ_core.models.rnn.heads import HeadInput, HeadOutput
+from summ_core.models.rnn.parts import Blueprint
+from summ_core.models.rnn.types import Memory
+from summ_core.models.signals import Signal
+
+mechanism = add_mechanism(
+    "pointer_softmax",
+    title="pointer softmax",
+    group="Copying",
+    paper="Gulcehre et al. 2016; survey §2.3.1",
+    problem="Words outside the vocabulary must come from the text. Generating and pointing are "
+    "separate actions, and the switch is taught to point only at such words.",
+    equation=r"P = p_{gen} P_{vocab} \oplus (1 - p_{gen})\, \alpha_t, \quad p_{gen} = \sigma(W_z "
+    r"z_t + W_h h_t + b)",
+    model="pointer-softmax",
+    baseline="s2s-att-pointer",
+    switch={"head": "pointer-softmax"},
+    rank=2,
+)
+
+
+class ByPosition(PointerGenerator):
+    """Pointing at a position is an action of its own, and never adds to a word's probability.
+
+    Training therefore tells the switch to point only at words that cannot be generated.
+    """
+
+    signals = (
+        Signal(
+            "p_gen",
+            ("summary",),
+            "Each word is wholly copied or wholly generated; the line is the switch.",
+            chart="Hard switch",
+        ),
+    )
+
+    def distribution(self, memory: Memory, given: HeadInput) -> HeadOutput:
+        return super().distribution(memory, given)._replace(copying=None)
+
+    def _actions(self, memory: Memory) -> Tensor:
+        ids = memory.source.ids
+        positions = torch.arange(ids.shape[1], device=ids.device)
+        return (len(memory.output_weights) + positions).expand_as(ids)
+
+
+@mechanism.part
+class PointerSoftmax(ByPosition):
+    def __init__(self, blueprint: Blueprint) -> None:
+        super().__init__(blueprint, reads_word=False)
+
+    def _switch(self, given: HeadInput, logits: Callable[[], Tensor]) -> Tensor:
+        return self.switch(given.features).squeeze(-1)

@@ -1,0 +1,62 @@
+"""Read-again encoding (Eq. 21). The second reading sees each word's first state, and the last."""
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from summ_core.models.protocol import Signals
+from summ_core.models.registry import add_mechanism
+from summ_core.models.rnn.encoders import Bidirectional, Encoder, run_padded
+from summ_core.models.rnn.parts import Blueprint
+from summ_core.models.rnn.types import Encoding
+from summ_core.models.signals import Signal
+from summ_core.models.source import Source
+
+mechanism = add_mechanism(
+    "read_again",
+    title="read-again encoding",
+    group="Encoders and decoders",
+    paper="Zeng et al. 2016; survey §2.5.2",
+    problem="What matters in a word is clear only once the text is known. The encoder reads twice,"
+    " the second time knowing the whole.",
+    equation=r"h^2_j = \operatorname{RNN}(h^2_{j-1},\; E_{x_j} \oplus h^1_j \oplus h^1_J)",
+    model="read-again",
+    baseline="s2s-att",
+    needs={"chunk_attention": None},
+    rank=10,
+)
+
+
+@mechanism.part
+class ReadAgain(Encoder):
+    signals = (
+        Signal(
+            "rereading",
+            ("source",),
+            "How far each word's state is from the one that the second reader would reach "
+            "without the first reading, as a cosine distance.",
+            chart="Second reading",
+        ),
+    )
+
+    def __init__(self, blueprint: Blueprint) -> None:
+        super().__init__()
+        rnn, input_size, size = (
+            blueprint.rnn,
+            blueprint.config.embedding_size,
+            blueprint.config.encoder_size,
+        )
+        self.first = rnn(input_size, size, batch_first=True)
+        self.second = Bidirectional(rnn, input_size + 2 * size, size)
+
+    def forward(self, source: Source, inputs: Tensor) -> Encoding:
+        with torch.autocast("cpu", enabled=False):
+            first, (whole, *_) = run_padded(self.first, inputs, source.mask.sum(1) - 1)
+        again = torch.cat([inputs, first, whole[:, None].expand_as(first)], -1)
+        return Encoding(source, inputs, *self.second.read(source.mask, again))
+
+    def source_signals(self, encoding: Encoding) -> Signals:
+        source, inputs = encoding.source, encoding.inputs
+        alone = self.second(source, functional.pad(inputs, (0, 2 * self.first.hidden_size)))
+        likeness = functional.cosine_similarity(self(source, inputs).states, alone.states, -1)
+        return {"rereading": 1 - likeness}

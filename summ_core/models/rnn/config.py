@@ -1,0 +1,114 @@
+"""What an RNN model is made of. Each mechanism adds its own settings to these."""
+
+from collections import defaultdict
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, model_validator
+
+from summ_core.models.architecture import Architecture
+from summ_core.models.registry import Mechanism, mechanisms
+from summ_core.models.variants import settings_of
+from summ_core.schema import DeclaredSetting
+from summ_core.text.vocabulary import Vocabulary
+
+Width = Annotated[int, Field(ge=1, le=4096)]
+
+
+class RnnConfig(Architecture):
+    """A `variant` id may stand in for the switches; settings beside it take precedence."""
+
+    architecture: Literal["rnn"] = "rnn"
+    family: Literal["nats", "seass"] = "nats"  # whose decoder cell, start and readout
+    rnn: Literal["lstm", "gru"] = "lstm"
+    attention: Literal["dot", "general", "concat"] = "concat"
+    features: tuple[Literal["position", "sentence", "count"], ...] = ()  # neither paper has them
+    embedding_size: Width = 128
+    encoder_size: Width = 128  # for each direction
+    decoder_size: Width = 256
+    attention_size: Width = 256
+    readout_size: Width = 256
+    dropout: float = Field(0.0, ge=0, lt=1)
+
+    @classmethod
+    def declared_settings(cls) -> dict[str, DeclaredSetting]:
+        """A switch is true or false, unless several mechanisms share it as a choice of names."""
+        settings: dict[str, DeclaredSetting] = {}
+        choices = defaultdict[str, list[Any]](lambda: [None], head=["softmax"])
+        for mechanism in mechanisms().values():
+            for name, default in mechanism.settings.items():
+                settings[name] = DeclaredSetting(default, type(default), bool(mechanism.plugin))
+            for name, value in mechanism.switch.items():
+                choices[name].append(value)
+                default, kind = (
+                    (False, bool) if value is True else (choices[name][0], Literal[*choices[name]])
+                )
+                settings[name] = DeclaredSetting(default, kind, bool(mechanism.plugin))
+        return settings
+
+    @model_validator(mode="before")
+    @classmethod
+    def _expand_variant(cls, values: Any) -> Any:
+        if not isinstance(values, dict) or "variant" not in values:
+            return values
+        given = dict(values)
+        return settings_of(str(given.pop("variant"))) | given
+
+    @model_validator(mode="after")
+    def _refuse_impossible(self) -> Self:
+        if self.family == "seass" and self.rnn != "gru":
+            raise ValueError("the seass family needs rnn = gru")
+        if 2 * self.encoder_size != self.decoder_size:
+            if self.attention == "dot":
+                raise ValueError("dot attention needs decoder_size to be twice encoder_size")
+            if self.rnn == "lstm":
+                raise ValueError("an lstm needs decoder_size to be twice encoder_size")
+        for mechanism in (active := self.active):
+            for name, value in mechanism.needs.items():
+                if getattr(self, name) != value:
+                    need = f"needs {name} = {value}" if value else f"cannot be combined with {name}"
+                    raise ValueError(f"{mechanism.name} {need}")
+            for other in active if mechanism.allows is not None else ():
+                if other.name not in (mechanism.name, *(mechanism.allows or ())):
+                    raise ValueError(f"{mechanism.name} cannot be combined with {other.name}")
+        return self
+
+    @property
+    def active(self) -> list[Mechanism]:
+        changed = (self.model_extra or {}).items()
+        return [x for x in mechanisms().values() if x.switch.items() <= changed]
+
+    @property
+    def mechanisms(self) -> tuple[str, ...]:
+        """Every head that copies counts as a pointer."""
+        return tuple(
+            dict.fromkeys(["attention", *["pointer"] * self.can_copy, *super().mechanisms])
+        )
+
+    @property
+    def can_copy(self) -> bool:
+        return self.head != "softmax"
+
+    @property
+    def is_two_stage(self) -> bool:
+        return self.rewrite
+
+    @property
+    def parts(self) -> dict[str, Any]:
+        additions = bool(self.features) or not all(x.listed for x in self.active)
+        kind = {"family": self.family, "rnn": self.rnn, "attention": self.attention}
+        return kind | {"additions": additions}
+
+    @property
+    def description(self) -> str:
+        parts = [
+            f"{self.attention} attention",
+            *(mechanisms()[x].title for x in self.mechanisms[1:]),
+        ]
+        return f"{self.family.upper()}'s {self.rnn.upper()} model with {', '.join(parts)}."
+
+    def matrix_sizes(self, vocabulary: Vocabulary) -> tuple[int, int]:
+        widest = max(self.embedding_size, self.encoder_size, self.decoder_size)
+        inner = widest * max(self.encoder_size, self.decoder_size, self.readout_size)
+        stored = max(len(vocabulary.words) * self.embedding_size, inner)
+        largest = max(stored, vocabulary.output_size * self.readout_size)
+        return stored if self.weight_sharing else largest, largest

@@ -1,0 +1,145 @@
+"""The kinds of part that a mechanism adds. A model may have several of each kind here.
+
+A part keeps nothing on itself: what changes by step goes in its history, which a search reorders.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from torch import Tensor, nn
+
+from summ_core.models.protocol import Signals
+from summ_core.models.rnn.config import RnnConfig
+from summ_core.models.rnn.scorers import Concat, Dot, General, Scorer
+from summ_core.models.rnn.types import Encoding, Memory, StepInput
+from summ_core.models.signals import Signal
+from summ_core.text.vocabulary import UNKNOWN, Vocabulary
+
+Vectors = tuple[Tensor, ...]  # [B, K, any width] each
+
+
+@dataclass
+class Blueprint:
+    """What every part is built from."""
+
+    config: RnnConfig
+    vocabulary: Vocabulary
+    cell_inputs_size: int = 0  # known once those parts are built, as is the next
+    contexts_size: int = 0
+
+    @property
+    def state_size(self) -> int:
+        """D, the width of an encoder state."""
+        return 2 * self.config.encoder_size
+
+    @property
+    def features_size(self) -> int:
+        """The joint width of the vectors that the readout reads."""
+        return self.state_size + self.config.decoder_size + self.contexts_size
+
+    @property
+    def full_stop(self) -> int:
+        return self.vocabulary.output_id(".") or UNKNOWN
+
+    @property
+    def rnn(self) -> type[nn.LSTM] | type[nn.GRU]:
+        return nn.LSTM if self.config.rnn == "lstm" else nn.GRU
+
+    def rnn_cell(self, input_size: int) -> nn.LSTMCell | nn.GRUCell:
+        kind = nn.LSTMCell if self.config.rnn == "lstm" else nn.GRUCell
+        return kind(input_size, self.config.decoder_size)
+
+    def scorer(self, key_size: int) -> Scorer:
+        config = self.config
+        if config.attention == "concat":
+            return Concat(
+                key_size, config.decoder_size, config.attention_size, config.family == "nats"
+            )
+        return Dot() if config.attention == "dot" else General(key_size, config.decoder_size)
+
+
+class Part(nn.Module):
+    signals: Sequence[Signal] = ()
+    order = 100  # among the parts of its kind, the lowest runs first
+
+    def __init__(self, blueprint: Blueprint | None = None) -> None:
+        super().__init__()
+
+    @classmethod
+    def fits(cls, config: RnnConfig) -> bool:
+        """If not, the mechanism does without this part."""
+        return True
+
+    def source_signals(self, encoding: Encoding) -> Signals:
+        """Asked for only by a trace. By default, its signals among the encoding's values."""
+        return {x.name: encoding.values[x.name] for x in self.signals if x.name in encoding.values}
+
+
+class Refiner(Part):
+    """Changes the encoder's output, or adds to it."""
+
+    def forward(self, encoding: Encoding) -> Encoding:
+        return encoding
+
+
+class CellInput(Part):
+    """Its `forward(step)` gives a further input [B, K, width] for the decoder's cell."""
+
+    width: int
+
+
+class RuleInput(NamedTuple):
+    step: StepInput
+    hidden: Tensor  # [B, K, H] the decoder's new state
+    history: Tensor  # [B, K, ...] the rule's own
+    prepared: Any  # [B, ...] the rule's own
+
+
+class AttentionRule(Part):
+    """Changes the scores [B, K, S] before the softmax. Its hooks are in the order that they run."""
+
+    def shifts(self, encoding: Encoding) -> list[Tensor]:
+        """Inputs [B, A] for the concat scorer that hold for a whole document."""
+        return []
+
+    def prepare(self, encoding: Encoding) -> Any:
+        """Tensors [B, ...], alone or in a tuple."""
+        return None
+
+    def start(self, blank: Tensor) -> Tensor:
+        """The first history, given zeros [B, 1, S]."""
+        return blank[..., :0]
+
+    def terms(self, history: Tensor) -> list[tuple[Tensor, Tensor]]:
+        """Inputs for the concat scorer: a value for each position [B, K, S], and weights [A]."""
+        return []
+
+    def forward(self, scores: Tensor, given: RuleInput) -> tuple[Tensor, Tensor, Signals]:
+        """The new scores, the new history, and this step's signals."""
+        return scores, given.history, {}
+
+    def remember(self, history: Tensor, attention: Tensor) -> Tensor:
+        """The history once the attention is known."""
+        return history
+
+
+class ContextInput(NamedTuple):
+    memory: Memory
+    embedded: Tensor  # [B, K, E] the last word
+    hidden: Tensor  # [B, K, H] the decoder's new state
+    history: Tensor  # [B, K, ...] the context's own
+
+
+class Context(Part):
+    """Changes the vectors that the readout reads: the source context first, the state last."""
+
+    width = 0  # what it adds to their joint width
+
+    def start(self, hidden: Tensor) -> Tensor:
+        """The first history, given the decoder's first state [B, 1, H]."""
+        return hidden[..., :0]
+
+    def forward(self, vectors: Vectors, given: ContextInput) -> tuple[Vectors, Tensor, Signals]:
+        """The new vectors, the new history, and this step's signals."""
+        return vectors, given.history, {}

@@ -1,0 +1,19 @@
+"""A summary that came as text, as words that keep its own spelling and spacing."""
+
+from collections.abc import Sequence
+
+from summ_core.text.document import read_document
+from summ_core.text.summary import Word
+
+
+def verbatim_words(text: str, spans: Sequence[Sequence[int]]) -> tuple[Word, ...]:
+    """Each span starts where the one before it ends."""
+    document = read_document(text)
+    numbered = list(zip(document.tokens, document.sentence_of, strict=True))
+    words, sentence = [], 0
+    for start, end in spans:
+        spaced = text[start].isspace()
+        if spaced:  # sentences are joined by a space, so one can start only after a space
+            sentence = next((number for token, number in numbered if token.end > start), sentence)
+        words.append(Word(text[start:end].strip(), spaced, sentence, "generated", None))
+    return tuple(words)
