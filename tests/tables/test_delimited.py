@@ -78,7 +78,10 @@ def test_a_lost_closing_quote_costs_one_row():
     assert ([row["id"] for row in table.rows], list(table.problems)) == (["1", "2", "3"], [0])
 
 
-@pytest.mark.parametrize("row", ['{}","The cat sat.', '{},"The cat sat.', '{},"The "cat" sat."'])
+@pytest.mark.parametrize(
+    "row",
+    ['{}","The cat sat.', '{},"The cat sat.', '{},"The "cat" sat."', '{},""A', '{}, "A', '{},"A\n'],
+)
 def test_rows_of_stray_quotes_are_each_read_a_few_times(row, monkeypatch):
     looks, lines_ahead = [], delimited._Records._from
 

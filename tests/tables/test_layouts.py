@@ -70,6 +70,9 @@ FORMS = {
         [["Title", "Our news"], ["Source", "Gazette"]], [["Summary"], ["Text", "Summary"], *ROWS]
     ),
     "a.parquet": FRAME.to_parquet(),
+    "fenced.csv": f"```csv\n{CSV}```".encode(),
+    "fenced.json": f"```json\n// Ours\n{FRAME.to_json(orient='records', indent=2)}\n```".encode(),
+    "comment.jsonl": b"# Our news\n" + json_lines("text", "summary"),
     "array.json": FRAME.to_json(orient="records", indent=2).encode(),
     "newsroom.jsonl.gz": gzip.compress(json_lines("text", "summary", title="Other", url="x")),
     "bytecup.txt": json_lines("content", "title", id=1),

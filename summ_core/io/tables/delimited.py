@@ -2,7 +2,6 @@
 
 import csv
 import re
-from collections import deque
 from collections.abc import Iterable, Iterator
 from itertools import count, islice
 from typing import TextIO
@@ -25,12 +24,13 @@ _SEPARATOR = re.compile(f"[{_SEPARATORS}]")
 _OPENS_WITH_CELL = re.compile(
     rf'(?:"[^"]*"|[^"{_SEPARATORS}]*)[{_SEPARATORS}](?! )'
 )  # prose has spaces
+_FENCE = re.compile(r"```\w*\s*")  # it comes with a table copied from Markdown
 _SAMPLE = 1000
 
 
 def delimited_rows(text: TextIO, opening: str, table: Table, usual_separator: str) -> Rows:
     csv.field_size_limit(limits.CELL_CHARACTERS)
-    stated = re.match(r'"?sep=([^"\r\n])"?[\r\n]', opening)
+    stated = re.match(r'"?sep=([^" \r\n])"?[\r\n]', opening)
     lines = re.finditer(r"[^\r\n]+", opening[stated.end() if stated else 0 :])
     filled = (line[0] for line in lines if line[0].strip(BLANKS + _SEPARATORS))
     header = max(islice(filled, ROWS_ABOVE_HEADER), key=_header_merit, default="")
@@ -62,12 +62,13 @@ class _Records:
     """
 
     def __init__(self, lines: Iterable[str], separator: str, header: str, is_tsv: bool) -> None:
-        self._lines, self._ahead = iter(lines), deque[str]()
+        self._lines, self._ahead = iter(lines), dict[int, str]()  # by number
         self._separator, self._is_tsv = separator, is_tsv
         self._width = len(next(csv.reader([header[: limits.CELL_CHARACTERS]], delimiter=separator)))
         self._has_spaces = ", " in header
         self._number = 1  # of the next line
         self._failed_until = 0  # a quote that is open before this line is known to end badly
+        self._searched_until = 0  # no line before this one is the end of an earlier cell
         mark = re.escape(separator)
         # What the csv module takes as a quoted cell; then what is surely no quotation in prose.
         self._quoted = re.compile(rf'(?:^|{mark}) *+"(?:"")*+(?!"[^{mark}\r\n])')
@@ -78,15 +79,15 @@ class _Records:
 
     def __iter__(self) -> Iterator[Line]:
         blank = BLANKS + self._separator
-        while line := self._ahead.popleft() if self._ahead else next(self._lines, ""):
+        while line := self._ahead.pop(self._number, "") or next(self._lines, ""):
             start = self._number
-            if not line.strip(blank):
+            if not line.strip(blank) or _FENCE.fullmatch(line):
                 self._number += 1
                 continue
-            self._ahead.appendleft(line)
+            self._ahead[start] = line
             cells, length, problem = self._record()
-            for _ in range(length):
-                self._ahead.popleft()
+            for number in range(start, start + length):
+                del self._ahead[number]
             self._number += length
             is_long = problem and length > 1
             place = f"lines {start} to {self._number - 1}" if is_long else f"line {start}"
@@ -97,7 +98,7 @@ class _Records:
         """Its cells, how many lines it takes, and what is wrong with it."""
         lines = self._from(0, 1 if self._number < self._failed_until else None)
         reader = csv.reader(lines, delimiter=self._separator, strict=True, skipinitialspace=True)
-        first, problem = self._ahead[0], _STRAY_QUOTE
+        first, problem = self._ahead[self._number], _STRAY_QUOTE
         try:
             cells, length = next(reader), reader.line_num
             if self._is_tsv and any("\t" in cell and "\n" in cell for cell in cells):
@@ -122,23 +123,31 @@ class _Records:
 
     def _rest_of_cell(self, start: int, next_record: re.Pattern[str], is_open: bool = False) -> int:
         """How many lines from `start` belong to a cell before them, to judge by their quotes."""
-        lines, size = list[str](), 0
-        for line in self._from(start, None):
-            follows_paragraph = is_open and lines and not lines[-1].strip()
-            size += len(line)
-            if size > limits.CHARACTERS or (next_record.search(line) and not follows_paragraph):
-                break
-            lines.append(line)
+        lines = self._lines_before(next_record, start, is_open)
         closing = [n for n, line in enumerate(lines, start=1) if self._closing.search(line)]
         unmatched = [n for n in closing if lines[n - 1].count('"') % 2]
         if ends := unmatched[-1:] or closing[:is_open]:
             has_cells = self._width > 1 or self._is_tsv
             are_rows = has_cells and all(map(self._is_whole, filter(str.strip, lines[: ends[0]])))
             return 0 if are_rows and not (is_open and lines[0].isspace()) else ends[0]
-        if not is_open or self._closing.search(self._ahead[0]):
+        if not is_open or self._closing.search(self._ahead[self._number]):
             return 0
         # The closing quote is lost, so the cell goes on until a line is as wide as a row.
         return next((n for n, line in enumerate(lines) if self._is_whole(line)), len(lines))
+
+    def _lines_before(self, next_record: re.Pattern[str], start: int, is_open: bool) -> list[str]:
+        if self._number < self._searched_until:
+            return []
+        lines, size = list[str](), 0
+        for line in self._from(start, None):
+            size += len(line)
+            is_quotation = is_open and line[0] == '"' and lines and lines[-1].isspace()
+            if size > limits.CHARACTERS or (next_record.search(line) and not is_quotation):
+                break
+            is_open = is_open and not self._closing.search(line)
+            lines.append(line)
+        self._searched_until = self._number + start + len(lines)
+        return lines
 
     def _is_whole(self, line: str) -> bool:
         """Whether it looks like a row without quotes. A comma before a space is a sentence's."""
@@ -148,8 +157,8 @@ class _Records:
     def _from(self, start: int, end: int | None) -> Iterator[str]:
         """Lines ahead, which stay there."""
         for index in count(start) if end is None else range(start, end):
-            if index == len(self._ahead):
+            if (number := self._number + index) not in self._ahead:
                 if not (line := next(self._lines, "")):
                     return
-                self._ahead.append(line)
-            yield self._ahead[index]
+                self._ahead[number] = line
+            yield self._ahead[number]

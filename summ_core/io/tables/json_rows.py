@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain, islice, zip_longest
 from typing import Any, TextIO
 
@@ -12,7 +12,8 @@ from summ_core.io.tables.records import numbered_lines
 from summ_core.io.tables.table import KNOWN_NAMES, TEXT_NAMES, Rows, Table, plain_name
 
 _DECODER = json.JSONDecoder(strict=False)
-_BETWEEN_VALUES = re.compile(r"[\s,\ufeff\x1a]*")
+# Also comments, and the fence that comes with JSON copied from Markdown.
+_BETWEEN_VALUES = re.compile(r"(?:[\s,\ufeff\x1a]+|(?:#|//|```)[^\r\n]*[\r\n])*+")
 _CHARACTERS_AT_ONCE = 1 << 20
 _DEEPEST = 4
 _NO_OBJECT = "it is not a JSON object"
@@ -20,18 +21,23 @@ _NO_OBJECT = "it is not a JSON object"
 
 def json_rows(text: TextIO, opening: str, table: Table) -> Rows:
     """JSON Lines are read by the line, so that a broken one costs only itself."""
-    first, *rest = re.split(r"[\r\n]+", opening.strip(), maxsplit=1)
+    first, *rest = re.split(r"[\r\n]+", opening[_next_value(opening) :].strip(), maxsplit=1)
     goes_on = first.rstrip().endswith(("{", "[", ",")) or (rest and re.match(r'\s*["\]}]', rest[0]))
     if not first.startswith(("{", "[")) or (rest and first[0] == "{" and not goes_on):
-        return (_line_row(place, line) for place, line in numbered_lines(text))
+        lines = numbered_lines(text)
+        return (_line_row(place, x) for place, x in lines if _next_value(f"{x}\n") < len(x))
     values = _values(text, table.name, is_array=first[0] == "[")
     head = list(islice(values, 2))
-    if first[0] == "{" and len(head) == 1:
-        rows: Any = _rows_within(head[0], table)
-        if rows is None:
-            return iter([("line 1", head[0], None)])
-        head = rows
-    return (_row(f"item {n}", value) for n, value in enumerate(chain(head, values), start=1))
+    items = (
+        _rows_within(head[0], table) if first[0] == "{" and len(head) == 1 else chain(head, values)
+    )
+    if items is None:
+        return iter([("line 1", head[0], None)])
+    return (_row(f"item {number}", item) for number, item in enumerate(items, start=1))
+
+
+def _next_value(text: str, start: int = 0) -> int:
+    return next(_BETWEEN_VALUES.finditer(text, start)).end()
 
 
 def _line_row(place: str, line: str) -> tuple[str, dict[str, Any], str | None]:
@@ -51,7 +57,7 @@ def _values(text: TextIO, name: str, is_array: bool) -> Iterator[Any]:
     """Those of an array, or those that follow each other, without holding the whole file."""
     held, at, lines_before, is_inside, has_ended = "", 0, 0, False, False
     while True:
-        at = _BETWEEN_VALUES.match(held, at).end()  # type: ignore[union-attr]
+        at = _next_value(held, at)
         if is_array and held[at : at + 1] == ("]" if is_inside else "["):
             at, is_inside = at + 1, not is_inside
             continue
@@ -72,7 +78,7 @@ def _values(text: TextIO, name: str, is_array: bool) -> Iterator[Any]:
                 ) from None
         lines_before += held.count("\n", 0, at)
         more = text.read(max(_CHARACTERS_AT_ONCE, len(held) - at))
-        held, at, has_ended = held[at:] + more, 0, not more
+        held, at, has_ended = held[at:] + (more or "\n" * (held[-1:] != "\n")), 0, not more
 
 
 def _cause(error: Exception) -> str:
@@ -81,7 +87,7 @@ def _cause(error: Exception) -> str:
     return "it is nested too deep, or a number is too long"
 
 
-def _rows_within(whole: dict[str, Any], table: Table) -> list[Any] | None:
+def _rows_within(whole: dict[str, Any], table: Table) -> Iterable[Any] | None:
     """The rows that one object wraps or holds by column; None if it is a row itself."""
     texts = {name for names in TEXT_NAMES for name in names}
     values = list(whole.values())
@@ -103,7 +109,7 @@ def _rows_within(whole: dict[str, Any], table: Table) -> list[Any] | None:
         table.notes.append(f"The rows are those of {path!r}.")
         return rows
     if _are(values, list):
-        return [dict(zip(whole, row, strict=True)) for row in zip_longest(*values)]
+        return (dict(zip(whole, row, strict=True)) for row in zip_longest(*values))
     if not _are(values, dict):
         return None
     if _has_known_name(values[0]) or all(map(str.isdigit, whole)):
