@@ -132,8 +132,9 @@ class _Records:
             return 0 if are_rows and not (is_open and lines[0].isspace()) else ends[0]
         if not is_open or self._closing.search(self._ahead[self._number]):
             return 0
-        # The closing quote is lost, so the cell goes on until a line is as wide as a row.
-        return next((n for n, line in enumerate(lines) if self._is_whole(line)), len(lines))
+        # The closing quote is lost, so the cell goes on until a line looks like a row.
+        rows = (n for n, x in enumerate(lines) if self._is_whole(x) or self._quoted.search(x))
+        return next(rows, len(lines))
 
     def _lines_before(self, next_record: re.Pattern[str], start: int, is_open: bool) -> list[str]:
         if self._number < self._searched_until:
