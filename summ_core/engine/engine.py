@@ -9,6 +9,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from summ_core.engine.codec import NEEDS_A_POINTER, Codec, DecoderOutput, Detokenized
+from summ_core.engine.copying import copy_constraints
 from summ_core.errors import SummscopeError
 from summ_core.models.protocol import Forced, Seq2Seq
 from summ_core.models.source import Source, Tokenized, pad
@@ -21,7 +22,6 @@ from summ_core.search.constraints import (
     Prefix,
     Verbatim,
 )
-from summ_core.search.copying.constraint import CopyConstraint
 from summ_core.search.settings import SearchSettings
 from summ_core.text.document import STOPS, Document
 from summ_core.text.reading import describe_cut
@@ -64,13 +64,8 @@ class Engine:
         prefix: Sequence[int] = (),
         watch: Callable[[BeamStep], None] | None = None,
     ) -> list[list[Hypothesis]]:
-        parts, source, memory = encoded
-        if settings.copy_constraint and not self.model.can_copy:
-            raise SummscopeError(NEEDS_A_POINTER)
-        constraints = constraints_of(self.codec, parts, source, settings)
-        if self.model.can_copy and min(len(part.tokens) for part in parts) <= _MOST_TINY_TOKENS:
-            constraints = [_verbatim(source, self.codec.end, constraints)]
-        forced = Prefix(prefix or self.codec.opening, constraints)
+        parts, _, memory = encoded
+        forced = Prefix(prefix or self.codec.opening, self.constraints(encoded, settings))
         start = torch.full((len(parts), 1), self.codec.start, device=self.device)
         # Trimming and reranking can change the order, so they need the whole beam.
         if settings.whole_sentences or settings.mmi_weight:
@@ -79,6 +74,17 @@ class Engine:
         if not settings.whole_sentences:
             return found
         return [self._trimmed(*pair, settings) for pair in zip(found, parts, strict=True)]
+
+    def constraints(self, encoded: Encoded, settings: SearchSettings) -> list[Constraint]:
+        parts, source, memory = encoded
+        if settings.copy_constraint and not self.model.can_copy:
+            raise SummscopeError(NEEDS_A_POINTER)
+        is_selecting = settings.copy_constraint and settings.shortlist
+        importance = self.model.source_signals(memory).get("importance") if is_selecting else None
+        constraints = constraints_of(self.codec, parts, source, settings, importance)
+        if self.model.can_copy and min(len(part.tokens) for part in parts) <= _MOST_TINY_TOKENS:
+            return [_verbatim(source, self.codec.end, constraints)]
+        return constraints
 
     def _trimmed(
         self, found: list[Hypothesis], part: Document, settings: SearchSettings
@@ -159,12 +165,15 @@ class Engine:
 
 
 def constraints_of(
-    codec: Codec, parts: Sequence[Tokenized], source: Source, settings: SearchSettings
+    codec: Codec,
+    parts: Sequence[Tokenized],
+    source: Source,
+    settings: SearchSettings,
+    importance: Tensor | None = None,
 ) -> list[Constraint]:
     lengths = source.ids.new_tensor([min_length_for(part, settings) for part in parts])
     if settings.copy_constraint:  # the other constraints could only break the text's sentences
-        passages = [codec.passages(part) for part in parts]
-        return [CopyConstraint(passages, source, lengths, settings.max_length, codec.end)]
+        return copy_constraints(codec, parts, source, settings, lengths, importance)
     repeats = [NoRepeat(settings.block_ngrams)] if settings.block_ngrams else []
     constraints = [MinLength(lengths, codec.end), *codec.bans(parts, source, settings), *repeats]
     is_short = (lengths < settings.min_length) & (settings.min_length >= _MIN_PROSE_LENGTH)

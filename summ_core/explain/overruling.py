@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import torch
 
-from summ_core.engine.engine import Encoded, Engine, constraints_of
+from summ_core.engine.engine import Encoded, Engine
 from summ_core.explain.trace import Alternative
 from summ_core.search.settings import SearchSettings
 
@@ -32,13 +32,14 @@ def overruled(
 
     The user chose the first `given` words, so nothing overruled those.
     """
-    (constrain,) = constraints_of(engine.codec, encoded.parts, encoded.source, search)
+    constraints = engine.constraints(encoded, search)
     history = torch.tensor([[actions]], device=engine.device)
     size = engine.codec.action_count(encoded.parts[0], can_copy=True)
     found = []
     for step, options in enumerate(alternatives):
         bans = torch.zeros(1, 1, size, device=engine.device)
-        constrain(bans, history[..., :step], history.new_zeros(1))
+        for constrain in constraints:
+            constrain(bans, history[..., :step], history.new_zeros(1))
         is_banned = step >= given and options and bans[0, 0, options[0].action] < 0
         found.append(options[0] if is_banned else None)
     return found

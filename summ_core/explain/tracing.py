@@ -13,6 +13,7 @@ from summ_core.errors import SummscopeError
 from summ_core.explain.fields import source_fields, summary_fields, traced
 from summ_core.explain.interventions import altered_source, given_actions
 from summ_core.explain.modes import explaining
+from summ_core.explain.overruling import LEFT_THE_TEXT, keeps_to_text, overruled
 from summ_core.explain.saliency import gate_saliency
 from summ_core.explain.signals import signal_fields
 from summ_core.explain.trace import Alternative, AlwaysPresent, Trace, WhatIf
@@ -37,10 +38,13 @@ def explain(
     part = engine.codec.part_of(whole)
     encoded = engine.encode([part], altered_source(engine, part, what_if))
     beam_steps: list[BeamStep] = []
+    leaves_text = False
     if what_if.summary is None:
         given = given_actions(engine, part, what_if.prefix)
         if what_if.prefix and len(given) + _ROOM_AFTER_PREFIX > search.max_length:
             search = search.changed(max_length=min(len(given) + _ROOM_AFTER_PREFIX, MAX_LENGTH))
+        leaves_text = search.copy_constraint and not keeps_to_text(engine, encoded, given)
+        search = search.changed(copy_constraint=search.copy_constraint and not leaves_text)
         with torch.inference_mode():
             (found,) = engine.search(encoded, search, given, beam_steps.append)
         decoded = engine.write(encoded, 0, found, search, what_if.given_text)
@@ -51,6 +55,7 @@ def explain(
 
     label = partial(engine.codec.label, part=part)
     notes = notes_on(whole, part, search if beam_steps else None, decoded[0].candidate.cut)
+    notes += (LEFT_THE_TEXT,) * leaves_text
     if what_if.given_text and UNKNOWN_WORD in map(label, given):
         notes += (
             "The model can neither copy nor generate some of your words; it saw <unk> there.",
@@ -131,13 +136,15 @@ def _replayed(
     words, steps = _detokenized(engine, forced, actions, part, search, what_if)
     if not words:
         raise SummscopeError("The summary is empty: there is nothing to explain.")
+    alternatives = _alternatives(engine, encoded, forced, [places[0] for places in steps], search)
+    if search.copy_constraint and what_if.summary is None:
+        given = len(given_actions(engine, part, what_if.prefix))
+        fields["overruled"] = overruled(engine, encoded, actions, alternatives, search, given)
     return {
         **fields,
         **summary_fields(Candidate(words), whole),
         "summary_steps": steps,
-        "alternatives": _alternatives(
-            engine, encoded, forced, [places[0] for places in steps], search
-        ),
+        "alternatives": alternatives,
         **signal_fields(engine.model, encoded.memory, forced, steps, engine.codec.shares(part)),
     }
 

@@ -87,7 +87,7 @@ def beam_search(
             going_on.masked_fill_(finished.counts(documents) >= width, -inf)
 
         # Refill the beam with the best of the others.
-        kept = (going_on == -inf).argsort(stable=True)[..., :width]  # [B, G, W]
+        kept = (going_on == -inf).byte().argsort(stable=True)[..., :width]  # [B, G, W]
         totals, previous, origins = (
             x.gather(2, kept).flatten(1) for x in (going_on, actions, parents)
         )

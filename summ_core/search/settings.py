@@ -38,6 +38,8 @@ class SearchSettings(Schema):
     """Prefer finished summaries, and trim a cut one to a full stop."""
     copy_constraint: bool = _setting(False, "Copy constraint")
     """Write only the text's own sentences, in order, whole or safely shortened; needs a pointer."""
+    shortlist: int = _setting(0, "Shortlist", (0, 12), ge=0, le=MAX_BEAM_SIZE)
+    """Under the copy constraint, allow only the content selector's N best summaries; 0 for all."""
 
     sibling_penalty: float = _setting(0, "Penalty γ", (0.0, 5.0), ge=0, le=100)
     """What a word loses for each better word after the same parent."""

@@ -66,9 +66,11 @@ class Objective(nn.Module, ABC):
         return Share(batch, weight / tokens, weight / words, weight / len(pairs))
 
     def policy_for(self, batch: Batch, strategy: PolicyGradient) -> Policy:
-        """Samples keep to the model's search settings, unless the strategy sets their lengths."""
+        """Samples keep to the model's search settings, but for those that the strategy sets."""
         search = self.recipe.search.changed(
-            min_length=strategy.min_length, max_length=strategy.max_length
+            min_length=strategy.min_length,
+            max_length=strategy.max_length,
+            copy_constraint=strategy.copy_constraint,
         )
         constraints = constraints_of(self.codec, batch.pairs, batch.source, search)
         return Policy(constraints, search.max_length, strategy.temperature)

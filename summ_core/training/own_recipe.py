@@ -86,6 +86,7 @@ def recipe_for(
             "min_length": min(lengths[len(lengths) // 10], longest // 2),
             "max_length": longest,
             "whole_sentences": task == "article",
+            "copy_constraint": False,  # or the model could not write as the corpus does
         },
         "training": {
             "seed": 1 if seed is None else seed,

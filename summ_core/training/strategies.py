@@ -63,6 +63,7 @@ class PolicyGradient(Schema):
     opening_weight: float = Field(0, ge=0)  # a further reward for starting as the text does
     min_length: int | None = Field(None, ge=0)  # of the samples; by default, the search's
     max_length: int | None = Field(None, ge=1)
+    copy_constraint: bool = False  # whether the samples keep to it, whatever the search does
 
 
 class Reinforce(PolicyGradient):

@@ -45,7 +45,10 @@ def test_a_folder_gives_a_row_for_each_document(summscope, tmp_path):
     for name, data in (files | {".hidden": b""}).items():
         (tmp_path / "in" / name).write_bytes(data)
     _, output, remarks = summscope("summarize", tmp_path / "in", "-m", "lead-3", "--json")
-    rows, lead = list(map(json.loads, output.splitlines())), Lead("lead-3").summarize(samples.STORY).text
+    rows, lead = (
+        list(map(json.loads, output.splitlines())),
+        Lead("lead-3").summarize(samples.STORY).text,
+    )
     assert [(x["file"], x.get("lead-3 summary")) for x in rows] == list(
         zip(files, [lead, None, lead], strict=True)
     )

@@ -9,6 +9,7 @@ from summ_core.models.registry import add_mechanism
 from summ_core.models.rnn.parts import AttentionRule, Blueprint, Refiner, RuleInput
 from summ_core.models.rnn.types import Encoding
 from summ_core.models.sentences import sentence_sums
+from summ_core.models.signals import Signal
 from summ_core.models.tensors import step_weights
 
 mechanism = add_mechanism("importance", listed=False)
@@ -19,13 +20,23 @@ class Importance(Refiner):
     """How likely each word is to be used. It follows the gate, so that gate saliency covers it."""
 
     order = 20
+    signals = (
+        Signal(
+            "importance",
+            ("source",),
+            "How likely the content selector thinks each word is to be in a summary. Under the "
+            "copy constraint, it draws up the shortlist that the decoder chooses from.",
+            featured=False,
+        ),
+    )
 
     def __init__(self, blueprint: Blueprint) -> None:
         super().__init__()
         self.score = nn.Linear(blueprint.state_size, 1)
 
     def forward(self, encoding: Encoding) -> Encoding:
-        return encoding.adding(importance=self.score(encoding.states).squeeze(-1))  # [B, S] logits
+        logits = self.score(encoding.states).squeeze(-1)  # [B, S]
+        return encoding.adding(importance_logits=logits, importance=logits.sigmoid())
 
 
 @mechanism.part
@@ -40,7 +51,7 @@ class ImportanceBias(AttentionRule):
 
     def prepare(self, encoding: Encoding) -> Tensor:
         sentences, real = encoding.source.sentences[:, None], encoding.source.mask[:, None].float()
-        word = encoding.values["importance"][:, None]
+        word = encoding.values["importance_logits"][:, None]
         total = sentence_sums(word.sigmoid() * real, sentences)
         mean = total / sentence_sums(real, sentences).clamp(min=1)
         return torch.cat([functional.logsigmoid(word), (mean + 0.01).log()], 1)  # [B, 2, S]
@@ -53,7 +64,7 @@ class ImportanceBias(AttentionRule):
 @mechanism.loss(weight=0, per="word")
 def selection(given: LossInput) -> Tensor:
     """Binary cross-entropy. A word is important if the summary has it beside the same neighbour."""
-    source, logits = given.source, given.memory.encoding.values["importance"]
+    source, logits = given.source, given.memory.encoding.values["importance_logits"]
     same = (source.copy_ids[:, :, None] == given.actions[:, None]) & source.mask[..., None]
     opens_pair = (same[:, :-1, :-1] & same[:, 1:, 1:]).any(-1)  # [B, S - 1]
     used = functional.pad(opens_pair, (0, 1)) | functional.pad(opens_pair, (1, 0))

@@ -8,7 +8,6 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from summ_core.models.source import Source
 from summ_core.search.constraints import LOWEST_LOG_PROB
 from summ_core.search.copying.passages import Passages
 
@@ -28,21 +27,17 @@ class CopyConstraint:
     def __init__(
         self,
         passages: Sequence[Passages],
-        source: Source,
+        copy_ids: Tensor,
         min_lengths: Tensor,
         max_length: int,
         end: int,
     ) -> None:
         def stacked(name: str, padding: int = 0) -> Tensor:
-            return _stack([getattr(x, name) for x in passages], padding).to(source.ids.device)
+            return _stack([getattr(x, name) for x in passages], padding).to(copy_ids.device)
 
         positions = stacked("positions", -1).mT  # [B, L, N]
         self.lengths = (positions >= 0).sum(1)
-        self.actions, is_visible = (
-            field.gather(1, positions.clamp(min=0).flatten(1)).view(positions.shape)
-            for field in (source.copy_ids, source.visible)
-        )
-        self.is_visible = (is_visible | (positions < 0)).all(1)  # [B, N] no word of it is hidden
+        self.actions = copy_ids.gather(1, positions.clamp(min=0).flatten(1)).view(positions.shape)
         self.needs, self.gives = stacked("needs").mT.float(), stacked("gives")
         self.opens, self.follows = stacked("opens"), stacked("follows")
         self.min_lengths, self.max_length, self.end = min_lengths, max_length, end
@@ -56,13 +51,7 @@ class CopyConstraint:
     def start(self, documents: Tensor, count: int) -> Cursor:
         unspent = (self.lengths[documents, None] > 0).expand(-1, count, -1)
         had = unspent.new_zeros(len(documents), count, self.gives.shape[-1])
-        visible = unspent & self.is_visible[documents, None]
-        unspent = visible.where(self._ready(visible, had, documents).any(-1, True), unspent)
-        fitting = self._ready(unspent, had, documents)
-        # Each wish holds only if some passage grants it. Failing the first, the length limit cuts.
-        for wish in (self.lengths < self.max_length, self.opens):
-            granted = fitting & wish[documents, None]
-            fitting = granted.where(granted.any(-1, keepdim=True), fitting)
+        fitting = self.opens[documents, None].expand_as(unspent)
         return Cursor(fitting, documents.new_zeros(len(documents), count), unspent, had)
 
     def allowed(self, cursor: Cursor, documents: Tensor, steps: int, size: int) -> Tensor:

@@ -39,6 +39,7 @@ _NEEDS_ITS_CLAUSE = word_set(
 )
 # These promise a second half, or hold only within the limits that follow.
 _PAIRED = word_set("both either neither between so such first last most best worst biggest largest")
+_GOES_ON = word_set("to that of for from by into on at in or than about")
 _NOT_PARTICIPLES = word_set("according during nothing something anything everything morning king")
 
 
@@ -183,6 +184,9 @@ class _Clauses:
         if word in (";", "--"):
             return following not in ("or", "yet") and ":" not in head
         if word == ",":
+            # In "told Ames, who runs the mill, to leave", the sentence goes on after the aside.
+            if any(words[comma + 1] in _GOES_ON for comma in self.commas if place < comma < end):
+                return False
             if following == "and":  # a new clause, not a list's last item
                 return not any(place - 7 < comma < place for comma in self.commas) and any(
                     self.finite[place:end]
@@ -195,13 +199,12 @@ class _Clauses:
                 or (is_participle and not self.names[place + 1] and "and" not in words[place:][:5])
             ) and not (is_participle and head[-1].endswith("ing"))
         # Without a comma the clause may be what a negation denies, or the lead's main event.
-        if not (grammar.NEGATIONS | grammar.CONDITIONS | _PAIRED).isdisjoint(head):
+        if is_opening or not (grammar.NEGATIONS | grammar.CONDITIONS | _PAIRED).isdisjoint(head):
             return False
         if word == "and":
-            return self._starts_predicate(place + 1) and not is_opening
-        is_cause = is_opening and word in ("after", "because", "following")
+            return self._starts_predicate(place + 1)
         is_due = head[-1] in _NEEDS_ITS_CLAUSE or not {"comes", "came"}.isdisjoint(head)
-        return word in _CUT_ANYWHERE and not is_cause and not is_due
+        return word in _CUT_ANYWHERE and not is_due
 
     def _starts_predicate(self, place: int) -> bool:
         word = self.words[place]

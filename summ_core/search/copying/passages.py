@@ -1,7 +1,7 @@
 """Every sentence that a summary of one text may have, and which may follow which."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +13,7 @@ from summ_core.search.copying.sentences import Sentence, read_sentences
 from summ_core.text.english import is_content_word
 from summ_core.text.tokens import is_word
 
-_SHORTEST_LEAD = 12
+_SHORTEST_LEAD, _SHORTEST_NAMELESS_LEAD = 12, 20  # words
 _OPENINGS_AFTER_A_TEASER = 4
 _CONVERSATIONAL = frozenset({"you", "your", "we", "imagine"})
 _REPEATED_SHARE = 0.7  # of a sentence's content words, which an earlier one has too
@@ -34,6 +34,19 @@ class Passages:
     gives: np.ndarray  # [N, F] those that the passage brings
     opens: np.ndarray  # [N] whether a summary may start with it
     follows: np.ndarray  # [N, N] whether the column's may come anywhere after the row's
+
+    def narrowed(self, visible: np.ndarray, max_length: int) -> "Passages":
+        """For one search: without the words that a user hid, and opening on a passage that fits.
+
+        Each wish holds only if some passage grants it, so that a summary can always start.
+        """
+        is_real = self.positions >= 0
+        is_visible = (visible[self.positions] | ~is_real).all(1)
+        opens = ~self.needs.any(1)
+        follows = self.follows & is_visible if (opens & is_visible).any() else self.follows
+        for wish in (is_visible, is_real.sum(1) < max_length, self.opens):
+            opens = opens & wish if (opens & wish).any() else opens
+        return replace(self, opens=opens, follows=follows)
 
     def locate(self, actions: Sequence[int], copy_ids: Sequence[int]) -> list[int] | None:
         """The source position of each action, or None if no run of passages starts that way."""
@@ -73,7 +86,7 @@ def passages_of(part: Tokenized, spellings: Mapping[str, str]) -> Passages:
         positions,
         np.array([[need in version.needs for need in needs] for version in versions], bool),
         holds @ meets > 0,
-        np.isin(numbers, _openings(sentences, numbers)),
+        np.isin(numbers, _openings(sentences, numbers)) & [not x.needs for x in versions],
         _may_follow(sentences)[np.ix_(numbers, numbers)],
     )
 
@@ -97,11 +110,9 @@ def _reachable(sentences: Sequence[Sentence]) -> list[_Version]:
 def _openings(sentences: Sequence[Sentence], numbers: Sequence[int]) -> list[int]:
     """News gives its main event first, unless that sentence is only there to draw a reader in."""
     first = sentences[numbers[0]]
-    is_teaser = (
-        sum(map(is_word, first.words)) < _SHORTEST_LEAD
-        or not any(first.names)
-        or not _CONVERSATIONAL.isdisjoint(first.words)
-    )
+    shortest = _SHORTEST_LEAD if any(first.names) else _SHORTEST_NAMELESS_LEAD
+    is_short = sum(map(is_word, first.words)) < shortest
+    is_teaser = is_short or not _CONVERSATIONAL.isdisjoint(first.words)
     return sorted(set(numbers))[: _OPENINGS_AFTER_A_TEASER if is_teaser else 1]
 
 

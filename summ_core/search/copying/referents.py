@@ -12,6 +12,8 @@ from summ_core.text.tokens import is_word
 _FARTHEST_PERSON = 4  # sentences back
 _HE, _SHE = word_set("he him his himself"), word_set("she her hers herself")
 _THEY, _IT = word_set("they them their"), word_set("it its")
+_I = word_set("i me my")
+_STRANDED = _THEY | word_set("these those that")  # even in a text's first sentence
 _PEOPLE = word_set(
     """man woman boy girl mother father son daughter wife husband brother sister child baby teenager
     teen student driver officer suspect victim president minister spokesman spokeswoman judge lawyer
@@ -80,12 +82,17 @@ class _Reader:
     def __init__(self) -> None:
         self.earlier: list[Sentence] = []
         self.mentions: defaultdict[str, list[int]] = defaultdict(list)
+        self.surnames: set[str] = set()
 
     def remember(self, sentence: Sentence) -> None:
-        if self.earlier or sentence.is_quotable or any(sentence.quoted):  # not a title or caption
-            self.earlier.append(sentence)
+        if sentence.is_debris:
+            return
+        self.earlier.append(sentence)
         for place, word in enumerate(sentence.words):
-            self.mentions[_stem(word)].append(sentence.start + place)
+            if word not in _I or not sentence.quoted[place]:
+                self.mentions["i" if word in _I else _stem(word)].append(sentence.start + place)
+            if place and sentence.names[place - 1] and _ends_name(sentence, place):
+                self.surnames.add(word)
 
     def links(self, sentence: Sentence) -> Iterator[Link]:
         for place, word in enumerate(sentence.words):
@@ -93,8 +100,18 @@ class _Reader:
                 needs = self._person(sentence, place)
             elif word == "the" and self.earlier:
                 needs = self._definite(sentence, place)
-            elif _points_back(sentence, place) and (self.earlier or (place < 2 and word in _THEY)):
+            elif word in _I and self.earlier and not sentence.quoted[place]:
+                needs = [tuple(self.mentions["i"]) or self._previous()]  # who is speaking
+            elif word in self.surnames and _is_bare_name(sentence, place):
+                needs = [tuple(self.mentions[_stem(word)])]
+            elif _points_back(sentence, place) and (
+                self.earlier or (place < 2 and word in _STRANDED)
+            ):
                 needs = [self._previous()]
+            elif self.earlier and (word == "also" or (place == 0 and word in ("but", "and"))):
+                # The word itself may be dropped, so a word that stays carries the need.
+                yield Link(sentence.start + min(place + 1, sentence.last_word), self._anything())
+                continue
             else:
                 continue
             yield from (Link(sentence.start + place, need) for need in needs)
@@ -102,6 +119,10 @@ class _Reader:
     def _previous(self) -> tuple[int, ...]:
         """The sentence before, to its end, but for any closing attribution."""
         return tuple(x.start + _last_stated(x) for x in self.earlier[-1:])
+
+    def _anything(self) -> tuple[int, ...]:
+        """Any earlier sentence, so that this one does not open a summary."""
+        return tuple(x.start + place for x in self.earlier for place in range(len(x.words)))
 
     def _person(self, sentence: Sentence, place: int) -> list[tuple[int, ...]]:
         words, people = sentence.words, _people(sentence)
@@ -114,8 +135,11 @@ class _Reader:
             comma = words.index(",")  # "In her speech, Ames said"
             if place < comma and any(comma < person <= comma + 3 for person in people):
                 return []
-        if not self.earlier and place > 2:
+        if not self.earlier and (place > 2 or _is_named_later(sentence)):
             return []
+        return self._last_person()
+
+    def _last_person(self) -> list[tuple[int, ...]]:
         for earlier in self.earlier[: -_FARTHEST_PERSON - 1 : -1]:
             if found := _people(earlier):
                 return [(earlier.start + found[0],), (earlier.start + found[-1],)]
@@ -132,7 +156,7 @@ class _Reader:
             return []
         is_age = phrase[-1] == "old" or ("old" in phrase and "year" in phrase)
         if is_age and not any(sentence.names[place + 1 : end]):
-            return self._person(sentence, place) if not _people(sentence, place) else []
+            return [] if any(sentence.names[:place]) else self._last_person()
         if any(sentence.names[place + 1 : end]) and not sentence.names[place + 1]:
             return []
         if sentence.names[end - 1] or phrase[-1] in grammar.TIMES | _SELF_STANDING:
@@ -141,17 +165,19 @@ class _Reader:
         if not stems.isdisjoint(map(_stem, words[:place])):
             return []
         is_subject = not any(sentence.finite[:place]) and place < 3
-        head = next((w for w in phrase if w in _POINTING_BACK or w in _EVENTS), None)
-        if head is None and not is_subject:
-            return []
-        nouns = {_stem(head)} if head else stems
+        head = next((w for w in phrase if {w, _stem(w)} & (_POINTING_BACK | _EVENTS)), None)
+        if head in ("same", "latter"):
+            return [self._previous()]
+        nouns = {_stem(head)} if head else stems if is_subject else {_stem(phrase[-1])}
         seen = tuple(sorted(position for noun in nouns for position in self.mentions.get(noun, ())))
         opening = self.earlier[0]
         if head in _EVENTS:  # what the story is about
             return [(*seen, opening.start + _last_stated(opening))]
         if seen:
             return [seen]
-        return [self._previous()] if head and (is_subject or len(phrase) == 1) else []
+        if head and (is_subject or len(phrase) == 1):
+            return [self._previous()]
+        return [self._anything()] if is_subject else []
 
 
 def _points_back(sentence: Sentence, place: int) -> bool:
@@ -167,7 +193,7 @@ def _points_back(sentence: Sentence, place: int) -> bool:
         is_demonstrative = before in grammar.PREPOSITIONS or after in ("'s", ".", ",")
         return is_first or is_demonstrative or (before in ("said", "but") and after in _BE)
     if word == "there":
-        return after not in _EXISTENTIAL
+        return after not in _EXISTENTIAL or (before.endswith("s") and grammar.is_nominal(before))
     if word in _BACKWARD:
         is_own = after in ("as", "of") or before in ("each", "one") or "and" in words[place:][:4]
         return not is_own and (word == "latter" or not any(sentence.finite[:place]))
@@ -196,10 +222,28 @@ def _has_antecedent(sentence: Sentence, place: int) -> bool:
     return bool(nouns)
 
 
-def _people(sentence: Sentence, end: int | None = None) -> list[int]:
+def _ends_name(sentence: Sentence, place: int) -> bool:
+    return sentence.names[place] and not any(sentence.names[place + 1 : place + 2])
+
+
+def _is_bare_name(sentence: Sentence, place: int) -> bool:
+    """A surname alone, or after "Mr", where nothing in the sentence says whose it is."""
+    before = sentence.words[place - 1].rstrip(".") if place else ""
+    is_alone = not place or not sentence.names[place - 1] or before in ("mr", "mrs", "ms", "miss")
+    return is_alone and _ends_name(sentence, place) and before not in ("in", "the", "at")
+
+
+def _is_named_later(sentence: Sentence) -> bool:
+    """As in "She ruled the sport for years, and now Ines Varnham wants"."""
+    words, names = sentence.words, sentence.names
+    turns = (i for i in range(1, len(words)) if words[i - 1] == "," and words[i] in ("and", "but"))
+    return any(sum(names[turn : turn + 5]) > 1 for turn in turns)
+
+
+def _people(sentence: Sentence) -> list[int]:
     """The last place of each phrase that may name a person, outside quotations."""
     words, names, found, start = sentence.words, sentence.names, [], 0
-    for place, word in enumerate(words[:end]):
+    for place, word in enumerate(words):
         if not (place and names[place - 1]):
             start = place
         after = words[place + 1] if place + 1 < len(words) else ""

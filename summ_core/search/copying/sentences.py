@@ -15,7 +15,7 @@ _FEWEST_WORDS = 5
 _LONGEST_HEADING = 12
 _LONGEST_CAPTION = 24
 _NEVER_LAST = grammar.word_set("the a an and or of , their its")
-_NOT_IN_CAPTIONS = grammar.word_set('i we you it " but')
+_NOT_IN_CAPTIONS = grammar.word_set("i we you it but")
 _LONGEST_LABEL = 4  # "Pictured above:", "Read more:", or a speaker's name in a transcript
 _DATELINE = re.compile(r"(?:\S+ ){0,8}?\( (?:cnn|ap|reuters|afp)[^()]{0,20}\) (?:-- |- )?")
 _DEBRIS = re.compile(
@@ -36,6 +36,7 @@ class Sentence:
     words: list[str]
     names: list[bool]
     quoted: list[bool]  # with the marks themselves
+    is_debris: bool  # a caption, a heading or link text
     is_quotable: bool
 
     @cached_property
@@ -56,11 +57,12 @@ def read_sentences(part: Tokenized, spellings: Mapping[str, str]) -> list[Senten
         words = part.words[start:end]
         quoted, is_balanced, carried = _quotations(words, carried)
         is_split = _breaks_off(words) or _breaks_off(part.words[max(0, start - 2) : start])
-        is_quotable = is_balanced and not is_split and _is_prose(words, quoted)
+        is_debris = _has_label(words) or bool(_DEBRIS.search(_BRACKETED.sub("", " ".join(words))))
         if isinstance(part, Document):
             is_caption = number == 1 and _is_caption(part, start, end)
-            is_quotable &= not (is_caption or _is_heading(part, start, end))
-        found.append(Sentence(start, words, names[start:end], quoted, is_quotable))
+            is_debris |= is_caption or _is_heading(part, start, end)
+        is_quotable = is_balanced and not (is_split or is_debris) and _is_statement(words, quoted)
+        found.append(Sentence(start, words, names[start:end], quoted, is_debris, is_quotable))
     return found
 
 
@@ -112,8 +114,8 @@ def _quotations(words: Sequence[str], carried: str | None) -> tuple[list[bool], 
     return quoted, is_balanced and mark is None, mark if goes_on else None
 
 
-def _is_prose(words: Sequence[str], quoted: Sequence[bool]) -> bool:
-    """A whole statement, with somebody to say any quotation, and no caption or link text."""
+def _is_statement(words: Sequence[str], quoted: Sequence[bool]) -> bool:
+    """Whether it is whole, asks nothing, and has somebody to say any quotation."""
     ending = next((word for word in reversed(words) if word not in QUOTES), "")
     spoken = [word for word, is_quoted in zip(words, quoted, strict=True) if not is_quoted]
     return (
@@ -122,8 +124,7 @@ def _is_prose(words: Sequence[str], quoted: Sequence[bool]) -> bool:
         and sum(map(is_word, words)) >= _FEWEST_WORDS
         and sum(map(is_word, spoken)) >= 2
         and all(words.count(a) == words.count(b) for a, b in ("()", "[]"))
-        and not _has_label(words)
-        and not _DEBRIS.search(_BRACKETED.sub("", " ".join(words)))
+        and ":" not in words[-2:]
     )
 
 

@@ -1,0 +1,36 @@
+"""What a trace says about the copy constraint."""
+
+import summ_core
+from tests.search.test_copy_constraint import LEAD, TEXT, summarizer
+
+
+def test_a_word_is_overruled_when_it_was_forced_and_the_model_wanted_another():
+    trace = summarizer().explain(LEAD)  # one sentence, so every word is forced
+    firsts = [options[0] for options in trace.alternatives]
+    pairs = zip(firsts, trace.candidates[0].actions, strict=False)
+    assert trace.overruled == [None if x.action == action else x for x, action in pairs]
+    assert any(trace.overruled)
+    assert summ_core.Trace.from_dict(trace.to_dict()) == trace
+
+
+def test_nothing_is_overruled_without_a_constrained_search():
+    assert summarizer().explain(TEXT, copy_constraint=False).overruled is None
+    assert summarizer().explain(TEXT, summary="A storm.").overruled is None
+
+
+def test_each_candidate_has_its_own_overruled_words():
+    model = summarizer()
+    trace = model.replay(model.explain(TEXT), 1)
+    assert len(trace.overruled) == len(trace.summary_tokens)
+
+
+def test_a_prefix_from_the_text_goes_on_under_the_constraint():
+    trace = summarizer().explain(TEXT, prefix="The storm closed")
+    assert trace.summary.startswith(LEAD)
+    assert trace.overruled[:3] == [None] * 3
+
+
+def test_any_other_prefix_lifts_the_constraint_and_says_so():
+    trace = summarizer().explain(TEXT, prefix="The ferry closed")
+    assert not trace.search.copy_constraint
+    assert any("went on without it" in note for note in trace.notes)
