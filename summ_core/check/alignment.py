@@ -11,10 +11,10 @@ from itertools import pairwise
 from math import log
 
 from summ_core.check.lexicon import alike, root
-from summ_core.check.passage import Passage, Term
+from summ_core.check.passage import MOST_PLACES, Passage, Term
+from summ_core.check.result import Span
 
 _CANDIDATES = 8  # sentences
-_MOST_PLACES = 100  # of a word or a pair; a commoner one says little about where to look
 _BEAM = 12
 _MOST_EVIDENCE = 3
 
@@ -31,6 +31,11 @@ class Aligned:
     summary: Passage
     positions: range  # in the summary
     links: dict[int, int]  # from those to positions in the source, in order
+    candidates: tuple[int, ...] = ()  # the source sentences that were searched, likeliest first
+
+    @property
+    def span(self) -> Span:
+        return self.summary.spans[self.summary.terms[self.positions[0]].sentence]
 
     @cached_property
     def content(self) -> list[int]:
@@ -70,6 +75,20 @@ class Aligned:
         return [sentence for sentence, _ in self.shares.most_common(_MOST_EVIDENCE)]
 
     @cached_property
+    def copied(self) -> float:
+        """The share of its words that stand in runs of three or more from the text."""
+        return sum(len(run) for run in self.runs if len(run) > 2) / len(self.positions)
+
+    @cached_property
+    def is_spliced(self) -> bool:
+        """Whether it is cut and pasted, and not reworded. Only then does a seam mean much."""
+        reworded = sum(
+            i not in self.links or self.source.terms[self.links[i]].key != self.summary.terms[i].key
+            for i in self.content
+        )
+        return 10 * reworded <= len(self.content) and self.copied >= 0.5
+
+    @cached_property
     def is_copy(self) -> bool:
         """Whether it is one unbroken run of the text."""
         words = ((self.summary.terms[i], self.source.terms[x]) for i, x in self.links.items())
@@ -81,10 +100,7 @@ class Aligned:
         if not self.is_copy:
             return False
         first, last = self.links[self.positions[0]], self.links[self.positions[-1]]
-        return (first, last) == (
-            self.source.sentence_at(first)[0],
-            self.source.sentence_at(last)[-1],
-        )
+        return self.source.opens_sentence(first) and last == self.source.sentence_at(last)[-1]
 
     def is_anchored(self, position: int) -> bool:
         """Whether a content word beside this one comes from the same sentence as it does."""
@@ -126,11 +142,12 @@ def align(source: Passage, summary: Passage, positions: range) -> Aligned:
     if start is not None:
         return Aligned(source, summary, positions, {i: start + n for n, i in enumerate(positions)})
     places: dict[str, list[int]] = {}
-    for sentence in _candidates(source, terms):
+    candidates = tuple(_candidates(source, terms))
+    for sentence in candidates:
         for place in source.sentences[sentence]:
             places.setdefault(source.terms[place].key, []).append(place)
-    links = _best_path(source, terms, places)
-    return Aligned(source, summary, positions, {positions[n]: place for n, place in links})
+    links = {positions[n]: place for n, place in _best_path(source, terms, places)}
+    return Aligned(source, summary, positions, links, candidates)
 
 
 def _candidates(source: Passage, terms: list[Term]) -> list[int]:
@@ -142,7 +159,7 @@ def _candidates(source: Passage, terms: list[Term]) -> list[int]:
     clues = [
         (
             log(1 + len(source.sentences) / len(x)),
-            {source.terms[i].sentence for i in x[:_MOST_PLACES]},
+            {source.terms[i].sentence for i in x[:MOST_PLACES]},
         )
         for x in found
         if x

@@ -1,75 +1,146 @@
 """Checking a summary against its text."""
 
+import os
 from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
 
+from summ_core.check.accuracy import DEFAULT_ENTAILMENT
 from summ_core.check.alignment import Aligned, align
-from summ_core.check.features import features, signs_in
+from summ_core.check.entailment import (
+    hypothesis_of,
+    load_entailment,
+    premise_of,
+)
+from summ_core.check.features import features, reused, signs_in, strangers
 from summ_core.check.passage import Passage
 from summ_core.check.result import Check, CheckedSentence
 from summ_core.check.support import DOUBTFUL_BELOW, Sign, summary_score, support, weights
+from summ_core.check.unsourced import new_words, unsourced_sign
 from summ_core.errors import SummscopeError
 from summ_core.text.english import looks_foreign
 from summ_core.text.intake import check_size
 from summ_core.text.summary import Summary
 
+_ENTAILED = 0.5
 
-def check(text: str, summary: str | Summary, model: str | None = None) -> Check:
+
+class CannotCheck(SummscopeError):
+    """This one text or summary is at fault, so a table's other rows can go on."""
+
+
+class Seen(NamedTuple):
+    """All that is known of a summary sentence before it is scored."""
+
+    aligned: Aligned
+    signs: list[Sign]
+    entailment: float | None
+
+    @property
+    def features(self) -> dict[str, float]:
+        return features(*self)
+
+
+def check(
+    text: str, summary: str | Summary, model: str | os.PathLike[str] | bool | None = None
+) -> Check:
     """Find each summary sentence's evidence in the text, its support, and what may be wrong.
 
-    `model` adds an entailment model, by its name on the Hub or its folder.
+    `model` adds an entailment model: True for the usual one, or a name on the Hub, or a folder.
 
     >>> check("The mayor did not resign.", "The mayor did resign.").findings[0].kind
     'negation'
     """
     summary = summary.text if isinstance(summary, Summary) else summary
-    sentences = [_checked(aligned, signs) for aligned, signs in examine(text, summary)]
+    name = DEFAULT_ENTAILMENT if model is True else str(model) if model else None
+    sentences = tuple(map(_checked, examine(text, summary, name)))
     score = summary_score([sentence.support for sentence in sentences])
-    return Check(text, summary, round(score, 4), tuple(sentences), model)
+    return Check(text, summary, _rounded(score), sentences, name)
 
 
-def examine(text: str, summary: str) -> Iterator[tuple[Aligned, list[Sign]]]:
+def examine(text: str, summary: str, model: str | None = None) -> Iterator[Seen]:
     source, written = _read(text, "text"), _read(summary, "summary")
+    if looks_foreign(text):
+        raise CannotCheck("The text does not look like English, which is all the check knows.")
+    entailer = load_entailment(model) if model else None
     previous = None
     for positions in written.sentences:
         aligned = align(source, written, positions)
-        yield aligned, signs_in(aligned, previous)
+        entailment = None
+        if entailer and not aligned.is_whole_copy:
+            entailment = entailer.probability(premise_of(aligned), hypothesis_of(aligned))
+        yield Seen(aligned, signs_in(aligned, previous), entailment)
         previous = aligned
 
 
 def _read(text: object, name: str) -> Passage:
     if not isinstance(text, str):
-        raise SummscopeError(f"The {name} must be a string, not {type(text).__name__}.")
-    check_size(text, f"The {name}")
+        raise CannotCheck(f"The {name} must be a string, not {type(text).__name__}.")
+    try:
+        check_size(text, f"The {name}")
+    except SummscopeError as error:
+        raise CannotCheck(str(error)) from None
     if not text.strip():
-        raise SummscopeError(f"The {name} is empty: there is nothing to check.")
-    if looks_foreign(text):
-        raise SummscopeError(
-            f"The {name} does not look like English, the only language that the check knows."
-        )
-    passage = Passage(text)
+        raise CannotCheck(f"The {name} is empty: there is nothing to check.")
+    passage = _source(text) if name == "text" else Passage(text, is_summary=True)
     if not passage.terms:
-        raise SummscopeError(f"The {name} has no words: there is nothing to check.")
+        raise CannotCheck(f"The {name} has no words: there is nothing to check.")
     return passage
 
 
-def _checked(aligned: Aligned, signs: list[Sign]) -> CheckedSentence:
+@lru_cache(maxsize=1)
+def _source(text: str) -> Passage:
+    """Several summaries of one text often come in a row."""
+    return Passage(text)
+
+
+def _checked(seen: Seen) -> CheckedSentence:
+    aligned, signs, entailment = seen
     source, summary, links = aligned.source, aligned.summary, aligned.links
-    score = support(features(aligned, signs))
-    span = summary.spans[summary.terms[aligned.positions[0]].sentence]
-    if score < DOUBTFUL_BELOW and not signs:
-        message = "No one passage of the text puts these words together."
-        signs = [Sign.of("scattered", "joined", message, [span])]
-    signs.sort(key=lambda sign: -weights().get(sign.cause, 0))
+    score = _rounded(support(seen.features))
+    is_doubtful = score < DOUBTFUL_BELOW
+    signs = sorted(signs, key=lambda sign: -weights().get(sign.cause, 0))
+    if is_doubtful:
+        signs += _further_reasons(seen)
+    elif entailment is not None and entailment >= _ENTAILED:
+        signs = [sign for sign in signs if sign.finding.kind != "unsourced"]  # a paraphrase
     runs = [run for run in aligned.runs if len(run) > 1 or summary.keys(run)]
     return CheckedSentence(
-        text=summary.text[slice(*span)],
-        span=span,
-        support=round(score, 4),
-        doubtful=score < DOUBTFUL_BELOW,
+        text=summary.text[slice(*aligned.span)],
+        span=aligned.span,
+        support=score,
+        doubtful=is_doubtful,
         evidence=tuple(source.spans[sentence] for sentence in aligned.evidence),
         matches=tuple(
             (summary.span(run[0], run[-1]), source.span(links[run[0]], links[run[-1]]))
             for run in runs
         ),
         findings=tuple(sign.finding for sign in signs),
+        entailment=None if entailment is None else _rounded(entailment),
     )
+
+
+def _rounded(value: float) -> float:
+    return float(f"{value:.4g}")  # by significant digits, so that the worst keep their order
+
+
+def _further_reasons(seen: Seen) -> Iterator[Sign]:
+    """What is too slight to report alone, but says why a sentence is doubtful."""
+    aligned, signs, entailment = seen
+    summary = aligned.summary
+    new = new_words(aligned)
+    if new and not any(sign.cause == "new_words" for sign in signs):
+        yield unsourced_sign(summary, new)
+    elif not signs and (again := reused(aligned)):
+        message = f"Has {summary.quote(again[0])} more often than its evidence does."
+        yield Sign.of("reused", "joined", message, [summary.span(again[0])])
+    elif not signs and (apart := strangers(aligned)):
+        first, second = apart[0]
+        message = f"No sentence of the text has both {summary.quote(first)} and "
+        spans = [summary.span(second), summary.span(first)]
+        yield Sign.of("strangers", "joined", f"{message}{summary.quote(second)}.", spans)
+    elif not signs and (entailment is None or entailment >= _ENTAILED):
+        yield Sign.of("outside", "joined", "No one sentence of the text says this.", [aligned.span])
+    if entailment is not None and entailment < _ENTAILED:
+        message = "By the entailment model, this does not follow from the evidence."
+        yield Sign.of("not_entailed", "unsourced", message, [aligned.span])

@@ -1,152 +1,116 @@
-"""Names, numbers and dates that the evidence lacks, and other words with no source."""
+"""Names, numbers and dates that the evidence lacks.
 
+A rival is another of the kind, that stands in the text where this one stands in the summary.
+"""
+
+from collections import Counter
 from collections.abc import Iterator
-from itertools import groupby
 
 from summ_core.check.alignment import Aligned
-from summ_core.check.lexicon import LIGHT, alike, is_verb_like, stem, stem_set, word_set
-from summ_core.check.passage import Passage, Term
+from summ_core.check.lexicon import DAYS, LIGHT, MONTHS, ROLES, alike, is_verb_like, root, word_set
+from summ_core.check.mentions import is_in_text, kind_of, mentions
+from summ_core.check.passage import MOST_PLACES, Passage
+from summ_core.check.referents import PERSONAL, STANDS_FOR, is_verb, person_in, subject_of
 from summ_core.check.support import Sign
-from summ_core.text.english import common_words
-from summ_core.text.tokens import UNKNOWN_WORD
 
-_MONTHS = stem_set(
-    "january february march april may june july august september october november december"
-)
-_DAYS = stem_set("monday tuesday wednesday thursday friday saturday sunday")
-_ALSO_VERBS = word_set("march marched marches marching may")
 _ABOVE = word_set("over than least above")
 _ROUGHLY = _ABOVE | word_set("about around nearly almost roughly approximately some under to")
 _ROUNDING = 0.12
-_MOST_PLACES = 50
 _NEAR = 4  # words
 
 
 def wrong_facts(aligned: Aligned) -> Iterator[Sign]:
     source, summary = aligned.source, aligned.summary
-    for kind, words in _facts(aligned):
-        missing = [i for i in words if not _is_in_text(aligned, i)]
-        rival = _rival(aligned, kind, words)
-        if missing and not _is_rounded(aligned, words[0]):
-            if kind == "name" and len(missing) < len(words) and _is_filled_in(aligned, missing):
-                continue
-            cause = "new_name" if kind == "name" else "new_number"
-            message = f"The text does not have {summary.quote(missing[0], missing[-1])}."
-            words = missing
-        elif not missing and rival and not _belongs(aligned, kind, words, rival):
-            cause = "moved_name" if kind == "name" else "moved_number"
-            message = f"The text has {summary.quote(words[0], words[-1])}, but not here."
-        else:
+    for kind, words in mentions(aligned):
+        missing = [i for i in words if not is_in_text(aligned, i)]
+        if _is_rounded(aligned, words[0]) or summary.keys(missing or words) <= LIGHT | ROLES:
             continue
-        theirs = [source.span(rival[0], rival[-1])] if rival else []
+        if kind == "name":
+            cause, rival = _judge_name(aligned, words, missing)
+        else:
+            cause, rival = _judge_number(aligned, words[0], bool(missing))
+        if cause is None:
+            continue
+        first, last = (missing or words)[0], (missing or words)[-1]
+        ours = summary.quote(first, last)
+        message = (
+            f"The text does not have {ours}." if missing else f"The text has {ours}, but not here."
+        )
         if rival:
             message += f" The evidence says {source.quote(rival[0], rival[-1])}."
-        yield Sign.of(cause, kind, message, [summary.span(words[0], words[-1])], theirs)
+        theirs = [source.span(rival[0], rival[-1])] if rival else []
+        yield Sign.of(cause, kind, message, [summary.span(first, last)], theirs)
 
 
-def new_words(aligned: Aligned) -> list[int]:
-    """The words that need a source and have none, names and numbers aside."""
-    facts = {i for _, words in _facts(aligned) for i in words}
-    terms = aligned.summary.terms
-    return [
-        i
-        for i in aligned.content
-        if i not in facts and terms[i].key not in LIGHT and not _is_in_text(aligned, i)
-    ]
+def _judge_number(aligned: Aligned, position: int, is_new: bool) -> tuple[str | None, range | None]:
+    source, summary = aligned.source, aligned.summary
+    key, shape = summary.terms[position].key, _shape(summary, position)
+    # The alignment may have gone elsewhere for this very number, so all candidates are searched.
+    sentences = dict.fromkeys([*aligned.evidence, *aligned.candidates])
+    others = (i for x in sentences for i in source.sentences[x] if source.terms[i].key != key)
+    rivals = (i for i in others if kind_of(source, i) and _shape(source, i) == shape)
+    place = next((i for i in rivals if _counts_the_same(aligned, position, i)), None)
+    rival = None if place is None else range(place, place + 1)
+    if is_new:
+        return "new_number", rival
+    return (
+        "moved_number" if rival and not _number_belongs(aligned, position, rival[0]) else None
+    ), rival
 
 
-def unsourced(aligned: Aligned) -> Iterator[Sign]:
-    """One plain word in a reworded sentence is a writer's choice, and is let pass."""
-    summary, new = aligned.summary, new_words(aligned)
-    is_odd = any(
-        summary.terms[i].word not in common_words() or _replaces_a_word(aligned, i) for i in new
-    )
-    if is_odd or len(new) > 1 or 3 * len(new) >= max(1, len(aligned.content)):
-        yield unsourced_sign(summary, new)
-
-
-def unsourced_sign(summary: Passage, positions: list[int]) -> Sign:
-    groups = groupby(enumerate(positions), lambda pair: pair[1] - pair[0])
-    runs = [[i for _, i in group] for _, group in groups]
-    quotes = list(dict.fromkeys(summary.quote(run[0], run[-1]) for run in runs))
-    listed = ", ".join(quotes[:5]) + f" and {len(quotes) - 5} more" * (len(quotes) > 5)
-    spans = [summary.span(run[0], run[-1]) for run in runs]
-    return Sign.of("new_words", "unsourced", f"No source in the text for {listed}.", spans)
-
-
-def _kind(passage: Passage, position: int, names: frozenset[str] = frozenset()) -> str | None:
+def _shape(passage: Passage, position: int) -> tuple[object, ...]:
     term = passage.terms[position]
-    if _is_calendar_word(term):
-        return "date"
-    if term.value is not None:
-        beside = passage.terms[max(0, position - 1) : position + 2]
-        is_day = term.value <= 31 and any(t.key in _MONTHS for t in beside if _is_calendar_word(t))
-        is_year = 1500 < term.value < 2100 and term.word.isdigit()
-        return "date" if is_day or is_year else "number"
-    if term.word[0].isdigit():
-        return "number"
-    return "name" if term.is_name or (term.key in names and term.is_content) else None
-
-
-def _is_calendar_word(term: Term) -> bool:
-    return term.key in _DAYS or (
-        term.key in _MONTHS and (term.is_name or term.word not in _ALSO_VERBS)
+    is_ordinal = term.word.endswith(("st", "nd", "rd", "th"))
+    return (
+        kind_of(passage, position),
+        term.key in DAYS,
+        term.key in MONTHS,
+        term.value and is_ordinal,
     )
 
 
-def _facts(aligned: Aligned) -> Iterator[tuple[str, list[int]]]:
-    """Each name, number and date. A summary in lower case gets its names from the text."""
-    summary, name = aligned.summary, list[int]()
-    for i in aligned.positions:
-        kind = _kind(summary, i, aligned.source.names)
-        if i == aligned.positions[0] and not kind and _opens_with_new_name(aligned):
-            kind = "name"
-        if name and (kind != "name" or summary.terms[i].after_pause):
-            yield "name", name
-            name = []
-        if kind == "name":
-            name.append(i)
-        elif kind:
-            yield kind, [i]
-    if name:
-        yield "name", name
-
-
-def _opens_with_new_name(aligned: Aligned) -> bool:
-    first, source = aligned.positions[0], aligned.source
-    term = aligned.summary.terms[first]
-    if not (aligned.summary.text[term.start].isupper() and term.is_content):
-        return False
-    if term.word == UNKNOWN_WORD or term.key in source.places or term.word.endswith(("s", "ly")):
-        return False
-    return any(source.terms[i].is_name for i in aligned.slots(first))
-
-
-def _is_in_text(aligned: Aligned, position: int) -> bool:
-    source, terms = aligned.source, aligned.summary.terms
-    term = terms[position]
-    if term.word == UNKNOWN_WORD:
-        return False
-    if aligned.has_source(position) or term.word.replace(".", "") in source.initials:
-        return True
-    if term.is_name:  # the text may have only the initials
-        name = aligned.summary.name_at(position)
-        letters = "".join(terms[i].word[0] for i in name)
-        if any(letters[i : i + n] in source.names for n in (2, 3, 4) for i in range(len(name) - 1)):
+def _counts_the_same(aligned: Aligned, position: int, place: int) -> bool:
+    """Whether two numbers have a content word beside them in common, with no pause between."""
+    source, summary, links = aligned.source, aligned.summary, aligned.links
+    if place in aligned.taken and links.get(position) not in aligned.slots(
+        aligned.taken[place], reach=2
+    ):
+        return False  # the summary has the other too, and has not swapped them
+    for step in (1, -1):
+        ours, theirs = _next_content(summary, position, step), _next_content(source, place, step)
+        if ours is None or theirs is None:
+            continue
+        is_unit = ours - position == theirs - place == 1 and summary.terms[ours].key not in LIGHT
+        if links.get(ours) == theirs or (
+            is_unit and summary.terms[ours].key == source.terms[theirs].key
+        ):
             return True
-    # One writes "fire fighter" and the other "firefighter".
-    beside = [terms[i].word for i in (position - 1, position + 1) if i in aligned.positions]
-    compounds = stem_set(" ".join(f"{x}{term.word} {term.word}{x}" for x in beside))
-    halves = ((term.word[:n], term.word[n:]) for n in range(2, min(12, len(term.word) - 1)))
-    return term.value is None and (
-        any(key in source.places for key in compounds)
-        or any((stem(a), stem(b)) in source.pairs for a, b in halves)
-    )
+    return all(links.get(position - n) == place - n for n in (1, 2))
 
 
-def _is_filled_in(aligned: Aligned, missing: list[int]) -> bool:
-    """A title is no new name."""
-    return all(aligned.summary.terms[i].key in LIGHT for i in missing)
+def _next_content(passage: Passage, position: int, step: int) -> int | None:
+    for i in range(position + step, position + step * _NEAR, step):
+        if i not in passage.sentence_at(position) or passage.terms[max(i, i - step)].after_pause:
+            return None
+        if passage.terms[i].is_content:
+            return i
+    return None
+
+
+def _number_belongs(aligned: Aligned, position: int, rival: int) -> bool:
+    """Whether the text too puts it with the words around it."""
+    source, summary = aligned.source, aligned.summary
+    places = source.places.get(summary.terms[position].key, [])[:MOST_PLACES]
+    main = source.sentences[aligned.evidence[0]] if aligned.evidence else range(0)
+    if not places or (rival not in main and any(place in main for place in places)):
+        return True
+    if _is_better_placed(aligned, places, rival):
+        return True
+    if any(position in run and len(summary.keys(run)) > 1 for run in aligned.runs):
+        return True
+    before, after = _neighbours(aligned, [position])
+    wanted = summary.keys(after if after == [position + 1] else before + after)
+    return any(_has_all(source, _around(source, x, _NEAR - 1), wanted) for x in places)
 
 
 def _is_rounded(aligned: Aligned, position: int) -> bool:
@@ -154,7 +118,7 @@ def _is_rounded(aligned: Aligned, position: int) -> bool:
     source, terms = aligned.source, aligned.summary.terms
     value = terms[position].value
     before = {terms[i].word for i in (position - 1, position - 2) if i in aligned.positions}
-    if not value or before.isdisjoint(_ROUGHLY) or _kind(aligned.summary, position) == "date":
+    if not value or before.isdisjoint(_ROUGHLY) or kind_of(aligned.summary, position) == "date":
         return False
     is_floor = not before.isdisjoint(_ABOVE) and before.isdisjoint({"less", "fewer"})
     values = (source.terms[i].value for x in aligned.evidence for i in source.sentences[x])
@@ -165,56 +129,95 @@ def _is_rounded(aligned: Aligned, position: int) -> bool:
     )
 
 
-def _rival(aligned: Aligned, kind: str, words: list[int]) -> range | None:
-    """Another of its kind, that stands in the evidence where this one stands in the summary."""
+def _judge_name(
+    aligned: Aligned, words: list[int], missing: list[int]
+) -> tuple[str | None, range | None]:
+    source, ours = aligned.source, missing or words
+    names = (
+        source.name_at(x) for x in aligned.slots(ours[0], ours[-1]) if kind_of(source, x) == "name"
+    )
+    keys = aligned.summary.keys(ours)
+    fits = {name: _fit(aligned, ours, name) for name in names if keys.isdisjoint(source.keys(name))}
+    rival = max(fits, key=fits.__getitem__, default=None)
+    is_close = rival is not None and fits[rival] >= _NEAR
+    if missing:
+        # With no rival, a longer name may only be filled in: Tom Hanks for Hanks.
+        cause = "new_name" if is_close or len(missing) == len(words) else "longer_name"
+        return cause, rival if is_close else None
+    if rival is None or fits[rival] < 2:
+        rival = _other_person(aligned, words)
+    if rival is None or _name_belongs(aligned, words, rival):
+        return None, None
+    return "moved_name" if is_close else "absent_name", rival
+
+
+def _fit(aligned: Aligned, words: list[int], rival: range) -> int:
+    """How much of what surrounds a name surrounds its rival: 1 a word, and 2 a content word."""
+    source, terms = aligned.source, aligned.summary.terms
+    if any(aligned.links.get(i) in rival for i in (words[0] - 1, words[-1] + 1)):
+        return _NEAR  # the rest of the name is the same
+    if _changes_role(aligned, words, rival):
+        return _NEAR
+    weight = content = 0
+    for ours, theirs, step in ((words[0], rival[0], -1), (words[-1], rival[-1], 1)):
+        for distance in range(step, step * (_NEAR + 1), step):
+            if aligned.links.get(ours + distance) != theirs + distance:
+                break
+            gap = max(distance, distance - step)
+            if source.terms[theirs + gap].after_pause > terms[ours + gap].after_pause:
+                break  # the rival only ends an aside
+            weight, content = weight + 1, content + terms[ours + distance].is_content
+    # "The Arizona Democrat" may be anyone.
+    is_described = (source.terms[rival[0] - 1].word == "the") != (terms[words[0] - 1].word == "the")
+    is_beside = source.terms[rival[-1]].key in aligned.keys
+    return 0 if is_described or is_beside or not content else weight + content
+
+
+def _other_person(aligned: Aligned, words: list[int]) -> range | None:
+    """Whom the evidence for the words after a person's name is about, if it lacks that person."""
     source, summary = aligned.source, aligned.summary
-    ours = summary.keys(words)
-    for place in aligned.slots(words[0], words[-1], reach=1 if kind == "name" else 3):
-        is_like = _kind(source, place) == kind and _shape(source, place) == _shape(
-            summary, words[0]
-        )
-        if not is_like or aligned.shares[source.terms[place].sentence] < 2:
-            continue
-        rival = source.name_at(place) if kind == "name" else range(place, place + 1)
-        if ours.isdisjoint(source.keys(rival)) and (
-            kind == "name" or place not in aligned.taken or _is_swapped(aligned, words[0], place)
-        ):
-            return rival
+    after = words[-1] + 1
+    if summary.terms[words[-1]].key not in source.people or after not in aligned.positions:
+        return None
+    if not is_verb(summary, after) or words[0] not in subject_of(summary, aligned.positions):
+        return None
+    deed = [i for i in aligned.content if i >= after and summary.terms[i].key not in source.names]
+    linked = [source.terms[aligned.links[i]].sentence for i in deed[:6] if i in aligned.links]
+    for sentence, count in Counter(linked).most_common(1):
+        positions = source.sentences[sentence]
+        person = person_in(source, subject_of(source, positions))
+        ours = set().union(*map(source.other_names, summary.keys(words)))
+        has_pronoun = any(STANDS_FOR.get(source.terms[i].word) in PERSONAL for i in positions)
+        if count > 2 and person and not has_pronoun and ours.isdisjoint(source.keys(positions)):
+            return person if aligned.keys.isdisjoint(source.keys(person)) else None
     return None
 
 
-def _shape(passage: Passage, position: int) -> tuple[bool, bool, bool]:
-    term = passage.terms[position]
-    return term.key in _DAYS, term.key in _MONTHS, term.value is None
-
-
-def _is_swapped(aligned: Aligned, position: int, place: int) -> bool:
-    return aligned.links.get(position) in aligned.slots(aligned.taken[place])
-
-
-def _belongs(aligned: Aligned, kind: str, words: list[int], rival: range) -> bool:
-    """Whether the text too puts it with the words around it, or it is the rival by another name."""
+def _name_belongs(aligned: Aligned, words: list[int], rival: range) -> bool:
+    """Whether it is the rival by another name, or the text too puts it with the words around it."""
     source, summary = aligned.source, aligned.summary
-    places = [x for i in words for x in source.places.get(summary.terms[i].key, [])[:_MOST_PLACES]]
-    if not places:
-        return True  # it is there in other words
-    if kind == "name":
-        theirs = source.keys(rival)
-        if any(not theirs.isdisjoint(source.keys(source.name_at(x))) for x in places):
-            return True
-        if any(not alike(key).isdisjoint(theirs) for key in summary.keys(words)):
-            return True
-        if any(x in source.sentence_at(rival[0]) for x in places):
-            return not _changes_role(aligned, words, rival)
-    before = [i for i in aligned.content if i < words[0]][-1:]
-    after = [i for i in aligned.content if i > words[-1]][:1]
-    if kind == "name":
-        wanted = summary.keys(before + after)
-        return any(
-            len(wanted & source.keys(_around(source, x, 2 * _NEAR))) == len(wanted) for x in places
+    ours, theirs = summary.keys(words) - ROLES, source.keys(rival) - ROLES
+    places = [x for key in ours for x in source.places.get(key, [])[:MOST_PLACES]]
+    spelt = {"".join(source.terms[i].word[0] for i in rival), *map(root, theirs)}
+    if (
+        not (places and theirs)
+        or "".join(summary.terms[i].word[0] for i in words) in theirs
+        or any(
+            root(key) in spelt or (source.other_names(key) | alike(key)) & theirs for key in ours
         )
-    wanted = summary.keys(after if after and after[0] == words[-1] + 1 else before + after)
-    return any(wanted <= source.keys(_around(source, x, _NEAR - 1)) for x in places)
+    ):
+        return True
+    if beside := [x for x in places if x in source.sentence_at(rival[0])]:
+        # With no verb between them, they may be a list, or a town and its country.
+        between = (range(*sorted((x, rival[0]))) for x in beside)
+        is_apart = all(any(is_verb(source, i) for i in x) for x in between)
+        is_left_out = theirs.isdisjoint(aligned.keys) and _fit(aligned, words, rival) > _NEAR
+        return not (_changes_role(aligned, words, rival) or (is_apart and is_left_out))
+    if _is_better_placed(aligned, places, rival[0]):
+        return True
+    before, after = _neighbours(aligned, words)
+    wanted = summary.keys(before + after)
+    return any(_has_all(source, _around(source, x, 2 * _NEAR), wanted) for x in places)
 
 
 def _changes_role(aligned: Aligned, words: list[int], rival: range) -> bool:
@@ -223,18 +226,30 @@ def _changes_role(aligned: Aligned, words: list[int], rival: range) -> bool:
     verb = words[-1] + 1
     if aligned.links.get(verb) != rival.stop or not is_verb_like(terms[verb].word):
         return False
-    places = (x for x in source.sentence_at(rival[0]) if source.terms[x].key == terms[verb - 1].key)
-    return all(x > rival.stop for x in places)
+    places = [x for x in source.sentence_at(rival[0]) if source.terms[x].key == terms[verb - 1].key]
+    return min(places, default=0) > rival.stop
+
+
+def _is_better_placed(aligned: Aligned, places: list[int], rival: int) -> bool:
+    """Whether another sentence that has it shares as much with the summary as the rival's does."""
+    source, ours = aligned.source, aligned.source.keys(places)
+    keys = aligned.summary.keys(aligned.content) - ours
+    theirs = source.sentence_at(rival)
+    shared = (len(keys & source.keys(x)) for x in set(map(source.sentence_at, places)) - {theirs})
+    return max(shared, default=0) >= max(2, len(keys & source.keys(theirs)) - 1)
+
+
+def _neighbours(aligned: Aligned, words: list[int]) -> tuple[list[int], list[int]]:
+    """The nearest content word on each side that the text has, if there is one."""
+    known = [i for i in aligned.content if aligned.summary.terms[i].key in aligned.source.places]
+    return [i for i in known if i < words[0]][-1:], [i for i in known if i > words[-1]][:1]
+
+
+def _has_all(source: Passage, positions: range, wanted: set[str]) -> bool:
+    keys = source.keys(positions)
+    return all(key in keys or alike(key) & keys for key in wanted)
 
 
 def _around(passage: Passage, place: int, reach: int) -> range:
     sentence = passage.sentence_at(place)
     return range(max(sentence[0], place - reach), min(sentence.stop, place + reach + 1))
-
-
-def _replaces_a_word(aligned: Aligned, position: int) -> bool:
-    """Whether all around it is copied, with another word in its place."""
-    before, after = aligned.links.get(position - 1), aligned.links.get(position + 1)
-    is_last = position == aligned.positions[-1]
-    fits = before is not None and (is_last or after == before + 2)
-    return fits and len(aligned.links) == len(aligned.positions) - 1

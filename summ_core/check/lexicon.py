@@ -44,7 +44,7 @@ _ALIKE = _groups(
     die kill fatal deadly fatality murder slay, injure hurt wound injury, arrest detain custody,
     win beat defeat victory triumph, buy purchase acquire, sell sale, begin start launch open,
     end finish conclude complete stop halt, close shut closure, approve pass back endorse approval,
-    reject refuse oppose deny dismiss, resign quit resignation, fire blaze flame,
+    reject refuse decline oppose deny dismiss, resign quit resignation, fire blaze flame,
     fire sack dismiss, find discover locate discovery uncover, show reveal indicate demonstrate,
     build construct construction, repair fix restore, help aid assist support, need require,
     ask request urge call seek demand, plan intend aim, expect predict forecast anticipate,
@@ -53,6 +53,11 @@ _ALIKE = _groups(
     hit strike, destroy ruin wreck, rescue save, leave depart, flee escape, choose pick select,
     create establish found form, receive get obtain, give provide offer grant, keep retain remain,
     cause trigger spark prompt, worry concern fear, criticise condemn slam criticism, try attempt,
+    challenge contest dispute, reply respond answer response, play portray, examine review assess,
+    move join transfer, award prize title honour crown, host stage hold, fine penalty punishment,
+    past previous, consecutive successive straight, surgery operation, link connect tie relate,
+    decide decision rule, struggle battle fight, novel book, online internet web, perform conduct,
+    damage harm hurt, attack assault, charge accuse indict, sue lawsuit, vote ballot poll,
     company firm business, worker employee staff, job position role post, home house property,
     car vehicle, boat ship vessel, plane aircraft jet, film movie, photo picture image photograph,
     police officer cop, lawyer attorney, doctor physician, researcher scientist expert,
@@ -73,7 +78,7 @@ _ALIKE = _groups(
 _OPPOSED = _groups(
     """
     rise/increase/climb/grow/raise/gain fall/drop/decline/decrease/cut/reduce, win lose,
-    approve/accept/pass reject, support/back oppose, open/reopen close/shut, buy sell,
+    approve/accept/pass/confirm reject, support/back oppose, open/reopen close/shut, buy sell,
     convict/guilty acquit/innocent, admit/confirm deny, allow ban, succeed fail, hire fire/sack,
     higher lower, more less/fewer, before after, above below, better/improve worse/worsen,
     best worst, largest/biggest smallest, highest lowest, oldest youngest, profit loss,
@@ -92,6 +97,7 @@ _LIGHT = """
     already several various multiple numerous nearly almost approximately roughly least
     become make take use go come put set lead result remain continue face call name know occur
     happen incident event situation issue person man woman new former old year time part way
+    express reach conclusion far carry give get see show total overall currently
     mr. mrs. ms. mr mrs ms ago per toward towards upon via like along behind away back well
     """
 
@@ -156,3 +162,18 @@ def _tables() -> tuple[dict[str, frozenset[str]], dict[str, frozenset[str]]]:
 
 
 LIGHT = stem_set(_LIGHT)
+MONTHS = stem_set(
+    "january february march april may june july august september october november december"
+)
+DAYS = stem_set("monday tuesday wednesday thursday friday saturday sunday")
+CALENDAR = MONTHS | DAYS
+# Words for people. The first could be said of anyone, so they don't tell two people apart.
+ANYONE = stem_set(
+    "man woman boy girl child baby teen teenager toddler youngster old suspect victim star person"
+)
+ROLES = stem_set(
+    """mother father son daughter wife husband brother sister driver officer student teacher doctor
+    nurse judge lawyer president mayor minister leader chief player coach manager actor actress
+    singer author spokesman spokeswoman owner worker pilot soldier captain king queen prince
+    princess pope governor senator director engineer farmer contractor inspector scientist"""
+)

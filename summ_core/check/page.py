@@ -46,6 +46,10 @@ def fragment(sections: Iterable[str], caveat: str) -> str:
     return f'<div class="{classes}">{_STYLE}{note}{"".join(sections)}</div>'
 
 
+def paragraph(text: str) -> str:
+    return f"<p>{escape(text)}</p>"
+
+
 def section(check: dict[str, Any], text: str, title: str = "Summary") -> str:
     """From a check's `to_dict` and the text that it was checked against."""
     parts = [f"<h2>{escape(title)} <span>support {check['score']:.2f}</span></h2>"]

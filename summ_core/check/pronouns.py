@@ -3,43 +3,19 @@
 from collections.abc import Iterator
 
 from summ_core.check.alignment import Aligned
-from summ_core.check.lexicon import is_verb_like, stem_set, word_set
-from summ_core.check.passage import Passage
+from summ_core.check.lexicon import ANYONE, word_set
+from summ_core.check.referents import (
+    PERSONAL,
+    STANDS_FOR,
+    antecedents,
+    people_among,
+    person_in,
+    subject_of,
+)
 from summ_core.check.support import Sign
 
-STANDS_FOR = {
-    word: forms.split()[0]
-    for forms in ("he him his himself", "she her hers herself", "they them their", "it its")
-    for word in forms.split()
-}
-_PERSONAL = ("he", "she")
-_PEOPLE = stem_set(
-    """man woman boy girl mother father son daughter wife husband brother sister child baby teen
-    teenager toddler old driver officer suspect victim student teacher doctor nurse judge lawyer
-    president mayor minister leader chief star player coach manager actor actress singer author
-    spokesman spokeswoman owner worker pilot soldier captain king queen prince princess pope"""
-)
 _EMPTY_IT = word_set("that to whether if how why when who")
-_LOOK_BACK = 6  # sentences
-
-
-def antecedents(source: Passage, place: int) -> list[int]:
-    """The words among which a pronoun's referent is likely to be."""
-    terms, sentence = source.terms, source.terms[place].sentence
-    group = STANDS_FOR[terms[place].word]
-    found = list(range(source.sentences[sentence][0], place))
-    if _names_someone(source, found) and group in _PERSONAL:
-        return found
-    for earlier in reversed(source.sentences[max(0, sentence - _LOOK_BACK) : sentence]):
-        found = [*earlier, *found]
-        opening = _subject(source, earlier)
-        goes_on = any(STANDS_FOR.get(terms[i].word) == group for i in opening)
-        is_quote = terms[earlier[0]].after_quote and not _names_someone(source, earlier)
-        if not (goes_on or is_quote) and (
-            group not in _PERSONAL or _names_someone(source, earlier)
-        ):
-            break
-    return found
+_REMEMBERED = 200  # words of the summary
 
 
 def pronoun_faults(aligned: Aligned, previous: Aligned | None) -> Iterator[Sign]:
@@ -55,17 +31,17 @@ def pronoun_faults(aligned: Aligned, previous: Aligned | None) -> Iterator[Sign]
 
 
 def _other_pronoun(aligned: Aligned, position: int) -> Sign | None:
-    """ "She" for "he", or the reverse."""
+    """Where the summary has "she" for "he", or the reverse."""
     source, summary = aligned.source, aligned.summary
     group = STANDS_FOR[summary.terms[position].word]
-    if group not in _PERSONAL or aligned.is_anchored(position):
+    if group not in PERSONAL or aligned.is_anchored(position):
         return None
-    other = _PERSONAL[group == "he"]
+    other = PERSONAL[group == "he"]
     evidence = [i for sentence in aligned.evidence for i in source.sentences[sentence]]
     groups = {i: STANDS_FOR.get(source.terms[i].word) for i in evidence}
     rivals = [i for i in aligned.slots(position) if groups.get(i) == other]
     if not rivals and not any(STANDS_FOR[x] == group for x in STANDS_FOR.keys() & source.words):
-        rivals = [i for i in evidence if groups[i] == other]
+        rivals = [i for i in evidence if groups[i] == other] or source.places.get(other, [])[1:]
     if not rivals:
         return None
     message = f"Says {summary.quote(position)} where the text says {source.quote(rivals[0])}."
@@ -76,66 +52,78 @@ def _other_pronoun(aligned: Aligned, position: int) -> Sign | None:
 def _lost_referent(aligned: Aligned, previous: Aligned | None, position: int) -> Sign | None:
     source, summary = aligned.source, aligned.summary
     group, place = STANDS_FOR[summary.terms[position].word], aligned.links.get(position)
-    opening = range(aligned.positions[0], position)
-    if summary.keys(opening) and (group not in _PERSONAL or not aligned.is_copy):
+    opening = summary.keys(range(aligned.positions[0], position))
+    is_subject = summary.terms[position].word in PERSONAL and summary.terms[position].after_pause
+    if opening and (not is_subject or opening & source.names):
         return None
-    if _names_someone(summary, opening, source.names) or _is_empty_it(aligned, position):
+    if people_among(source, opening) or _is_empty_it(aligned, position):
         return None
-    referents = antecedents(source, place) if place is not None else []
+    referents = [] if place is None else antecedents(source, place)
     if place is not None and not source.keys(referents):
         return None  # the text itself opens so
-    named = _first_name(source, referents) if group in _PERSONAL else None
-    theirs = [source.span(named[0], named[-1])] if named else []
-    ours, spans = summary.quote(position), [summary.span(position)]
+    named = person_in(source, referents) if group in PERSONAL else None
     if previous is None:
-        if summary.keys(opening) or _is_named_next(aligned, position):
+        if _is_named_next(aligned, position):
             return None
-        message = f"{ours} has nothing to refer to in the summary."
-        return Sign.of("no_referent", "pronoun", message, spans, theirs)
-    if place is None or summary.keys(opening) or _follows_on(previous, source, place, referents):
+        cause, fault = "no_referent", "has nothing to refer to in the summary."
+    elif (
+        place is None
+        or not aligned.is_anchored(position)
+        or _follows_on(previous, place, referents, group)
+    ):
         return None
-    subject = summary.keys(_subject(summary, previous.positions))
-    if group in _PERSONAL:
-        people = {source.terms[i].key for i in referents if _names_someone(source, [i])}
-        names = {key for key in subject if key in source.names or key in _PEOPLE}
-        before = summary.keys(range(max(0, position - 200), position))
-        if not people or not people.isdisjoint(names or before):
+    elif group not in PERSONAL:
+        if not previous.keys.isdisjoint(source.keys(referents)):
             return None
-        if names and not people.isdisjoint(previous.keys) and not names & source.names:
-            return None
-        if any(not people.isdisjoint(source.other_names(key)) for key in names):
-            return None
-    elif not previous.keys.isdisjoint(source.keys(referents)):
+        cause, fault = (
+            "unclear_referent",
+            "follows another sentence in the text, so its sense may change.",
+        )
+    elif found := _other_person(aligned, previous, referents):
+        cause, fault = found
+    else:
         return None
-    message = f"{ours} follows another sentence in the text, so it may mean someone else here."
-    if group not in _PERSONAL:
-        message = message.replace("someone", "something")
-    elif named:
-        message += f" There it follows {source.quote(named[0], named[-1])}."
-    return Sign.of("other_referent", "pronoun", message, spans, theirs)
+    message = f"{summary.quote(position)} {fault}"
+    if named:
+        message += f" In the text it follows {source.quote(named[0], named[-1])}."
+    theirs = [source.span(named[0], named[-1])] if named else []
+    return Sign.of(cause, "pronoun", message, [summary.span(position)], theirs)
 
 
-def _follows_on(previous: Aligned, source: Passage, place: int, referents: list[int]) -> bool:
-    """Whether the summary's last sentence comes from those that the pronoun looks back to."""
+def _other_person(
+    aligned: Aligned, previous: Aligned, referents: list[int]
+) -> tuple[str, str] | None:
+    """Whether a reader would take "he" or "she" for someone whom the text does not mean."""
+    source, summary, first = aligned.source, aligned.summary, aligned.positions[0]
+    meant = people_among(source, source.keys(referents))
+    meant = meant.union(*map(source.other_names, meant))
+    before = summary.keys(range(max(0, first - _REMEMBERED), first))
+    if not people_among(source, before) and not before & source.names:
+        return ("no_referent", "has no person to refer to in the summary.") if meant else None
+    subject = subject_of(summary, previous.positions)
+    taken = people_among(source, summary.keys(subject)) - ANYONE
+    if not taken or not meant - ANYONE or not meant.isdisjoint(taken):
+        return None
+    # A name and a description may be of one person.
+    if bool(taken & source.people) != bool(meant & source.people) and meant & before:
+        return None
+    is_plain = bool(taken & source.people) == bool(meant & source.people)
+    # Someone whom the text names far more often may well be meant, whoever stands between.
+    counts = [max(len(source.places.get(key, ())) for key in keys) for keys in (taken, meant)]
+    is_plain = is_plain and counts[0] <= 2 * counts[1] + 2
+    words = [i for i in subject if summary.terms[i].key in taken]
+    words = [i for n, i in enumerate(words) if i == words[0] + n]
+    fault = f"seems to mean {summary.quote(words[0], words[-1])} here."
+    return "other_referent" if is_plain else "unclear_referent", fault
+
+
+def _follows_on(previous: Aligned, place: int, referents: list[int], group: str) -> bool:
+    """Whether the summary's last sentence leads up to the pronoun as the text does."""
+    source, summary = previous.source, previous.summary
+    if STANDS_FOR.get(summary.terms[previous.positions[0]].word) == group:
+        return True  # that pronoun was judged in its turn
     first = source.terms[referents[0]].sentence
     return any(first <= x <= source.terms[place].sentence for x in previous.evidence[:1])
-
-
-def _subject(passage: Passage, sentence: range) -> range:
-    verbs = (i for i in sentence[1:] if is_verb_like(passage.terms[i].word))
-    return range(sentence[0], next(verbs, sentence.stop))
-
-
-def _names_someone(
-    passage: Passage, positions: range | list[int], names: frozenset[str] = frozenset()
-) -> bool:
-    terms = (passage.terms[i] for i in positions)
-    return any(term.is_name or term.key in _PEOPLE or term.key in names for term in terms)
-
-
-def _first_name(source: Passage, positions: list[int]) -> range | None:
-    subject = _subject(source, source.sentence_at(positions[0])) if positions else range(0)
-    return next((source.name_at(i) for i in subject if source.terms[i].is_name), None)
 
 
 def _is_empty_it(aligned: Aligned, position: int) -> bool:
@@ -146,7 +134,8 @@ def _is_empty_it(aligned: Aligned, position: int) -> bool:
 
 
 def _is_named_next(aligned: Aligned, position: int) -> bool:
-    """As in "In her speech, Lee said"."""
-    summary = aligned.summary
-    later = [i for i in aligned.positions if i > position and summary.terms[i].after_pause]
-    return position > aligned.positions[0] and _names_someone(summary, later, aligned.source.names)
+    """As in "In her speech, Lee said", and "He was kind, a friend said of Lee"."""
+    summary, source = aligned.summary, aligned.source
+    is_inner = position > aligned.positions[0] or summary.terms[position].after_quote
+    later = summary.keys(range(position, aligned.positions.stop))
+    return is_inner and bool(people_among(source, later) or later & source.names)

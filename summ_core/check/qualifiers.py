@@ -1,16 +1,20 @@
-"""Negations, attributions, hedges and conditions that a summary drops from the words it takes."""
+"""Negations, attributions, hedges and conditions that are dropped, and meanings turned round."""
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from summ_core.check.alignment import Aligned
 from summ_core.check.lexicon import opposites, stem_set, word_set
 from summ_core.check.passage import Passage
+from summ_core.check.referents import is_verb
 from summ_core.check.support import Sign
 
-_NOT = r"(?:not|n't)(?! (?:only|just|least|until)\b)|never|no(?! (?:doubt|matter|\d))|neither|nor"
-_NOT += r"|nobody|none|nothing|without"
+_NOT = (
+    r"(?:not|n't)(?! (?:only|just|least|until)\b)|never|neither|nor|nobody|none|nothing|without"
+    r"|no(?! (?:doubt|matter|more than|less than|fewer than|\d))"
+)
 _ACCUSERS = (
     r"(?:prosecutors?|prosecution|critics|opponents|accusers?|plaintiffs?|lawsuit|suit|complaint"
     r"|indictment|affidavit|activists|rebels|militants|rumou?rs?)"
@@ -32,7 +36,8 @@ def _cue(pattern: str) -> re.Pattern[str]:
 _NEGATIVE = stem_set(
     """not no never neither nor nobody none nothing without deny denial refuse refusal fail failure
     decline reject lack unable unlikely hardly barely rarely little few yet stop prevent avoid ban
-    miss rule dismiss absent free instead oppose cancel false wrong unclear unknown non against"""
+    miss rule dismiss absent free instead oppose cancel false wrong unclear unknown non against
+    less fewer short zero only"""
 )
 _REPORTED = stem_set(
     """allege allegedly allegation accuse accusation claim suspect suspicion reportedly report say
@@ -55,8 +60,9 @@ _QUALIFIERS = (
         "attribution",
         _cue(
             rf"(?:{_ACCUSERS} )?(?:alleg(?:es?|ed|ing)|claim(?:s|ed|ing)(?! (?:the|a|\d\S*) "
-            r"(?:lives|title|victory|win|prize)| responsibility))|allegedly|reportedly|supposedly"
-            rf"|purportedly|(?:accused|suspected|suspicion) of|{_ACCUSERS} (?:have |had )?{_SAYS}"
+            r"(?:lives|title|victory|win|prize|\d)| responsibility))|allegedly|reportedly"
+            r"|supposedly|purportedly"
+            rf"|(?:accused|suspected|suspicion) of|{_ACCUSERS} (?:have |had )?{_SAYS}"
             rf"|according to (?:\w+ ){{0,2}}{_ACCUSERS}|(?:rumou?red|said) to"
         ),
         _REPORTED,
@@ -68,79 +74,96 @@ _QUALIFIERS = (
             r"may|might|could(?! (?:not|n't|see|hear|be seen|be heard))|possibly|probably|perhaps"
             r"|potentially|apparently|likely|(?:appear|seem)(?:s|ed)? to|(?:believed|thought) to"
             r"|(?:expected|plans?|planned|planning|hopes?|hoped|hoping|aims?|intends?) to"
-            r"|considering|suggests?|possible"
+            r"|considering|suggests?"
         ),
         _UNSURE,
         "so it reads as certain",
     ),
     Qualifier(
         "condition",
-        _cue(r"(?<!even )(?<!as )if|unless|provided that|as long as|on condition that|subject to"),
+        _cue(
+            r"(?<!even )(?<!as )if(?! (?:not|any|anything)\b)|unless|provided that|as long as"
+            r"|on condition that|subject to"
+        ),
         stem_set("if unless provided condition long subject depend should when once pending until")
         | stem_set("whether without may might could otherwise"),
         "so it reads as unconditional",
     ),
 )
-_PLAIN_NOT = _cue(_NOT)
+_NEGATION = _QUALIFIERS[0].cue
 _ASKING = stem_set("ask know wonder see say sure clear unclear check determine decide ponder")
 _NEW_CLAUSE = word_set("but because while although though after before when who which whose")
 _INTENT = re.compile("expect|plan|aim|intend")
 
 
 def dropped_qualifiers(aligned: Aligned) -> Iterator[Sign]:
-    source, summary = aligned.source, aligned.summary
     for qualifier in _QUALIFIERS:
-        for sentence in aligned.evidence:
-            for cue in _find(qualifier.cue, source, source.sentences[sentence]):
-                scope = _scope(qualifier.kind, source, cue)
-                taken = _taken_from(aligned, qualifier.kind, scope)
-                if not taken or _is_kept(aligned, qualifier, cue, taken):
-                    continue
-                if qualifier.kind == "condition":
-                    cue = range(cue[0], _clause_after(source, cue[-1]).stop)
-                first = cue[0] - (source.terms[cue[0]].word == "n't")
-                message = f"Drops {source.quote(first, cue[-1])}, {qualifier.effect}."
-                spans = [summary.span(taken[0], taken[:3][-1])]
-                theirs = [source.span(first, cue[-1])]
-                yield Sign.of(qualifier.kind, qualifier.kind, message, spans, theirs)
-                break
-            else:
+        yield from islice(_dropped(aligned, qualifier), 1)
+
+
+def _dropped(aligned: Aligned, qualifier: Qualifier) -> Iterator[Sign]:
+    source, summary, kind = aligned.source, aligned.summary, qualifier.kind
+    for sentence in aligned.evidence:
+        for cue in _find(qualifier.cue, source, source.sentences[sentence]):
+            taken = _taken_from(aligned, kind, _scope(kind, source, cue))
+            if not taken or _is_kept(aligned, qualifier, cue, taken):
                 continue
-            break
+            first = _whole_word(source, cue[0])
+            last = _clause_after(source, cue[-1]).stop - 1 if kind == "condition" else cue[-1]
+            message = f"Drops {source.quote(first, last)}, {qualifier.effect}."
+            spans = [summary.span(taken[0], taken[:3][-1])]
+            yield Sign.of(kind, kind, message, spans, [source.span(first, last)])
 
 
-def reversals(aligned: Aligned) -> Iterator[Sign]:
-    """A negation that the evidence lacks, or a word's opposite in its place."""
+def added_negations(aligned: Aligned) -> Iterator[Sign]:
     source, summary, links = aligned.source, aligned.summary, aligned.links
-    evidence = [i for sentence in aligned.evidence for i in source.sentences[sentence]]
-    for cue in _find(_PLAIN_NOT, summary, aligned.positions):
-        head = [i for i in _clause_after(summary, cue[-1]) if summary.terms[i].is_content][:1]
-        if cue[0] in links or not head or head[0] not in links:
+    for cue in _find(_NEGATION, summary, aligned.positions):
+        head = next(
+            (i for i in _clause_after(summary, cue[-1]) if summary.terms[i].is_content), None
+        )
+        if cue[0] in links or head is None or head not in links:
             continue
-        sentence = source.sentence_at(links[head[0]])
-        near = range(max(sentence[0], links[head[0]] - 8), min(sentence.stop, links[head[0]] + 3))
-        if aligned.shares[source.terms[sentence[0]].sentence] > 1 and not any(
-            _is_negative(source.terms[i].key) for i in near
-        ):
-            first = cue[0] - (summary.terms[cue[0]].word == "n't" and cue[0] > 0)
+        if (
+            summary.terms[head - 1].key,
+            summary.terms[head].key,
+        ) in source.pairs and head - 1 == cue[0]:
+            continue  # the text negates this word elsewhere
+        place = links[head]
+        near = source.sentence_at(place)
+        is_close = aligned.is_anchored_before(place) and aligned.is_anchored(head)
+        if is_close:
+            near = range(max(near[0], place - 8), min(near.stop, place + 3))
+        elif aligned.shares[source.terms[place].sentence] < 3:
+            continue
+        if not any(_is_negative(source.terms[i].key) for i in near):
+            first = _whole_word(summary, cue[0])
             message = f"Adds {summary.quote(first, cue[-1])}, which the evidence does not have."
             spans = [summary.span(first, cue[-1])]
-            yield Sign.of("negation", "negation", message, spans, [source.span(links[head[0]])])
-    keys = {source.terms[i].key for i in evidence}
+            yield Sign.of("negation", "negation", message, spans, [source.span(place)])
+            return
+
+
+def opposite_words(aligned: Aligned) -> Iterator[Sign]:
+    source, summary = aligned.source, aligned.summary
     for i in aligned.positions:
-        key = summary.terms[i].key
-        if i in links and key in keys and aligned.is_anchored(i):
+        term = summary.terms[i]
+        if not opposites(term.key) or aligned.is_anchored(i):
             continue
-        for place in aligned.slots(i, reach=2) if opposites(key) else ():
+        for place in aligned.slots(i, reach=2):
             theirs = source.terms[place].key
-            near = range(max(0, place - 3), place)
-            negations = aligned.keys | {source.terms[x].key for x in near}
-            is_negated = not negations.isdisjoint({"not", "no", "never"})
-            if theirs in opposites(key) and theirs not in aligned.keys and not is_negated:
+            before = {source.terms[x].key for x in range(max(0, place - 3), place)}
+            is_negated = not (aligned.keys | before).isdisjoint({"not", "no", "never"})
+            if theirs in opposites(term.key) and theirs not in aligned.keys and not is_negated:
                 message = f"Says {summary.quote(i)} where the text says {source.quote(place)}."
-                spans = [summary.span(i)]
-                yield Sign.of("opposite", "negation", message, spans, [source.span(place)])
+                yield Sign.of(
+                    "opposite", "negation", message, [summary.span(i)], [source.span(place)]
+                )
                 break
+
+
+def _whole_word(passage: Passage, position: int) -> int:
+    """Where "didn't" starts, for its "n't"."""
+    return position - (passage.terms[position].word == "n't" and position > 0)
 
 
 def _find(cue: re.Pattern[str], passage: Passage, positions: range) -> Iterator[range]:
@@ -164,7 +187,7 @@ def _clause_after(passage: Passage, place: int) -> range:
 def _scope(kind: str, source: Passage, cue: range) -> list[int]:
     """The content words that a cue governs."""
     terms, sentence = source.terms, source.sentence_at(cue[0])
-    scope: list[int] | range = _clause_after(source, cue[-1])
+    scope = _clause_after(source, cue[-1])
     if kind == "condition":
         if any(terms[i].key in _ASKING for i in range(max(sentence[0], cue[0] - 2), cue[0])):
             return []  # "asked if" sets no condition
@@ -172,7 +195,9 @@ def _scope(kind: str, source: Passage, cue: range) -> list[int]:
         if cue[0] in pauses and scope.stop < sentence.stop:  # If it rains, the match is off.
             scope = range(scope.stop, _clause_after(source, scope.stop).stop)
         else:
-            scope = range(max(i for i in pauses if i < max(cue[0], sentence[0] + 1)), cue[0])
+            start = max(i for i in pauses if i < max(cue[0], sentence[0] + 1))
+            ands = (i for i in range(start, cue[0] - 1) if terms[i].word == "and")
+            scope = range(max((i for i in ands if is_verb(source, i + 1)), default=start), cue[0])
     elif kind == "attribution" and not source.keys(scope):  # ..., prosecutors alleged.
         scope = range(sentence[0], cue[0])
     return [i for i in scope if terms[i].is_content]
@@ -181,15 +206,21 @@ def _scope(kind: str, source: Passage, cue: range) -> list[int]:
 def _taken_from(aligned: Aligned, kind: str, scope: list[int]) -> list[int]:
     """The summary's words from a scope, if they are enough to restate it."""
     taken = [place for place in scope if place in aligned.taken]
-    if not taken or aligned.shares[aligned.source.terms[taken[0]].sentence] < 2:
+    if not taken or aligned.shares[aligned.source.terms[taken[0]].sentence] < min(
+        2, len(aligned.content)
+    ):
         return []
-    if kind in ("negation", "hedge"):
+    if kind == "hedge" and aligned.source.terms[scope[0] - 1].word in ("been", "be", "have"):
+        is_enough = taken[0] == scope[0]
+    elif kind in ("negation", "hedge"):
         is_enough = taken[0] == scope[0] and (
             len(taken) > 1 or aligned.is_anchored_before(taken[0])
         )
     else:
         plain = [place for place in taken if not aligned.source.terms[place].is_name]
-        is_enough = len(plain) >= 1 and (len(taken) >= 3 or 2 * len(taken) > len(scope))
+        is_enough = bool(plain) and (len(taken) > 3 or 2 * len(taken) >= len(scope))
+        if aligned.source.terms[scope[0] - 1].word == "of":  # only the doer is in doubt
+            is_enough = is_enough and aligned.is_anchored_before(scope[0] - 1)
     return sorted(aligned.taken[place] for place in taken) if is_enough else []
 
 

@@ -8,6 +8,7 @@ import typer
 
 from summ_core import __version__
 from summ_core.cli import options
+from summ_core.cli.check import check
 from summ_core.cli.evaluate import evaluate
 from summ_core.cli.explain import explain
 from summ_core.cli.models import models
@@ -28,7 +29,7 @@ commands = typer.Typer(
     rich_markup_mode=None,
 )
 commands.command("app")(with_plugin_option(serve))
-for command in (summarize, explain, models, evaluate, train, study):
+for command in (summarize, check, explain, models, evaluate, train, study):
     commands.command()(with_plugin_option(command))
 
 

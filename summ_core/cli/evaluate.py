@@ -1,25 +1,39 @@
 """`summscope evaluate`"""
 
+import os
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple, TypeVar
 
 from typer import Option
 
 from summ_core import processes
 from summ_core.api.catalogue import find_checkpoint, load, task_of
 from summ_core.api.function import LEAD_NAME
+from summ_core.check.accuracy import DEFAULT_ENTAILMENT
 from summ_core.checkpoint import records
 from summ_core.checkpoint.finding import DEFAULT_MODEL
 from summ_core.cli import options
+from summ_core.cli.check import Entailment, EntailmentModel
 from summ_core.cli.search_options import with_search_options
 from summ_core.errors import SummscopeError
 from summ_core.evaluation import corpus
 from summ_core.evaluation.corpus import Evaluation
-from summ_core.io.corpus import Example, read_corpus, read_outputs
+from summ_core.evaluation.figures import as_text, figures, notes, paired_tests
+from summ_core.evaluation.outputs import column_outputs, file_outputs, order_note
+from summ_core.io.corpus import Example, read_corpus
+from summ_core.io.tables.reading import is_table, read_table
+from summ_core.io.tables.table import Table
 from summ_core.metrics.rouge import ROUGES
 from summ_core.studies.results import pick_examples
+
+_Value = TypeVar("_Value")
+
+
+class _System(NamedTuple):
+    name: str
+    outputs: list[list[str]]  # each example's candidates
 
 
 @with_search_options
@@ -27,10 +41,16 @@ def evaluate(
     data: Annotated[Path, Option(help="A corpus of texts and references.")],
     model: options.Model = DEFAULT_MODEL,
     outputs: Annotated[
-        Path | None, Option(help="Score this file, one summary a line, in place of a model.")
+        Path | None,
+        Option(help="Score this file in place of a model: one summary a line, or a table."),
+    ] = None,
+    summary_column: Annotated[
+        list[str] | None,
+        Option(help="Score this column, of --outputs or else of --data. A second is compared."),
     ] = None,
     against: Annotated[
-        str | None, Option(metavar="MODEL", help="Also run a paired test against this model.")
+        str | None,
+        Option(metavar="OTHER", help="Add paired tests against a model, or a file of outputs."),
     ] = None,
     as_json: options.Json = False,
     max_bytes: Annotated[
@@ -45,38 +65,61 @@ def evaluate(
     ] = None,
     text_column: options.TextColumn = None,
     reference_column: options.ReferenceColumn = None,
+    sheet: options.Sheet = None,
+    entailment: Entailment = False,
+    entailment_model: EntailmentModel = None,
+    bertscore: Annotated[
+        bool, Option("--bertscore", help="Add BERTScore, from the pretrained extra.")
+    ] = False,
+    bertscore_model: Annotated[
+        str | None, Option(metavar="MODEL", help="Add BERTScore by this encoder.")
+    ] = None,
     *,
     settings: dict[str, Any],
 ) -> None:
-    """Score a model, or a file of summaries, with ROUGE."""
-    if record and (settings or outputs or max_bytes):
+    """Score a model, or another system's summaries, with ROUGE, BLEU and support."""
+    columns = summary_column or []
+    if record and (settings or outputs or columns or max_bytes):
         raise SummscopeError("--record scores a model as it is stored, with no other settings.")
     if record and model == LEAD_NAME:
         raise SummscopeError(f"{model} has no card to record scores in.")
+    if len(columns) + bool(against and columns) > 2:
+        raise SummscopeError("evaluate compares two systems; summscope check takes any number.")
     folder = find_checkpoint(model) if record else None
-    examples = read_corpus(data, task_of(model), text_column, reference_column)
-    examples = (pick_examples(examples, only) if only else examples)[:limit]
-    if not outputs:
-        examples = _with_references(examples, data)
+    set_aside = [] if outputs else columns
+    whole = read_corpus(data, task_of(model), text_column, reference_column, sheet, set_aside)
+    picked = pick_examples(whole, only) if only else whole
+    examples = picked[:limit] if outputs or columns else _with_references(picked[:limit], data)
+
+    systems: list[_System] = []
+    if outputs:
+        systems += (_from_file(outputs, column, picked, limit) for column in columns)
+        systems = systems or [_from_file(outputs, None, picked, limit)]
+    elif columns:
+        table = read_table(data, sheet=sheet)
+        systems += (_from_data(table, column, whole, examples) for column in columns)
+    if against and os.path.isfile(against):
+        column = columns[0] if outputs and columns and is_table(Path(against)) else None
+        written = _from_file(Path(against), column, picked, limit).outputs
+        systems.append(_System(Path(against).name, _of(examples, picked, written)))
+    metrics = ["bleu", f"support:{entailment_model or DEFAULT_ENTAILMENT * entailment}"]
+    metrics += [f"bertscore:{bertscore_model or ''}"] * bool(bertscore or bertscore_model)
     with processes.joined():
-        if outputs:
-            name, written = outputs.name, [[line] for line in read_outputs(outputs)[:limit]]
-        else:
-            name, written = _summaries(model, examples, settings)
-        result = corpus.score_outputs(written, examples, max_bytes)
-        baseline = None
-        if against:
-            _, written = _summaries(against, examples, settings)
-            baseline = corpus.score_outputs(written, examples, max_bytes)
-        report = {"model": name, **_report(result, baseline)}
+        if not (outputs or columns):
+            systems.insert(0, _from_model(model, examples, settings))
+        if against and len(systems) == 1:
+            systems.append(_from_model(against, examples, settings)._replace(name=against))
+        result, *others = (_scored(system, examples, max_bytes, metrics) for system in systems)
+        report = {"model": systems[0].name, **figures(result)}
+        for baseline in others:
+            report["against"] = paired_tests(result, baseline)
+            report["baseline"] = {"model": systems[1].name, **figures(baseline)}
         if as_json:
             options.print_json(report)
         else:
-            options.say(_table(report, max_bytes, against))
-        if result.without_summary:
-            options.tell(f"Note: {result.without_summary:,} texts have no summary, and score 0.")
-        if result.note:
-            options.tell(f"Note: {result.note}")
+            options.say(as_text(report, result.further, max_bytes))
+        for note in notes(result):
+            options.tell(f"Note: {note}")
         if folder and record and processes.rank() == 0:
             scores = {key: report[key] for key in ("examples", *ROUGES)}
             records.add_score(folder, records.Score(data=record, **scores))
@@ -93,58 +136,45 @@ def _with_references(examples: list[Example], data: Path) -> list[Example]:
     return kept
 
 
-def _summaries(
-    model: str, examples: Sequence[Example], settings: dict[str, Any]
-) -> tuple[str, list[list[str]]]:
+def _from_model(model: str, examples: Sequence[Example], settings: dict[str, Any]) -> _System:
     summarizer = load(model)
     with options.progress_bar() as bar:
         advance = partial(bar.advance, bar.add_task("Summarizing", total=len(examples)))
-        return summarizer.name, corpus.summarize_all(summarizer, examples, advance, **settings)
+        written = corpus.summarize_all(summarizer, examples, advance, **settings)
+    return _System(summarizer.name, written)
 
 
-def _report(result: Evaluation, baseline: Evaluation | None) -> dict[str, Any]:
-    from summ_core.metrics.bootstrap import interval, paired_difference
-
-    report = {
-        "examples": len(result.rows),
-        "without_summary": result.without_summary,
-        **{name: round(result.mean(name), 2) for name in result.rows[0]},
-        "intervals": {
-            name: [round(x, 2) for x in interval(result.column(name))] for name in ROUGES
-        },
-    }
-    if baseline:
-        tests = {
-            name: paired_difference(result.column(name), baseline.column(name)) for name in ROUGES
-        }
-        report["against"] = {name: test._asdict() for name, test in tests.items()}
-    return report
-
-
-def _table(report: dict[str, Any], max_bytes: int | None, against: str | None) -> str:
-    measure = f"recall at {max_bytes} bytes" if max_bytes else "F1"
-    lines = [f"{report['model']} on {report['examples']:,} examples: mean {measure} with stemming"]
-    for name in ROUGES:
-        low, high = report["intervals"][name]
-        lines.append(
-            f"ROUGE-{name[-1]}  {report[name]:5.2f}  (95%: {low:.2f} to {high:.2f}; precision "
-            f"{report[f'{name}_precision']:.2f}, recall {report[f'{name}_recall']:.2f})"
-            + "  rougeLsum"
-            * (name == "rougeL")
+def _from_file(
+    path: Path, column: str | None, examples: list[Example], limit: int | None
+) -> _System:
+    written = file_outputs(path, column, len(examples))
+    if len(written[:limit]) != len(examples[:limit]):
+        raise SummscopeError(
+            f"There are {len(written):,} outputs for {len(examples[:limit]):,} examples: "
+            f"{path} does not line up with the texts."
         )
-    statistics = (
-        "{words:.1f} words: {copy_rate:.1f}% copied, {repetition:.1f}% repeated, "
-        "{unknown_rate:.1f}% unknown; novel n-grams "
-        "{novel_1grams:.1f} / {novel_2grams:.1f} / {novel_3grams:.1f}%"
-    )
-    lines.append(statistics.format(**report))
-    if "candidates" in report:
-        variety = (
-            "Best of {candidates:.1f} candidates: {best_rouge1:.2f} / {best_rouge2:.2f} / "
-            "{best_rougeL:.2f}; distinct words {distinct_1grams:.1f}%, pairs {distinct_2grams:.1f}%"
-        )
-        lines.append(variety.format(**report))
-    for name, test in report.get("against", {}).items():
-        gain = "{mean:+.2f} (95%: {low:+.2f} to {high:+.2f}; p = {p_value:.3f})".format(**test)
-        lines.append(f"Against {against}, {name}: {gain}")
-    return "\n".join(lines)
+    return _lined_up(column or path.name, written[:limit], examples)
+
+
+def _from_data(table: Table, column: str, whole: list[Example], examples: list[Example]) -> _System:
+    return _lined_up(column, _of(examples, whole, column_outputs(table, column)), examples)
+
+
+def _of(some: list[Example], examples: list[Example], values: list[_Value]) -> list[_Value]:
+    """The values of some of the examples. Equal examples are told apart."""
+    by_example = {id(example): value for example, value in zip(examples, values, strict=False)}
+    return [by_example[id(example)] for example in some]
+
+
+def _lined_up(name: str, written: list[str], examples: list[Example]) -> _System:
+    if note := order_note(written, [example.text for example in examples]):
+        options.tell(f"Note: {name}: {note}")
+    return _System(name, [[summary] for summary in written])
+
+
+def _scored(
+    system: _System, examples: Sequence[Example], max_bytes: int | None, metrics: list[str]
+) -> Evaluation:
+    with options.progress_bar() as bar:
+        advance = partial(bar.advance, bar.add_task("Scoring", total=len(examples)))
+        return corpus.score_outputs(system.outputs, examples, max_bytes, metrics, advance)

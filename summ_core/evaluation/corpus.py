@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from hashlib import sha256
 from statistics import fmean
 from typing import Any
@@ -10,6 +10,7 @@ from typing import Any
 from summ_core import processes
 from summ_core.api.summarizer import Summarizer
 from summ_core.errors import SummscopeError
+from summ_core.evaluation.metrics import named_metric
 from summ_core.io.corpus import Example
 from summ_core.metrics.interface import score_metrics
 from summ_core.metrics.rouge import ROUGES, rouge
@@ -23,7 +24,7 @@ _HASHED_CHARACTERS = 400
 
 @dataclass(frozen=True)
 class Evaluation:
-    """Each example's figures, in percent but for lengths.
+    """Each example's figures, in percent but for lengths, and for support, which is from 0 to 1.
 
     `rouge1` is F1, or recall under a byte limit; `rouge1_f1` and its kin are always what they say.
     """
@@ -31,12 +32,18 @@ class Evaluation:
     rows: list[dict[str, float]]
     without_summary: int  # each scores 0
     note: str | None
+    further: tuple[str, ...] = ()  # the figures that came through the metric interface
+    pooled: dict[str, float] = field(default_factory=dict)  # corpus figures that are no means
 
     def column(self, name: str) -> list[float]:
         return [row[name] for row in self.rows]
 
     def mean(self, name: str) -> float:
         return fmean(self.column(name))
+
+    def totals(self) -> dict[str, float]:
+        """Each figure for the whole corpus."""
+        return {name: self.mean(name) for name in self.rows[0]} | self.pooled
 
 
 def evaluate(
@@ -67,18 +74,35 @@ def summarize_all(
 
 
 def score_outputs(
-    outputs: Sequence[list[str]], examples: Sequence[Example], max_bytes: int | None = None
+    outputs: Sequence[list[str]],
+    examples: Sequence[Example],
+    max_bytes: int | None = None,
+    metrics: Sequence[str] = (),
+    advance: Callable[[int], None] = lambda count: None,
 ) -> Evaluation:
+    """`metrics` asks for those that cost time, by the names that `named_metric` takes."""
+    asked = [named_metric(name) for name in metrics]
     if len(outputs) != len(examples):
         raise SummscopeError(f"There are {len(outputs):,} outputs for {len(examples):,} examples.")
     share = processes.own_share(list(zip(outputs, examples, strict=True)))
     has_several = any(len(candidates) > 1 for candidates in outputs)
-    scored = [_score(candidates[0], example, max_bytes) for candidates, example in share]
-    for (row, _), (candidates, example) in zip(scored, share if has_several else (), strict=False):
-        row |= _variety(candidates, example, max_bytes)
+    scored = []
+    for candidates, example in share:
+        row, note = _score(candidates[0], example, max_bytes)
+        row |= _variety(candidates, example, max_bytes) if has_several else {}
+        scored.append((row, score_metrics(candidates[0], *example, asked), note))
+        advance(processes.count())
     scored = processes.gathered(scored)
-    note = next((note for _, note in scored if note), None)
-    return Evaluation([row for row, _ in scored], sum(not x[0].strip() for x in outputs), note)
+    best, references = [x[0] for x in outputs], [example.references for example in examples]
+    return Evaluation(
+        rows=[further | row for row, further, _ in scored],
+        without_summary=sum(not summary.strip() for summary in best),
+        note=next((note for _, _, note in scored if note), None),
+        further=tuple(
+            name for row, further, _ in scored[:1] for name in further if name not in row
+        ),
+        pooled={name: pool(best, references) for name, _, pool in asked if pool},
+    )
 
 
 def example_key(example: Example) -> str:
@@ -115,5 +139,4 @@ def _score(output: str, example: Example, max_bytes: int | None) -> tuple[dict[s
         **{f"novel_{n}grams": share for n, share in enumerate(statistics.novel_ngrams, start=1)},
     }
     row |= {name: 100 * share for name, share in shares.items()}
-    row |= score_metrics(output, example.text, example.references)
     return row | {"words": statistics.words}, scores.note

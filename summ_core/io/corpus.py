@@ -18,6 +18,7 @@ from summ_core.io.tables.table import (
     filled,
     is_missing,
     join_synonyms,
+    plain_name,
     references_in,
 )
 
@@ -33,11 +34,17 @@ def read_corpus(
     text_column: str | None = None,
     reference_column: str | None = None,
     sheet: str | None = None,
+    output_columns: Sequence[str] = (),
 ) -> list[Example]:
-    """An empty cell is an empty text. Where there are both, `task` picks summaries or titles."""
+    """An empty cell is an empty text. Where there are both, `task` picks summaries or titles.
+
+    `output_columns` hold a system's summaries, so they are never taken for the references.
+    """
     table = filled(*open_table(path, None, sheet, limits.CORPUS_BYTES, limits.CORPUS_ROWS))
     for index, problem in table.problems.items():
         raise SummscopeError(f"{path}, {table.places[index]}: {problem}.")
+    set_aside = set(map(plain_name, output_columns)) - {plain_name(reference_column or "")}
+    table.columns = [column for column in table.columns if plain_name(column) not in set_aside]
     if not (text_column or reference_column):
         for tiers in (TEXT_NAMES, SUMMARY_NAMES, TITLE_NAMES):
             join_synonyms(table, tiers)

@@ -1,36 +1,65 @@
 """Further metrics. Evaluation, studies and the app report each beside ROUGE."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from math import isfinite
 from typing import NamedTuple
 
 from summ_core.errors import SummscopeError
+from summ_core.metrics.bertscore import bertscore
+from summ_core.metrics.bleu import corpus_bleu, sentence_bleu
 
-Scoring = Callable[[str, str, Sequence[str]], float]
+Scoring = Callable[[str, str, Sequence[str]], float | Mapping[str, float]]
+Pooling = Callable[[Sequence[str], Sequence[Sequence[str]]], float]
 
 
 class Metric(NamedTuple):
     name: str  # its key in JSON and in tables
-    score: Scoring
+    score: Scoring  # of a summary, its text and its references; or several figures, by their keys
+    pool: Pooling | None = None  # a corpus's figure, where that is not the mean
 
 
-METRICS: dict[str, Metric] = {}
+METRICS: dict[str, Metric] = {}  # the user's own, which are always scored
+BLEU = Metric("bleu", sentence_bleu, corpus_bleu)
+
+_TAKEN = (
+    "rouge1",
+    "rouge2",
+    "rougeL",
+    "words",
+    "examples",
+    "model",
+    "support",
+    "bleu",
+    "bertscore",
+)
 
 
 def add_metric(name: str, score: Scoring) -> None:
     """`score(summary, text, references)` gives a number. A corpus gets its mean."""
-    if name in METRICS:
+    if name in METRICS or name in _TAKEN:
         raise SummscopeError(f"There is already a metric named {name}.")
     METRICS[name] = Metric(name, score)
 
 
-def score_metrics(summary: str, text: str, references: Sequence[str]) -> dict[str, float]:
-    scores = {}
-    for name, score in METRICS.values():
+def bertscore_metric(model: str | None = None) -> Metric:
+    return Metric("bertscore", partial(bertscore, model=model) if model else bertscore)
+
+
+def score_metrics(
+    summary: str, text: str, references: Sequence[str], further: Iterable[Metric] = ()
+) -> dict[str, float]:
+    scores: dict[str, float] = {}
+    for name, score, _ in (*further, *METRICS.values()):
         try:
-            scores[name] = float(score(summary, text, references))
+            given = score(summary, text, references)
+            figures = given if isinstance(given, Mapping) else {name: given}
+            scores |= {key: float(value) for key, value in figures.items()}
+        except SummscopeError:
+            raise
         except Exception as error:  # the user's code may raise anything
             raise SummscopeError(f"The metric {name} failed: {error!r}.") from None
-        if not isfinite(scores[name]):
-            raise SummscopeError(f"The metric {name} gave {scores[name]}.")
+    for name, value in scores.items():
+        if not isfinite(value):
+            raise SummscopeError(f"The metric {name} gave {value}.")
     return scores

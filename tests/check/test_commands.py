@@ -1,0 +1,111 @@
+"""`summscope check`, and `summscope evaluate` on other systems' summaries."""
+
+import csv
+import json
+
+import pytest
+
+from app.examples import EXAMPLES
+from summ_core import check
+from tests.check.test_findings import STORY
+
+TRUE = "Helen Voss opened the Tarn bridge on Monday.\nRuth Amari thanked the 487 workers."
+FALSE = "Helen Voss opened the Tarn bridge on Monday.\nThe council approved the toll."
+
+
+def write_table(path, **columns):
+    with path.open("w", newline="", encoding="utf-8") as file:
+        csv.writer(file).writerows([columns, *zip(*columns.values(), strict=True)])
+    return path
+
+
+@pytest.fixture
+def table(tmp_path):
+    columns = {"reference": [TRUE] * 3, "summary": [TRUE] * 3, "other": [TRUE, FALSE, ""]}
+    return write_table(tmp_path / "systems.csv", text=[STORY] * 3, **columns)
+
+
+def test_check_prints_findings_json_or_a_page(summscope, tmp_path):
+    text, page = tmp_path / "story.txt", tmp_path / "check.html"
+    text.write_text(STORY)
+    code, output, remarks = summscope("check", text, "--summary", "-", stdin=FALSE)
+    assert (code, output.count("?")) == (0, 1)
+    assert "Drops “not”" in output
+    assert "not a verdict" in remarks
+    output = summscope("check", text, "--summary", "-", "--json", "--html", page, stdin=FALSE)[1]
+    assert json.loads(output) == check(STORY.strip(), FALSE).to_dict()
+    assert "Drops “not”" in page.read_text(encoding="utf-8")
+
+
+def test_check_takes_a_tables_columns_as_systems(summscope, table, tmp_path):
+    arguments = ["check", table, "--summary-column", "summary", "--summary-column", "other"]
+    _, output, remarks = summscope(*arguments, "--json", "--html", tmp_path / "page.html")
+    report = json.loads(output)
+    assert [(x["checked"], x["doubtful"]) for x in report["systems"].values()] == [(3, 0), (2, 1)]
+    assert report["systems"]["other"]["findings"]["negation"] == 1
+    assert report["rows"][5] == {"row": 3, "system": "other", "error": report["rows"][5]["error"]}
+    assert "other: The summary is empty" in remarks
+    assert (tmp_path / "page.html").read_text().split("<h2>")[1].startswith("Row 2, other")
+    assert "Row 2, other: Support 0." in summscope(*arguments)[1]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("check story.txt", "--summary FILE"),
+        ("check story.txt --summary empty.txt", "empty"),
+        ("check story.txt --summary one.txt --html one.txt", "would overwrite"),
+        ("check --summary -", "both come from standard input"),
+        ("check systems.csv --summary one.txt", "--summary-column"),
+        ("check systems.csv --summary-column gpt", "none named gpt"),
+        ("check systems.csv --summary-column text", "both texts and summaries"),
+        ("evaluate --data systems.csv --summary-column summary --against one.txt", "line up"),
+        (
+            "evaluate --data systems.csv --reference-column reference --outputs one.txt",
+            "1 outputs for 3",
+        ),
+        ("evaluate --data systems.csv --summary-column summary --record x", "--record"),
+    ],
+)
+def test_bad_input_gets_its_cause(summscope, table, monkeypatch, arguments, cause):
+    monkeypatch.chdir(table.parent)
+    for name, text in {"story": STORY, "empty": "", "one": "A bridge."}.items():
+        (table.parent / f"{name}.txt").write_text(text)
+    assert cause in summscope(*arguments.split())[0]
+
+
+def test_evaluate_compares_two_columns(summscope, table):
+    arguments = ["--data", table, "--summary-column", "summary", "--summary-column", "other"]
+    report = json.loads(summscope("evaluate", *arguments, "--json")[1])
+    true, false = check(STORY, TRUE).score, check(STORY, FALSE).score
+    assert (report["rouge1"], report["bleu"], report["support"]) == (100, 100, true)
+    assert report["baseline"]["finding_negation"] == pytest.approx(100 / 3, abs=0.01)
+    assert report["against"]["support"]["mean"] == pytest.approx(true - (true + false + 0) / 3)
+    output = summscope("evaluate", *arguments)[1]
+    assert f"Support  {true:.3f}" in output
+    assert "Against other, sentence_bleu: +" in output
+
+
+@pytest.mark.parametrize("header", ["summary", "gpt"])
+def test_outputs_in_a_table_are_rows_and_not_lines(summscope, tmp_path, header):
+    data = write_table(tmp_path / "data.csv", text=[STORY] * 2, reference=[TRUE, FALSE])
+    outputs = write_table(tmp_path / "outputs.csv", **{header: [TRUE, FALSE]})
+    lines = tmp_path / "lines.csv"  # one summary a line, as any suffix could always hold
+    lines.write_text("".join(x.replace("\n", ", ") + "\n" for x in (TRUE, FALSE)))
+    output = summscope(
+        "evaluate", "--data", data, "--outputs", outputs, "--against", lines, "--json"
+    )[1]
+    assert (json.loads(output)["rouge1"], json.loads(output)["baseline"]["rouge1"]) == (100, 100)
+
+
+def test_summaries_in_another_order_are_noticed(summscope, tmp_path):
+    texts = [example.text for example in EXAMPLES.values()]
+    leads = [text[:200] for text in texts]
+    table = write_table(
+        tmp_path / "t.csv", text=texts, reference=leads, a=leads, b=leads[1:] + leads[:1]
+    )
+    for command in (["check", table], ["evaluate", "--data", table]):
+        assert "line up" not in summscope(*command, "--summary-column", "a")[2]
+        assert (
+            "summary 1 reads like one of text 2" in summscope(*command, "--summary-column", "b")[2]
+        )
