@@ -11,6 +11,8 @@ from app.models import METHODS, catalogue
 from summ_core import SEARCH_SETTINGS
 
 FEWEST, MOST = 2, 4
+PASTED = "pasted"  # stands for a model in the column of a visitor's own summary
+CONSTRAINT = "copy_constraint"
 
 
 class Setting(NamedTuple):
@@ -24,11 +26,13 @@ LONGEST_SUMMARY, WIDEST_BEAM = (int(SETTINGS[name].highest) for name in ("max_le
 # Each decoder's settings. The first is the one that turns it on.
 DECODERS = {name: method.settings for name, method in METHODS.items() if method.settings}
 DECODER_SETTINGS = {name for settings in DECODERS.values() for name in settings}
+CARRIED_SETTINGS = {*DECODER_SETTINGS, CONSTRAINT}  # beside the length and the beam, on every page
 
 
 class Column(NamedTuple):
     model: str
     settings: dict[str, Any]
+    summary: str = ""  # a pasted one, which never goes into the URL
 
     @property
     def changes(self) -> list[str]:
@@ -51,7 +55,7 @@ def fitted(settings: Mapping[str, Any], model: str) -> dict[str, Any]:
 
 def read_columns(texts: Sequence[str]) -> list[Column]:
     """Unknown models and settings are left out, and the default columns fill any lack."""
-    columns = [_read_column(text) for text in texts if text.split(":")[0] in catalogue()]
+    columns = [_read_column(text) for text in texts if text.split(":")[0] in (PASTED, *catalogue())]
     defaults = [Column(name, {}) for name in ("article", "headline", "lead-3")]
     if not columns:
         return defaults
@@ -65,8 +69,10 @@ def _read_column(text: str) -> Column:
 
 def read_settings(texts: Iterable[Sequence[str]]) -> dict[str, Any]:
     """From names and values, each kept within its limits."""
-    settings = {}
+    settings: dict[str, Any] = {}
     for name, value in texts:
+        if name == CONSTRAINT:
+            settings[name] = value.lower() in ("true", "1")
         try:
             _, lowest, highest = SETTINGS[name]
             if isfinite(float(value)):

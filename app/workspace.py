@@ -6,8 +6,9 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from app.columns import (
-    DECODER_SETTINGS,
+    CARRIED_SETTINGS,
     LONGEST_SUMMARY,
+    PASTED,
     WIDEST_BEAM,
     Column,
     fitted,
@@ -54,7 +55,7 @@ def _read_url() -> None:
     high = _number(url.get("max_length"), state.length[1], LONGEST_SUMMARY)
     state.length = (min(low, high), high)
     state.beam_size = _number(url.get("beam_size"), state.beam_size, WIDEST_BEAM)
-    state.decoding = read_settings(each for each in url.items() if each[0] in DECODER_SETTINGS)
+    state.decoding = read_settings(each for each in url.items() if each[0] in CARRIED_SETTINGS)
 
 
 def write_url(page: str) -> None:
@@ -88,8 +89,17 @@ def open_inspect(column: Column) -> None:
     use_model(column.model)
     state, settings = st.session_state, column.settings
     state.beam_size = settings.get("beam_size", state.beam_size)
-    state.decoding = {name: value for name, value in settings.items() if name in DECODER_SETTINGS}
+    state.decoding = {name: value for name, value in settings.items() if name in CARRIED_SETTINGS}
     go_to("inspect")
+
+
+def open_word(section: int, word: int) -> None:
+    st.session_state.section, st.session_state.word_to_pin = section, word
+    go_to("inspect")
+
+
+def open_pasted(summary: str, model: str = DEFAULT_MODEL) -> None:
+    open_compare([Column(PASTED, {}, summary), Column(model, {})])
 
 
 def open_results(study: str) -> None:
@@ -148,6 +158,12 @@ def search_settings() -> dict[str, Any]:
     low, high = state.length
     settings = {"min_length": low, "max_length": high, "beam_size": state.beam_size}
     return fitted(settings | state.decoding, state.model)
+
+
+def changed_settings() -> dict[str, Any]:
+    """Those that differ from the model's own."""
+    stored = catalogue()[st.session_state.model].search or {}
+    return {name: value for name, value in search_settings().items() if value != stored.get(name)}
 
 
 def remembered(key: Hashable, compute: Callable[[], _Result]) -> _Result:

@@ -4,8 +4,9 @@ from typing import Any
 
 import streamlit as st
 
-from app.columns import DECODERS, SETTINGS, decoder_of
+from app.columns import CONSTRAINT, DECODERS, SETTINGS, decoder_of
 from app.models import METHODS, catalogue, sentence_case
+from summ_core import SEARCH_SETTINGS
 
 _PLAIN = "beam"
 
@@ -24,6 +25,12 @@ def decoder_controls(settings: dict[str, Any], model: str, key: str) -> None:
     def use_setting(name: str) -> None:
         settings[name] = state[f"{key}-{name}"]
 
+    if "pointer" in (info := catalogue()[model]).mechanisms:
+        title, about, *_ = SEARCH_SETTINGS[CONSTRAINT]
+        state[f"{key}-{CONSTRAINT}"] = ((info.search or {}) | settings).get(CONSTRAINT, False)
+        st.toggle(
+            title, key=f"{key}-{CONSTRAINT}", help=about, on_change=use_setting, args=[CONSTRAINT]
+        )
     state[f"{key}-decoder"] = chosen or _PLAIN
     st.selectbox(
         "Decoder",

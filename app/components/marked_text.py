@@ -1,18 +1,16 @@
-"""A summary above its article, with the copied words marked in both."""
+"""A summary above its article, with the copied words and the check's doubts marked in both."""
 
-from pathlib import Path
+from itertools import pairwise
 from typing import Any
 
-import streamlit as st
-
-from summ_core import Summary
-
-_HERE = Path(__file__).parent
-_JS = (_HERE / "marked_text.js").read_text(encoding="utf-8")
-_CSS = (_HERE / "marked_text.css").read_text(encoding="utf-8")
+from app.components.trace_view import viewer_component
+from summ_core import Check, Summary
 
 
-def marked_text(article: str, summary: Summary) -> None:
+def marked_text(
+    article: str, summary: Summary, check: Check | None, can_inspect: bool
+) -> int | None:
+    """The word at which a finding went wrong, if the visitor has just pressed one."""
     words = [
         {
             "text": word.text,
@@ -24,21 +22,33 @@ def marked_text(article: str, summary: Summary) -> None:
         }
         for word in summary.words
     ]
-    component = st.components.v2.component("marked_text", js=_JS, css=_CSS)
-    component(data={"summary": words, "article": article_pieces(article, summary)}, key="marked")
+    data = {
+        "summary": words,
+        "article": article_pieces(article, summary, check),
+        "check": check and check.to_dict(),
+        "canInspect": can_inspect,
+    }
+    mounted = viewer_component("marked_text")(
+        data=data, key="marked", on_picked_change=lambda: None
+    )
+    return mounted.picked
 
 
-def article_pieces(article: str, summary: Summary) -> list[dict[str, Any]]:
-    """The whole article in order. It is cut here since JavaScript counts emoji differently."""
-    spans = {word.span for word in summary.words if word.span and word.origin != "generated"}
+def article_pieces(article: str, summary: Summary, check: Check | None) -> list[dict[str, Any]]:
+    """The whole article, cut wherever a mark starts or ends."""
+    copied = {word.span for word in summary.words if word.span and word.origin != "generated"}
+    ends = {start: end for start, end in copied if start < end}
+    lit = [span for sentence in (check.sentences if check else ()) for span in sentence.evidence]
+    lit += [span for finding in (check.findings if check else ()) for span in finding.source_spans]
+    read = summary.characters_read
+    cuts = sorted({0, read, len(article), *(edge for span in (*copied, *lit) for edge in span)})
     pieces: list[dict[str, Any]] = []
-    done = 0
-    for start, end in sorted(span for span in spans if span[0] < span[1]):
-        gap = article[done:start]
-        pieces.append({"text": gap, "kind": "copied" if done and gap == " " else "plain"})
-        pieces.append({"text": article[start:end], "kind": "copied", "link": start})
-        done = end
-    read = max(done, summary.characters_read)
-    pieces.append({"text": article[done:read], "kind": "plain"})
-    pieces.append({"text": article[read:], "kind": "unread"})
-    return [piece for piece in pieces if piece["text"]]
+    link = None
+    for start, end in pairwise(cuts):
+        is_gap = link is not None and article[start:end] == " " and end in ends
+        link = start if start in ends else link if link is not None and start < ends[link] else None
+        kind = "copied" if is_gap or link is not None else "plain" if start < read else "unread"
+        pieces.append(
+            {"text": article[start:end], "span": (start, end), "kind": kind, "link": link}
+        )
+    return pieces

@@ -44,12 +44,17 @@ def _mount(name: str, key: str, data: dict[str, Any]) -> None:
     def keep() -> None:  # a component's own state is dropped on leaving the page
         st.session_state.views[key] = st.session_state[key]["view"]
 
-    script = _joined(".js") + Path(__file__).with_name(f"{name}.js").read_text(encoding="utf-8")
-    component = st.components.v2.component(name, js=script, css=_joined(".css"))
-    component(data=data, key=key, on_view_change=keep)
+    viewer_component(name)(data=data, key=key, on_view_change=keep)
+
+
+def viewer_component(name: str) -> Any:
+    """The viewer's script and styles, followed by those that have this name here."""
+    js, css = (Path(__file__).with_name(name + suffix) for suffix in (".js", ".css"))
+    styles = _joined(".css") + (css.read_text("utf-8") if css.exists() else "")
+    return st.components.v2.component(name, js=_joined(".js") + js.read_text("utf-8"), css=styles)
 
 
 @cache
 def _joined(suffix: str) -> str:
     assets = sorted((files("summ_core") / "explain" / "viewer").iterdir(), key=str)
-    return "\n".join(each.read_text("utf-8") for each in assets if each.name.endswith(suffix))
+    return "\n".join(path.read_text("utf-8") for path in assets if path.name.endswith(suffix))

@@ -11,7 +11,7 @@ from app.components.messages import reporting_errors, show_notes, show_warning
 from app.components.model_card import model_card
 from app.components.sections import offer_sections
 from app.models import catalogue, get_model
-from summ_core import Summary
+from summ_core import Check, Summary, SummscopeError
 
 
 def show() -> None:
@@ -50,10 +50,21 @@ def _show_result(article: str) -> None:
             type="tertiary",
             on_click="ignore",
         )
-    marked_text(article, summary)
+    check = workspace.remembered(("check", article, summary.text), lambda: _check(article, summary))
+    word = marked_text(article, summary, check, can_inspect=bool(catalogue()[name].mechanisms))
+    if word is not None:
+        section = summary.words[word].section
+        workspace.open_word(section, sum(x.section == section for x in summary.words[:word]))
     show_notes(summary.notes)
     if st.session_state.reference.strip():
         _show_rouge(summary, st.session_state.reference)
+
+
+def _check(article: str, summary: Summary) -> Check | None:
+    try:
+        return summ_core.check(article, summary)
+    except SummscopeError:  # the summary's notes say that it is not English
+        return None
 
 
 def _show_rouge(summary: Summary, reference: str) -> None:

@@ -20,7 +20,7 @@ _SENTENCES = 3
 
 
 class _WithoutNetwork(Summarizer):
-    """It does not search, so search settings change nothing."""
+    """It does not search, so search settings change nothing. It traces a given summary as it is."""
 
     def __init__(self, name: str) -> None:
         super().__init__(name, SearchSettings())
@@ -37,13 +37,15 @@ class _WithoutNetwork(Summarizer):
         ]
 
     def _explain(self, document: Document, search: SearchSettings, what_if: WhatIf) -> Trace:
-        if what_if != WhatIf():
+        if what_if != WhatIf(summary=what_if.given_text or None):
             raise self._has_no_network()
         started = time.perf_counter()
-        words, part = self._write(document)
+        given = what_if.given_text
+        words, part = (_words_of(given), document) if given else self._write(document)
         return Trace(
             model=self.name,
             search=search,
+            what_if=what_if,
             seconds=time.perf_counter() - started,
             candidates=[traced(Candidate(words))],
             **source_fields(part),
@@ -72,5 +74,9 @@ class FunctionSummarizer(_WithoutNetwork):
             raise SummscopeError(f"The summarizer {self.name} failed: {error!r}.") from error
         if not isinstance(text, str):
             raise SummscopeError(f"The summarizer {self.name} gave {type(text).__name__}, not str.")
-        ends = [token.end for token in read_document(text).tokens if token.start < token.end]
-        return verbatim_words(text, list(zip([0, *ends], ends, strict=False))), document
+        return _words_of(text), document
+
+
+def _words_of(text: str) -> tuple[Word, ...]:
+    ends = [token.end for token in read_document(text).tokens if token.start < token.end]
+    return verbatim_words(text, list(zip([0, *ends], ends, strict=False)))

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from typing import Any, get_args
 
+from summ_core.check.checker import check
 from summ_core.errors import SummscopeError
 from summ_core.explain.trace import Attribution, Method, Trace, WhatIf
 from summ_core.search.settings import SearchSettings
@@ -84,7 +85,7 @@ class Summarizer(ABC):
             "source_spans": [intake.tidied.span(*span) for span in trace.source_spans],
             "notes": intake.notes + trace.notes,
         }
-        return trace.model_copy(update=in_original)
+        return _checked(trace.model_copy(update=in_original))
 
     def replay(self, trace: Trace, candidate: int) -> Trace:
         """The same trace for another of its candidates, without searching again."""
@@ -93,7 +94,7 @@ class Summarizer(ABC):
             raise SummscopeError(f"The trace has candidates 0 to {len(trace.candidates) - 1}.")
         if candidate == trace.candidate:
             return trace
-        return self._replay(document_at(trace.text, trace.source_spans), trace, candidate)
+        return _checked(self._replay(document_at(trace.text, trace.source_spans), trace, candidate))
 
     def attribute(self, trace: Trace, method: Method, word: int | None = None) -> Attribution:
         """How much each source token matters to the summary, or to its token number `word`.
@@ -128,6 +129,14 @@ class Summarizer(ABC):
 
     def _has_no_network(self) -> SummscopeError:
         return SummscopeError(f"{self.name} has no network to look into or change; try article.")
+
+
+def _checked(trace: Trace) -> Trace:
+    try:
+        found = check(trace.text, trace.summary).to_dict()
+    except SummscopeError:  # the trace's notes say that it is not English
+        found = None
+    return trace.model_copy(update={"check": found})
 
 
 def _intake_or_error(text: object) -> Intake | str:

@@ -77,6 +77,7 @@ class Check:
             "score": self.score,
             "doubtful": self.doubtful,
             "model": self.model,
+            "caveat": caveat(self.model),
             "sentences": _with_lists(sentences),
         }
 

@@ -128,6 +128,7 @@ class Trace(AlwaysPresent):
     novel: list[bool]  # the word is nowhere in the text
     repeated: list[bool]  # it is in a run of three words that the summary has had already
     statistics: Statistics
+    check: dict[str, Any] | None = None  # `summ_core.check`'s JSON; None if it cannot be checked
 
     summary_steps: list[list[int]] | None = None  # the candidate's actions that wrote each token
     log_probs: list[float] | None = None  # [T]

@@ -52,7 +52,9 @@ function alternatives(viewer, word) {
     const name = branch ? button("button.name", label, () => branch(word, rank)) : h("span.name", label);
     return h("li", name, bar(["neutral", option.probability]), h("span", percent(option.probability)));
   });
-  const title = branch ? "Press one to go on from it" : "Likeliest words here";
+  const banned = viewer.trace.overruled?.[word];
+  const plain = banned ? `The constraint banned “${banned.ends ? "(end)" : banned.word}”` : "Likeliest words here";
+  const title = branch ? "Press one to go on from it" : plain;
   return h("div", h("p.muted", title), h("ol.alternatives", ...rows));
 }
 

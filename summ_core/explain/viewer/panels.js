@@ -51,6 +51,13 @@ function attentionPanel(viewer) {
   return { node, draw };
 }
 
+/** For a summary that no network wrote. */
+function evidencePanel(viewer) {
+  const about = "Point at a sentence to light its evidence. No network wrote it, so there is no attention, coverage or saliency.";
+  const node = panelFrame("evidence", "Evidence", null, h("p.status"), viewer.article().node, h("p.caption.lack", about));
+  return { node, draw() {} };
+}
+
 const NEVER_READ = 0.05;
 const READ_TWICE = 1.5;
 

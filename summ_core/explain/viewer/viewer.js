@@ -1,6 +1,6 @@
 /**
  * A trace as linked text. Options, all optional:
- *   panels       which to show, in order        card         false leaves out the word card
+ *   panels       which to show, in order        card         false shows it only for a pinned word
  *   notes        show the trace's notes         scales       fixed tops for the colour scales
  *   against      tokens to mark differences to  marks        mark novel and repeated words
  *   pinned       the word to start on           method       the saliency method to start on
@@ -21,17 +21,21 @@ class Viewer {
 
     this.summary = this.buildSummary();
     this.values = h("span.signal-values");
-    this.card = trace.attention && options.card !== false ? h("aside.card") : null;
-    const builders = { attention: attentionPanel, coverage: coveragePanel, saliency: saliencyPanel, candidates: candidatesPanel };
-    const names = trace.attention ? (options.panels ?? Object.keys(builders)) : [];
+    this.doubts = trace.check && new Doubts(trace.check, trace.summary_tokens, this.summary, {
+      onpoint: (sentence, finding) => this.light(sentence, finding),
+      onpick: trace.attention && ((word) => this.pin(word)),
+      pickHint: "See the alternatives",
+    });
+    this.card = trace.attention ? h("aside.card") : null;
+    const builders = { attention: attentionPanel, coverage: coveragePanel, saliency: saliencyPanel, candidates: candidatesPanel, evidence: evidencePanel };
+    const names = trace.attention ? (options.panels ?? ["attention", "coverage", "saliency", "candidates"]) : ["evidence"];
     this.panels = names.map((name) => builders[name](this));
     root.replaceChildren(
       h(
         ["div.viewer", ...["aligned", "brief"].filter((name) => options[name])].join("."),
-        h("div.top", h("div.written", this.summary.node, this.legend()), this.card),
+        h("div.top", h("div.written", this.summary.node, this.legend(), this.doubts?.node), this.card),
         options.notes && trace.notes.length > 0 && h("p.notes", trace.notes.join(" ")),
         h(names.length === 4 ? "div.panels.four" : "div.panels", ...this.panels.map((panel) => panel.node)),
-        !trace.attention && h("p.notes.lack", `${trace.model} has no network, so it has no attention, coverage or saliency.`),
       ),
     );
     this.draw();
@@ -53,23 +57,22 @@ class Viewer {
 
   buildSummary() {
     const { trace, options } = this;
-    const handlers = trace.attention ? { onhover: (word) => this.hover(word), onpick: (word) => this.pin(word) } : {};
+    const handlers = { onhover: (word) => this.hover(word), onpick: trace.attention && ((word) => this.pin(word)) };
     const words = summaryWords("p.summary", trace.candidates[trace.candidate], handlers);
     const differs = options.against ? differences(trace.summary_tokens, options.against) : [];
     words.mark("differs", (word) => differs[word]);
     words.mark("novel", (word) => options.marks && trace.novel[word]);
     words.mark("repeated", (word) => options.marks && trace.repeated[word]);
     words.mark("made", (word) => !options.marks && trace.p_gen && trace.origins[word] !== "copied");
-    if (trace.attention) {
-      words.node.tabIndex = 0;
-      words.node.onkeydown = (event) => this.press(event);
-      words.node.onblur = () => this.hover(null);
-    }
+    words.mark("overruled", (word) => trace.overruled?.[word]);
+    words.node.tabIndex = 0;
+    words.node.onkeydown = (event) => this.press(event);
+    words.node.onblur = () => this.hover(null);
     return words;
   }
 
   legend() {
-    const labels = { differs: "differs", novel: "not in the article", repeated: "repeated", made: "generated, not copied" };
+    const labels = { differs: "differs", novel: "not in the article", repeated: "repeated", made: "generated, not copied", overruled: "the constraint overruled the model" };
     const shown = Object.keys(labels).filter((kind) => this.summary.node.querySelector(`.${kind}:not(:empty)`));
     const past = this.trace.decoder_attention && h("span.muted", "green: attention over the summary so far");
     return h("p.legend", ...shown.map((kind) => h(`span.${kind}`, labels[kind])), past, this.values);
@@ -96,9 +99,15 @@ class Viewer {
     if (word === this.hovered) return;
     this.hovered = word;
     this.draw();
-    if (this.word == null) return;
+    const sentence = this.doubts?.sentences[word];
+    this.light(sentence?.doubtful || !this.trace.attention ? sentence : null);
+    if (this.word == null || !this.trace.attention) return;
     const place = placeOfLargest(this.trace.attention[this.word]);
     for (const article of this.articles) article.reveal(place);
+  }
+
+  light(sentence, finding) {
+    for (const article of this.articles) lightEvidence(article, this.trace.source_spans, sentence, finding);
   }
 
   /** The coverage slider moves the focus without pinning, so that dragging asks for nothing. */
@@ -108,7 +117,7 @@ class Viewer {
   }
 
   hoverSource(place) {
-    if (place === this.sourceWord) return;
+    if (place === this.sourceWord || !this.trace.attention) return;
     this.sourceWord = place;
     this.drawSummary();
   }
@@ -149,5 +158,6 @@ class Viewer {
     const valueOf = (signal) => (signal.is_sentence_number ? trace[signal.name][word] + 1 : brief(trace[signal.name][word]));
     this.values.textContent = word == null ? "" : byWord.map((signal) => `${signal.label}: ${valueOf(signal)}`).join(" · ");
     this.card?.replaceChildren(...wordCard(this));
+    this.card?.toggleAttribute("hidden", this.options.card === false && this.pinned == null);
   }
 }
