@@ -43,6 +43,7 @@ class Config(Schema):
     reading: ReadingSettings
     search: SearchSettings
     weights_sha256: str = ""
+    vocabulary_sha256: str = ""  # the first release's checkpoints have none
     plugins: dict[str, str] = Field(default_factory=dict)  # file names by mechanism; never run
 
 

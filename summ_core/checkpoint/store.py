@@ -1,5 +1,6 @@
 """Saving a model, and loading it back."""
 
+import json
 from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
@@ -26,9 +27,11 @@ def save_checkpoint(
 ) -> None:
     data = weights.pack(checkpoint.model.state_dict(), precision)
     plugins = {x.name: x.plugin for x in checkpoint.config.model.active if x.plugin}
-    config = checkpoint.config.model_copy(
-        update={"weights_sha256": sha256(data).hexdigest(), "plugins": plugins}
-    )
+    checksums = {
+        "weights_sha256": sha256(data).hexdigest(),
+        "vocabulary_sha256": _checksum(checkpoint.vocabulary),
+    }
+    config = checkpoint.config.model_copy(update={**checksums, "plugins": plugins})
     write_whole(folder / WEIGHTS_FILE, data)
     records.write_record(folder, VOCABULARY_FILE, checkpoint.vocabulary, indent=None)
     records.write_record(folder, CONFIG_FILE, config)
@@ -40,6 +43,8 @@ def load_checkpoint(folder: Path) -> Checkpoint:
     data = records.read_bytes(folder, WEIGHTS_FILE)
     if sha256(data).hexdigest() != config.weights_sha256:
         raise damaged(folder, f"{WEIGHTS_FILE} does not match the checksum in {CONFIG_FILE}")
+    if config.vocabulary_sha256 not in ("", _checksum(vocabulary)):
+        raise damaged(folder, f"{VOCABULARY_FILE} does not match the checksum in {CONFIG_FILE}")
     misfit = damaged(folder, f"the weights do not fit {CONFIG_FILE} and {VOCABULARY_FILE}")
     stored, largest = config.model.matrix_sizes(vocabulary)  # checked before memory is spent
     if stored > len(data):
@@ -51,3 +56,8 @@ def load_checkpoint(folder: Path) -> Checkpoint:
     except (SafetensorError, KeyError, RuntimeError):
         raise misfit from None
     return Checkpoint(config, vocabulary, model.frozen())
+
+
+def _checksum(vocabulary: Vocabulary) -> str:
+    """Of what the weights depend on, so that neither a spelling nor the file's layout moves it."""
+    return sha256(json.dumps([vocabulary.words, vocabulary.output_size]).encode()).hexdigest()

@@ -1,5 +1,6 @@
 """`summscope train`"""
 
+from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -76,6 +77,13 @@ def _is_corpus(source: str) -> bool:
 
 
 def run_training(recipe: Recipe, data: Path, out: Path, device: str) -> None:
+    from summ_core.training.run import claimed_run
+
+    with claimed_run(out) if processes.rank() == 0 else nullcontext():
+        _train(recipe, data, out, device)
+
+
+def _train(recipe: Recipe, data: Path, out: Path, device: str) -> None:
     from summ_core.training.run import open_run, write_curve, write_model
 
     options.tell("Reading the data. A large corpus takes some minutes the first time.")
@@ -100,8 +108,8 @@ def run_training(recipe: Recipe, data: Path, out: Path, device: str) -> None:
         except KeyboardInterrupt:
             options.tell("Stopped. Run the same command to resume.")
             raise Exit(130) from None
-    if writes:
-        write_model(trainer, out)
+    if writes and (kept := write_model(trainer, out)):
+        options.tell(f"{out} held another model, or a damaged one. It is kept as {kept}.")
 
 
 def _describe(point: "CurvePoint") -> str:

@@ -54,8 +54,7 @@ def write_output(path: Path, write: Callable[[IO[bytes]], object]) -> Path | Non
             file.flush()
             os.fsync(file.fileno())
         if path.exists() and path.stat().st_size and not filecmp.cmp(path, partial, shallow=False):
-            names = (path.with_name(f"{path.stem}.replaced-{n}{path.suffix}") for n in count(1))
-            kept = path.rename(next(name for name in names if not os.path.lexists(name)))
+            kept = path.rename(replaced_name(path))
         partial.replace(path)
     except OSError as error:
         raise _cannot_write(path, error) from None
@@ -63,6 +62,13 @@ def write_output(path: Path, write: Callable[[IO[bytes]], object]) -> Path | Non
         with suppress(OSError):
             partial.unlink()
     return kept
+
+
+def replaced_name(path: Path) -> Path:
+    """A free name beside it."""
+    stem, suffix = (path.name, "") if path.is_dir() else (path.stem, path.suffix)
+    names = (path.with_name(f"{stem}.replaced-{number}{suffix}") for number in count(1))
+    return next(name for name in names if not os.path.lexists(name))
 
 
 def _cannot_write(path: Path, error: OSError) -> SummscopeError:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
+from summ_core.metrics.subsequences import common_length
 from summ_core.text.document import STOPS
 from summ_core.text.tokens import is_word
 from summ_core.training.pairs import Pair
@@ -35,18 +36,6 @@ def matched_sentences(pair: Pair) -> dict[int, list[str]]:
         matched[best] = line
         del sentences[best]
     return matched
-
-
-def common_length(first: Sequence[str], second: Sequence[str]) -> int:
-    """The length of the longest common subsequence, a row of the table at a time (Hyyrö 2004)."""
-    places: dict[str, int] = {}
-    for place, word in enumerate(first):
-        places[word] = places.get(word, 0) | 1 << place
-    row = whole = (1 << len(first)) - 1
-    for word in second:
-        matches = row & places.get(word, 0)
-        row = (row + matches | row - matches) & whole
-    return len(first) - row.bit_count()
 
 
 def short_pair(sentence: list[str], summary: list[str]) -> Pair:

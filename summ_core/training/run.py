@@ -3,27 +3,48 @@
 import csv
 import io
 import platform
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from hashlib import sha256
 from pathlib import Path
 
 import tomli_w
 import torch
 
 from summ_core.api.catalogue import find_checkpoint
-from summ_core.checkpoint import records
+from summ_core.checkpoint import records, weights
 from summ_core.checkpoint.records import STATE_FILE, Card, Config, TrainingRecord
 from summ_core.checkpoint.store import Checkpoint, load_checkpoint, save_checkpoint
 from summ_core.errors import SummscopeError
 from summ_core.io.files import write_whole
+from summ_core.io.outputs import claimed
+from summ_core.training.edits import MODEL_FILES, Model, keep_aside, with_edits
 from summ_core.training.loading import load_training_data, vocabulary_for
 from summ_core.training.new_words import weights_for, with_new_words
-from summ_core.training.recipe import Recipe
+from summ_core.training.recipe import Recipe, read_recipe
 from summ_core.training.rewards import load_reward
-from summ_core.training.state import CurvePoint, Progress, load_state
+from summ_core.training.state import CurvePoint, Progress, SavedState, load_state, save_state
 from summ_core.training.strategies import PolicyGradient
 from summ_core.training.trainer import Trainer
 
 # The parts of a recipe that may change once a run has ended, since its state fits any of them.
 _FREE_TO_CHANGE = {"card", "precision", "search", "start_share"}
+_LOCK_FILE = ".training.lock"
+
+
+@contextmanager
+def claimed_run(out: Path) -> Iterator[None]:
+    """So that no two runs share a folder."""
+    if out.is_file():
+        raise _in_use(out)
+    is_new = not out.exists()
+    try:
+        with claimed(out, out / _LOCK_FILE):
+            yield
+    finally:
+        if is_new:
+            with suppress(OSError):
+                out.rmdir()  # if the run was refused
 
 
 def open_run(recipe: Recipe, data_folder: Path, out: Path, device_name: str = "cpu") -> Trainer:
@@ -32,8 +53,8 @@ def open_run(recipe: Recipe, data_folder: Path, out: Path, device_name: str = "c
     saved = load_state(out / STATE_FILE) if (out / STATE_FILE).exists() else None
     if saved:
         _refuse_other_recipe(saved.progress.recipe, recipe, out)
-    elif out.exists() and (not out.is_dir() or any(p.suffix != ".partial" for p in out.iterdir())):
-        raise SummscopeError(f"{out} is in use and holds no run to resume; choose another --out.")
+    elif out.exists() and not _can_start_in(out, recipe):
+        raise _in_use(out)
 
     for stage in recipe.stages:
         if isinstance(stage.strategy, PolicyGradient):
@@ -62,14 +83,13 @@ def open_run(recipe: Recipe, data_folder: Path, out: Path, device_name: str = "c
     return trainer
 
 
-def write_model(trainer: Trainer, out: Path) -> None:
+def write_model(trainer: Trainer, out: Path) -> Path | None:
+    """Edits to a model that this run wrote before stay. Returns where any other one is kept."""
     recipe, progress = trainer.recipe, trainer.progress
     trainer.model.load_state_dict(_final_weights(trainer))
     config = Config(
         task=recipe.task, model=recipe.model, reading=recipe.reading, search=recipe.search
     )
-    earlier = _config_bytes(out)
-    save_checkpoint(out, Checkpoint(config, progress.vocabulary, trainer.model), recipe.precision)
     card = Card(
         **recipe.card.model_dump(),
         parameters=sum(parameter.numel() for parameter in trainer.model.parameters()),
@@ -82,13 +102,21 @@ def write_model(trainer: Trainer, out: Path) -> None:
             minutes=round(progress.seconds / 60, 1),
             hardware=_hardware(trainer.device),
         ),
-        # Scores hold only while the weights and the search stay as they were.
-        scores=records.read_card(out).scores if earlier == _config_bytes(out) else (),
     )
-    records.write_record(out, records.CARD_FILE, card)
+    model, kept = Model(Checkpoint(config, progress.vocabulary, trainer.model), card), None
+    saved = load_state(out / STATE_FILE) if (out / records.CONFIG_FILE).exists() else None
+    if saved:
+        checksum = sha256(weights.pack(trainer.model.state_dict(), recipe.precision)).hexdigest()
+        edited = with_edits(model, checksum, out, saved.progress.recipe, recipe)
+        model, kept = (edited, None) if edited else (model, keep_aside(out))
+    save_checkpoint(out, model.checkpoint, recipe.precision)
+    records.write_record(out, records.CARD_FILE, model.card)
     settings = recipe.model_dump(mode="json", exclude_none=True)
     write_whole(out / records.RECIPE_FILE, tomli_w.dumps(settings).encode())
     write_curve(progress.curve, out)
+    if saved and saved.progress.recipe != recipe:  # the next run tells edits from it
+        save_state(out / STATE_FILE, SavedState(progress, saved.tensors))
+    return kept
 
 
 def write_curve(curve: list[CurvePoint], out: Path) -> None:
@@ -126,9 +154,21 @@ def _start_of(recipe: Recipe) -> Checkpoint:
     return start
 
 
-def _config_bytes(out: Path) -> bytes | None:
-    path = out / records.CONFIG_FILE
-    return path.read_bytes() if path.exists() else None
+def _can_start_in(out: Path, recipe: Recipe) -> bool:
+    """If it is empty, or holds what a run of this recipe leaves once its state is deleted."""
+    if not out.is_dir():
+        return False
+    names = {path.name for path in out.iterdir() if path.suffix != ".partial"}
+    names -= {_LOCK_FILE, records.CURVE_FILE}
+    with suppress(SummscopeError):
+        return not names or (
+            names <= MODEL_FILES and read_recipe(out / records.RECIPE_FILE) == recipe
+        )
+    return False
+
+
+def _in_use(out: Path) -> SummscopeError:
+    return SummscopeError(f"{out} is in use and holds no run to resume; choose another --out.")
 
 
 def _refuse_other_recipe(saved: Recipe, given: Recipe, out: Path) -> None:

@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
+from summ_core.metrics.subsequences import common_length
 from summ_core.models.mechanisms.distraction import HISTORY_SCALE
 from summ_core.models.mechanisms.extractor import extraction, inconsistency
 from summ_core.models.mechanisms.graph import MIN_GRAPH_WEIGHT
@@ -16,7 +17,7 @@ from summ_core.models.mechanisms.keywords import textrank
 from summ_core.models.source import make_source
 from summ_core.text.document import read_document
 from summ_core.text.vocabulary import END, START
-from summ_core.training.matching import common_length, matched_sentences
+from summ_core.training.matching import matched_sentences
 from summ_core.training.pairs import tokenize_pair
 from tests.models.paper import Paper, normalised, sigmoid
 from tests.tiny import (
