@@ -87,7 +87,9 @@ def evaluate(
         raise SummscopeError("evaluate compares two systems; summscope check takes any number.")
     folder = find_checkpoint(model) if record else None
     set_aside = [] if outputs else columns
-    whole = read_corpus(data, task_of(model), text_column, reference_column, sheet, set_aside)
+    whole = read_corpus(
+        data, task_of(model), text_column, reference_column, sheet, set_aside, drops_marks=True
+    )
     picked = pick_examples(whole, only) if only else whole
     examples = picked[:limit] if outputs or columns else _with_references(picked[:limit], data)
 

@@ -19,7 +19,6 @@ from summ_core.io.tables.table import (
     is_missing,
     join_synonyms,
     plain_name,
-    references_in,
 )
 
 
@@ -35,10 +34,13 @@ def read_corpus(
     reference_column: str | None = None,
     sheet: str | None = None,
     output_columns: Sequence[str] = (),
+    drops_marks: bool = False,
 ) -> list[Example]:
     """An empty cell is an empty text. Where there are both, `task` picks summaries or titles.
 
     `output_columns` hold a system's summaries, so they are never taken for the references.
+    `drops_marks` reads #N/A and its like as empty. Training and studies do not, since a stored run
+    must find the data that it began with.
     """
     table = filled(*open_table(path, None, sheet, limits.CORPUS_BYTES, limits.CORPUS_ROWS))
     for index, problem in table.problems.items():
@@ -64,9 +66,9 @@ def read_corpus(
         parts = (text, *(cell if isinstance(cell, list) else [cell]))
         if any(isinstance(part, list | dict) for part in parts):
             raise SummscopeError(f"{path}, {place}: the text and its references must be strings.")
-        examples.append(
-            Example("" if is_missing(text) else str(text), references_in(cell) or ("",))
-        )
+        text, *written = (None if drops_marks and is_missing(part) else part for part in parts)
+        given = tuple(str(reference) for reference in written if reference is not None)
+        examples.append(Example("" if text is None else str(text), given or ("",)))
     return examples
 
 

@@ -107,7 +107,10 @@ def test_a_mark_for_a_missing_value_is_neither_summarized_nor_scored(summscope, 
     assert "only #N/A" in rows[0]["lead-3 note"]
     assert "only #REF!" in rows[1]["lead-3 note"]
     assert "100.00 over 1 rows" in remarks
-    assert read_corpus(tmp_path / "in.csv")[:2] == [("", ("",)), ("It sank.", ("",))]
+    assert read_corpus(tmp_path / "in.csv", drops_marks=True)[:2] == [
+        ("", ("",)),
+        ("It sank.", ("",)),
+    ]
 
 
 def test_a_reference_that_rouge_cannot_read_gets_its_note(summscope, tmp_path):
