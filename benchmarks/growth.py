@@ -7,13 +7,16 @@ import tempfile
 import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import suppress
 from multiprocessing import get_context
 from pathlib import Path
 from typing import Any
 
 import torch
 
+import summ_core
 from benchmarks.peak import fastest
+from benchmarks.shapes import DOCUMENTS
 from benchmarks.workers import ours
 from summ_core.training.machine import tune_process
 from summ_core.training.recipe import find_recipe, read_recipe
@@ -50,6 +53,25 @@ def corpus_size(data: Path, files: int) -> str:
     return f"{pairs:,} pairs, {seconds:.0f} s to start, {peak_megabytes():,.0f} MB in all"
 
 
+def document_seconds(name: str, size: int) -> float:
+    """Of CPU time, to read a file and give its lead-3, whole and by section, or to refuse it."""
+    data, lead = DOCUMENTS[name](size), summ_core.load("lead-3")
+    started = time.process_time()
+    with suppress(summ_core.SummscopeError):
+        text = summ_core.read_file(data, name)
+        lead.summarize(text)
+        lead.summarize(text, by_section=True)
+    return time.process_time() - started
+
+
+def document_shapes() -> None:
+    for name in DOCUMENTS:
+        document_seconds(name, 5)  # loads its reader
+        small, large = (min(document_seconds(name, size) for _ in range(2)) for size in (200, 2000))
+        print(f"{name} → {small:.2f} s, {large:.2f} s: {large / small:.0f} times", flush=True)
+    print(f"a 3 MB page → refused in {document_seconds('paragraphs.html', 75_000):.2f} s")
+
+
 def apart(case: Callable[..., str], *arguments: Any) -> None:
     context = get_context("spawn")
     with ProcessPoolExecutor(1, context, torch.set_num_threads, (1,)) as process:
@@ -63,7 +85,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, help="the folder that holds cnndm/")
     parser.add_argument("--cold", action="store_true", help="tokenize the corpus afresh each time")
+    parser.add_argument("--documents", action="store_true", help="only the document readers")
     options = parser.parse_args()
+    document_shapes()
+    if options.documents:
+        return
     for job in ("train", "search"):
         for length in (400, 4000):
             apart(source_length, job, length)

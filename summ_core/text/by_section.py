@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from summ_core.text.intake import FOREIGN_NOTE
+from summ_core.text.intake import FOREIGN_NOTE, FRONT_MATTER_NOTE, LEFT_OUT_NOTES
 from summ_core.text.summary import Candidate, Summary, Word
 
 
@@ -23,5 +23,11 @@ def joined(summaries: Sequence[Summary], spans: Sequence[tuple[int, int]]) -> Su
     notes = [f"The text was summarized in {len(spans)} sections, each on its own."]
     notes += ["The model read only the start of each."] * (read < 0.9 * total)
     notes += [FOREIGN_NOTE] * (2 * sum(FOREIGN_NOTE in x.notes for x in summaries) > len(spans))
+    told = {note for summary in summaries[1:] for note in summary.notes}
+    if FRONT_MATTER_NOTE in told:  # what stands above a later section is its heading
+        told = told - {FRONT_MATTER_NOTE} | {LEFT_OUT_NOTES["heading"]}
+    notes += [
+        note for note in LEFT_OUT_NOTES.values() if note in told or note in summaries[0].notes
+    ]
     candidates = (Candidate(tuple(words)),)
     return Summary(summaries[0].model, candidates, read, total, spans[-1][1], tuple(notes))

@@ -75,7 +75,8 @@ def is_tokenized(text: str) -> bool:
     """Whether it has spaces before its punctuation, or has neither punctuation nor capitals."""
     opening = text[:_CHARACTERS_JUDGED]
     spaced, attached = len(_SPACED_MARK.findall(opening)), len(_ATTACHED_MARK.findall(opening))
-    return spaced > attached or not (attached or _CAPITAL.search(opening))
+    is_bare = not attached and opening.isascii() and not _CAPITAL.search(opening)
+    return spaced > attached or is_bare
 
 
 def _find_closers(text: str, tokens: list[Token], is_prose: bool) -> frozenset[int]:

@@ -4,16 +4,16 @@ import re
 from collections.abc import Iterator
 
 from summ_core.text.english import FUNCTION_WORDS
-from summ_core.text.tokens import ALWAYS_ABBREVIATED
+from summ_core.text.tokens import ALWAYS_ABBREVIATED, BEFORE_NUMBERS
 
 _RAISED = "¹²³⁰⁴-⁹"
 _NUMBERS = r"\d{1,3}(?:[-–,]\d{1,3}){0,9}"
 _MARK = re.compile(
     rf"""
       (?P<bracketed>[ ]?\[(?:\^?[1-9]\d{{0,2}}(?:[-–,;][ ]?\d{{1,3}}){{0,20}}
-        |(?:note|nb?)[ ]\d{{1,3}}|[a-z ]{{1,20}}[ ]needed|edit|(?<=[^\s\[]\[)[a-z])\](?![a-z(]))
+        |(?:note|nb?)[ ]\d{{1,3}}|[a-z ]{{1,20}}[ ]needed|edit|(?<=[^\w\s\[]\[)[a-z])\](?![a-z(]))
     | (?P<raised>[{_RAISED}]++(?:[,⁻–-][{_RAISED}]++)*+)
-    | (?P<sign>(?<=[a-z]{{2}})[†‡]|(?<=[a-z][.,])[†‡*]{{1,2}}(?=\s+[A-Z]))
+    | (?P<sign>(?<=[a-z]{{2}})[†‡]|(?<=[a-z][.,])[†‡*]{{1,2}}(?=\s+[A-Z]|\s*\Z))
     | (?P<plain>(?<=[^\s\d]){_NUMBERS}(?=[.,;]?(?:\s|\Z)))
     """,
     re.VERBOSE,
@@ -21,14 +21,11 @@ _MARK = re.compile(
 _WORD_BEFORE = re.compile(r"""(?<![\w./@=-])([^\W_]+(?:[-'’]\w+)*)([)%"”’']*[.,;:!?]?["”’')]*)\Z""")
 _OPENS_SENTENCE = re.compile(r"""\s+["“‘(]?[A-Z]|\s*\Z""")
 _YEAR = re.compile(r"(?:1[89]|20)\d\d")
-_TAKES_NUMBER = re.compile(
-    rf"{ALWAYS_ABBREVIATED}|figs?|nos?|vols?|pp|art|sec|ch|chap|eq|ref|rs|ver|tab|para|mar|ju[nl]|[a-z]",
-    re.IGNORECASE,
-)
+_TAKES_NUMBER = re.compile(rf"{ALWAYS_ABBREVIATED}|{BEFORE_NUMBERS}|[a-z]", re.IGNORECASE)
 _TAKES_POWER = re.compile(r"[\d.]*(?:[kcmµμn]?m|ft|yd|mi|mc|sin|cos|[^\W\d])|[\d.]+")
 _PREPOSITIONS = frozenset("in of by from see to and or with cf ref refs reference".split())
 
-_PLACE = r"[A-Z][\w.'’-]*+(?:(?:[,/] ?| )(?:[A-Z][\w.'’-]*+|\d{1,4}|de|el|al|es|on|of)){0,8}"
+_PLACE = r"[A-Z][\w.'’-]*+(?:(?:[,/][ ]?|[ ])(?:[A-Z][\w.'’-]*+|\d{1,4}|de|el|al|es|on|of)){0,8}"
 _AGENCIES = r"CNN|Reuters|REUTERS|AP|AFP|UPI|PTI|ANI|IANS|AAP|dpa|Xinhua|Bloomberg|BBC"
 _DASH = r"(?:--+|[—–―_]|-(?=\s))"
 _DATELINE = re.compile(
@@ -78,6 +75,8 @@ def _judge(match: re.Match[str]) -> tuple[str, bool | None]:
     before = _WORD_BEFORE.search(text, max(0, start - 40), start)
     word, marks = before.groups() if before else ("", "")
     follows_text = bool(text[start - 1 : start].strip()) or text[start] == " "
+    if not marks and word and text[start] != " " and text[match.end() : match.end() + 1].isalnum():
+        return word, None  # within a word
     if match["bracketed"]:
         is_named = word.lower() in _PREPOSITIONS and not marks  # as shown in [3]
         is_index = len(word) == 1 and not marks and text[start] == "["  # x[1]

@@ -124,7 +124,7 @@ class _Writer:
         if end > place:
             self.words[end] = replace(self.words[end], text=text + closer)
         else:
-            self.words[place] = replace(self.words[place], text="")
+            self.words[place] = replace(self.words[place], text="", space_before=False)
 
     def _finds_opener(self, closer: str) -> bool:
         """Which is then no longer open."""

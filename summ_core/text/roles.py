@@ -28,11 +28,12 @@ _KEYWORDS = (
     r"(?i:key[ -]?words(?: and phrases)?|index terms|ccs concepts|acm reference format"
     r"|jel (?:codes?|classifications?)|tags|topics|filed under|editor['’]s note)"
 )
+_TERMS = r"(?:[^.|·]{2,60} [|·] ){2,}[^.|·]{2,60}\Z"  # keywords with no label, or a menu
 _LABELLED: dict[Role, re.Pattern[str]] = {
     "heading": re.compile(r"#{1,6} |[-=*_~• ]{3,}\Z"),
     "caption": CAPTION,
     "note": re.compile(r"\[\^?\d{1,3}\]:? (?![a-z])|[¹²³⁴-⁹][¹²³⁰-⁹]* ?[A-Zh]"),
-    "front matter": re.compile(rf"{_KEYWORDS}(?: ?[:—–]|\.? (?=[A-Z])|\Z)"),
+    "front matter": re.compile(rf"{_KEYWORDS}(?: ?[:—–]|\.? (?=[A-Z])|\Z)|{_TERMS}"),
 }
 _KEYWORDS_ALONE = re.compile(r"(?i:key[ -]?words|index terms):?")
 _INNER_STOP = re.compile(r"""[a-z]{3}[.!?] [A-Z]|[,.!?]["”] """)
@@ -121,7 +122,10 @@ def _bare_headings(text: str, blocks: list[Block], roles: list[Role]) -> Iterato
         is_apart = len(text[last.end : following.start].splitlines()) > 1
         if not is_title(last.text, following.text.splitlines()[0], is_apart):
             continue
-        if len(run) <= _MOST_PLAIN_HEADINGS or all(_is_styled(blocks[index]) for index in run):
+        before = blocks[run[0] - 1]  # with no stop, it is an item of the same list
+        is_between = roles[run[0] - 1] not in STORY_ROLES or ends_sentence(before.text)
+        is_few = is_between and len(run) <= _MOST_PLAIN_HEADINGS
+        if is_few or all(_is_styled(blocks[index]) for index in run):
             yield from run
 
 

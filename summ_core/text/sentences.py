@@ -7,8 +7,9 @@ from itertools import pairwise
 import sentencex
 
 from summ_core.text.corpus_rules import INNER_STOP, ends_on_abbreviation
+from summ_core.text.english import common_words
 from summ_core.text.lines import MARKER, comes_next
-from summ_core.text.tokens import QUOTES, STOPS, Token
+from summ_core.text.tokens import BEFORE_NUMBERS, QUOTES, STOPS, Token
 
 _ENDS = STOPS | {"...", "。"}
 _NEVER_OPEN = STOPS | {",", ";", ":", "..."}
@@ -39,6 +40,7 @@ _ORDINARY = frozenset(
 _FEWEST_WORDS = 3  # "The U.S." is no sentence
 _PLAIN_WORD = re.compile(r"\s+([A-Z][a-z]+)(?:(?<=ly),|\s+(?!(?:of|for|and)\s+[A-Z])[a-z])")
 _NUMBER = re.compile(r"\.\s?\d")
+_BEFORE_NUMBER = re.compile(rf"(?i:{BEFORE_NUMBERS})\.\s+\(?(?:[A-Z]?\d|[IVX]+\b(?!\s+[a-z]))")
 _SPACE = re.compile(r"\s")
 _APOSTROPHES = str.maketrans("'’", "xx")
 
@@ -137,6 +139,11 @@ def _opens_sentence(
     if stop.word == "...":
         return is_proposed and before.word not in QUOTES and not written.startswith("[")
     if stop.word in STOPS:
+        is_small = written.islower() and (
+            text[before.start].isupper() or before.word not in common_words()
+        )
+        if is_small or _BEFORE_NUMBER.match(text, before.start):
+            return False  # an abbreviation that the library lacks
         is_after_brackets = tokens[position - 1].word == ")" and written[0] not in "(0123456789-–—"
         return (is_proposed or is_after_brackets) and not INNER_STOP.match(text, stop.start)
     if not stop.word.endswith("."):

@@ -31,6 +31,10 @@ ALWAYS_ABBREVIATED = (
 )
 # Also ordinary words or units, so they are abbreviations only where the sentence goes on.
 _SOMETIMES_ABBREVIATED = "mass|miss|ill|wash|ore|pa|la|ga|md|mo|ala|ark|ind|neb|nev|del|ft|rd|i"
+# Abbreviations before a number, as in "Fig. 3". Their stops are tokens of their own.
+BEFORE_NUMBERS = (
+    "figs?|nos?|vols?|pp|arts?|sect?|ch|chap|eqs?|eqn|refs?|rs|ver|tab|para|ca|ed|est|mar|ju[nl]"
+)
 _INVISIBLE = "\u00ad\u200b-\u200f\u202a-\u202e\u2060\ufeff"
 _LETTER = f"[\\w#\u0300-\u036f{_INVISIBLE}]"  # Gigaword writes each digit as #
 _CLITIC = r"(?:s|re|ve|m|ll|d)\b"
@@ -125,7 +129,8 @@ def _normalise(piece: str) -> str:
 def surface(text: str, token: Token) -> str:
     """The token as its author wrote it, less any corpus escape."""
     piece = text[token.start : token.end]
-    piece = piece if _WHOLE.match(piece) else _INVISIBLES.sub("", piece)  # emoji need their joiners
+    if not (piece.isascii() or _WHOLE.match(piece)):  # an emoji needs its joiners
+        piece = _INVISIBLES.sub("", piece)
     if not piece or token.word == "£":
         return token.word
     return _ESCAPES.get(piece.lower(), piece)

@@ -12,8 +12,8 @@ from summ_core.errors import SummscopeError
 from summ_core.evaluation.corpus import example_key
 from summ_core.io.cleaning import strip_page_furniture
 from summ_core.io.corpus import Example, find_files, read_corpus
-from summ_core.text.document import read_document
-from summ_core.text.tidying import tidy
+from summ_core.text.document import read_as_corpus
+from summ_core.text.tidying import tidy_as_corpus
 from summ_core.text.vocabulary import Vocabulary, build_vocabulary
 from summ_core.training.matching import sentence_pairs
 from summ_core.training.pairs import Pairs, tokenize_pair
@@ -92,7 +92,7 @@ def vocabulary_for(recipe: Recipe, pairs: Pairs, folder: Path) -> Vocabulary:
     else:
         columns = (recipe.task, data.text_column, data.reference_column)
         texts = read_corpus(find_files(folder, data.train)[0], *columns)[:_SPELLING_SAMPLE]
-    cased = (read_document(text) for text, _ in texts if not text.islower())
+    cased = (read_as_corpus(text) for text, _ in texts if not text.islower())
     return build_vocabulary(counted, data.vocabulary_size, data.output_size, cased)
 
 
@@ -108,7 +108,9 @@ def _pairs(file: Path, reading: Reading) -> tuple[Pairs, int]:
     def tokenize() -> tuple[Pairs, int]:
         clean, left_out = strip_page_furniture if reading.strips else str, set(reading.left_out)
         kept = (x for x in reading.examples(file) if not (left_out and example_key(x) in left_out))
-        texts = [(tidy(clean(text)).text, r) for text, references in kept for r in references]
+        texts = [
+            (tidy_as_corpus(clean(text)).text, r) for text, references in kept for r in references
+        ]
         texts = [(summary, text) for text, summary in texts] if reading.reverse else texts
         pairs = Pairs.of(tokenize_pair(*two, *reading[:2]) for two in texts if _is_whole(*two))
         return pairs, len(texts) - len(pairs)

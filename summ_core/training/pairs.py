@@ -9,7 +9,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from summ_core.checkpoint.records import Task
-from summ_core.text.document import QUOTES, STOPS, read_document
+from summ_core.text.document import QUOTES, STOPS, read_as_corpus
 
 
 class Pair(NamedTuple):
@@ -26,11 +26,11 @@ def tokenize_pair(text: str, summary: str, task: Task, max_tokens: int) -> Pair:
     """An article's summary ends each line with a stop; a headline has none."""
     # Every piece between spaces is at least one token, so the rest need not be tokenized.
     *kept, _ = text.split(" ", max_tokens + 1)
-    document = read_document(text if len(kept) <= max_tokens or "" in kept else " ".join(kept))
+    document = read_as_corpus(text if len(kept) <= max_tokens or "" in kept else " ".join(kept))
     words: list[str] = []
     lines: list[int] = []
     for number, line in enumerate(summary.splitlines()):
-        words += read_document(line).words
+        words += read_as_corpus(line).words
         last = next((word for word in reversed(words) if word not in QUOTES), ".")
         if task == "article" and last not in STOPS:
             words.append(".")

@@ -20,6 +20,11 @@ PARAGRAPHS = [
     "Friday, when the water is expected to fall.",
 ]
 STORY = "\n\n".join(PARAGRAPHS)
+ENTRIES = [
+    "Lee, A. and Kim, B. (1990). Floods in orchards. Journal of Wet Fruit, 4(2), pages 3-19.",
+    "Pike, N. (2004). On the keeping of sheep in the valleys of the north. Tarn Press.",
+    "Strand, I., 2011. What a barrier costs. River Works 12, 40-52.",
+]
 
 
 def wrapped(width=60):
@@ -74,6 +79,24 @@ def pdf(password=None, pages=None):
         for line in ["The Fallowfield Gazette", *page, f"Page {number}"] if page else ():
             document.cell(text=line, new_x="LMARGIN", new_y="NEXT")
     return bytes(document.output())
+
+
+def drawn(*pages):
+    """A PDF from each page's pieces: text, x, y from the top, and perhaps a size and an angle."""
+    document = FPDF(unit="pt")
+    for page in pages:
+        document.add_page()
+        for text, x, y, size, angle in ((*piece, *(10, 0)[len(piece) - 3 :]) for piece in page):
+            document.set_font("Helvetica", size=size)
+            with document.rotation(angle, x, y):
+                document.text(x, y, text)
+    return bytes(document.output())
+
+
+def set_lines(text, x=60, y=120, width=80, size=10):
+    """Wrapped, with nothing but a short line to show where a paragraph ends."""
+    lines = [line for part in text.split("\n\n") for line in textwrap.wrap(part, width)]
+    return [(line, x, y + 1.2 * size * number, size) for number, line in enumerate(lines)]
 
 
 def pdf_with_large_title():

@@ -24,6 +24,8 @@ def write(article, summary, usual=None, with_stop=False):
         "eBay's iPhone cannot. He left the U.S. They stayed.",
         "The parents' 'big day' cost $5 and $6 at AT&T 🎉. \"Why?\" she asked. "
         "<script>x</script> **y**.",
+        "Families 👨‍👩‍👧 in 🇳🇴 waved 👋🏽 (at boats (all red) [sic]) . . . and left. "
+        "Do a) this or b) that.",
         "The class of '99 met in the ’80s hall. She is 5'11\" tall. The pipe is 12\" wide.",
         "They weighed 1) cost and 2) time (in 2020). \"It was 1999\" is on '60 Minutes' now.",
     ],
@@ -52,6 +54,22 @@ def test_copying_everything_gives_the_text_back(text):
             '" we asked . they left .',
             '"We asked. They left."',
         ),
+        (
+            "Lee (who won in May) left. Rain fell.",
+            "lee ( who won . rain fell .",
+            "Lee (who won). Rain fell.",
+        ),
+        (
+            "(Lee won big.) Rain (a lot) fell.",
+            "( lee won . a lot ) fell .",
+            "(Lee won.) A lot fell.",
+        ),
+        (
+            "lee -lrb- who won . rain fell -rrb- .",
+            "lee ( who won . rain fell ) .",
+            "Lee (who won). Rain fell.",
+        ),
+        ("Lee (the mayor) won; rain fell.", "won ; . lee ( .", "Won. Lee."),
         ("The prime minister quit.", "ex pm quits", "Ex PM quits"),
         ("Lee (the mayor) won.", "the mayor ) won .", "The mayor won."),
         ("The Peruvian team won.", "team of u.n. and peruvians", "Team of U.N. and Peruvians"),

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from summ_core.text.document import read_document
+from summ_core.text.document import read_as_corpus, read_document
 from summ_core.text.tokens import fold, split_tokens
 from summ_core.text.vocabulary import build_vocabulary
 
@@ -64,12 +64,40 @@ def test_tokens(text, expected):
         ["Sen. Lee, D-W.Va., spoke in Ft. Worth on Mar. 3.", "Few came."],
         ["He said no.", "She was ill.", "Nobody came."],
         ['"Why?" she asked.', '"Go home."', "(He did.)", "Really?!", "Yes."],
+        ["Lee et al. (2019) measured it.", "See Fig. 3 and Vol. 2 for that."],
+        ["The Univ. of Tarn used Eq. (3) and approx. ten tanks.", "It took a year."],
+        ["Most of it is sold in the U.S.", "Prices there have doubled."],
+        ["The shop shut at 5 p.m.", "Police came at 6 p.m. Tuesday, then-Gov. Lee said."],
+        ["She lost at the U.S. Open in May.", "He joined the U.S. Court of Appeals."],
+        ["Write to Odile.Varnham@example.com today.", "Ask Marcus I. Tindle or J.K. Rowe."],
+        ['"It made sense to me.', 'Sorry," she said.', "They found a .22-calibre rifle."],
+        ["There are two steps: 1. Mend the pier.", "2. Raise the wall."],
+        ["1) Mend the pier", "2) Raise the wall"],
+        [
+            "He teaches (he was an engineer. He quit.) at the college.",
+            "I never did...",
+            "She left.",
+        ],
+        ["the ferry sank yesterday.", "nobody was hurt."],
         ['he said : " stop . "', '" no , " she said .'],
         ["`` stop . ''", "` no , ' she said ."],
     ],
 )
 def test_sentences(expected):
     assert sentences(" ".join(expected)) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "stops"),
+    [
+        ("see fig . 3 . it is sold in the u.s. prices rose .", 3),
+        ("See Fig . 3 . It is sold in the U.S. Prices rose .", 3),
+        ("police UNK fig. #", 2),
+    ],
+)
+def test_tokenized_text_keeps_the_fixed_rules(text, stops):
+    assert read_document(text) == read_as_corpus(text)
+    assert len(sentences(text)) == stops
 
 
 def test_a_heading_ends_but_a_wrapped_line_does_not():

@@ -1,36 +1,138 @@
-"""The text of a Word document."""
+"""The blocks of a Word document.
+
+Its XML is read by local names, which macro-enabled files, templates and Strict files all share.
+"""
 
 import io
-from collections.abc import Mapping
+import re
+import zipfile
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from summ_core import limits
 from summ_core.errors import SummscopeError
+from summ_core.io.documents.writing import raised
 from summ_core.io.files import File
+from summ_core.text.blocks import Block, Role
+from summ_core.text.lines import ends_sentence
 
-# Also inside links and tracked insertions, which python-docx's own `text` leaves out.
-_RUNS = ".//w:r[not(ancestor::w:txbxContent or ancestor::w:moveFrom)]"
-_OUTSIDE_TABLES = "./w:p | ./w:sdt/w:sdtContent/w:p"
-_NOT_PROSE = ("caption", "toc")
+# A file holds a built-in style's English name, whatever language Word shows it in.
+_BUILT_IN: dict[Role, re.Pattern[str]] = {
+    "front matter": re.compile(r"title|subtitle|author|date"),
+    "heading": re.compile(r"heading \d"),
+    "caption": re.compile(r"caption|toc \d|toc heading|table of figures|index \d"),
+    "note": re.compile(r"(?:foot|end)note text"),
+    "references": re.compile(r"bibliography"),
+    "list item": re.compile(r"list (?:bullet|number)(?: \d)?"),
+}
+_BODY_LEVEL = "9"
+_LONGEST_HEADING = 30  # words; contracts set whole clauses in a heading's style
+_DEEPEST_STYLE = 20
+_OFF = ("0", "false", "off")
+_BESIDE_TEXT = ("txbxContent", "moveFrom", "del", "Fallback", "rt")
+_CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+
+_Properties = dict[str, str]
 
 
-def word_text(file: File, members: Mapping[str, int]) -> str:
-    """Its paragraphs, without captions or a table of contents; tables if they hold the most."""
-    import docx
-
+def word_blocks(file: File, members: Mapping[str, int]) -> list[Block]:
+    """Without hidden text, text boxes or a table of contents; tables if they hold the most."""
     markup = sum(size for name, size in members.items() if name.endswith((".xml", ".rels")))
     limits.check(f"Unpacked, the text of {file.name}", markup, limits.MARKUP_BYTES, "bytes")
     try:
-        body = docx.Document(io.BytesIO(file.data)).element.body
-        texts = {each: _prose(each) for each in body.xpath(f"{_OUTSIDE_TABLES} | ./w:tbl//w:p")}
-        outside = [texts[each] for each in body.xpath(_OUTSIDE_TABLES)]
-    except Exception:  # python-docx has no one kind of error for a bad file
+        archive = zipfile.ZipFile(io.BytesIO(file.data))
+        relations = _parse(archive, "_rels/.rels")
+        (main,) = relations.xpath(
+            "*[contains(@Type, '/officeDocument') and contains(@Target, 'word/')]/@Target"
+        )
+        body = _parse(archive, main.lstrip("/")).find("body")
+        styles = _styles(_parse(archive, "word/styles.xml")) if "word/styles.xml" in members else {}
+        found = list(_paragraphs(body, styles))
+    except Exception:  # zipfile, zlib and lxml have no one kind of error for a bad file
         raise SummscopeError(f"Cannot read {file.name}: it is a damaged Word file.") from None
-    is_mostly_tables = sum(map(len, texts.values())) > 2 * sum(map(len, outside))
-    return "\n\n".join(filter(None, texts.values() if is_mostly_tables else outside))
+    in_tables = sum(len(block.text) for block, is_in_table in found if is_in_table)
+    is_mostly_tables = 2 * in_tables > sum(len(block.text) for block, _ in found)
+    return [block for block, is_in_table in found if is_mostly_tables or not is_in_table]
 
 
-def _prose(paragraph: Any) -> str:
-    if (paragraph.style or "").lower().startswith(_NOT_PROSE):
+def _parse(archive: zipfile.ZipFile, member: str) -> Any:
+    from lxml import etree
+
+    root = etree.fromstring(archive.read(member), etree.XMLParser(resolve_entities=False))
+    for element in root.iter("*"):
+        element.tag = element.tag.rpartition("}")[2]
+    return root
+
+
+def _attribute(element: Any, name: str) -> str:
+    return next((value for key, value in element.items() if key.endswith("}" + name)), "")
+
+
+def _properties(*holders: Any) -> _Properties:
+    found = {}
+    for element in (
+        x for holder in holders if holder is not None for x in holder.iterchildren("*")
+    ):
+        value = element.find("numId") if element.tag == "numPr" else element
+        name = "dropCap" if element.tag == "framePr" else "val"
+        found[element.tag] = "" if value is None else _attribute(value, name)
+    return found
+
+
+def _styles(root: Any) -> dict[str, _Properties]:
+    """Each style's properties with those that it inherits, and the role of its built-in name."""
+    stated = {}
+    for style in root.iter("style"):
+        found = _properties(style, style.find("pPr"), style.find("rPr"))
+        name = found.get("name", "").lower()
+        if role := next((role for role, names in _BUILT_IN.items() if names.fullmatch(name)), ""):
+            found["role"] = role
+        stated[_attribute(style, "styleId")] = found
+    resolved: dict[str, _Properties] = {}
+    for key, found in stated.items():
+        parent = found
+        for _ in range(_DEEPEST_STYLE):
+            parent = stated.get(parent.get("basedOn", ""), {}) if "basedOn" in parent else {}
+            found = parent | found
+        resolved[key] = {
+            k: found[k]
+            for k in ("role", "outlineLvl", "numPr", "vanish", "vertAlign")
+            if k in found
+        }
+    return resolved
+
+
+def _paragraphs(body: Any, styles: Mapping[str, _Properties]) -> Iterator[tuple[Block, bool]]:
+    """And whether each is in a table."""
+    for element in list(body.iter(*_BESIDE_TEXT)):
+        element.clear()
+    for gallery in body.xpath(".//sdt[sdtPr//docPartGallery/@*[. = 'Table of Contents']]"):
+        gallery.clear()
+    drop_cap = ""
+    for paragraph in body.iter("p"):
+        stated = _properties(paragraph.find("pPr"))
+        style = styles.get(stated.get("pStyle", ""), {})
+        text = drop_cap + "".join(_run_text(run, style, styles) for run in paragraph.iter("r"))
+        drop_cap = text if stated.get("framePr") in ("drop", "margin") else ""
+        if not drop_cap:
+            is_in_table = next(paragraph.iterancestors("tbl"), None) is not None
+            yield Block(_role(style | stated, text), text), is_in_table
+
+
+def _run_text(run: Any, inherited: _Properties, styles: Mapping[str, _Properties]) -> str:
+    stated = _properties(run.find("rPr"))
+    found = inherited | styles.get(stated.get("rStyle", ""), {}) | stated
+    if found.get("vanish", "0") not in _OFF:
         return ""
-    return "".join(run.text for run in paragraph.xpath(_RUNS)).strip()
+    text = "".join((x.text or "") if x.tag == "t" else _CHARACTERS.get(x.tag, "") for x in run)
+    return raised(text) if found.get("vertAlign") == "superscript" else text
+
+
+def _role(found: _Properties, text: str) -> Role:
+    role: Role = next((x for x in _BUILT_IN if x == found.get("role")), "paragraph")
+    if level := found.get("outlineLvl"):
+        is_demoted = level == _BODY_LEVEL and role == "heading"
+        role = "heading" if level != _BODY_LEVEL else "paragraph" if is_demoted else role
+    if role == "heading" and len(text.split()) > _LONGEST_HEADING and ends_sentence(text.strip()):
+        role = "paragraph"
+    return "list item" if role == "paragraph" and found.get("numPr", "0") != "0" else role

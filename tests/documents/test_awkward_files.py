@@ -1,0 +1,46 @@
+"""Odd and damaged files give a summary or a refusal. benchmarks/growth.py times them."""
+
+import random
+from contextlib import suppress
+
+import pytest
+
+import summ_core
+from benchmarks.shapes import DOCUMENTS
+from summ_core import SummscopeError
+from tests.documents import samples
+
+LEAD = summ_core.load("lead-3")
+
+
+@pytest.mark.parametrize("name", DOCUMENTS)
+def test_every_shape_and_its_damaged_copies_give_a_summary_or_a_refusal(name):
+    whole, chance = DOCUMENTS[name](10), random.Random(name)
+    for damage in range(6):
+        data = bytearray(whole)
+        for _ in range(damage):
+            data[chance.randrange(len(data))] = chance.choice(b' \n.<>()[]/"0A')
+        with suppress(SummscopeError):
+            assert LEAD.summarize(summ_core.read_file(bytes(data), name), by_section=True).text
+
+
+def test_a_text_that_opens_on_many_comments_is_no_web_page():
+    text = "<!---->" * 120 + "\nThe council met."
+    assert summ_core.read_file(text.encode(), "a.txt") == text
+    page = "<!-- saved -->" * 9 + samples.web_page()
+    assert "<" not in summ_core.read_file(page.encode(), "a.txt")
+
+
+def test_a_long_enumeration_comes_back_whole():
+    text = DOCUMENTS["enumeration.txt"](1000).decode() + "done."
+    assert LEAD.summarize(text).text == text
+
+
+@pytest.mark.parametrize(
+    ("name", "size", "cause"),
+    [("paragraphs.html", 75_000, "100,000 words"), ("links.html", 30_000, "50,000 elements")],
+)
+def test_a_huge_page_is_refused_before_its_article_is_sought(name, size, cause, monkeypatch):
+    monkeypatch.setattr("trafilatura.bare_extraction", None)
+    with pytest.raises(SummscopeError, match=cause):
+        summ_core.read_file(DOCUMENTS[name](size), name)
