@@ -58,20 +58,20 @@ def test_a_folder_gives_a_row_for_each_document(summscope, tmp_path):
 def test_a_stopped_command_resumes_where_it_was(summscope, tmp_path, monkeypatch):
     (tmp_path / "in.csv").write_text("text\n" + "".join(f"Ferry {n} sank.\n" for n in range(40)))
     command = ["summarize", tmp_path / "in.csv", "-m", "lead-3", "--out", tmp_path / "out.csv"]
-    lead, seen = Lead._lead, []
+    summarize_many, seen = Lead.summarize_many, []
 
-    def stopping(self, document):
-        seen.append(document.text)
-        if len(seen) == 35:
+    def stopping(self, texts, **settings):
+        seen.extend(texts)
+        if len(seen) == 40:
             raise KeyboardInterrupt
-        return lead(self, document)
+        return summarize_many(self, texts, **settings)
 
-    monkeypatch.setattr(Lead, "_lead", stopping)
+    monkeypatch.setattr(Lead, "summarize_many", stopping)
     assert summscope(*command)[0] == 130
     with (tmp_path / ".out.csv.unfinished").open("a") as journal:
         journal.write('{"half a li')
     assert "Resuming: 32 summaries" in summscope(*command)[2]
-    assert len(seen) == 35 + 8
+    assert len(seen) == 40 + 8
     rows = rows_of((tmp_path / "out.csv").read_text("utf-8-sig"))
     assert [row["lead-3 summary"] for row in rows] == [f"Ferry {n} sank." for n in range(40)]
     assert sorted(path.name for path in tmp_path.iterdir()) == ["in.csv", "out.csv"]
