@@ -40,14 +40,15 @@ def article_pieces(article: str, summary: Summary, check: Check | None) -> list[
     ends = {start: end for start, end in copied if start < end}
     lit = [span for sentence in (check.sentences if check else ()) for span in sentence.evidence]
     lit += [span for finding in (check.findings if check else ()) for span in finding.source_spans]
-    read = summary.characters_read
-    cuts = sorted({0, read, len(article), *(edge for span in (*copied, *lit) for edge in span)})
+    first, last = read = summary.characters_skipped, summary.characters_read
+    cuts = sorted({0, len(article), *(edge for span in (read, *copied, *lit) for edge in span)})
     pieces: list[dict[str, Any]] = []
     link = None
     for start, end in pairwise(cuts):
         is_gap = link is not None and article[start:end] == " " and end in ends
         link = start if start in ends else link if link is not None and start < ends[link] else None
-        kind = "copied" if is_gap or link is not None else "plain" if start < read else "unread"
+        unmarked = "plain" if first <= start < last else "unread"
+        kind = "copied" if is_gap or link is not None else unmarked
         pieces.append(
             {"text": article[start:end], "span": (start, end), "kind": kind, "link": link}
         )

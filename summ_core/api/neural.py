@@ -9,7 +9,7 @@ from summ_core.engine.engine import Engine, notes_on
 from summ_core.explain.trace import Attribution, Method, Trace, WhatIf
 from summ_core.search.settings import SearchSettings
 from summ_core.text.document import Document
-from summ_core.text.reading import characters_read
+from summ_core.text.reading import characters_read, characters_skipped
 from summ_core.text.summary import Candidate, Summary
 
 _HYPOTHESES_AT_ONCE = 64
@@ -35,6 +35,7 @@ class NeuralSummarizer(Summarizer):
                 tokens_read=len(part.tokens),
                 tokens_total=len(whole.tokens),
                 characters_read=characters_read(part, whole),
+                characters_skipped=characters_skipped(part, whole),
                 notes=notes_on(whole, part, search, found[index][0].cut),
             )
             for index, (whole, part) in enumerate(zip(documents, parts, strict=True))

@@ -40,7 +40,7 @@ def reranked(decoded: Sequence[Decoded], part: Document, settings: SearchSetting
 
 @torch.no_grad()
 def reverse_log_probs(engine: Engine, summaries: Sequence[str], part: Document) -> list[float]:
-    codec, text = engine.codec, part.text[: part.tokens[-1].end]
+    codec, text = engine.codec, part.text[part.tokens[0].start : part.tokens[-1].end]
     sources = [codec.part_of(read_document(row or UNKNOWN_WORD)) for row in summaries]
     rows = [[*codec.actions(text, row, engine.model.can_copy), codec.end] for row in sources]
     forced = engine.force(engine.encode(sources).memory, [row[:MAX_LENGTH] for row in rows])

@@ -37,8 +37,10 @@ class Intake:
 
     def summary(self, summary: Summary) -> Summary:
         is_all = summary.characters_read == len(self.tidied.text)
+        skipped = summary.characters_skipped
         return replace(
             summary,
+            characters_skipped=skipped and self.tidied.span(skipped, skipped + 1)[0],
             candidates=tuple(map(self._candidate, summary.candidates)),
             characters_read=len(self.tidied.original)
             if is_all

@@ -1,23 +1,36 @@
-"""How much of a text a model reads."""
+"""Which part of a text a model reads."""
 
 from bisect import bisect_left, bisect_right
+from itertools import groupby
+from typing import Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from summ_core.schema import Schema
 from summ_core.text.document import Document
+from summ_core.text.news import news_sentence
 from summ_core.text.tokens import is_word
 
 _SHORTEST_SENTENCE = 10  # anything shorter is a dateline or a fragment, so read on
+_STORY_TOKENS = 600  # enough to tell what a story is about
 
 
 class ReadingSettings(Schema):
     max_tokens: int = Field(400, ge=1, le=4096)
     first_sentence: bool = False
+    news_sentence: bool = False  # the sentence that seems to hold the news, and the next
+
+    @model_validator(mode="after")
+    def _check_together(self) -> Self:
+        if self.first_sentence and self.news_sentence:
+            raise ValueError("first_sentence and news_sentence cannot both be on")
+        return self
 
 
 def part_to_read(document: Document, settings: ReadingSettings) -> Document:
     """The opening of the document, ending on a whole sentence unless that loses too much."""
+    if settings.news_sentence:
+        return _news_part(document).head(settings.max_tokens)
     numbers = document.sentence_of
     length = len(numbers)
     if settings.first_sentence and length > _SHORTEST_SENTENCE:
@@ -28,11 +41,32 @@ def part_to_read(document: Document, settings: ReadingSettings) -> Document:
     return document.head(length)
 
 
+def _news_part(document: Document) -> Document:
+    """As a document of its own, with spans into the same text."""
+    story, numbers = document.head(_STORY_TOKENS), document.sentence_of
+    groups = groupby(zip(story.sentence_of, story.words, strict=True), key=lambda x: x[0])
+    first = news_sentence([[word for _, word in group] for _, group in groups])
+    start, end = bisect_left(numbers, first), bisect_right(numbers, first + 1)
+    return Document(
+        document.text,
+        document.tokens[start:end],
+        tuple(number - first for number in numbers[start:end]),
+        frozenset(place - start for place in document.closers if start <= place < end),
+    )
+
+
 def describe_cut(read: Document, whole: Document) -> str | None:
     """What to tell the user when words were left unread."""
-    if not any(map(is_word, whole.words[len(read.tokens) :])):
+    skipped = whole.tokens.index(read.tokens[0])
+    if not skipped and not any(map(is_word, whole.words[len(read.tokens) :])):
         return None
-    seen, total = len(whole.text[: read.tokens[-1].end].split()), len(whole.text.split())
+    seen = len(whole.text[characters_skipped(read, whole) : read.tokens[-1].end].split())
+    total = len(whole.text.split())
+    if skipped:
+        return (
+            f"The model began at sentence {whole.sentence_of[skipped] + 1}, which seems to hold "
+            f"the news, and read {seen:,} of the text's {total:,} words."
+        )
     if seen == total:
         return "The model read only the start of the text."
     if read.sentence_of[-1] == 0 < whole.sentence_of[len(read.tokens)]:
@@ -40,5 +74,9 @@ def describe_cut(read: Document, whole: Document) -> str | None:
     return f"The model read only the first {seen:,} of the text's {total:,} words."
 
 
+def characters_skipped(read: Document, whole: Document) -> int:
+    return 0 if read.tokens[0] == whole.tokens[0] else read.tokens[0].start
+
+
 def characters_read(read: Document, whole: Document) -> int:
-    return len(whole.text) if len(read.tokens) == len(whole.tokens) else read.tokens[-1].end
+    return len(whole.text) if read.tokens[-1] == whole.tokens[-1] else read.tokens[-1].end

@@ -56,9 +56,10 @@ class Summary:
     candidates: tuple[Candidate, ...] = ()  # best first
     tokens_read: int = 0
     tokens_total: int = 0
-    characters_read: int = 0  # the model saw text[:characters_read]
+    characters_read: int = 0  # the model saw text[characters_skipped:characters_read]
     notes: tuple[str, ...] = ()  # what a reader should be told
     error: str | None = None  # why a text in a batch has no summary
+    characters_skipped: int = 0  # of an opening that was passed over for the news
 
     @property
     def text(self) -> str:
