@@ -29,6 +29,7 @@ PRIORS = {  # mean and standard deviation
     "bias": (3.3, 0.2),
     **dict.fromkeys(GRAVE.split(), (4.0, 0.2)),
     "absent_name": (2.5, 0.4),
+    **dict.fromkeys(["accusation", "inserted_words"], (1.5, 0.4)),
     **dict.fromkeys(SLIGHT.split(), (1.0, 0.4)),
     "clause_seam": (0.3, 0.4),
     **dict.fromkeys(MEASURES.split(), (0.5, 0.8)),

@@ -8,6 +8,7 @@ import pandas as pd
 import streamlit as st
 
 from app.models import METHODS, sentence_case, short_title
+from summ_core import Check
 
 MEASURES = {"rouge1": "ROUGE-1", "rouge2": "ROUGE-2", "rougeL": "ROUGE-L"}
 DETAILS = ("Published", "Intervals and seeds", "Precision and recall", "Summaries")
@@ -18,6 +19,12 @@ _VARIETY = {
     "best_rouge2": "Best of n, R-2",
     "distinct_1grams": "Distinct words, %",
     "distinct_2grams": "Distinct pairs, %",
+}
+_METRICS = {
+    "support": "Support",
+    "doubtful": "Doubtful, %",
+    "bleu": "BLEU",
+    "bertscore": "BERTScore",
 }
 _STATISTICS = {
     "words": "Words",
@@ -54,6 +61,8 @@ def _cells(row: Mapping[str, Any], details: Sequence[str], named: set[str]) -> d
     cells |= {title: row[name] for name, title in MEASURES.items()}
     low, high = row["rouge1_interval"]
     cells["± R-1"] = (high - low) / 2
+    cells |= {_METRICS.get(name, name): row[name] for name in row.get("metrics", ())}
+    cells |= {f"{label}, %": row.get(f"finding_{kind}") for kind, label in Check.KINDS.items()}
     cells |= {title: row.get(name) for name, title in _VARIETY.items()}
     for name in MEASURES:
         short = f"R-{name[-1]}"

@@ -14,11 +14,11 @@ from summ_core.check.entailment import (
 )
 from summ_core.check.features import features, reused, signs_in, strangers
 from summ_core.check.passage import Passage
-from summ_core.check.result import Check, CheckedSentence
+from summ_core.check.result import Check, CheckedSentence, Finding
 from summ_core.check.support import DOUBTFUL_BELOW, Sign, summary_score, support, weights
 from summ_core.check.unsourced import new_words, unsourced_sign
 from summ_core.errors import SummscopeError
-from summ_core.text.english import looks_foreign
+from summ_core.text.english import common_words, looks_foreign
 from summ_core.text.intake import check_size
 from summ_core.text.summary import Summary
 
@@ -60,7 +60,7 @@ def check(
 
 def examine(text: str, summary: str, model: str | None = None) -> Iterator[Seen]:
     source, written = _read(text, "text"), _read(summary, "summary")
-    if looks_foreign(text):
+    if _is_foreign(source):
         raise CannotCheck("The text does not look like English, which is all the check knows.")
     entailer = load_entailment(model) if model else None
     previous = None
@@ -86,6 +86,13 @@ def _read(text: object, name: str) -> Passage:
     if not passage.terms:
         raise CannotCheck(f"The {name} has no words: there is nothing to check.")
     return passage
+
+
+def _is_foreign(source: Passage) -> bool:
+    """Names alone can make a short text look foreign, so its other words must be unknown too."""
+    words = [term.word for term in source.terms[:200] if term.word.isalpha() and not term.is_name]
+    known = sum(word in common_words() for word in words)
+    return known <= 0.8 * len(words) and looks_foreign(source.text)
 
 
 @lru_cache(maxsize=1)
@@ -115,9 +122,19 @@ def _checked(seen: Seen) -> CheckedSentence:
             (summary.span(run[0], run[-1]), source.span(links[run[0]], links[run[-1]]))
             for run in runs
         ),
-        findings=tuple(sign.finding for sign in signs),
+        findings=_without_echoes([sign.finding for sign in signs]),
         entailment=None if entailment is None else _rounded(entailment),
     )
+
+
+def _without_echoes(findings: list[Finding]) -> tuple[Finding, ...]:
+    """A word that replaces its opposite has no source either, but a graver finding has said so."""
+    kept: list[Finding] = []
+    for finding in findings:
+        marked = [span for x in kept if finding.kind in (x.kind, "unsourced") for span in x.spans]
+        if not all(any(a <= start and end <= b for a, b in marked) for start, end in finding.spans):
+            kept.append(finding)
+    return tuple(kept)
 
 
 def _rounded(value: float) -> float:
@@ -129,7 +146,7 @@ def _further_reasons(seen: Seen) -> Iterator[Sign]:
     aligned, signs, entailment = seen
     summary = aligned.summary
     new = new_words(aligned)
-    if new and not any(sign.cause == "new_words" for sign in signs):
+    if new and not any(sign.finding.kind == "unsourced" for sign in signs):
         yield unsourced_sign(summary, new)
     elif not signs and (again := reused(aligned)):
         message = f"Has {summary.quote(again[0])} more often than its evidence does."

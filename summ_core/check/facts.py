@@ -7,7 +7,17 @@ from collections import Counter
 from collections.abc import Iterator
 
 from summ_core.check.alignment import Aligned
-from summ_core.check.lexicon import DAYS, LIGHT, MONTHS, ROLES, alike, is_verb_like, root, word_set
+from summ_core.check.lexicon import (
+    DAYS,
+    LIGHT,
+    MONTHS,
+    ROLES,
+    alike,
+    is_verb_like,
+    root,
+    stem_set,
+    word_set,
+)
 from summ_core.check.mentions import is_in_text, kind_of, mentions
 from summ_core.check.passage import MOST_PLACES, Passage
 from summ_core.check.referents import PERSONAL, STANDS_FOR, is_verb, person_in, subject_of
@@ -15,6 +25,12 @@ from summ_core.check.support import Sign
 
 _ABOVE = word_set("over than least above")
 _ROUGHLY = _ABOVE | word_set("about around nearly almost roughly approximately some under to")
+_UNITS = (  # on which side of a number they stand, and those that can't replace one another
+    (-1, stem_set("$ £ €")),
+    (1, stem_set("dollar pound euro percent")),
+    (1, stem_set("second minute hour day week month year decade")),
+    (1, stem_set("inch foot yard mile metre kilometre")),
+)
 _ROUNDING = 0.12
 _NEAR = 4  # words
 
@@ -40,6 +56,24 @@ def wrong_facts(aligned: Aligned) -> Iterator[Sign]:
             message += f" The evidence says {source.quote(rival[0], rival[-1])}."
         theirs = [source.span(rival[0], rival[-1])] if rival else []
         yield Sign.of(cause, kind, message, [summary.span(first, last)], theirs)
+
+
+def wrong_units(aligned: Aligned) -> Iterator[Sign]:
+    """The text's own number, in another currency or of another unit."""
+    source, summary = aligned.source, aligned.summary
+    for position, place in aligned.links.items():
+        for step, units in _UNITS if summary.terms[position].value is not None else ():
+            ours, theirs = position + step, place + step
+            if ours not in aligned.positions or theirs not in source.sentence_at(place):
+                continue
+            pair = {summary.terms[ours].key, source.terms[theirs].key}
+            said = tuple(summary.terms[i].key for i in sorted((position, ours)))
+            if len(pair) == 2 and pair <= units and said not in source.pairs:
+                mine, other = sorted((position, ours)), sorted((place, theirs))
+                message = f"Says {summary.quote(*mine)} where the text says {source.quote(*other)}."
+                yield Sign.of(
+                    "new_number", "number", message, [summary.span(*mine)], [source.span(*other)]
+                )
 
 
 def _judge_number(aligned: Aligned, position: int, is_new: bool) -> tuple[str | None, range | None]:

@@ -5,17 +5,26 @@ from itertools import pairwise
 from math import log, log2
 
 from summ_core.check.alignment import Aligned
-from summ_core.check.facts import wrong_facts
-from summ_core.check.lexicon import word_set
+from summ_core.check.facts import wrong_facts, wrong_units
+from summ_core.check.lexicon import LIGHT, word_set
 from summ_core.check.mentions import mentions
 from summ_core.check.passage import MOST_PLACES, Passage
 from summ_core.check.pronouns import pronoun_faults
 from summ_core.check.qualifiers import added_negations, dropped_qualifiers, opposite_words
-from summ_core.check.seams import seams
+from summ_core.check.seams import seams, swapped_roles
 from summ_core.check.support import Sign
 from summ_core.check.unsourced import new_words, unsourced
 
-_FINDERS = (dropped_qualifiers, added_negations, opposite_words, wrong_facts, seams, unsourced)
+_FINDERS = (
+    dropped_qualifiers,
+    added_negations,
+    opposite_words,
+    wrong_facts,
+    wrong_units,
+    seams,
+    swapped_roles,
+    unsourced,
+)
 _OPENS_PHRASE = word_set(
     """and but or who which that when while after before as because with in on at for from by to
     said although if where"""
@@ -38,8 +47,11 @@ def features(
     found = {cause: _damped(n) for cause, n in Counter(sign.cause for sign in signs).items()}
     if aligned.is_whole_copy:
         return found
-    source, content = aligned.source, max(1, len(aligned.content))
-    keys, new = aligned.summary.keys(aligned.content), len(new_words(aligned))
+    source, summary = aligned.source, aligned.summary
+    claims = [i for i in aligned.content if i in aligned.links or summary.terms[i].key not in LIGHT]
+    if not claims and summary.text[aligned.span[1] - 1] == ":":
+        return found  # "Here is a summary:"
+    keys, content, new = summary.keys(claims), max(1, len(claims)), len(new_words(aligned))
     evidence = [source.sentences[sentence] for sentence in aligned.evidence]
     main = max(aligned.shares.values(), default=0)
     offered = sum(source.terms[i].is_content for sentence in evidence[:1] for i in sentence)

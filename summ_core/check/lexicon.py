@@ -15,10 +15,9 @@ def _groups(text: str) -> list[list[str]]:
     return [group.split() for group in text.split(",")]
 
 
-_IRREGULAR = _groups(
+_VERBS = _groups(
     """
-    be am is are was were been being 'm 're, have has had having 've, do does did done doing,
-    not n't, will wo 'll, can ca, a an, say said, tell told, go goes went gone, get got gotten,
+    say said, tell told, go goes went gone, get got gotten,
     make made, take took taken, give gave given, find found, leave left, lose lost, win won,
     hold held, keep kept, meet met, pay paid, run ran, see saw seen, sell sold, send sent,
     shoot shot, speak spoke spoken, spend spent, stand stood, steal stole stolen, strike struck,
@@ -28,7 +27,16 @@ _IRREGULAR = _groups(
     fight fought, flee fled, fly flew flown, grow grew grown, hear heard, hide hid hidden,
     know knew known, lead led, rise rose risen, seek sought, sing sang sung, sink sank sunk,
     sit sat, teach taught, wear wore worn, withdraw withdrew withdrawn, beat beaten, show shown,
-    die died dies dying dead death deaths, undergo underwent undergone, freeze froze frozen,
+    bite bit bitten, sleep slept, blow blew blown, burn burnt, dig dug, hang hung, lend lent,
+    ride rode ridden, shake shook shaken, swim swam, tear tore torn, wake woke woken, drink drank,
+    forget forgot forgotten, sweep swept, swear swore sworn, stick stuck, lay laid, deal dealt,
+    undergo underwent undergone, freeze froze frozen
+    """
+)
+_IRREGULAR = _VERBS + _groups(
+    """
+    be am is are was were been being 'm 're, have has had having 've, do does did done doing,
+    not n't, will wo 'll, can ca, a an, die died dies dying dead death deaths,
     man men, woman women, child children, person people, foot feet ft, life lives, wife wives,
     percent pct %, dollar dollars $, pound pounds £, euro euros €, and &, kilometre kilometer km,
     january jan., february feb., august aug., september sep. sept., october oct., november nov.,
@@ -53,6 +61,7 @@ _ALIKE = _groups(
     hit strike, destroy ruin wreck, rescue save, leave depart, flee escape, choose pick select,
     create establish found form, receive get obtain, give provide offer grant, keep retain remain,
     cause trigger spark prompt, worry concern fear, criticise condemn slam criticism, try attempt,
+    no nobody none nothing zero, may might could possibly perhaps, allege accuse claim allegedly,
     challenge contest dispute, reply respond answer response, play portray, examine review assess,
     move join transfer, award prize title honour crown, host stage hold, fine penalty punishment,
     past previous, consecutive successive straight, surgery operation, link connect tie relate,
@@ -97,6 +106,7 @@ _LIGHT = """
     already several various multiple numerous nearly almost approximately roughly least
     become make take use go come put set lead result remain continue face call name know occur
     happen incident event situation issue person man woman new former old year time part way
+    here key point main brief concise
     express reach conclusion far carry give get see show total overall currently
     mr. mrs. ms. mr mrs ms ago per toward towards upon via like along behind away back well
     """
@@ -104,7 +114,9 @@ _LIGHT = """
 AUXILIARIES = word_set(
     "am is are was were has have had does do did will wo would can ca could may might must should"
 )
-_PAST = frozenset(form for forms in _IRREGULAR[6:66] for form in forms[1:]) | {"hit", "cut", "put"}
+_PAST = frozenset(form for forms in _VERBS for form in forms[1:]) | word_set(
+    "hit cut put set quit shut beat"
+)
 _SPELLINGS = re.compile(r"(?<=...)(?:our(?=$|s$|ed$|ing$|ite|hood)|[iy]z(?=[eai])|(?<=t)re(?=s?$))")
 _RESPELT = {"our": "or", "iz": "is", "yz": "ys", "re": "er"}
 _ENDING = re.compile(r"(?<=...)(?:ie[sd]|ings?|ed|(?<![siu])s)$|(?<=^us)(?:ed|ing)$")

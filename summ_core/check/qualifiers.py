@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
 from typing import NamedTuple
 
 from summ_core.check.alignment import Aligned
@@ -17,7 +16,7 @@ _NOT = (
 )
 _ACCUSERS = (
     r"(?:prosecutors?|prosecution|critics|opponents|accusers?|plaintiffs?|lawsuit|suit|complaint"
-    r"|indictment|affidavit|activists|rebels|militants|rumou?rs?)"
+    r"|indictment|activists|rebels|militants|rumou?rs?)"
 )
 _SAYS = r"(?:says?|said|argued?|argues|contends?|contended|states?|stated|told \w+|believes?)"
 
@@ -27,6 +26,7 @@ class Qualifier(NamedTuple):
     cue: re.Pattern[str]  # in the evidence, as lower-case words with spaces between
     kept_by: frozenset[str]  # any of these in the summary does the same work
     effect: str
+    needs: frozenset[str] = frozenset()  # it counts only over one of these words, if any are given
 
 
 def _cue(pattern: str) -> re.Pattern[str]:
@@ -68,6 +68,17 @@ _QUALIFIERS = (
         _REPORTED,
         "so a claim reads as a fact",
     ),
+    # "Police said" is mostly dropped with no harm, but not from an accusation.
+    Qualifier(
+        "attribution",
+        _cue(rf"(?:\w+ ){_SAYS}|according to(?: the| a)? \w+"),
+        _REPORTED,
+        "so an accusation reads as a fact",
+        stem_set(
+            """steal rob kill murder stab shoot assault attack abuse rape beat bribe lie cheat
+            defraud embezzle forge smuggle kidnap poison threaten harass torture"""
+        ),
+    ),
     Qualifier(
         "hedge",
         _cue(
@@ -97,22 +108,36 @@ _INTENT = re.compile("expect|plan|aim|intend")
 
 
 def dropped_qualifiers(aligned: Aligned) -> Iterator[Sign]:
-    for qualifier in _QUALIFIERS:
-        yield from islice(_dropped(aligned, qualifier), 1)
+    signs = [sign for qualifier in _QUALIFIERS for sign in _dropped(aligned, qualifier)]
+    yield from {sign.finding.kind: sign for sign in reversed(signs)}.values()  # a kind's first
 
 
 def _dropped(aligned: Aligned, qualifier: Qualifier) -> Iterator[Sign]:
     source, summary, kind = aligned.source, aligned.summary, qualifier.kind
     for sentence in aligned.evidence:
         for cue in _find(qualifier.cue, source, source.sentences[sentence]):
-            taken = _taken_from(aligned, kind, _scope(kind, source, cue))
+            taken = _taken_from(aligned, kind, cue)
             if not taken or _is_kept(aligned, qualifier, cue, taken):
+                continue
+            if qualifier.needs and not any(_is_deed(summary, i, qualifier.needs) for i in taken):
                 continue
             first = _whole_word(source, cue[0])
             last = _clause_after(source, cue[-1]).stop - 1 if kind == "condition" else cue[-1]
             message = f"Drops {source.quote(first, last)}, {qualifier.effect}."
             spans = [summary.span(taken[0], taken[:3][-1])]
-            yield Sign.of(kind, kind, message, spans, [source.span(first, last)])
+            yield Sign.of(
+                "accusation" if qualifier.needs else kind,
+                kind,
+                message,
+                spans,
+                [source.span(first, last)],
+            )
+
+
+def _is_deed(summary: Passage, position: int, deeds: frozenset[str]) -> bool:
+    """One of these with its doer before it, and so not "was shot" or "the attack"."""
+    is_passive = any(summary.terms[i].key == "be" for i in range(max(0, position - 3), position))
+    return summary.terms[position].key in deeds and is_verb(summary, position) and not is_passive
 
 
 def added_negations(aligned: Aligned) -> Iterator[Sign]:
@@ -203,25 +228,27 @@ def _scope(kind: str, source: Passage, cue: range) -> list[int]:
     return [i for i in scope if terms[i].is_content]
 
 
-def _taken_from(aligned: Aligned, kind: str, scope: list[int]) -> list[int]:
-    """The summary's words from a scope, if they are enough to restate it."""
+def _taken_from(aligned: Aligned, kind: str, cue: range) -> list[int]:
+    """The summary's words from a cue's scope, if they are enough to restate it."""
+    terms, scope = aligned.source.terms, _scope(kind, aligned.source, cue)
     taken = [place for place in scope if place in aligned.taken]
-    if not taken or aligned.shares[aligned.source.terms[taken[0]].sentence] < min(
-        2, len(aligned.content)
-    ):
+    if not taken:
         return []
-    if kind == "hedge" and aligned.source.terms[scope[0] - 1].word in ("been", "be", "have"):
-        is_enough = taken[0] == scope[0]
-    elif kind in ("negation", "hedge"):
-        is_enough = taken[0] == scope[0] and (
-            len(taken) > 1 or aligned.is_anchored_before(taken[0])
+    ours = sorted(aligned.taken[place] for place in taken)
+    if kind in ("negation", "hedge") and taken[0] == scope[0]:
+        before = terms[cue[0] - 1].key, aligned.summary.terms[ours[0] - 1].key
+        is_cut_out = before[0] == before[1] and taken[0] == cue.stop  # was [not] charged
+        is_state = kind == "hedge" and terms[scope[0] - 1].key == "be"  # may have been drunk
+        is_tied = aligned.is_anchored_before(taken[0]) or (
+            is_state and aligned.is_anchored(ours[0])
         )
-    else:
-        plain = [place for place in taken if not aligned.source.terms[place].is_name]
-        is_enough = bool(plain) and (len(taken) > 3 or 2 * len(taken) >= len(scope))
-        if aligned.source.terms[scope[0] - 1].word == "of":  # only the doer is in doubt
-            is_enough = is_enough and aligned.is_anchored_before(scope[0] - 1)
-    return sorted(aligned.taken[place] for place in taken) if is_enough else []
+        return ours if is_cut_out or is_tied or len(taken) > 1 else []
+    if kind in ("negation", "hedge") or aligned.shares[terms[taken[0]].sentence] < 2:
+        return []
+    if terms[cue[-1]].word == "of" and not aligned.is_anchored_before(cue[0]):
+        return []  # "accused of" leaves only the doer in doubt
+    is_enough = len(taken) > 3 or 2 * len(taken) >= len(scope)
+    return ours if is_enough and not all(terms[place].is_name for place in taken) else []
 
 
 def _is_kept(aligned: Aligned, qualifier: Qualifier, cue: range, taken: list[int]) -> bool:

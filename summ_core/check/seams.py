@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from summ_core.check.alignment import Aligned
-from summ_core.check.lexicon import ANYONE, AUXILIARIES, word_set
+from summ_core.check.lexicon import ANYONE, AUXILIARIES, stem_set, word_set
 from summ_core.check.passage import Passage
 from summ_core.check.referents import (
     PERSONAL,
@@ -23,6 +23,7 @@ _CLAUSE_WORDS = _RELATIVES | word_set(
 )
 _ADVERBS = word_set("also then later now still already been being")
 _POINTERS = word_set("the this his her their its")
+_MUTUAL = stem_set("meet marry join face play fight say tell")
 _QUOTED = 4  # words on each side of a seam
 
 
@@ -47,6 +48,33 @@ def seams(aligned: Aligned) -> Iterator[Sign]:
             theirs.insert(0, source.span(subject[0], subject[-1]))
         spans = summary.span(after[0], after[-1]), summary.span(before[0], before[-1])
         yield Sign.of(cause, "joined", message, spans, theirs)
+
+
+def swapped_roles(aligned: Aligned) -> Iterator[Sign]:
+    """The text's subject and object, each in the other's place."""
+    source, summary, links = aligned.source, aligned.summary, aligned.links
+    for doer, verb, done_to in zip(*(aligned.content[n:] for n in range(3)), strict=False):
+        if verb not in links or not is_verb(summary, verb) or summary.terms[verb].key in _MUTUAL:
+            continue
+        around = [i for i in source.sentence_at(links[verb]) if source.terms[i].is_content]
+        before, after = (
+            [i for i in around if i < links[verb]],
+            [i for i in around if i > links[verb]],
+        )
+        if not (before and after):
+            continue
+        ours, theirs = summary.terms[doer : done_to + 1], source.terms[before[-1] : after[0] + 1]
+        is_plain = not any(t.after_pause or t.key in ("by", "be") for t in (*ours[1:], *theirs[1:]))
+        if (
+            is_plain
+            and (ours[0].key, ours[-1].key) == (theirs[-1].key, theirs[0].key)
+            and ours[0].key != ours[-1].key
+        ):
+            message = f"Turns round {source.quote(before[-1], after[0])}."
+            spans = [summary.span(doer, done_to)]
+            yield Sign.of(
+                "other_subject", "joined", message, spans, [source.span(before[-1], after[0])]
+            )
 
 
 def _judge(aligned: Aligned, left: list[int], right: list[int]) -> tuple[str | None, range]:
@@ -136,4 +164,5 @@ def _change_of_subject(aligned: Aligned, subject: range, lead: range) -> str | N
     has_name = any(source.terms[i].is_name for i in subject)
     is_named = bool(said & source.names) and not describes
     is_vague = is_named if is_described else has_name and not is_named
+    is_vague = is_vague or (describes and (has_name or "old" in said | keys))  # the 23-year-old
     return "vague_subject" if is_vague else "other_subject"

@@ -17,7 +17,10 @@ def unsourced(aligned: Aligned) -> Iterator[Sign]:
     is_odd = any(summary.terms[i].word == UNKNOWN_WORD or _replaces_a_word(aligned, i) for i in new)
     is_phrase = any(a in new and b in new for a, b in pairwise(aligned.content))
     if is_odd or is_phrase or 3 * len(new) >= max(1, len(aligned.content)):
-        yield unsourced_sign(summary, new)
+        # Amid copied words, new ones are more likely an invention than a rewording.
+        is_amid_copy = len(aligned.runs) <= 2 and aligned.copied >= 0.5
+        sign = unsourced_sign(summary, new)
+        yield sign._replace(cause="inserted_words") if is_amid_copy else sign
 
 
 def new_words(aligned: Aligned) -> list[int]:

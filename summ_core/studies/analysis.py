@@ -45,9 +45,10 @@ class Results:
             plan = self._rows.get(model)
             row["runs_as"] = (plan.model, plan.search) if plan and plan.model else (model, {})
             row |= kept.means | {"seconds_per_text": kept.seconds_per_text, "seeds": len(runs)}
+            row["metrics"] = [name for name in kept.by_example if name not in ROUGES]
+            row |= {f"{name}_interval": ends for name, ends in kept.intervals.items()}
             for name in ROUGES:
                 by_seed = [run.scores[test].means[name] for run in runs]
-                row[f"{name}_interval"] = kept.intervals[name]
                 row[f"{name}_seeds"] = (fmean(by_seed), stdev(by_seed)) if runs[1:] else None
                 row[f"{name}_published"] = self._published(model, test, name)
             table.append(row)
@@ -131,6 +132,9 @@ class Results:
         settings = plan.search | search | {"max_bytes": plan.max_bytes, "limit": plan.limit}
         given = ((name, value) for name, value in settings.items() if value is not None)
         flags = [f"--{name.replace('_', '-')} {value}" for name, value in given]
+        for name, _, scorer in (request.partition(":") for request in plan.metrics):
+            flag = "--entailment" if name == "support" else f"--{name}"
+            flags += [f"{flag}-model {scorer}"] if scorer else [flag] * (name == "bertscore")
         return " ".join([f"--data DATA/{plan.data[0]}", *flags])
 
     def _test(self, name: str) -> Test:
@@ -151,7 +155,7 @@ class Results:
 
     def _published(self, model: str, test: str, measure: str) -> float | None:
         figures = (p for p in self._study.published if (p.system, p.test) == (model, test))
-        return next((getattr(figure, measure) for figure in figures), None)
+        return next((getattr(figure, measure, None) for figure in figures), None)
 
     def _pairs(self, test: str) -> Iterator[tuple[str, str, str]]:
         scored = self._scored(test)

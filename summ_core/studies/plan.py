@@ -8,6 +8,7 @@ from pydantic import Field, model_validator
 
 from summ_core.checkpoint.records import Task
 from summ_core.errors import SummscopeError
+from summ_core.evaluation.metrics import named_metric
 from summ_core.locations import STUDIES
 from summ_core.models.config import WithModel
 from summ_core.schema import Schema
@@ -48,6 +49,7 @@ class Test(Schema):
     search: dict[str, Any] = Field(default_factory=dict)  # changes to each model's own
     max_bytes: int | None = Field(None, ge=1)
     limit: int | None = Field(None, ge=1)  # only the first examples
+    metrics: tuple[str, ...] = ()  # beside ROUGE: support, bleu, bertscore
     all_seeds: bool = True
     rows: tuple[Name, ...] = ()  # only these; by default, all
     task: Task = "article"  # "headline" takes titles as the references, if there are both
@@ -93,6 +95,8 @@ class Study(Schema):
         for row in self.rows:
             if row.recipe if row.model else row.search:
                 raise ValueError(f"{row.name} needs either a recipe, or a model and its search")
+        for request in (request for test in self.tests for request in test.metrics):
+            named_metric(request)
         corpora = {(test.corpus, test.data, test.limit) for test in self.tests}
         if len(corpora) > len({test.corpus for test in self.tests}):
             raise ValueError("tests of one corpus must have the same data and limit")

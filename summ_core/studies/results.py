@@ -37,7 +37,7 @@ class Scores(Schema):
     means: dict[str, float]
     intervals: dict[str, tuple[float, float]]
     seconds_per_text: float
-    by_example: dict[str, list[float]]  # each ROUGE, to one decimal
+    by_example: dict[str, list[float]]  # each ROUGE to one decimal, and further metrics to three
 
 
 class Run(Schema):

@@ -16,6 +16,7 @@ from summ_core.api.catalogue import checkpoint_of, load
 from summ_core.checkpoint import records
 from summ_core.errors import SummscopeError
 from summ_core.evaluation.corpus import example_key, score_outputs, summarize_all
+from summ_core.evaluation.figures import tested
 from summ_core.io.corpus import Example, find_files, read_corpus
 from summ_core.metrics.bootstrap import interval
 from summ_core.metrics.rouge import ROUGES
@@ -122,7 +123,8 @@ class Runner:
             missing = tests
         for test in missing:
             scores = run.scores[test.name] = self._score(model, test, job.row.search)
-            if job.recipe and job.keeps and _is_as_stored(test, job.recipe):
+            is_sample = test.metrics and test.limit  # cut short for their cost, so no card's score
+            if job.recipe and job.keeps and _is_as_stored(test, job.recipe) and not is_sample:
                 _add_to_card(self.out / name, test, scores)
             records.write_record(path.parent, path.name, run, indent=None)
             figures = " / ".join(f"{scores.means[measure]:.2f}" for measure in ROUGES)
@@ -148,13 +150,20 @@ class Runner:
         started = time.perf_counter()
         outputs = summarize_all(summarizer, examples, **test.search | search)
         seconds = time.perf_counter() - started
-        result = score_outputs(outputs, examples, test.max_bytes)
+        result = score_outputs(outputs, examples, test.max_bytes, test.metrics)
+        measures = tested(result.further)
         return Scores(
             settings=_settings(test),
-            means={name: round(result.mean(name), 3) for name in result.rows[0]},
-            intervals={n: tuple(round(x, 3) for x in interval(result.column(n))) for n in ROUGES},
+            means={name: round(value, 3) for name, value in result.totals().items()},
+            intervals={
+                n: tuple(round(x, 3) for x in interval(result.column(n)))
+                for n in measures
+                if n not in result.pooled
+            },
             seconds_per_text=round(seconds / len(examples), 5),
-            by_example={name: [round(x, 1) for x in result.column(name)] for name in ROUGES},
+            by_example={
+                n: [round(x, 1 if n in ROUGES else 3) for x in result.column(n)] for n in measures
+            },
         )
 
     @contextmanager
@@ -172,7 +181,7 @@ class Runner:
 
 
 def _settings(test: Test) -> str:
-    return digest(sorted(test.search.items()), test.max_bytes, test.corpus)
+    return digest(sorted(test.search.items()), test.max_bytes, test.corpus, *test.metrics)
 
 
 def _has_scores(run: Run, test: Test) -> bool:

@@ -47,6 +47,8 @@ ERRORS = [
     ("Lena Marsh questioned Peter Quill. He has hired a lawyer from the capital.", "pronoun", "He"),
     ("Daniel Okoro was arrested. She has hired a lawyer from the capital.", "pronoun", "She"),
     ("Angry farmers blocked the bridge with tractors.", "unsourced", "Angry farmers blocked"),
+    ("The crossing cost €48 million.", "number", "€48 million"),
+    ("Voss opened the bridge after three months of work.", "number", "three months"),
     ("Penguins adore jazz.", "unsourced", "Penguins adore jazz"),
 ]
 TRUE = [
@@ -78,6 +80,37 @@ def test_an_error_is_found_and_pointed_at(summary, kind, words):
     found = [summary[slice(*x.spans[0])] for x in sentence.findings if x.kind == kind]
     assert sentence.doubtful
     assert any(span.startswith(words) for span in found), sentence.findings
+
+
+@pytest.mark.parametrize(
+    ("text", "summary", "kinds"),
+    [
+        ("The dog bit the postman.", "The postman bit the dog.", ["joined"]),
+        ("The dog bit the postman.", "The postman was bitten by the dog.", []),
+        ("Kipchoge Keino won.", "Keino won.", []),
+        ("The envoy met the king.", "The king met the envoy.", []),
+        ("The clerk was held. She was not charged.", "The clerk was charged.", ["negation"]),
+        ("The storm not only cut power but sank a boat.", "The storm cut power.", []),
+        ("Lee denied taking the keys.", "Lee took the keys.", ["negation"]),
+        (
+            "The clerk took the money, prosecutors said.",
+            "The clerk took the money.",
+            ["attribution"],
+        ),
+        ("Police said the clerk stole the van.", "The clerk stole the van.", ["attribution"]),
+        ("Police said the road was closed.", "The road was closed.", []),
+        ("A man accused of taking the van fled.", "The van was taken.", []),
+        ("The driver may have been drunk.", "The driver was drunk.", ["hedge"]),
+        ("In May the fair opened its gates.", "The fair opened its gates.", []),
+        ("If the bill passes, taxes will rise.", "Taxes will rise.", ["condition"]),
+        ("The judge asked if the jury was ready.", "The judge asked the jury.", []),
+        ("The United Nations sent food to the port.", "The U.N. sent food to the port.", []),
+        ("The vote is on 12 March.", "The vote is on March 12.", []),
+        ("It is unclear when the pass will open.", "It is unclear when it will open.", []),
+    ],
+)
+def test_a_cue_counts_only_where_it_changes_the_sense(text, summary, kinds):
+    assert [finding.kind for finding in check(text, summary).findings] == kinds
 
 
 @pytest.mark.parametrize("summary", TRUE)

@@ -197,3 +197,22 @@ def test_stored_runs_still_match_their_recipes(folder):
         for seed in [None] if row.model else row.seeds:
             job = Job(row, seed, None if row.model else study.recipe_of(row, seed))
             assert job.identity == stored[row.name, seed], row.name
+
+
+def test_a_new_test_with_metrics_is_scored_from_the_kept_weights(done, tmp_path):
+    out = shutil.copytree(done, tmp_path / "out")
+    cards = {path: path.read_bytes() for path in out.glob("*/card.json")}
+    test = 'name = "checked"\ntitle = "Checked"\ncorpus = "few"\ndata = ["train.jsonl"]\nlimit = 3'
+    plan = tmp_path / "study.toml"
+    more = 'all_seeds = false\nrows = ["lead-3", "C00000", "C10000"]\nmetrics = ["support", "bleu"]'
+    plan.write_text(f"{PLAN.read_text()}\n[[tests]]\n{test}\n{more}\n")
+    assert run_study(out, plan=plan) == 0
+    assert scores(out) == scores(done)
+    assert cards == {path: path.read_bytes() for path in cards}
+    (results,) = summ_core.load_results(out)
+    rows = {row["model"]: row for row in results.rows("checked")}
+    assert (rows["lead-3"]["support"], rows["lead-3"]["finding_joined"]) == (1, 0)
+    assert rows["C00000"]["metrics"] == ["support", "doubtful", "bleu"]
+    (effect,) = results.effects("checked", "support")
+    gain = rows["C10000"]["support"] - rows["C00000"]["support"]
+    assert effect["mean"] == pytest.approx(gain, abs=0.002)
