@@ -62,7 +62,7 @@ def test_a_stopped_command_resumes_where_it_was(summscope, tmp_path, monkeypatch
 
     def stopping(self, texts, **settings):
         seen.extend(texts)
-        if len(seen) == 40:
+        if texts and len(seen) == 40:
             raise KeyboardInterrupt
         return summarize_many(self, texts, **settings)
 

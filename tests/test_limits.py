@@ -1,0 +1,43 @@
+"""Each limit in force stands in its own row of docs/limits.md."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from summ_core import limits
+from summ_core.search.settings import MAX_BEAM_SIZE, MAX_LENGTH
+
+PAGE = (Path(__file__).parent.parent / "docs/limits.md").read_text(encoding="utf-8")
+STATED = dict(re.findall(r"(?m)^\| (.+?) \| (.+) \|$", PAGE)[2:])
+LIMITS = {name: value for name, value in vars(limits).items() if name.isupper()}
+SPELT = {
+    name: f"{value // limits.MEGABYTE:,} MB" if name.endswith("BYTES") else f"{value:,}"
+    for name, value in LIMITS.items()
+    if name != "MEGABYTE"
+} | {"MATRIX_NUMBERS": f"2^{limits.MATRIX_NUMBERS.bit_length() - 1}"}
+ROWS = {
+    "a document's file": "{DOCUMENT_BYTES}, and {UNPACKED_DOCUMENT_BYTES} unpacked",
+    "a web page": "{MARKUP_BYTES} and {ELEMENTS} elements",
+    "the XML in a Word file": "{MARKUP_BYTES}",
+    "a PDF": "{PAGES} pages, {PAGE_BYTES} of drawing commands and {PAGE_LINES} lines on a page, "
+    "and {PDF_SECONDS} seconds",
+    "a text": "{WORDS} words and {CHARACTERS} characters",
+    "a word": "{WORD_CHARACTERS} characters",
+    "a text that ROUGE scores": "{CHARACTERS} characters",
+    "a batch": "{TABLE_BYTES} packed or unpacked, {TABLE_ROWS} rows and {TABLE_COLUMNS} columns",
+    "a cell in CSV": "{CELL_CHARACTERS} characters",
+    "a corpus's file": "{CORPUS_BYTES} and {CORPUS_ROWS} rows",
+    "a search": f"a beam of {MAX_BEAM_SIZE}, and {MAX_LENGTH} tokens",
+    "a checkpoint": "{CHECKPOINT_FILE_BYTES} of weights; widths of 4,096; {MATRIX_NUMBERS} numbers",
+}
+
+
+@pytest.mark.parametrize("row", ROWS)
+def test_a_row_opens_with_the_limits_in_force(row):
+    assert STATED[row].startswith(ROWS[row].format(**SPELT))
+
+
+def test_every_limit_has_a_row_and_every_row_is_checked():
+    assert set(re.findall(r"{(\w+)}", "".join(ROWS.values()))) == set(SPELT)
+    assert set(STATED) == set(ROWS)
