@@ -1,6 +1,7 @@
 """Checking a summary against its text."""
 
 import os
+from bisect import bisect_right
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
@@ -14,7 +15,7 @@ from summ_core.check.entailment import (
 )
 from summ_core.check.features import features, reused, signs_in, strangers
 from summ_core.check.passage import Passage
-from summ_core.check.result import Check, CheckedSentence, Finding
+from summ_core.check.result import Check, CheckedSentence, Finding, Span
 from summ_core.check.support import DOUBTFUL_BELOW, Sign, summary_score, support, weights
 from summ_core.check.unsourced import new_words, unsourced_sign
 from summ_core.errors import SummscopeError
@@ -117,7 +118,7 @@ def _checked(seen: Seen) -> CheckedSentence:
         span=aligned.span,
         support=score,
         doubtful=is_doubtful,
-        evidence=tuple(source.spans[sentence] for sentence in aligned.evidence),
+        evidence=_evidence(aligned, signs),
         matches=tuple(
             (summary.span(run[0], run[-1]), source.span(links[run[0]], links[run[-1]]))
             for run in runs
@@ -125,6 +126,15 @@ def _checked(seen: Seen) -> CheckedSentence:
         findings=_without_echoes([sign.finding for sign in signs]),
         entailment=None if entailment is None else _rounded(entailment),
     )
+
+
+def _evidence(aligned: Aligned, signs: list[Sign]) -> tuple[Span, ...]:
+    """With any sentence that a finding quotes, which leads among those that give as much."""
+    source = aligned.source
+    starts = (start for sign in signs for start, _ in sign.finding.source_spans[:1])
+    quoted = [bisect_right(source.spans, start, key=lambda span: span[0]) - 1 for start in starts]
+    sentences = dict.fromkeys([*quoted, *aligned.evidence])
+    return tuple(source.spans[x] for x in sorted(sentences, key=lambda x: -aligned.shares[x]))
 
 
 def _without_echoes(findings: list[Finding]) -> tuple[Finding, ...]:

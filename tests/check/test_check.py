@@ -33,6 +33,12 @@ def test_a_seam_has_its_two_sentences_and_both_of_its_sides():
     assert all(summary[slice(*ours)] == STORY[slice(*theirs)] for ours, theirs in second.matches)
 
 
+def test_the_sentence_that_a_finding_quotes_leads_the_evidence():
+    text = EXAMPLES["ferry"].text
+    (sentence,) = check(text, "The ferry sank with 900 passengers.").sentences
+    assert "214 passengers" in pieces(text, sentence.evidence)[0]
+
+
 @pytest.mark.parametrize("text", [STORY, *(example.text for example in EXAMPLES.values())])
 def test_a_sentence_copied_whole_with_its_referents_is_never_flagged(text):
     whole = check(text, text)
