@@ -19,6 +19,7 @@ from summ_core.check.result import Check
 from summ_core.checkpoint.finding import DEFAULT_MODEL
 from summ_core.checkpoint.hub import download
 from summ_core.errors import SummscopeError
+from summ_core.evaluation.comparison import Comparison
 from summ_core.explain.trace import Attribution, Trace
 from summ_core.io.documents.reading import read_file
 from summ_core.io.tables.reading import read_table
@@ -46,6 +47,7 @@ __all__ = [
     "Attribution",
     "Candidate",
     "Check",
+    "Comparison",
     "Context",
     "MethodInfo",
     "ModelInfo",

@@ -96,20 +96,3 @@ def show_table(table: pd.DataFrame, key: str) -> list[str]:
         selection_mode="multi-row",
     )
     return table["Model"].iloc[picked.selection.rows].tolist()
-
-
-def download_buttons(table: pd.DataFrame, name: str) -> None:
-    for label, text, suffix in (("CSV", as_csv(table), "csv"), ("LaTeX", as_latex(table), "tex")):
-        st.download_button(
-            label, text, f"{name}.{suffix}", icon=":material/download:", on_click="ignore"
-        )
-
-
-def as_csv(table: pd.DataFrame) -> str:
-    return table.to_csv(index=False, float_format="%.2f")
-
-
-def as_latex(table: pd.DataFrame) -> str:
-    """For the booktabs and amssymb packages."""
-    text = table.to_latex(index=False, float_format="%.2f", na_rep="", escape=True)
-    return text.replace("✓", r"\checkmark").replace("±", r"$\pm$")

@@ -2,7 +2,7 @@
 
 import tomllib
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 
 class Example(NamedTuple):
@@ -11,9 +11,13 @@ class Example(NamedTuple):
     reference: str
 
 
+def _fields(name: str) -> dict[str, Any]:
+    return tomllib.loads(Path(__file__).with_name(f"{name}.toml").read_text(encoding="utf-8"))
+
+
 def _read(name: str) -> Example:
-    fields = tomllib.loads(Path(__file__).with_name(f"{name}.toml").read_text(encoding="utf-8"))
-    return Example(**{field: value.strip() for field, value in fields.items()})
+    return Example(**{field: value.strip() for field, value in _fields(name).items()})
 
 
 EXAMPLES = {name: _read(name) for name in ("ferry", "fossil", "football", "factory", "flood")}
+SYSTEMS: dict[str, dict[str, str]] = _fields("systems")  # each one's summary of each example

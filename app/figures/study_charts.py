@@ -7,13 +7,9 @@ from typing import Any
 import pandas as pd
 import plotly.graph_objects as go
 
-from app.figures.style import BLUE, GREY, ORANGE, colour, finished, plain
+from app.figures.style import BLUE, GREY, LINES, ORANGE, colour, finished, plain
 
 Table = Sequence[Mapping[str, Any]]
-
-# Okabe and Ito's colours, which stay apart under colour blindness, then the same with dashes.
-_COLOURS = ("#2f86e0", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#8a8f98")
-_LINES = [{"color": c, "dash": dash} for dash in ("solid", "dash", "dot") for c in _COLOURS]
 
 
 def effects_chart(effects: Table, measure: str) -> go.Figure:
@@ -48,7 +44,7 @@ def line_chart(points: Table, axes: Mapping[str, str]) -> go.Figure:
     """A line for each model and seed. `axes` gives the titles of its x and y columns."""
     table, figure = pd.DataFrame(points), go.Figure()
     (x, x_title), (y, y_title) = axes.items()
-    for (model, own), line in zip(table.groupby("model", sort=False), cycle(_LINES)):
+    for (model, own), line in zip(table.groupby("model", sort=False), cycle(LINES)):
         runs = [run for _, run in own.groupby("seed")] if "seed" in own else [own]
         for number, run in enumerate(runs):
             name = plain(str(model))

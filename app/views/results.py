@@ -5,12 +5,12 @@ import streamlit as st
 
 from app import workspace
 from app.columns import FEWEST, MOST
+from app.components.downloads import download_buttons
 from app.components.messages import literal
 from app.components.plots import show_figure
 from app.components.results_table import (
     DETAILS,
     MEASURES,
-    download_buttons,
     results_frame,
     show_table,
 )

@@ -41,7 +41,8 @@ def describe(tokens: Sequence[str], summary: str, document: Document) -> Describ
         return [i in marked for i in range(len(tokens))]
 
     runs = _runs(words, _REPEAT)
-    again = [run in runs[:i] for i, run in enumerate(runs)]
+    first: dict[tuple[str, ...], int] = {}
+    again = [first.setdefault(run, i) < i for i, run in enumerate(runs)]
     new_words, new_pairs, new_triples = unseen(1), unseen(2), unseen(3)
     statistics = Statistics(
         words=len(summary.split()),

@@ -33,6 +33,11 @@ def download(page, button):
     return started.value.path()
 
 
+def upload(page, name, data):
+    file = {"name": name, "mimeType": "application/octet-stream", "buffer": data}
+    page.locator("input[type=file]").set_input_files(file)
+
+
 def paste(page, text):
     box = page.get_by_role("textbox", name="Article")
     box.fill(text)

@@ -1,6 +1,5 @@
 """A visitor's own files, and an owner's own model."""
 
-import csv
 import os
 import re
 import shutil
@@ -12,14 +11,9 @@ from playwright.sync_api import expect
 
 import summ_core
 from app.examples import EXAMPLES
-from tests.browser.actions import choose, download, paste, settle
+from tests.browser.actions import choose, paste, settle, upload
 from tests.browser.serving import ROOT, serving
 from tests.documents import samples
-
-
-def upload(page, name, data):
-    file = {"name": name, "mimeType": "application/octet-stream", "buffer": data}
-    page.locator("input[type=file]").set_input_files(file)
 
 
 def test_an_upload_is_summarized_and_a_bad_one_loses_nothing(page, address):
@@ -40,34 +34,6 @@ def test_an_upload_is_summarized_and_a_bad_one_loses_nothing(page, address):
     page.get_by_role("link", name="Inspect").click()
     choose(page, "Section", "Section 2")
     expect(page.locator(".summary")).to_have_text(whole.split("\n\n")[1])
-
-
-def test_a_batch_downloads_and_a_row_opens_in_inspect(page, address):
-    texts = ["=1+1", "", samples.PARAGRAPHS[2]]
-    page.goto(f"{address}/batch")
-    upload(
-        page,
-        "news.csv",
-        ("id;Body\n" + "".join(f"{n};{x}\n" for n, x in enumerate(texts))).encode(),
-    )
-    expect(page.get_by_text("news.csv: 3 rows")).to_be_visible()
-    page.get_by_role("button", name="Summarize them").click()
-    expect(page.get_by_text("line 3: The text is empty")).to_be_visible()
-    saved = download(page, page.get_by_test_id("stDownloadButton").get_by_text("CSV")).read_text(
-        "utf-8-sig"
-    )
-    rows, expected = (
-        list(csv.DictReader(saved.splitlines())),
-        summ_core.load().summarize(texts[2]).text,
-    )
-    assert (rows[0]["Body"], rows[2]["article summary"]) == ("'=1+1", expected)
-    settle(page)
-    table = page.get_by_test_id("stDataFrame")
-    last_row = {"x": 40, "y": table.bounding_box()["height"] - 28}
-    table.hover(position=last_row)
-    table.click(position=last_row, delay=50)
-    expect(page).to_have_url(re.compile("/inspect"))
-    expect(page.locator(".summary")).to_have_text(expected)
 
 
 def test_the_tutorial_ends_with_a_fine_tuned_model_in_compare(page, tmp_path):

@@ -1,0 +1,131 @@
+"""A table's scores under one set of choices, and the user's labels."""
+
+from collections.abc import Collection, Hashable
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
+
+from summ_core import Check, Comparison, Table
+
+LABELS = ("correct", "wrong", "unsure")
+Labels = dict[Hashable, str | None]
+
+# Figures that are not named here are the owner's own metrics.
+TITLES = {
+    "rows": "Rows",
+    "support": "Support",
+    "doubtful": "Doubtful, %",
+    "rouge1": "ROUGE-1",
+    "rouge2": "ROUGE-2",
+    "rougeL": "ROUGE-L",
+    "bleu": "BLEU",
+    "sentence_bleu": "Sentence BLEU",
+    "bertscore": "BERTScore",
+    "words": "Words",
+    "copy_rate": "Copied, %",
+    "novel_1grams": "Novel words, %",
+    "novel_2grams": "Novel pairs, %",
+}
+FINDINGS = {f"finding_{kind}": label for kind, label in Check.KINDS.items()}
+
+_LONGEST_NAME = 60
+_NOT_SHOWN = {"novel_3grams", *FINDINGS}
+
+
+def titled(names: Collection[str]) -> dict[str, str]:
+    """The figures to show, in their order, with their titles."""
+    further = {name: name for name in names if name not in TITLES and name not in _NOT_SHOWN}
+    return {name: title for name, title in TITLES.items() if name in names} | further
+
+
+class Request(NamedTuple):
+    text_column: str | None
+    reference_column: str | None
+    summary_columns: tuple[str, ...]
+    models: tuple[str, ...]
+    extras: tuple[str, ...]
+
+
+@dataclass
+class Report:
+    request: Request
+    table: Table  # with the models' summaries
+    comparison: Comparison
+    columns: dict[str, str]  # of each system's summaries
+    models: dict[str, str]  # the model behind each system that is one of ours
+    note_columns: dict[str, str]  # and the column of its notes
+    entailment: str | None
+    _tests: dict[tuple[str, str], dict[str, dict[str, float]]] = field(default_factory=dict)
+
+    @property
+    def systems(self) -> list[str]:
+        return list(self.comparison.rows)
+
+    def test(self, system: str, baseline: str) -> dict[str, dict[str, float]]:
+        if (system, baseline) not in self._tests:
+            self._tests[system, baseline] = self.comparison.test(system, baseline)
+        return self._tests[system, baseline]
+
+    def row_name(self, index: int) -> str:
+        """Its number and, where that is short as an id or a file's name is, its first cell."""
+        first, request = self.table.columns[0], self.request
+        is_text = first in (request.text_column, request.reference_column, *self.columns.values())
+        cell = self.table.rows[index].get(first)
+        name = "" if is_text or cell is None else str(cell).strip()
+        return f"Row {index + 1:,}" + f" ({name})" * (0 < len(name) <= _LONGEST_NAME)
+
+    def unchecked(self) -> list[tuple[int, str]]:
+        rows = self.comparison.rows
+        return sorted((i, x) for x in rows for i, row in enumerate(rows[x]) if not row.check)
+
+    def problem(self, index: int, system: str) -> str:
+        """A model that wrote nothing has said why."""
+        scored = self.comparison.rows[system][index]
+        return ("" if scored.summary else self.model_note(index, system)) or str(scored.problem)
+
+    def model_note(self, index: int, system: str) -> str:
+        column = self.note_columns.get(system)
+        return str(self.table.rows[index].get(column, "")) if column else ""
+
+    def label_key(self, index: int, system: str) -> Hashable:
+        """A label is of these very words, so it never passes to another table's row."""
+        summary = self.comparison.rows[system][index].summary
+        return index, system, self.comparison.texts[index], summary
+
+    def label(self, labels: Labels, index: int, system: str) -> str | None:
+        """A table that was downloaded with labels brings them back."""
+        saved = self.table.rows[index].get(f"{self.columns[system]} label")
+        return labels.get(self.label_key(index, system), saved if saved in LABELS else None)
+
+    def scored_table(self, labels: Labels) -> Table:
+        """The user's table, and each system's figures, findings and labels in further columns."""
+        table = replace(
+            self.table, columns=[*self.table.columns], rows=list(map(dict, self.table.rows))
+        )
+        for system in self.systems:
+            for part, cells in self._cells_of(system, labels).items():
+                name = f"{self.columns[system] if part == 'label' else system} {part}"
+                is_ours = part == "label" and all(
+                    row.get(name) in (*LABELS, "", None) for row in table.rows
+                )
+                while name in table.columns and not is_ours:
+                    name += " (new)"
+                table.columns += [name] * (name not in table.columns)
+                for row, cell in zip(table.rows, cells, strict=True):
+                    row[name] = cell
+        return table
+
+    def _cells_of(self, system: str, labels: Labels) -> dict[str, list[Any]]:
+        rows = self.comparison.rows[system]
+        columns: dict[str, list[Any]] = {}
+        for name in titled({name: None for row in rows for name in row.figures}):
+            places = 2 if name in TITLES and name != "support" else 4
+            values = (row.figures.get(name) for row in rows)
+            columns[name] = [None if x is None else round(x, places) for x in values]
+        columns["doubtful"] = [row.check.doubtful if row.check else None for row in rows]
+        columns["findings"] = [
+            " ".join(x.message for x in row.check.findings)
+            if row.check
+            else f"Not checked. {self.problem(index, system)}"
+            for index, row in enumerate(rows)
+        ]
+        return columns | {"label": [self.label(labels, i, system) for i in range(len(rows))]}

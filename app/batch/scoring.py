@@ -1,0 +1,74 @@
+"""Running the models and the scores. What is done is kept, so a new choice costs little."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from time import monotonic
+
+import streamlit as st
+
+import summ_core
+from app.batch.report import Report, Request
+from app.batch.state import Batch
+from app.models import get_model
+from app.turns import turn
+from summ_core import Comparison, Table
+
+_SECONDS_A_TURN = 0.5
+
+
+def make_report(batch: Batch, table: Table, request: Request) -> Report:
+    text, reference, columns, models, extras = request
+    summarized = _summarized(batch, table, request)
+    added = summarized.columns[len(table.columns) :]  # a summary and a note for each model
+    systems, ours, notes = {column: column for column in columns}, {}, {}
+    for model, summaries, note in zip(models, added[::2], added[1::2], strict=True):
+        name = summaries if model in systems else model
+        systems[name], ours[name], notes[name] = summaries, model, note
+    with _progress("Checking", len(systems) * len(table.rows)) as report:
+        comparison = Comparison(
+            summarized,
+            systems,
+            text_column=text,
+            reference_column=reference,
+            metrics=["bleu", *(name for name in extras if name == "bertscore")],
+            model="entailment" in extras,
+            done=batch.scores,
+            report=report,
+        )
+    checks = (row.check for rows in comparison.rows.values() for row in rows)
+    entailment = next((check.model for check in checks if check), None)
+    return Report(request, summarized, comparison, systems, ours, notes, entailment)
+
+
+def _summarized(batch: Batch, table: Table, request: Request) -> Table:
+    if not request.models:
+        return table
+    models = {name: get_model(name) for name in request.models}
+    with _progress("Summarizing", len(models) * len(table.rows)) as report:
+        result = summ_core.summarize_table(
+            table,
+            models,
+            text_column=request.text_column,
+            done=batch.summaries,
+            report=report,
+        )
+    return replace(result, problems=table.problems)  # one model's failure is no other system's
+
+
+@contextmanager
+def _progress(verb: str, total: int) -> Iterator[Callable[[int], None]]:
+    bar, shown = st.progress(0.0, f"{verb}…"), monotonic()
+    try:
+        with turn() as give_way:
+
+            def report(count: int) -> None:
+                nonlocal shown
+                if monotonic() - shown > _SECONDS_A_TURN:
+                    bar.progress(count / total, f"{verb}: {count:,} of {total:,}")
+                    give_way()
+                    shown = monotonic()
+
+            yield report
+    finally:
+        bar.empty()

@@ -1,0 +1,119 @@
+"""Whole systems side by side: their means, their figures, and a paired test."""
+
+import pandas as pd
+import streamlit as st
+
+from app.batch.report import FINDINGS, Report, titled
+from app.batch.state import Batch, bound
+from app.components.downloads import download_buttons
+from app.components.plots import show_figure
+from app.figures.system_charts import findings_chart, position_chart
+
+_ENOUGH_ROWS = 30
+_SIGNIFICANT = 0.05
+
+
+def show_means(report: Report) -> None:
+    totals = report.comparison.totals
+    titles = titled({name: None for figures in totals.values() for name in figures})
+    frame = _by_system(report, titles)
+    places = {"Rows": 0, "Support": 3} | {x: 1 for x in frame if x.endswith(("%", "Words"))}
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.subheader("Systems", anchor=False, width="content")
+        st.space("stretch")
+        download_buttons(frame, "systems", places)
+    _show_frame(frame, places)
+    st.caption(
+        "Means. Support is from 0 to 1, and higher for a summary that its text bears out. "
+        "More novel words and pairs mean a more abstractive system."
+        + " ROUGE is F1 with stemming, and ROUGE-L is rougeLsum."
+        * ("rouge1" in titles)
+    )
+
+
+def show_figures(report: Report) -> None:
+    comparison = report.comparison
+    if not comparison.worst_first():
+        st.caption("These figures need a summary that could be checked.")
+        return
+    left, right = st.columns(2, gap="large")
+    with left:
+        st.markdown("**Findings by kind**")
+        show_figure(findings_chart(comparison.totals, FINDINGS), "Findings by kind")
+        titles = {name: f"{title}, %" for name, title in FINDINGS.items()}
+        download_buttons(_by_system(report, titles), "findings")
+        st.caption("A summary counts once for each kind that it has, doubtful or not.")
+    with right:
+        st.markdown("**Where in the text each system draws from**")
+        show_figure(position_chart(comparison.tenths), "Place in the text")
+        tenths = pd.DataFrame(
+            {"System": system} | {f"Tenth {n}, %": x for n, x in enumerate(shares, start=1)}
+            for system, shares in comparison.tenths.items()
+        )
+        download_buttons(tenths, "place-in-the-text")
+        st.caption(
+            "The words that a summary shares with its evidence, by the tenth of the text that they "
+            "stand in. A system that drew evenly would lie flat at 10%."
+        )
+
+
+def show_test(batch: Batch, report: Report) -> None:
+    view, systems = batch.view, report.systems
+    if not systems[1:]:
+        st.caption("A paired test needs two systems: add a column of summaries, or a model.")
+        return
+    view.tested = view.tested if view.tested in systems else systems[1]
+    others = [system for system in systems if system != view.tested]
+    view.baseline = view.baseline if view.baseline in others else others[0]
+    with st.container(horizontal=True):
+        system = st.selectbox("System", systems, width=260, **bound(view, "tested"))
+        baseline = st.selectbox("Against", others, width=260, **bound(view, "baseline"))
+    tests = report.test(system, baseline)
+    if not tests:
+        st.caption("A paired test needs two rows or more that both systems have scores for.")
+        return
+    columns = {
+        "system": f"Mean of {system}",
+        "baseline": f"Mean of {baseline}",
+        "mean": "Difference",
+        "low": "95%, from",
+        "high": "95%, to",
+        "p_value": "p",
+        "rows": "Rows",
+    }
+    frame = pd.DataFrame(
+        {"Measure": title}
+        | {column: tests[name][part] for part, column in columns.items()}
+        | {f"p < {_SIGNIFICANT}": "✓" * (tests[name]["p_value"] < _SIGNIFICANT)}
+        for name, title in titled(tests).items()
+    )
+    places = dict.fromkeys(columns.values(), 3) | {"Rows": 0}
+    _show_frame(frame, places)
+    few = min(test["rows"] for test in tests.values()) < _ENOUGH_ROWS
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption(
+            "A paired bootstrap test (Koehn 2004) on the rows that both systems have, two-sided "
+            "and not corrected for the number of measures."
+            + f" **Under {_ENOUGH_ROWS} rows, it makes differences look surer than they are.**"
+            * few
+        )
+        download_buttons(frame, "paired-test", places)
+
+
+def _by_system(report: Report, titles: dict[str, str]) -> pd.DataFrame:
+    nothing = float("nan")
+    return pd.DataFrame(
+        {"System": system} | {title: figures.get(name, nothing) for name, title in titles.items()}
+        for system, figures in report.comparison.totals.items()
+    )
+
+
+def _show_frame(frame: pd.DataFrame, places: dict[str, int]) -> None:
+    config = {
+        column: st.column_config.NumberColumn(format=f"%.{places.get(column, 2)}f")
+        for column in frame.select_dtypes("number")
+    }
+    first = {frame.columns[0]: st.column_config.TextColumn(pinned=True)}
+    st.dataframe(
+        frame, height="content", hide_index=True, column_config=config | first, placeholder=""
+    )
