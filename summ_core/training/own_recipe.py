@@ -46,7 +46,8 @@ def recipe_for(
 ) -> tuple[Recipe, Path]:
     """Also the data folder that it is relative to."""
     task = task or (task_of(start_from) if start_from else None)
-    examples = read_corpus(corpus, task or "article", **columns)
+    names = columns.get("text_column"), columns.get("reference_column")
+    examples = read_corpus(corpus, task or "article", *names)
     lengths = sorted(filter(None, (len(split_tokens(x.references[0])) for x in examples[:_SAMPLE])))
     if not lengths:
         raise SummscopeError(f"Every summary in {corpus} is empty.")
@@ -54,8 +55,7 @@ def recipe_for(
         task = "headline" if median(lengths) <= _LONGEST_HEADLINE else "article"
         # The columns must stay those that the lengths came from.
         same = (
-            task == "article"
-            or read_corpus(corpus, task, **columns)[:_SAMPLE] == examples[:_SAMPLE]
+            task == "article" or read_corpus(corpus, task, *names)[:_SAMPLE] == examples[:_SAMPLE]
         )
         task = task if same else "article"
     longest = min(MAX_LENGTH, 10 + ceil(1.2 * lengths[len(lengths) * 95 // 100]))
