@@ -1,32 +1,26 @@
-"""The Compare page's columns, each a model and the settings that differ from its own.
+"""A column: a model, and the search settings that differ from its own. Compare shows several.
 
-In the URL, one column is `column=article:beam_size=1:block_ngrams=0`.
+In the URL, one is `column=article:beam_size=1:block_ngrams=0`.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from math import isfinite
 from typing import Any, NamedTuple
 
-from app.models import METHODS, catalogue
-from summ_core import SEARCH_SETTINGS
+from app.models import METHODS, catalogue, title_of
+from summ_core import SEARCH_SETTINGS, SummscopeError
 
 FEWEST, MOST = 2, 4
 PASTED = "pasted"  # stands for a model in the column of a visitor's own summary
 CONSTRAINT = "copy_constraint"
 
-
-class Setting(NamedTuple):
-    label: str
-    lowest: float  # its type is the setting's type
-    highest: float
-
-
-SETTINGS = {name: Setting(x.title, *x.slider) for name, x in SEARCH_SETTINGS.items() if x.slider}
-LONGEST_SUMMARY, WIDEST_BEAM = (int(SETTINGS[name].highest) for name in ("max_length", "beam_size"))
+# Those that a visitor may change; never one that names a file.
+SETTINGS = {
+    name: x for name, x in SEARCH_SETTINGS.items() if x.slider or x.choices or x.type is bool
+}
 # Each decoder's settings. The first is the one that turns it on.
 DECODERS = {name: method.settings for name, method in METHODS.items() if method.settings}
-DECODER_SETTINGS = {name for settings in DECODERS.values() for name in settings}
-CARRIED_SETTINGS = {*DECODER_SETTINGS, CONSTRAINT}  # beside the length and the beam, on every page
 
 
 class Column(NamedTuple):
@@ -35,48 +29,69 @@ class Column(NamedTuple):
     summary: str = ""  # a pasted one, which never goes into the URL
 
     @property
-    def changes(self) -> list[str]:
-        return [f"{name}={value}" for name, value in self.settings.items()]
+    def stored(self) -> dict[str, Any]:
+        """The model's own settings; none if it does not search."""
+        return {} if self.model == PASTED else catalogue()[self.model].search or {}
+
+    @property
+    def changes(self) -> dict[str, Any]:
+        """What the search runs with, where that is not the model's own setting."""
+        if not self.stored:
+            return {}
+        run = self.stored | self.settings
+        wide_enough = run["beam_size"] + -run["beam_size"] % run["groups"]
+        changes = self.settings | {"beam_size": wide_enough}
+        with suppress(SummscopeError):  # the page says why when it summarizes
+            changes = catalogue()[self.model].search_with(**changes)
+        return {name: value for name, value in changes.items() if value != self.stored[name]}
+
+    @property
+    def caption(self) -> str:
+        values = {
+            name: str(x).replace("True", "on").replace("False", "off")
+            for name, x in self.changes.items()
+        }
+        return ", ".join(
+            f"{SEARCH_SETTINGS[name].title}: {value}" for name, value in values.items()
+        )
+
+    @property
+    def title(self) -> str:
+        title = "Pasted summary" if self.model == PASTED else title_of(self.model)
+        return f"{title} ({self.caption})" if self.caption else title
 
     def __str__(self) -> str:
-        return ":".join([self.model, *self.changes])
+        return ":".join([self.model, *(f"{name}={value}" for name, value in self.settings.items())])
 
 
 def decoder_of(settings: Mapping[str, Any]) -> str | None:
-    return next((name for name, own in DECODERS.items() if next(iter(own)) in settings), None)
-
-
-def fitted(settings: Mapping[str, Any], model: str) -> dict[str, Any]:
-    """With the beam widened until it divides into its groups."""
-    groups = settings.get("groups", 1)
-    size = settings.get("beam_size") or (catalogue()[model].search or {}).get("beam_size", 1)
-    return {**settings, "beam_size": size + -size % groups} if size % groups else dict(settings)
+    return next((name for name, its in DECODERS.items() if next(iter(its)) in settings), None)
 
 
 def read_columns(texts: Sequence[str]) -> list[Column]:
     """Unknown models and settings are left out, and the default columns fill any lack."""
-    columns = [_read_column(text) for text in texts if text.split(":")[0] in (PASTED, *catalogue())]
+    columns = [
+        Column(model, read_settings(change.partition("=")[::2] for change in changes))
+        for model, *changes in (text.split(":") for text in texts)
+        if model == PASTED or model in catalogue()
+    ]
     defaults = [Column(name, {}) for name in ("article", "headline", "lead-3")]
-    if not columns:
-        return defaults
-    return (columns + defaults)[: min(max(len(columns), FEWEST), MOST)]
-
-
-def _read_column(text: str) -> Column:
-    model, *changes = text.split(":")
-    return Column(model, read_settings(change.partition("=")[::2] for change in changes))
+    return (columns + defaults)[: min(max(len(columns), FEWEST), MOST)] if columns else defaults
 
 
 def read_settings(texts: Iterable[Sequence[str]]) -> dict[str, Any]:
     """From names and values, each kept within its limits."""
     settings: dict[str, Any] = {}
     for name, value in texts:
-        if name == CONSTRAINT:
-            settings[name] = value.lower() in ("true", "1")
-        try:
-            _, lowest, highest = SETTINGS[name]
-            if isfinite(float(value)):
-                settings[name] = type(lowest)(min(max(float(value), lowest), highest))
-        except (KeyError, ValueError):
-            continue
+        with suppress(KeyError, ValueError):
+            setting = SETTINGS[name]
+            if setting.type is bool:
+                settings[name] = value.lower() in ("true", "1")
+            elif value in setting.choices:
+                settings[name] = value
+            elif setting.slider and isfinite(float(value)):
+                lowest, highest = setting.slider
+                settings[name] = setting.type(min(max(float(value), lowest), highest))
+    if settings.get("min_length", 0) > settings.get("max_length", float("inf")):
+        settings["min_length"] = settings["max_length"]
     return settings

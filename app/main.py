@@ -18,6 +18,7 @@ st.set_page_config(page_title="Summscope", page_icon="🔬", layout="wide")
 st.html(
     """<style>
     .stMainBlockContainer { padding: 4rem 3% 4rem; max-width: 1600px; }
+    .st-key-tab-storage { display: none; }
     .stApp .katex-display > .katex { white-space: normal; }
     </style>"""
 )
@@ -32,7 +33,7 @@ pages = [
     st.Page(methods.show, title="Methods", url_path="methods"),
 ]
 page = st.navigation(pages, position="top")
-st.session_state.pages = {each.url_path: each for each in pages}
+st.session_state.pages = {x.url_path: x for x in pages}
 workspace.open_workspace(page.url_path)
 with reporting_errors():
     page.run()

@@ -1,6 +1,7 @@
 """The models, shared by all visitors."""
 
 import os
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -19,16 +20,35 @@ _OWN = "own/"
 
 @st.cache_resource(show_spinner=False)
 def catalogue() -> dict[str, ModelInfo]:
-    """Models for daily use by task, then the studies' many variants by task.
+    """The featured models, then the others with plain titles, then the studies' variants.
 
     An app that other machines can reach offers only what its owner has downloaded.
     """
     is_private = st.get_option("server.address") == "127.0.0.1"
     infos = summ_core.list_models(pretrained=True)
     for info in summ_core.list_models(folder=OWN_FOLDER) if OWN_FOLDER else ():
-        infos.append(replace(info, name=own_name(info.name), title=f"{info.name} (yours)"))
-    infos.sort(key=lambda info: (info.title == info.name, info.task))
+        title = f"{info.name} (yours)"
+        infos.append(replace(info, name=own_name(info.name), title=title, featured=True))
+    defaults = (summ_core.DEFAULT_MODEL, "headline", "lead-3")
+    infos.sort(key=lambda x: (x.name not in defaults, not x.featured, x.title == x.name))
     return {i.name: i for i in infos if is_private or not (i.download_megabytes or i.needs)}
+
+
+def notice_new_files() -> None:
+    """So that a model or a study that has just finished shows without a restart."""
+    patterns = ("*/config.json", "results/*/runs/*.json") if OWN_FOLDER else ()
+    files = (file for pattern in patterns for file in Path(str(OWN_FOLDER)).glob(pattern))
+    with suppress(OSError):  # a run may be replacing one
+        seen, now = _files_seen(), {file: file.stat().st_mtime for file in files}
+        if seen != now:
+            st.cache_resource.clear()
+            st.cache_data.clear()
+            _files_seen().update(now)
+
+
+@st.cache_resource(show_spinner=False)
+def _files_seen() -> dict[Path, float]:
+    return {}
 
 
 def own_name(name: str) -> str:
@@ -44,6 +64,14 @@ def short_title(mechanism: str) -> str:
     """One word for a part, where room is short."""
     titles = {"weight_sharing": "sharing", "intra_decoder": "intra-decoder"}
     return titles.get(mechanism, mechanism.replace("_", " "))
+
+
+def model_label(name: str) -> str:
+    info = catalogue()[name]
+    if info.title != name:
+        return info.title
+    parts = ", ".join(map(short_title, info.mechanisms[1:])) or "attention alone"
+    return f"{name} for {info.task}s ({parts})"
 
 
 def title_of(name: str) -> str:

@@ -29,9 +29,9 @@ class Study(NamedTuple):
 
     def runnable(self, test: str, models: Iterable[str]) -> list[Column]:
         """These rows as models and settings, less any whose weights are not here."""
-        runs_as = {row["model"]: row["runs_as"] for row in self.results.rows(test)}
+        rows = {row["model"]: row for row in self.results.rows(test)}
         columns = (
-            Column(self.name_in_app(x), dict(y)) for x, y in map(runs_as.__getitem__, models)
+            Column(self.name_in_app(rows[x]["runs_as"][0]), dict(rows[x]["search"])) for x in models
         )
         return [column for column in columns if column.model in catalogue()]
 

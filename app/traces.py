@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 import streamlit as st
 
 from app import workspace
-from app.columns import fitted
+from app.columns import PASTED, Column
+from app.components.sections import text_in_view
 from app.models import get_model
 from summ_core import Trace
 
@@ -17,15 +18,17 @@ class Traced(NamedTuple):
     trace: Trace
 
 
-def traced(name: str, **options: Any) -> Traced:
+def traced(column: Column, **what_if: Any) -> Traced:
     """The visitor's article, or the section of it that is in view, through `explain`."""
-    article = st.session_state.text_in_view
+    name, article, options = column.model, text_in_view(), column.changes | what_if
+    if name == PASTED:  # a model with no network traces a given summary as it is
+        return traced(Column("lead-3", {}), summary=column.summary)._replace(name=name)
     trace_id = sha256(repr((name, article, sorted(options.items()))).encode()).hexdigest()[:16]
 
     def explain() -> Trace:
         model = get_model(name)
         with st.spinner("Summarizing…"):
-            return model.explain(article, **fitted(options, name))
+            return model.explain(article, **options)
 
     return Traced(trace_id, name, workspace.remembered(trace_id, explain))
 

@@ -1,174 +1,103 @@
-"""One visitor's article, settings and results. They outlive a page, and the URL mirrors them."""
+"""One visitor's work and results, which outlive a page, and the moves between pages."""
 
 from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
 from typing import Any, TypeVar
+from uuid import uuid4
 
 import streamlit as st
 
-from app.columns import (
-    CARRIED_SETTINGS,
-    LONGEST_SUMMARY,
-    PASTED,
-    WIDEST_BEAM,
-    Column,
-    fitted,
-    read_columns,
-    read_settings,
-)
+from app.columns import PASTED, Column
 from app.components.messages import show_warning
-from app.examples import EXAMPLES
-from app.models import catalogue
+from app.components.tab_storage import tab_storage
+from app.models import notice_new_files
 from app.turns import turn
+from app.work import OWN_TEXT, Link, Work
 from summ_core import DEFAULT_MODEL
 
-_CARRIED = ("example", "model", "length", "beam_size", "study", "test")
 _RESULTS_KEPT = 32
 _Result = TypeVar("_Result")
 
 
+@dataclass
+class Visit:
+    """It lasts as long as the connection. A reload starts another, with the tab's stored work."""
+
+    opened_with: Link
+    work: Work = field(default_factory=Work)
+    id: str = field(default_factory=lambda: uuid4().hex)
+    is_restored: bool = False
+    has_run: bool = False
+    page: str | None = None
+    has_moved: bool = False  # this run is the first on its page
+    problems: list[str] = field(default_factory=list)  # of the link; shown once
+    results: dict[Hashable, Any] = field(default_factory=dict)
+    views: dict[str, dict[str, Any]] = field(default_factory=dict)  # by viewer: the pinned word, …
+    word_to_pin: int | None = None
+
+
+def visit() -> Visit:
+    if "visit" not in st.session_state:
+        new = Visit({name: st.query_params.get_all(name) for name in st.query_params})
+        new.problems = new.work.read(new.opened_with)
+        st.session_state.visit = new
+    return st.session_state.visit
+
+
+def current() -> Work:
+    return visit().work
+
+
 def open_workspace(page: str) -> None:
-    state = st.session_state
-    if "page" not in state:
-        state.results, state.views, state.by_section, state.section = {}, {}, False, 0
-        _read_url()
-    elif state.page != page:
-        # Streamlit forgets the widgets of a page that has run only once, persistent or not.
-        state.update(state.carried)
-        use_example()
-    _pack()
-    state.page = page
+    notice_new_files()
+    now = visit()
+    now.has_moved, now.page = now.page != page, page
+    # Showing an example meanwhile would waste a search, and say that the text is lost.
+    waits = not now.is_restored and now.opened_with.get("example") == [OWN_TEXT]
+    tab_storage(now.id, now.work, now.is_restored, waits, _restore)
+    if waits:
+        st.stop()
+    while now.problems:
+        show_warning(now.problems.pop(0))
 
 
-def _pack() -> None:
-    st.session_state.carried = {name: st.session_state.get(name) for name in _CARRIED}
-
-
-def _read_url() -> None:
-    state, url = st.session_state, st.query_params
-    state.study, state.test = url.get("study"), url.get("test")
-    state.columns = read_columns(url.get_all("column"))
-    state.example = _known("example", url.get("example"), EXAMPLES, next(iter(EXAMPLES)))
-    use_example()
-    state.model = _known("model", url.get("model"), catalogue(), DEFAULT_MODEL)
-    use_model_settings()
-    low = _number(url.get("min_length"), state.length[0], LONGEST_SUMMARY)
-    high = _number(url.get("max_length"), state.length[1], LONGEST_SUMMARY)
-    state.length = (min(low, high), high)
-    state.beam_size = _number(url.get("beam_size"), state.beam_size, WIDEST_BEAM)
-    state.decoding = read_settings(each for each in url.items() if each[0] in CARRIED_SETTINGS)
+def _restore(link: Link | None, drafts: dict[str, str]) -> None:
+    """What the tab has stored, and text that was typed and never sent."""
+    now = visit()
+    if link is not None and not now.is_restored:
+        now.work, now.is_restored = Work(), True
+        now.work.read(link, with_texts=True)
+        now.problems = now.work.read(now.opened_with)
+    for name, text in drafts.items():
+        now.work.set_text(name, text)
 
 
 def write_url(page: str) -> None:
-    """The user's own text never goes into the URL."""
-    state, url = st.session_state, st.query_params
-    single = {name: [value] for name, value in {"model": state.model, **search_settings()}.items()}
-    results = {name: [state[name]] for name in ("study", "test") if state[name]}
-    wanted = {
-        "compare": {"column": state.columns},
-        "results": results,
-        "methods": {},
-        "batch": {},
-    }.get(page, single)
-    wanted |= {"example": [state.example]} if state.example else {}
-    texts = {name: [str(value) for value in values] for name, values in wanted.items()}
-    if texts != {name: url.get_all(name) for name in url}:
-        url.from_dict(texts)
+    now, url = visit(), st.query_params
+    link, shown = now.work.link(page), {name: url.get_all(name) for name in url}
+    # On the first run, the tab's script is not yet there to keep this out of the history.
+    if link != shown and now.has_run:
+        url.from_dict(link)
+    now.has_run = True
 
 
-def go_to(page: str) -> None:
-    _pack()
-    st.switch_page(st.session_state.pages[page])
+def mirror(name: str) -> dict[str, Any]:
+    """Arguments that make a widget show a field of the work, and change it."""
+    st.session_state[name] = getattr(current(), name)
+    return {"key": name, "on_change": lambda: setattr(current(), name, st.session_state[name])}
 
 
-def open_compare(columns: list[Column]) -> None:
-    st.session_state.columns = columns
-    go_to("compare")
-
-
-def open_inspect(column: Column) -> None:
-    use_model(column.model)
-    state, settings = st.session_state, column.settings
-    state.beam_size = settings.get("beam_size", state.beam_size)
-    state.decoding = {name: value for name, value in settings.items() if name in CARRIED_SETTINGS}
-    go_to("inspect")
-
-
-def open_word(section: int, word: int) -> None:
-    st.session_state.section, st.session_state.word_to_pin = section, word
-    go_to("inspect")
-
-
-def open_pasted(summary: str, model: str = DEFAULT_MODEL) -> None:
-    open_compare([Column(PASTED, {}, summary), Column(model, {})])
-
-
-def open_results(study: str) -> None:
-    st.session_state.study = study
-    go_to("results")
-
-
-def choose_example(name: str) -> None:
-    st.session_state.example, st.session_state.section = name, 0
-    use_example()
-
-
-def use_text(article: str, reference: str) -> None:
-    st.session_state.example, st.session_state.own_text = None, (article, reference)
-    st.session_state.carried["example"], st.session_state.section = None, 0
-    use_example()
-
-
-def use_example() -> None:
-    """Show the chosen example or, with none chosen, the text that the visitor had pasted."""
-    state = st.session_state
-    example = EXAMPLES.get(state.example)
-    own = state.get("own_text", ("", ""))
-    state.article, state.reference = (example.text, example.reference) if example else own
-    owner, reference = state.get("own_reference", ("", ""))
-    if owner == state.example:
-        state.reference = reference
-
-
-def use_own_text() -> None:
-    state = st.session_state
-    example = EXAMPLES.get(state.example)
-    if example and state.article == example.text:
-        state.own_reference = (state.example, state.reference)
-        return
-    if example and state.reference == example.reference:
-        state.reference = ""  # it would be scored against another article
-    state.example = state.carried["example"] = None  # this may come with a change of page
-    state.own_text = (state.article, state.reference)
-
-
-def use_model(name: str) -> None:
-    st.session_state.model = name
-    use_model_settings()
-
-
-def use_model_settings() -> None:
-    state = st.session_state
-    search = catalogue()[state.model].search or {"min_length": 1, "max_length": 100, "beam_size": 1}
-    state.length = (search["min_length"], search["max_length"])
-    state.beam_size, state.decoding = search["beam_size"], {}
-
-
-def search_settings() -> dict[str, Any]:
-    state = st.session_state
-    low, high = state.length
-    settings = {"min_length": low, "max_length": high, "beam_size": state.beam_size}
-    return fitted(settings | state.decoding, state.model)
-
-
-def changed_settings() -> dict[str, Any]:
-    """Those that differ from the model's own."""
-    stored = catalogue()[st.session_state.model].search or {}
-    return {name: value for name, value in search_settings().items() if value != stored.get(name)}
+def mirror_text(name: str) -> dict[str, Any]:
+    """The same for a text box, which is left alone while it may be being typed in."""
+    key, text = f"text-{name}", current().texts()[name]
+    if visit().has_moved or st.session_state.get(key) != text:
+        st.session_state[key] = text
+    return {"key": key, "on_change": lambda: current().set_text(name, st.session_state[key])}
 
 
 def remembered(key: Hashable, compute: Callable[[], _Result]) -> _Result:
     """Work a result out once for this visitor, so that touching a widget never decodes again."""
-    results: dict[Hashable, Any] = st.session_state.results
+    results = visit().results
     if key not in results:
         with turn():
             results[key] = compute()
@@ -178,15 +107,36 @@ def remembered(key: Hashable, compute: Callable[[], _Result]) -> _Result:
     return result
 
 
-def _known(kind: str, name: str | None, known: dict[str, Any], default: str) -> str:
-    if name is None or name in known:
-        return name or default
-    show_warning(f"There is no {kind} named {name!r} here, so this is the default one.")
-    return default
+def use_text(article: str, reference: str) -> None:
+    current().use_text(article, reference)
 
 
-def _number(text: str | None, default: int, highest: int) -> int:
-    try:
-        return min(max(int(text or default), 1), highest)
-    except ValueError:
-        return default
+def choose_example(name: str | None) -> None:
+    current().example, current().section = name, 0
+
+
+def use_model(name: str) -> None:
+    current().model = name
+
+
+def go_to(page: str) -> None:
+    st.switch_page(st.session_state.pages[page])
+
+
+def open_compare(columns: list[Column]) -> None:
+    current().columns = columns
+    go_to("compare")
+
+
+def open_pasted(summary: str, model: str = DEFAULT_MODEL) -> None:
+    open_compare([Column(PASTED, {}, summary), Column(model, {})])
+
+
+def open_inspect(column: Column, word: int | None = None) -> None:
+    current().column, visit().word_to_pin = column, word
+    go_to("inspect")
+
+
+def open_results(study: str) -> None:
+    current().study = study
+    go_to("results")

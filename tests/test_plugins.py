@@ -113,7 +113,7 @@ def test_a_summarizer_and_a_metric_are_evaluated(summscope):
     )
     for name in ("summarize", "inspect", "compare"):
         page = open_page(name, model="first-words", column=["first-words", "lead-3"])
-        assert (page.session_state.model, list(page.error), list(page.exception)) == (
+        assert (page.session_state.visit.work.model, list(page.error), list(page.exception)) == (
             "first-words",
             [],
             [],

@@ -8,8 +8,7 @@ import streamlit as st
 
 from app.batch.state import Batch, Choices, bound
 from app.columns import MOST
-from app.components.inputs import model_label
-from app.models import catalogue
+from app.models import catalogue, model_label
 from summ_core import SummscopeError, Table
 
 MOST_COLUMNS = 8

@@ -8,6 +8,7 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
+from app import workspace
 from app.components.lacking import show_lack
 from app.components.messages import literal
 from app.components.plots import show_figure
@@ -88,24 +89,24 @@ def charts_of(trace: Trace) -> dict[str, Chart]:
         draw = _DRAWINGS.get(signals[0].name, partial(_by_axes, signals))
         charts[title] = Chart(draw, about + equation, signals)
     featured = {title: chart for title, chart in charts.items() if chart.signals[0].featured}
-    return featured | {"Beam tree": _BEAM_TREE} | charts | _FROM_ATTENTION
+    tree = {"Beam tree": _BEAM_TREE} if trace.tree else {}
+    return featured | tree | charts | (_FROM_ATTENTION if trace.attention else {})
 
 
 def show_charts(trace: Trace, pinned: int | None) -> None:
     charts = charts_of(trace)
     lacking = {title: x for title, (name, x) in _OFFERED.items() if getattr(trace, name) is None}
     titles = [*charts, *lacking]
-    if st.session_state.get("chart") not in titles:
-        st.session_state.chart = titles[0]
+    work = workspace.current()
+    work.chart = work.chart if work.chart in titles else titles[0]
     st.segmented_control(
         "Chart",
         titles,
         required=True,
-        key="chart",
         label_visibility="collapsed",
-        persist_state="session",
+        **workspace.mirror("chart"),
     )
-    if (title := st.session_state.chart) in charts:
+    if (title := work.chart) in charts:
         show_chart(trace, title, pinned)
     else:
         show_lack(lacking[title])
@@ -122,7 +123,7 @@ def show_chart(trace: Trace, title: str, pinned: int | None = None, key: str = "
     st.caption(chart.about)
     drawn = chart.draw(trace, pinned)
     if isinstance(drawn, go.Figure):
-        show_figure(drawn, title, key)
+        show_figure(drawn, f"{title}, {trace.model}", key)
         return
     st.table(drawn.map(literal))
     name = f"{title.lower()}.csv"

@@ -1,86 +1,62 @@
-"""The controls above a column of Compare. They mirror the list of columns, which outlives them."""
+"""The controls above a column of Compare."""
 
 import streamlit as st
 
-from app.columns import DECODER_SETTINGS, FEWEST, PASTED, SETTINGS, Column
-from app.components.decoders import decoder_controls
-from app.components.inputs import model_label
+from app import workspace
+from app.columns import FEWEST, PASTED, Column
 from app.components.messages import literal
-from app.models import catalogue, title_of
+from app.components.search_controls import search_controls
+from app.models import catalogue, model_label
 from app.studies import weakness_of
-from summ_core import SEARCH_SETTINGS
-
-
-def column_title(model: str) -> str:
-    return "Pasted summary" if model == PASTED else title_of(model)
 
 
 def column_controls(number: int) -> None:
-    state = st.session_state
-    column, prefix = state.columns[number], f"column-{number}"
+    state, work = st.session_state, workspace.current()
+    column, key = work.columns[number], f"column-{number}"
     is_pasted = column.model == PASTED
 
     def use_model() -> None:
-        state.columns[number] = Column(state[f"{prefix}-model"], {}, column.summary)
+        work.columns[number] = Column(state[f"{key}-model"], {})
 
     def remove() -> None:
-        if len(state.columns) > FEWEST:  # a double click comes twice
-            state.columns = [other for other in state.columns if other is not column]
+        if len(work.columns) > FEWEST:
+            work.columns = [other for other in work.columns if other is not column]
 
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
-        state[f"{prefix}-model"] = column.model
+        state[f"{key}-model"] = column.model
         st.selectbox(
             f"Model {number + 1}",
             [*catalogue(), PASTED],
-            format_func=lambda name: column_title(name) if name == PASTED else model_label(name),
-            key=f"{prefix}-model",
+            format_func=lambda name: "Pasted summary" if name == PASTED else model_label(name),
+            key=f"{key}-model",
             on_change=use_model,
         )
-        with st.popover("Set", icon=":material/tune:", key=f"{prefix}-settings"):
-            if not is_pasted:
-                _search_controls(column, prefix)
-            elif column.summary.strip():
-                _summary_box(number, prefix)
-            is_needed = len(state.columns) <= FEWEST
+        # A new key closes it, so that a second click cannot remove the next column.
+        with st.popover("Set", icon=":material/tune:", key=f"{key}-of-{len(work.columns)}"):
+            if column.stored:
+                search_controls(column, key)
+            elif is_pasted and column.summary.strip():
+                _summary_box(number)
             st.button(
-                "Remove this column", key=f"{prefix}-remove", on_click=remove, disabled=is_needed
+                "Remove this column",
+                key=f"{key}-remove-of-{len(work.columns)}",
+                on_click=remove,
+                disabled=len(work.columns) <= FEWEST,
             )
     weakness = weakness_of(column.model)
-    changes = literal(", ".join(column.changes)) or "With its own settings"
-    about = "Checked against the whole article" if is_pasted else changes
-    st.caption(
-        about + " · :orange[a weak model]" * bool(weakness), help=weakness and literal(weakness)
-    )
+    about = "Checked against the whole article" if is_pasted else "With its own settings"
+    caption = (literal(column.caption) or about) + " · :orange[a weak model]" * bool(weakness)
+    st.caption(caption, help=weakness and literal(weakness))
     if is_pasted and not column.summary.strip():
-        _summary_box(number, prefix)
+        _summary_box(number)
 
 
-def _search_controls(column: Column, prefix: str) -> None:
-    state, stored = st.session_state, catalogue()[column.model].search
-    if not stored:
-        return
-
-    def use_setting(name: str) -> None:
-        column.settings[name] = state[f"{prefix}-{name}"]
-        if column.settings[name] == stored[name]:
-            del column.settings[name]
-
-    decoder_controls(column.settings, column.model, prefix)
-    for name in (name for name in SETTINGS if name not in DECODER_SETTINGS):
-        key, setting, about = f"{prefix}-{name}", SETTINGS[name], SEARCH_SETTINGS[name].description
-        state[key] = type(setting.lowest)((stored | column.settings)[name])
-        st.slider(*setting, key=key, help=about, on_change=use_setting, args=[name])
-
-
-def _summary_box(number: int, prefix: str) -> None:
-    state, key = st.session_state, f"{prefix}-summary"
-
-    def use_summary() -> None:
-        state.columns[number] = Column(PASTED, {}, state[key])
-
-    state[key] = state.columns[number].summary
+def _summary_box(number: int) -> None:
     placeholder = "From a chat model, another tool or a person"
     st.text_area(
-        "Summary to check", key=key, height=220, placeholder=placeholder, on_change=use_summary
+        "Summary to check",
+        height=220,
+        placeholder=placeholder,
+        **workspace.mirror_text(f"pasted{number}"),
     )
-    st.button("Check it", type="primary", key=f"{prefix}-check")  # takes the focus, which sends it
+    st.button("Check it", type="primary", key=f"check-{number}")  # takes the focus, which sends it

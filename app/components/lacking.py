@@ -13,7 +13,7 @@ _NAMES = {name: method.title for name, method in METHODS.items()} | {"attention"
 def show_lack(mechanism: str) -> None:
     """Say what the chosen model lacks, and offer one that has it."""
     others = [info for info in catalogue().values() if mechanism in info.mechanisms]
-    lack = f"{literal(title_of(st.session_state.model))} has no {_NAMES[mechanism]}."
+    lack = f"{literal(title_of(workspace.current().model))} has no {_NAMES[mechanism]}."
     if not others:
         st.info(f"{lack} No model here has; `summscope train` makes a `C11100`, which does.")
         return

@@ -37,6 +37,9 @@ def marked_text(
 def article_pieces(article: str, summary: Summary, check: Check | None) -> list[dict[str, Any]]:
     """The whole article, cut wherever a mark starts or ends."""
     copied = {word.span for word in summary.words if word.span and word.origin != "generated"}
+    origins = {
+        word.span[0]: word.origin for word in summary.words if word.span in copied and word.span
+    }
     ends = {start: end for start, end in copied if start < end}
     lit = [span for sentence in (check.sentences if check else ()) for span in sentence.evidence]
     lit += [span for finding in (check.findings if check else ()) for span in finding.source_spans]
@@ -48,7 +51,7 @@ def article_pieces(article: str, summary: Summary, check: Check | None) -> list[
         is_gap = link is not None and article[start:end] == " " and end in ends
         link = start if start in ends else link if link is not None and start < ends[link] else None
         unmarked = "plain" if first <= start < last else "unread"
-        kind = "copied" if is_gap or link is not None else unmarked
+        kind = "copied" if is_gap else unmarked if link is None else origins[link]
         pieces.append(
             {"text": article[start:end], "span": (start, end), "kind": kind, "link": link}
         )

@@ -13,7 +13,7 @@ _MOST_SECTIONS = 100
 
 
 def section_spans() -> list[tuple[int, int]]:
-    article = st.session_state.article
+    article = workspace.current().article
     with suppress(SummscopeError):  # the page says why when it summarizes
         return workspace.remembered(
             ("sections", article), lambda: summ_core.split_sections(article)
@@ -23,44 +23,41 @@ def section_spans() -> list[tuple[int, int]]:
 
 def offer_sections() -> bool:
     """Whether the visitor wants a text that is too long for a model to be taken by section."""
-    state, count = st.session_state, len(section_spans())
-    if count == 1:
-        return False
+    count = len(section_spans())
     if count > _MOST_SECTIONS:
         st.caption(
             f"The app reads up to {_MOST_SECTIONS} sections, and this text has {count}. "
             "`summscope summarize --by-section` reads them all."
         )
-        return False
-    state["by-section"] = state.by_section
-    st.toggle(
+    return 1 < count <= _MOST_SECTIONS and st.toggle(
         f"Read all of it, in {count} sections",
-        key="by-section",
         help="A model reads only the opening of a long text. This gives it one section at a time.",
-        on_change=lambda: state.update(by_section=state["by-section"]),
+        **workspace.mirror("by_section"),
     )
-    return state.by_section
 
 
 def choose_section() -> None:
-    """Sets `text_in_view`, which the pages that look inside a model are about."""
-    state, spans = st.session_state, section_spans()
-    state.text_in_view = state.article
+    work, spans = workspace.current(), section_spans()
     if len(spans) == 1:
         return
     with st.container(horizontal=True, vertical_alignment="center"):
         if not offer_sections():
             return
-        texts = [state.article[start:end] for start, end in spans]
-        state["section-shown"] = state.section if state.section < len(spans) else 0
-        number = st.selectbox(
+        openings = [
+            shorten(work.article[a : min(b, a + 200)], 90, placeholder="…") for a, b in spans
+        ]
+        work.section = work.section if work.section < len(spans) else 0
+        st.selectbox(
             "Section",
             range(len(spans)),
-            format_func=lambda n: (
-                f"Section {n + 1}: {shorten(texts[n][:200], 90, placeholder='…')}"
-            ),
-            key="section-shown",
+            format_func=lambda number: f"Section {number + 1}: {openings[number]}",
             label_visibility="collapsed",
-            on_change=lambda: state.update(section=state["section-shown"]),
+            **workspace.mirror("section"),
         )
-    state.text_in_view = texts[number]
+
+
+def text_in_view() -> str:
+    """What the pages that look inside a model are about: the article, or its chosen section."""
+    work, spans = workspace.current(), section_spans()
+    is_divided = work.by_section and work.section < len(spans) <= _MOST_SECTIONS
+    return work.article[slice(*spans[work.section])] if is_divided else work.article

@@ -9,6 +9,8 @@ from app.components.messages import literal
 from app.models import METHODS, catalogue, sentence_case
 from summ_core import ModelInfo, variant_id
 
+_CHOICES = {"Attention": ["general", "dot", "concat"], "RNN": ["lstm", "gru"]}
+
 
 class Switches(NamedTuple):
     task: str
@@ -46,7 +48,9 @@ def nearest(wanted: Switches) -> tuple[int, str] | None:
     infos = (
         i
         for i in catalogue().values()
-        if i.task == wanted.task and i.parts.get("additions") is False
+        if i.task == wanted.task
+        and i.parts.get("additions") is False
+        and i.parts["attention"] in _CHOICES["Attention"]
     )
     found = {info.name: Switches.of(info) for info in infos}
     # A fine-tuned model has the parts of the one that it started from.
@@ -54,13 +58,13 @@ def nearest(wanted: Switches) -> tuple[int, str] | None:
     return min(ranked)[::2] if ranked else None
 
 
-def switches_popover() -> None:
-    state = st.session_state
-    current = Switches.of(catalogue()[state.model])
-    if nearest(current) is None:
+def switches() -> None:
+    state, model = st.session_state, workspace.current().model
+    current = Switches.of(catalogue()[model])
+    if nearest(current) is None or current.attention not in _CHOICES["Attention"]:
         return
-    if state.get("switches_of") != state.model or "switch-rnn" not in state:
-        state.switches_of = state.model
+    if state.get("switches_of") != model or "switch-rnn" not in state:
+        state.switches_of = model
         state["switch-attention"], state["switch-rnn"] = current.attention, current.rnn
         state.update({f"switch-{name}": name in current.on for name in current.offered})
 
@@ -76,26 +80,21 @@ def switches_popover() -> None:
             workspace.use_model(name)
 
     state.update({key: state[key] for key in state if str(key).startswith("switch-")})  # keep them
-    with st.popover("Parts", icon=":material/toggle_on:", key="switches"):
-        for name in current.offered:
-            st.toggle(sentence_case(METHODS[name].title), key=f"switch-{name}", on_change=follow)
-        if current.task == "article":
-            for label, options in (
-                ("Attention", ["general", "dot", "concat"]),
-                ("RNN", ["lstm", "gru"]),
-            ):
-                key = f"switch-{label.lower()}"
-                st.segmented_control(label, options, required=True, key=key, on_change=follow)
-        distance, name = nearest(wanted()) or (0, "")
-        if distance:
-            st.button(
-                f"Not trained. Use the nearest: {literal(name)}",
-                on_click=workspace.use_model,
-                args=[name],
-            )
-            if current.task == "article":
-                st.code(
-                    f"summscope study nats --data DATA --only {wanted().variant}",
-                    "sh",
-                    wrap_lines=True,
-                )
+    st.caption("Or choose one of the papers' variants by its parts:")
+    for name in current.offered:
+        st.toggle(sentence_case(METHODS[name].title), key=f"switch-{name}", on_change=follow)
+    for label, options in _CHOICES.items() if current.task == "article" else ():
+        st.segmented_control(
+            label, options, required=True, key=f"switch-{label.lower()}", on_change=follow
+        )
+    distance, name = nearest(wanted()) or (0, "")
+    if distance:
+        st.button(
+            f"Not trained. Use the nearest: {literal(name)}",
+            on_click=workspace.use_model,
+            args=[name],
+        )
+    if distance and current.task == "article":
+        st.code(
+            f"summscope study nats --data DATA --only {wanted().variant}", "sh", wrap_lines=True
+        )

@@ -8,6 +8,7 @@ from typing import Any
 
 import streamlit as st
 
+from app import workspace
 from summ_core import Trace
 
 
@@ -19,8 +20,8 @@ def trace_view(
     _mount("trace_view", key, {"id": trace_id, "trace": values, "options": options, "live": live})
 
 
-def word_picker(trace: Trace, trace_id: str, key: str, by_sentence: bool) -> list[int]:
-    """The source positions that the visitor has picked."""
+def word_picker(trace: Trace, trace_id: str, key: str, by_sentence: bool) -> None:
+    """Its view holds the source positions that the visitor has picked."""
     picked = view_of(key, trace_id).get("picked", [])
     fields = {"text", "source_spans", "source_sentences"}
     data = {
@@ -31,18 +32,17 @@ def word_picker(trace: Trace, trace_id: str, key: str, by_sentence: bool) -> lis
         "bySentence": by_sentence,
     }
     _mount("word_picker", key, data)
-    return picked
 
 
 def view_of(key: str, trace_id: str) -> dict[str, Any]:
     """What the visitor last asked of this trace. Only the saliency method outlives its trace."""
-    view = st.session_state.views.get(key) or {}
+    view = workspace.visit().views.get(key) or {}
     return view if view.get("id") == trace_id else {"method": view.get("method")}
 
 
 def _mount(name: str, key: str, data: dict[str, Any]) -> None:
     def keep() -> None:  # a component's own state is dropped on leaving the page
-        st.session_state.views[key] = st.session_state[key]["view"]
+        workspace.visit().views[key] = st.session_state[key]["view"]
 
     viewer_component(name)(data=data, key=key, on_view_change=keep)
 

@@ -9,7 +9,7 @@ export default function ({ data, parentElement, setStateValue }) {
   const sentences = trace.source_sentences;
   const unit = (place) =>
     root.bySentence ? sentences.flatMap((number, each) => (number === sentences[place] ? [each] : [])) : [place];
-  const words = articleWords(trace, {
+  const handlers = {
     onhover(place) {
       const pointed = new Set(place == null ? [] : unit(place));
       words.mark("focused", (each) => pointed.has(each));
@@ -20,7 +20,20 @@ export default function ({ data, parentElement, setStateValue }) {
       words.mark("removed", (each) => picked.has(each));
       setStateValue("view", { id, picked: [...picked].sort((a, b) => a - b) });
     },
-  });
+  };
+  const words = articleWords(trace, handlers);
+  let focus = null;
+  words.node.onblur = () => handlers.onhover(null);
+  words.node.onkeydown = (event) => {
+    const [now, last] = [focus == null ? [-1] : unit(focus), sentences.length - 1];
+    const moves = { ArrowRight: now.at(-1) + 1, ArrowLeft: now[0] - 1, Home: 0, End: last };
+    if (event.key in moves) focus = Math.min(last, Math.max(0, moves[event.key]));
+    else if (["Enter", " "].includes(event.key) && focus != null) handlers.onpick(focus);
+    else return;
+    event.preventDefault();
+    handlers.onhover(focus);
+    words.reveal(focus);
+  };
   const scale = Math.max(1, largest(data.tint));
   words.paint("coverage", data.tint, scale);
   words.mark("removed", (each) => picked.has(each));

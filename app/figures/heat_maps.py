@@ -37,10 +37,10 @@ def heat_maps(
     if pinned is not None:
         figure.add_hrect(pinned - 0.5, pinned + 0.5, line={"color": colour(GREY), "width": 1})
     figure.update_xaxes(word_axis(columns, matches="x", range=_busy_columns(matrix), tickangle=-60))
-    figure.update_yaxes(word_axis(rows, autorange="reversed"))
+    figure.update_yaxes(word_axis(rows, autorange="reversed", dtick=1, tickfont_size=11))
     bar = {"thickness": 12, "len": 0.6}
     figure.update_layout(coloraxis={"colorscale": colour_scale(hue), "cmin": 0, "colorbar": bar})
-    return finished(figure, min(900, max(420, 150 + 11 * len(rows))))
+    return finished(figure, max(420, 170 + 13 * len(rows)))
 
 
 def _busy_columns(matrix: Matrix) -> tuple[float, float]:

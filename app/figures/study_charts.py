@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import cycle
+from math import log10
 from typing import Any
 
 import pandas as pd
@@ -70,12 +71,25 @@ def speed_chart(rows: Table, measure: str, title: str) -> go.Figure:
             "thickness": 1,
         },
         text=table["model"].map(plain),
-        mode="markers+text",
-        textposition="top right",
-        cliponaxis=False,
+        mode="markers",
         marker={"color": colour(BLUE), "size": 9},
         hovertemplate="%{text}: %{y:.2f} in %{x:,.1f} ms<extra></extra>",
     )
     figure.update_xaxes(title="Milliseconds for a text", type="log", minorloglabels="complete")
     figure.update_yaxes(title=title)
-    return finished(figure, 460).update_layout(margin_r=90)
+    # Close scores would put their labels on top of each other, so these stand in a column.
+    for place, row in enumerate(ranked := sorted(rows, key=lambda row: row[measure])):
+        figure.add_annotation(
+            text=plain(row["model"]),
+            x=log10(1000 * max(row["seconds_per_text"], 1e-6)),
+            y=row[measure],
+            ax=1.02,
+            ay=(place + 0.5) / len(ranked),
+            axref="x domain",
+            ayref="y domain",
+            xanchor="left",
+            arrowcolor=colour(GREY, 0.35),
+            arrowwidth=1,
+        )
+    room = 20 + 7 * max(len(row["model"]) for row in rows)
+    return finished(figure, max(460, 110 + 18 * len(rows))).update_layout(margin_r=room)

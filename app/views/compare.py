@@ -11,12 +11,12 @@ from app import traces, workspace
 from app.columns import CONSTRAINT, MOST, PASTED, Column
 from app.components import inputs
 from app.components.charts import compared_charts, show_chart
-from app.components.column_controls import column_controls, column_title
+from app.components.column_controls import column_controls
 from app.components.lacking import is_ready
 from app.components.messages import literal, reporting_errors
 from app.components.sections import choose_section
 from app.components.trace_view import trace_view, view_of
-from app.models import catalogue, title_of
+from app.models import catalogue
 from app.traces import Traced
 from summ_core import Trace
 
@@ -29,17 +29,18 @@ _TINTS = {
 }
 
 
+_BEST = {"Support": max, "ROUGE-1": max, "ROUGE-2": max, "ROUGE-L": max, "Repeated, %": min}
+_BESIDE = ("Words", *_BEST)
+_FORMATS = {"Support": "{:.2f}", "Words": "{:.0f}", "Time, ms": "{:.0f}"}
+
+
 def show() -> None:
-    columns: list[Column] = st.session_state.columns
+    work = workspace.current()
+    columns, work.tint = work.columns, work.tint if work.tint in _TINTS else "Attention"
     with st.container(horizontal=True, vertical_alignment="bottom"):
         inputs.article_popover(with_reference=True)
-        tint = st.segmented_control(
-            "Tint the article by",
-            list(_TINTS),
-            default="Attention",
-            required=True,
-            key="tint",
-            persist_state="session",
+        st.segmented_control(
+            "Tint the article by", list(_TINTS), required=True, **workspace.mirror("tint")
         )
         st.space("stretch")
         is_full, pasted = len(columns) >= MOST, Column(PASTED, {})
@@ -54,7 +55,7 @@ def show() -> None:
 
     choose_section()
 
-    panel, method = _TINTS[tint]
+    panel, method = _TINTS[work.tint]
     places = st.columns(len(columns), gap="medium")
     found: dict[int, Traced] = {}
     for number, place in enumerate(places):
@@ -66,19 +67,40 @@ def show() -> None:
     if not found:
         return
     scales = {panel: max(_peak(x.trace, panel, method) for x in found.values())}
-    for number, traced in found.items():
+    figures = pd.DataFrame([_figures(x.trace) for x in found.values()], index=list(found))
+    is_brief = all(x.model != PASTED and catalogue()[x.model].task == "headline" for x in columns)
+    first = found[min(found)]
+    for number, (trace_id, _, trace) in found.items():
         with places[number]:
-            _show_column(number, traced, found[min(found)], panel, method, scales)
-    for number, (_, name, trace) in found.items():
+            trace_view(
+                trace,
+                trace_id,
+                f"compare-{number}",
+                ["choose"],
+                title=columns[number].title,
+                panels=[panel, "candidates"],
+                card=False,
+                aligned=True,
+                brief=is_brief,
+                marks=True,
+                against=None if number == min(found) else first.trace.summary_tokens,
+                figures=_beside(figures, number),
+                scales=scales,
+                method=method,
+                fixedMethod=True,
+            )
+            if trace.notes:
+                st.caption(literal(" ".join(trace.notes)))
+    for number, (_, _, trace) in found.items():
         for title in compared_charts(trace, [other.trace for other in found.values()]):
-            st.subheader(literal(f"{number + 1}. {title_of(name)}: {title}"), anchor=False)
+            st.subheader(literal(f"{number + 1}. {columns[number].title}: {title}"), anchor=False)
             show_chart(trace, title, key=f"chart-{number}-{title}")
-    _show_table({f"{n + 1}. {column_title(x.name)}": x.trace for n, x in found.items()})
+    _show_table(figures.rename(lambda number: f"{number + 1}. {columns[number].title}"))
 
 
 def _add(column: Column | None = None) -> None:
     """By default, the first model again: without its copy constraint, or else greedy."""
-    columns = st.session_state.columns
+    columns = workspace.current().columns
     model = next((x.model for x in columns if x.model != PASTED), summ_core.DEFAULT_MODEL)
     is_constrained = (catalogue()[model].search or {}).get(CONSTRAINT)
     if len(columns) < MOST:
@@ -88,10 +110,7 @@ def _add(column: Column | None = None) -> None:
 
 
 def _traced(number: int, method: str | None) -> Traced:
-    column = st.session_state.columns[number]
-    if column.model == PASTED:  # a model with no network traces a given summary as it is
-        return traces.traced("lead-3", summary=column.summary)._replace(name=PASTED)
-    found = traces.traced(column.model, **column.settings)
+    found = traces.traced(workspace.current().columns[number])
     found = traces.with_candidate(found, view_of(f"compare-{number}", found.id).get("candidate", 0))
     with st.spinner("Working out saliency…"):
         return traces.with_saliency(found, method, None)
@@ -107,47 +126,30 @@ def _peak(trace: Trace, panel: str, method: str | None) -> float:
     return max(map(abs, (trace.gate_saliency if method == "gate" else attributed) or [0.0]))
 
 
-def _show_column(
-    number: int,
-    traced: Traced,
-    first: Traced,
-    panel: str,
-    method: str | None,
-    scales: dict[str, Any],
-) -> None:
-    trace_view(
-        traced.trace,
-        traced.id,
-        f"compare-{number}",
-        ["choose"],
-        panels=[panel, "candidates"],
-        card=False,
-        aligned=True,
-        brief=all(
-            x.model != PASTED and catalogue()[x.model].task == "headline"
-            for x in st.session_state.columns
-        ),
-        marks=True,
-        against=None if traced is first else first.trace.summary_tokens,
-        scales=scales,
-        method=method,
-        fixedMethod=True,
-    )
-    if traced.trace.notes:
-        st.caption(literal(" ".join(traced.trace.notes)))
+def _beside(figures: pd.DataFrame, number: int) -> list[dict[str, Any]]:
+    """A figure is marked best only where the columns differ."""
+    shown = figures.filter(_BESIDE).dropna(axis=1).round(2)
+    return [
+        {
+            "label": name,
+            "value": _FORMATS.get(name, "{:.1f}").format(values[number]),
+            "isBest": bool(
+                name in _BEST and values.nunique() > 1 and values[number] == _BEST[name](values)
+            ),
+        }
+        for name, values in shown.items()
+    ]
 
 
-def _show_table(by_title: dict[str, Trace]) -> None:
+def _show_table(table: pd.DataFrame) -> None:
     st.subheader("In numbers", anchor=False)
-    rows = {title: _figures(trace) for title, trace in by_title.items()}
-    table = pd.DataFrame.from_dict(rows, orient="index").rename_axis("Model")
-    style = table.style.format(precision=1).format(precision=0, subset=["Words", "Time, ms"])
-    st.table(style.format(precision=2, subset=["Support"], na_rep=""))
+    table = table.rename_axis("Model")
+    st.table(table.rename(literal).style.format(_FORMATS, precision=1, na_rep=""))
     st.caption(
         "Support is the check's score, from 0 to 1. "
         "A copied word stands beside the same neighbour as in the article. A novel n-gram is "
-        "nowhere in it. Repetition counts the runs of three words that a summary has had already. "
-        "Differences are marked against the first column."
+        "nowhere in it. Repeated counts the runs of three words that a summary has had already. "
+        "Differences are marked against the first column, and the best figures in green."
     )
     with st.container(horizontal=True):
         st.download_button(
@@ -163,11 +165,11 @@ def _figures(trace: Trace) -> dict[str, float]:
         "Words": statistics.words,
         "Copied, %": 100 * statistics.copy_rate,
         **{f"Novel {size}-grams, %": 100 * share for size, share in novel},
-        "Repetition, %": 100 * statistics.repetition,
+        "Repeated, %": 100 * statistics.repetition,
         "Time, ms": 1000 * trace.seconds,
     }
-    reference = st.session_state.reference
-    if reference.strip() and st.session_state.text_in_view == st.session_state.article:
+    reference = workspace.current().reference
+    if reference.strip() and trace.text == workspace.current().article:
         scores = workspace.remembered(
             ("rouge", trace.summary, reference), lambda: summ_core.rouge(trace.summary, reference)
         )

@@ -56,7 +56,7 @@ def _show_method(method: MethodInfo) -> None:
             workspace.open_results(effects[0]["study"])
         st.caption(f"No weights of {literal(' or '.join(missing))} are shipped.")
     elif st.button("Open beside its baseline", key=key):
-        if st.session_state.example and method.name in _BEST_EXAMPLES:
+        if workspace.current().example and method.name in _BEST_EXAMPLES:
             workspace.choose_example(_BEST_EXAMPLES[method.name])
         columns = [Column(method.baseline, {}), Column(method.model, dict(method.settings))]
         workspace.open_compare(columns)

@@ -6,7 +6,7 @@ import streamlit as st
 from app import workspace
 from app.columns import FEWEST, MOST
 from app.components.downloads import download_buttons
-from app.components.messages import literal
+from app.components.messages import literal, show_warning
 from app.components.plots import show_figure
 from app.components.results_table import (
     DETAILS,
@@ -23,22 +23,17 @@ def show() -> None:
     if not known:
         st.info("There are no results here yet. `summscope study` makes them.")
         return
-    state = st.session_state
-    state.study = state.study if state.study in known else next(iter(known))
-    left, right = st.columns([3, 2], gap="medium")
-    name = left.selectbox(
-        "Study",
-        list(known),
-        format_func=lambda x: known[x].title,
-        key="study",
-        persist_state="session",
-    )
-    study = known[name]
+    work = workspace.current()
+    if work.study and work.study not in known:
+        show_warning(f"There is no study named {work.study!r} here.")
+    work.study = work.study if work.study in known else next(iter(known))
+    study, (left, right) = known[work.study], st.columns([3, 2], gap="medium")
     tests = study.results.tests
-    state.test = state.test if state.test in tests else next(iter(tests))
-    test = right.selectbox(
-        "Test", list(tests), format_func=tests.__getitem__, key="test", persist_state="session"
+    test = work.test = work.test if work.test in tests else next(iter(tests))
+    left.selectbox(
+        "Study", list(known), format_func=lambda x: known[x].title, **workspace.mirror("study")
     )
+    right.selectbox("Test", list(tests), format_func=tests.__getitem__, **workspace.mirror("test"))
     st.markdown(literal(study.results.setting))
     if study.results.missing:
         st.caption(f"Not trained yet: {literal(', '.join(study.results.missing))}.")
@@ -102,7 +97,9 @@ def _show_charts(study: Study, test: str) -> None:
     if view == "Effects":
         st.caption(
             "Each line is two models that differ in one part. The interval covers the choice of "
-            f"test examples, not of training seeds. {_seed_noise(study, test, measure)}"
+            "test examples, not of training seeds. An effect is a mean over all seeds, while the "
+            "table shows the one seed whose weights were kept, so the two can differ, even in "
+            f"sign. {_seed_noise(study, test, measure)}"
         )
         figure = effects_chart(effects_of(study.key, test, measure), title)
     elif view == "By length":
@@ -127,7 +124,7 @@ def _show_charts(study: Study, test: str) -> None:
             "Rows of a long study were timed on different CPUs, so read small gaps as noise."
         )
         figure = speed_chart(study.results.rows(test), measure, title)
-    return show_figure(figure, view)
+    return show_figure(figure, f"{view}: {study.title}, {study.results.tests[test]}")
 
 
 def _seed_noise(study: Study, test: str, measure: str) -> str:

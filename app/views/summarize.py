@@ -10,54 +10,72 @@ from app.components.marked_text import marked_text
 from app.components.messages import reporting_errors, show_notes, show_warning
 from app.components.model_card import model_card
 from app.components.sections import offer_sections
-from app.models import catalogue, get_model
+from app.models import catalogue, get_model, own_name
+from app.work import Work
 from summ_core import Check, Summary, SummscopeError
+
+_LARGE_MODEL = "facebook/bart-large-cnn"
 
 
 def show() -> None:
     st.title("Summscope")
-    st.caption("Paste a news article and see how a neural network summarizes it.")
-    inputs.model_and_search_inputs()
+    st.markdown("See how a neural network summarizes a text, and where it goes wrong.")
+    work = workspace.current()
     left, right = st.columns([3, 4], gap="large")
     with left:
-        inputs.article_input(height=260)
+        inputs.article_input(height=300)
         # Pressing it takes the focus from the text box, which is what sends the text.
-        st.button("Summarize", type="primary", width="stretch")
+        st.button("Summarize", width="stretch")
+        inputs.file_input()
         inputs.reference_input()
     with right:
+        inputs.model_and_search_inputs()
         with reporting_errors():
-            if is_ready(st.session_state.model):
-                _show_result(st.session_state.article)
-        model_card(catalogue()[st.session_state.model])
+            if is_ready(work.model):
+                _show_result(work)
+        model_card(catalogue()[work.model])
 
 
-def _show_result(article: str) -> None:
-    name, settings = st.session_state.model, workspace.search_settings()
-    heading = st.container(horizontal=True, vertical_alignment="bottom")
-    settings["by_section"] = offer_sections()
+def _show_result(work: Work) -> None:
+    article, info = work.article, catalogue()[work.model]
+    settings = work.column.changes | {"by_section": offer_sections()}
     with st.spinner("Summarizing…"):
         summary = workspace.remembered(
-            ("summary", name, article, *settings.items()),
-            lambda: get_model(name).summarize(article, **settings),
+            ("summary", info.name, article, *settings.items()),
+            lambda: get_model(info.name).summarize(article, **settings),
         )
-    with heading:
-        st.subheader("Summary", anchor=False)
-        st.download_button(
-            "Download",
-            summary.text + "\n",
-            "summary.txt",
-            icon=":material/download:",
-            type="tertiary",
-            on_click="ignore",
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(
+            "**Point at a word** of the summary to see where it came from.", width="stretch"
         )
+        if info.mechanisms and st.button(
+            "Look inside the model", type="primary", icon=":material/arrow_forward:"
+        ):
+            workspace.open_inspect(work.column)
     check = workspace.remembered(("check", article, summary.text), lambda: _check(article, summary))
-    word = marked_text(article, summary, check, can_inspect=bool(catalogue()[name].mechanisms))
+    word = marked_text(article, summary, check, can_inspect=bool(info.mechanisms))
     if word is not None:
-        section = summary.words[word].section
-        workspace.open_word(section, sum(x.section == section for x in summary.words[:word]))
+        work.section = summary.words[word].section
+        workspace.open_inspect(
+            work.column, sum(x.section == work.section for x in summary.words[:word])
+        )
     show_notes(summary.notes)
-    if st.session_state.reference.strip():
-        _show_rouge(summary, st.session_state.reference)
+    if summary.unlike_news and info.card and not info.name.startswith(own_name("")):
+        _show_out_of_depth()
+    if work.reference.strip():
+        _show_rouge(summary, work.reference)
+    st.download_button(
+        "Summary", summary.text + "\n", "summary.txt", icon=":material/download:", on_click="ignore"
+    )
+
+
+def _show_out_of_depth() -> None:
+    show_warning(
+        "This reads like a blog, a paper or notes. The model learned only from news, which opens "
+        "on its main point, so it may miss this text's. BART is far larger, and often finds it."
+    )
+    if _LARGE_MODEL in catalogue():
+        st.button("Switch to BART", on_click=workspace.use_model, args=[_LARGE_MODEL])
 
 
 def _check(article: str, summary: Summary) -> Check | None:

@@ -9,37 +9,34 @@ from app import traces, workspace
 from app.components import inputs
 from app.components.exports import export_buttons
 from app.components.lacking import is_ready, show_lack
-from app.components.messages import reporting_errors, show_notes
+from app.components.messages import literal, show_notes
 from app.components.sections import choose_section
 from app.components.trace_view import trace_view, view_of, word_picker
 from app.models import catalogue
 from app.traces import Traced
+from summ_core import Trace
 
 Change = dict[str, Any]  # arguments for explain; empty until the visitor has changed something
+
+
+_IMPOSSIBLE = -100  # the log-probability that a trace gives a word which the model rules out
 
 
 def show() -> None:
     inputs.model_and_search_inputs(with_article=True)
     choose_section()
-    if not is_ready(st.session_state.model):
+    work = workspace.current()
+    if not is_ready(work.model):
         return
     before = _traced()
     if before.trace.attention is None:
         show_lack("attention")
-    else:
-        _experiment(before)
-
-
-@st.fragment
-@reporting_errors()
-def _experiment(before: Traced) -> None:
-    name = st.segmented_control(
-        "What if you…",
-        list(_EXPERIMENTS),
-        default=next(iter(_EXPERIMENTS)),
-        required=True,
-        key="experiment",
-        persist_state="session",
+        return
+    name = work.experiment = (
+        work.experiment if work.experiment in _EXPERIMENTS else "Close the gate"
+    )
+    st.segmented_control(
+        "What if you…", list(_EXPERIMENTS), required=True, **workspace.mirror("experiment")
     )
     controls, results = st.columns([1, 2], gap="medium")
     with controls:
@@ -70,16 +67,25 @@ def _hide(before: Traced) -> Change:
 
 
 def _picked(before: Traced, argument: str) -> Change:
+    """Closed gates and hidden words are two selections, and both hold at once."""
     state = st.session_state
     with st.container(horizontal=True, vertical_alignment="bottom"):
         unit = st.radio(
-            "Click to pick", ["sentences", "words"], horizontal=True, key="unit", width="stretch"
+            "Click, or use the arrow keys and Enter, to pick",
+            ["sentences", "words"],
+            horizontal=True,
+            key="unit",
+            width="stretch",
         )
-        if st.button("Clear"):
+        if st.button("Clear both"):
             state.clearings = state.get("clearings", 0) + 1
     picker_id = f"{before.id}-{state.get('clearings', 0)}"
-    picked = word_picker(before.trace, picker_id, "picker", unit == "sentences")
-    return {argument: tuple(picked)} if picked else {}
+    word_picker(before.trace, picker_id, argument, unit == "sentences")
+    picked = {
+        name: tuple(view_of(name, picker_id).get("picked", ())) for name in ("close_gate", "hide")
+    }
+    st.caption(f"Gates closed: {len(picked['close_gate'])}. Words hidden: {len(picked['hide'])}.")
+    return {name: places for name, places in picked.items() if places}
 
 
 def _other_word(before: Traced) -> Change:
@@ -95,7 +101,7 @@ def _other_word(before: Traced) -> Change:
 
 def _prefix(before: Traced) -> Change:
     st.caption("The model is made to write your words, $y_{1..k}$, and then searches for the rest.")
-    text = st.text_input("The summary starts with", key="prefix", persist_state="session")
+    text = st.text_input("The summary starts with", **workspace.mirror_text("prefix"))
     return {"prefix": text} if text.strip() else {}
 
 
@@ -104,8 +110,10 @@ def _own_summary(before: Traced) -> Change:
         "The model is made to write your summary, and says how likely it finds each word: "
         "$\\log P(y \\mid x) = \\sum_t \\log P(y_t \\mid y_{<t}, x)$."
     )
-    text = st.text_area("Your summary", key="own_summary", height=200, persist_state="session")
+    text = st.text_area("Your summary", height=200, **workspace.mirror_text("own_summary"))
     st.button("Score it", type="primary")  # takes the focus from the box, which sends the text
+    if text.split() == before.trace.summary.split():  # it may have filled in unknown words
+        return {"summary": tuple(before.trace.candidates[0].actions)}
     return {"summary": text} if text.strip() else {}
 
 
@@ -119,7 +127,7 @@ _EXPERIMENTS = {
 
 
 def _traced(**change: Any) -> Traced:
-    return traces.traced(st.session_state.model, **workspace.search_settings(), **change)
+    return traces.traced(workspace.current().column, **change)
 
 
 def _before_and_after(before: Traced, after: Traced | None) -> None:
@@ -134,25 +142,44 @@ def _before_and_after(before: Traced, after: Traced | None) -> None:
             export_buttons(after.trace)
 
 
-def _side(title: str, own: Traced, other: Traced | None) -> None:
-    best = own.trace.candidates[0]
-    st.markdown(f"**{title}** &nbsp; :gray[log P {best.log_prob:.2f} · score {best.score:.3f}]")
+def _side(title: str, shown: Traced, other: Traced | None) -> None:
+    best = shown.trace.candidates[0]
+    scores = f"log P {best.log_prob:.2f} · score {best.score:.3f}"
+    st.markdown(f"**{title}** &nbsp; :gray[{'impossible' if _ruled_out(shown.trace) else scores}]")
     against = other and other.trace.summary_tokens
-    panels = ["attention", "saliency"] if own.trace.gate_saliency else ["attention"]
-    brief = catalogue()[own.name].task == "headline"
+    panels = ["attention", "saliency"] if shown.trace.gate_saliency else ["attention"]
+    brief = catalogue()[shown.name].task == "headline"
     trace_view(
-        own.trace, own.id, title.lower(), panels=panels, against=against, aligned=True, brief=brief
+        shown.trace,
+        shown.id,
+        title.lower(),
+        panels=panels,
+        against=against,
+        aligned=True,
+        brief=brief,
     )
+
+
+def _ruled_out(trace: Trace) -> str:
+    scored = zip(trace.summary_tokens, trace.log_probs or [], strict=True)
+    words = dict.fromkeys(word for word, log_prob in scored if log_prob == _IMPOSSIBLE)
+    return literal(", ".join(f"“{word}”" for word in list(words)[:5]))
 
 
 def _verdict(before: Traced, after: Traced) -> str:
     """For a change to the article: how the model now rates the summary that it first wrote."""
     what_if, first = after.trace.what_if, before.trace.candidates[0]
+    if words := _ruled_out(after.trace):
+        return f"The new summary is **impossible** for the model: it cannot write {words} there."
     if not (what_if.close_gate or what_if.hide):
         mean = exp(sum(after.trace.log_probs or []) / len(after.trace.summary_tokens))
         return f"The new summary's words have a geometric mean probability of **{mean:.1%}**."
     again = _traced(close_gate=what_if.close_gate, hide=what_if.hide, summary=tuple(first.actions))
     same = "The summary is the same. " if after.trace.summary == before.trace.summary else ""
+    if words := _ruled_out(again.trace):
+        return (
+            f"The first summary has become **impossible**: the model can no longer write {words}."
+        )
     return (
         f"{same}The first summary's log P goes from **{first.log_prob:.2f}** to "
         f"**{again.trace.candidates[0].log_prob:.2f}**."

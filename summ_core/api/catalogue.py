@@ -16,6 +16,7 @@ from summ_core.checkpoint.records import (
 )
 from summ_core.errors import SummscopeError
 from summ_core.locations import CHECKPOINTS
+from summ_core.search.settings import SearchSettings
 
 
 @dataclass(frozen=True)
@@ -30,13 +31,27 @@ class ModelInfo:
     card: dict[str, Any] = field(default_factory=dict)  # data, limits, parameters, training, scores
     download_megabytes: int = 0  # what must be fetched before it can run
     needs: str | None = None  # what must be installed before it can run
+    featured: bool = False  # it is among the few that a newcomer is offered
+
+    def search_with(self, **changes: Any) -> dict[str, Any]:
+        """The settings that a search runs with, since a change of one can move another."""
+        return SearchSettings(**self.search or {}).changed(**changes).model_dump()
 
 
+# With a plain title for those whose card has only their id.
+_FEATURED = {
+    "article": "",
+    "headline": "",
+    "C10001": "Pointer-generator with coverage (See et al.)",
+    "seass": "Selective gate (SEASS)",
+    "facebook/bart-large-cnn": "",
+}
 _LEAD = ModelInfo(
     name=LEAD_NAME,
     title="First three sentences (baseline)",
     task="article",
     description="No neural network. News puts the main facts first, so this is hard to beat.",
+    featured=True,
 )
 # Those that need no checkpoint, by name. A plugin adds to them.
 SUMMARIZERS: dict[str, tuple[ModelInfo, Summarizer]] = {LEAD_NAME: (_LEAD, Lead(LEAD_NAME))}
@@ -76,7 +91,7 @@ def load(name_or_folder: str | os.PathLike[str] = DEFAULT_MODEL) -> Summarizer:
 
 
 def find_checkpoint(name_or_folder: str | os.PathLike[str]) -> Path:
-    return finding.find_checkpoint(name_or_folder, [*SUMMARIZERS, *hub.HUB_MODELS])
+    return finding.find_checkpoint(name_or_folder, model_names())
 
 
 def model_names() -> list[str]:
@@ -106,9 +121,11 @@ def _describe(folder: Path) -> ModelInfo:
         config, card = read_config(folder), read_card(folder)
     except MissingPluginError as error:
         return ModelInfo(folder.name, folder.name, "article", "", needs=str(error))
+    plain_title = _FEATURED.get(folder.name) if folder.parent == CHECKPOINTS else None
     return ModelInfo(
         name=folder.name,
-        title=card.title or folder.name,
+        featured=plain_title is not None,
+        title=plain_title or card.title or folder.name,
         task=config.task,
         description=card.description,
         search=config.search.model_dump(),
@@ -123,6 +140,7 @@ def _describe_pretrained(name: str) -> ModelInfo:
     return ModelInfo(
         name=name,
         title=model.title,
+        featured=name in _FEATURED,
         task="article",
         description=model.description,
         search=model.search.model_dump(),

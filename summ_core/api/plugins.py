@@ -5,10 +5,12 @@ import runpy
 import traceback
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from summ_core.api.catalogue import SUMMARIZERS, ModelInfo, model_names
 from summ_core.api.function import FunctionSummarizer
 from summ_core.errors import SummscopeError
+from summ_core.metrics.interface import METRICS
 from summ_core.models.registry import mechanisms
 
 _loaded: set[Path] = set()
@@ -21,9 +23,14 @@ def load_plugin(file: str | os.PathLike[str]) -> None:
         return
     if not path.is_file():
         raise SummscopeError(f"The plugin {os.fspath(file)} is not a file.")
+    tables: list[dict[str, Any]] = [mechanisms(), METRICS, SUMMARIZERS]
+    registries = [(table, table.copy()) for table in tables]
     try:
         runpy.run_path(str(path), run_name=path.stem)
     except Exception as error:  # the user's code may raise anything
+        for registry, before in registries:  # so that the mended file can be loaded again
+            registry.clear()
+            registry.update(before)
         frames = [x for x in traceback.extract_tb(error.__traceback__) if x.filename == str(path)]
         line = f", line {frames[-1].lineno}" if frames else ""
         cause = f"{type(error).__name__}: {error}".removeprefix("SummscopeError: ")
@@ -37,5 +44,5 @@ def add_summarizer(name: str, summarize: Callable[[str], str], description: str 
     """Make a function from text to summary a model, which `load` and `--model` know by `name`."""
     if name in model_names():
         raise SummscopeError(f"There is already a model named {name}.")
-    info = ModelInfo(name, f"{name} (plugin)", "article", description)
+    info = ModelInfo(name, f"{name} (plugin)", "article", description, featured=True)
     SUMMARIZERS[name] = (info, FunctionSummarizer(name, summarize))

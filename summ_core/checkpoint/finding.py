@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable
+from difflib import get_close_matches
 from pathlib import Path
 
 from summ_core.checkpoint.records import CONFIG_FILE, STATE_FILE, WEIGHTS_FILE
@@ -21,7 +22,7 @@ def checkpoints_in(parent: Path) -> dict[str, Path]:
 def find_checkpoint(
     name_or_folder: str | os.PathLike[str], other_names: Iterable[str] = ()
 ) -> Path:
-    """The message for an unknown name also offers `other_names`."""
+    """The message for an unknown name also looks among `other_names` for one like it."""
     shipped = checkpoints_in(CHECKPOINTS)
     if isinstance(name_or_folder, str) and name_or_folder in shipped:
         return shipped[name_or_folder]
@@ -30,7 +31,10 @@ def find_checkpoint(
         return folder
     if os.path.exists(folder / STATE_FILE):
         raise SummscopeError(f"The run in {folder} has not finished; its command resumes it.")
-    names = ", ".join([*shipped, *other_names])
+    name = os.fspath(name_or_folder)
+    known = {other.lower(): other for other in [*shipped, *other_names]}
+    guess = "".join(f" Did you mean {known[x]}?" for x in get_close_matches(name.lower(), known, 1))
     raise SummscopeError(
-        f"Unknown model {os.fspath(name_or_folder)!r}: give a checkpoint folder or one of {names}."
+        f"Unknown model {name!r}.{guess} Give article, headline, lead-3 or a checkpoint folder; "
+        "`summscope models` lists the others."
     )

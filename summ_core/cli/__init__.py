@@ -13,6 +13,7 @@ from summ_core.cli.evaluate import evaluate
 from summ_core.cli.explain import explain
 from summ_core.cli.models import models
 from summ_core.cli.plugin_option import with_plugin_option
+from summ_core.cli.search_options import SearchCommand
 from summ_core.cli.serve import serve
 from summ_core.cli.study import study
 from summ_core.cli.summarize import summarize
@@ -30,7 +31,7 @@ commands = typer.Typer(
 )
 commands.command("app")(with_plugin_option(serve))
 for command in (summarize, check, explain, models, evaluate, train, study):
-    commands.command()(with_plugin_option(command))
+    commands.command(cls=SearchCommand)(with_plugin_option(command))
 
 
 def _print_version(is_asked: bool) -> None:

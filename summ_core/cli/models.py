@@ -22,9 +22,18 @@ def models(
     if as_json:
         options.print_json([asdict(info) for info in infos])
         return
-    table = Table("Name", "Task", "What it is", box=None, pad_edge=False)
-    for info in infos:
-        table.add_row(
-            info.name, info.task, info.description if info.title == info.name else info.title
+    for title, is_featured in (("Start with these", True), ("More models", False)):
+        table = Table(
+            "Name",
+            "Task",
+            "What it is",
+            title=title,
+            title_justify="left",
+            box=None,
+            pad_edge=False,
         )
-    Console(markup=False).print(table)
+        for info in (info for info in infos if info.featured == is_featured):
+            table.add_row(
+                info.name, info.task, info.description if info.title == info.name else info.title
+            )
+        Console(markup=False).print(table, "")

@@ -14,7 +14,14 @@ from summ_core import processes
 from summ_core.cli.terminal import harmless
 from summ_core.io.outputs import write_output
 
-Model = Annotated[str, Option("--model", "-m", help="A model's name, or a checkpoint folder.")]
+Model = Annotated[
+    str,
+    Option(
+        "--model",
+        "-m",
+        help="article, headline, lead-3, another name from `summscope models`, or a folder.",
+    ),
+]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 TextColumn = Annotated[str | None, Option(help="The column of texts, if its name is unusual.")]
 ReferenceColumn = Annotated[str | None, Option(help="The column of reference summaries.")]

@@ -6,6 +6,7 @@ from functools import wraps
 from typing import Annotated, Any
 
 from typer import Option
+from typer.core import TyperCommand
 
 from summ_core.search.settings import SEARCH_SETTINGS
 
@@ -31,3 +32,18 @@ def with_search_options(command: Callable[..., None]) -> Callable[..., None]:
     run.__signature__ = inspect.Signature([*others, *flags])  # type: ignore[attr-defined]
     run.__annotations__ = {x.name: x.annotation for x in (*others, *flags)}
     return run
+
+
+class SearchCommand(TyperCommand):
+    """Its help lists the search settings last, under one heading."""
+
+    def format_options(self, ctx: Any, formatter: Any) -> None:
+        sections: dict[str, list[Any]] = {"Arguments": [], "Options": [], "Search settings": []}
+        for parameter in self.get_params(ctx):
+            kind = f"{parameter.param_type_name.capitalize()}s"
+            title = "Search settings" if parameter.name in SEARCH_SETTINGS else kind
+            sections[title] += filter(None, [parameter.get_help_record(ctx)])
+        for title, rows in sections.items():
+            if rows:
+                with formatter.section(title):
+                    formatter.write_dl(rows)

@@ -27,7 +27,11 @@ def summarize(
     ] = None,
     model: Annotated[
         list[str] | None,
-        Option("--model", "-m", help="A model's name, or a checkpoint folder; repeatable."),
+        Option(
+            "--model",
+            "-m",
+            help="article (the default), headline, lead-3, another name or a folder; repeatable.",
+        ),
     ] = None,
     as_json: options.Json = False,
     by_section: Annotated[

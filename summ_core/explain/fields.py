@@ -21,12 +21,13 @@ def source_fields(part: Document) -> dict[str, Any]:
 
 def summary_fields(candidate: Candidate, whole: Document) -> dict[str, Any]:
     tokens = [word.text for word in candidate.words]
+    replaced = {i for i, word in enumerate(candidate.words) if word.origin == "replaced"}
     return {
         "summary": candidate.text,
         "summary_tokens": tokens,
         "summary_sentences": [word.sentence for word in candidate.words],
         "origins": [word.origin for word in candidate.words],
-        **describe(tokens, candidate.text, whole)._asdict(),
+        **describe(tokens, candidate.text, whole, replaced)._asdict(),
     }
 
 

@@ -16,7 +16,7 @@ _PAGE = """<!doctype html>
 <style>
 :root {{ color-scheme: light dark; }}
 body {{ max-width: 1500px; margin: auto; padding: 1rem; font-family: system-ui, sans-serif; }}
-h1 {{ font-size: 1.2rem; }}
+h1, h2 {{ font-size: 1.2rem; }}
 {css}
 </style>
 <h1>Summscope: inside {model}</h1>
@@ -25,15 +25,18 @@ h1 {{ font-size: 1.2rem; }}
 <script type="module">
 {js}
 const trace = JSON.parse(document.getElementById("trace").textContent);
-new Viewer(document.querySelector("main"), trace, {{ notes: true }});
+new Viewer(document.querySelector("main"), trace, {options});
 </script>
 </html>
 """
 
 
-def offline_page(model: str, trace: dict[str, Any]) -> str:
+def offline_page(model: str, trace: dict[str, Any], pinned: int | None, method: str | None) -> str:
     data = json.dumps(trace).replace("<", "\\u003c")  # so that no text can close the script
-    return _PAGE.format(model=escape(model), css=_joined("*.css"), js=_joined("*.js"), trace=data)
+    options = json.dumps({"notes": True, "pinned": pinned, "method": method}).replace("<", "")
+    return _PAGE.format(
+        options=options, model=escape(model), css=_joined("*.css"), js=_joined("*.js"), trace=data
+    )
 
 
 def _joined(pattern: str) -> str:

@@ -171,9 +171,9 @@ class Trace(AlwaysPresent):
     def to_json(self) -> str:
         return json.dumps(self.to_dict(), ensure_ascii=False)
 
-    def to_html(self) -> str:
-        """One page that works offline."""
-        return offline_page(self.model, self.to_dict())
+    def to_html(self, pinned: int | None = None, method: str | None = None) -> str:
+        """One page that works offline. It opens on this summary token and saliency method."""
+        return offline_page(self.model, self.to_dict(), pinned, method)
 
     def _repr_html_(self) -> str:
         frame = 'sandbox="allow-scripts allow-downloads" style="width:100%;height:820px;border:0"'

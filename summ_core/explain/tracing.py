@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -11,6 +12,7 @@ from summ_core.engine.codec import Detokenized
 from summ_core.engine.engine import Decoded, Encoded, Engine, notes_on
 from summ_core.errors import SummscopeError
 from summ_core.explain.fields import source_fields, summary_fields, traced
+from summ_core.explain.given import likeliest_actions, spelling_costs
 from summ_core.explain.interventions import altered_source, given_actions
 from summ_core.explain.modes import explaining
 from summ_core.explain.overruling import LEFT_THE_TEXT, keeps_to_text, overruled
@@ -50,6 +52,7 @@ def explain(
         decoded = engine.write(encoded, 0, found, search, what_if.given_text)
     else:
         given = given_actions(engine, part, what_if.summary)
+        given = likeliest_actions(engine, encoded, given) if what_if.given_text else given
         decoded = [_scored(engine, encoded, given, search, what_if)]
     seconds = time.perf_counter() - started
 
@@ -58,7 +61,9 @@ def explain(
     notes += (LEFT_THE_TEXT,) * leaves_text
     if what_if.given_text and UNKNOWN_WORD in map(label, given):
         notes += (
-            "The model can neither copy nor generate some of your words; it saw <unk> there.",
+            "The model can neither copy nor generate some of your words; it saw <unk> there."
+            + " Each also pays for its letters, as if they were drawn at random."
+            * (not beam_steps),
         )
     return Trace(
         model=name,
@@ -100,8 +105,12 @@ def _scored(
     actions += (engine.codec.end,) * isinstance(what_if.summary, str)
     forced = engine.force(encoded.memory, [actions])
     words, _ = _detokenized(engine, forced, actions, encoded.parts[0], search, what_if)
-    log_prob = forced.log_probs.sum().item()
-    return Decoded(Candidate(words, log_prob, normalise(log_prob, len(actions), search)), actions)
+    costs = spelling_costs(engine, encoded, actions, what_if.given_text)
+    log_prob = (forced.log_probs - costs).sum().item()
+    scored = Decoded(Candidate(words, log_prob, normalise(log_prob, len(actions), search)), actions)
+    if search.mmi_weight and engine.rerank:
+        (scored,) = engine.rerank([scored], encoded.parts[0], search)
+    return scored
 
 
 def _detokenized(
@@ -134,6 +143,9 @@ def _replayed(
         saliency, forced = gate_saliency(engine, encoded.source, gate, actions, range(len(actions)))
         fields = {"gate_saliency": saliency.tolist()}
     words, steps = _detokenized(engine, forced, actions, part, search, what_if)
+    if isinstance(what_if.summary, str):
+        costs = spelling_costs(engine, encoded, actions, what_if.summary)
+        forced = replace(forced, log_probs=forced.log_probs - costs)
     if not words:
         raise SummscopeError("The summary is empty: there is nothing to explain.")
     alternatives = _alternatives(engine, encoded, forced, [places[0] for places in steps], search)

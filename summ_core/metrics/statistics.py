@@ -1,6 +1,6 @@
 """How a summary relates to its text. Only words and numbers count, in lower case."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from summ_core.schema import Schema
@@ -25,7 +25,10 @@ class Described(NamedTuple):
     repeated: list[bool]
 
 
-def describe(tokens: Sequence[str], summary: str, document: Document) -> Described:
+def describe(
+    tokens: Sequence[str], summary: str, document: Document, replaced: Collection[int] = ()
+) -> Described:
+    """The tokens that were `replaced` stand in for unknown words, so they were not copied."""
     owned = [
         (i, t.word) for i, text in enumerate(tokens) for t in split_tokens(text) if is_word(t.word)
     ]
@@ -44,9 +47,10 @@ def describe(tokens: Sequence[str], summary: str, document: Document) -> Describ
     first: dict[tuple[str, ...], int] = {}
     again = [first.setdefault(run, i) < i for i, run in enumerate(runs)]
     new_words, new_pairs, new_triples = unseen(1), unseen(2), unseen(3)
+    copied = _covered([not new for new in new_pairs], 2)
     statistics = Statistics(
         words=len(summary.split()),
-        copy_rate=len(_covered([not new for new in new_pairs], 2)) / max(1, len(words)),
+        copy_rate=sum(owners[place] not in replaced for place in copied) / max(1, len(words)),
         novel_ngrams=(_share(new_words), _share(new_pairs), _share(new_triples)),
         repetition=_share(again),
     )

@@ -1,7 +1,7 @@
 """The settings of a search."""
 
 from types import MappingProxyType
-from typing import Any, Literal, NamedTuple, Self, cast
+from typing import Any, Literal, NamedTuple, Self, cast, get_args
 
 from pydantic import ConfigDict, Field, model_validator
 
@@ -92,6 +92,7 @@ class SettingInfo(NamedTuple):
     description: str
     type: type  # int, float, bool or str
     slider: tuple[Any, Any] | None  # the lowest and highest useful values
+    choices: tuple[str, ...]
 
 
 SEARCH_SETTINGS = MappingProxyType(
@@ -101,6 +102,7 @@ SEARCH_SETTINGS = MappingProxyType(
             str(field.description),
             cast(type, field.annotation if field.annotation in (int, float, bool) else str),
             cast(dict[str, Any], field.json_schema_extra)["slider"],
+            tuple(x for x in get_args(field.annotation) if isinstance(x, str)),
         )
         for name, field in SearchSettings.model_fields.items()
     }

@@ -44,6 +44,7 @@ class Results:
             row = {"model": model, "trained_here": runs[0].seed is not None, **runs[0].traits}
             plan = self._rows.get(model)
             row["runs_as"] = (plan.model, plan.search) if plan and plan.model else (model, {})
+            row["search"] = self._test(test).search | (plan.search if plan else {})
             row |= kept.means | {"seconds_per_text": kept.seconds_per_text, "seeds": len(runs)}
             row["metrics"] = [name for name in kept.by_example if name not in ROUGES]
             row |= {f"{name}_interval": ends for name, ends in kept.intervals.items()}

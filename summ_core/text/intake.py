@@ -9,6 +9,7 @@ from summ_core import limits
 from summ_core.errors import SummscopeError
 from summ_core.text.document import Document, read_as_corpus, read_document
 from summ_core.text.english import looks_foreign
+from summ_core.text.genre import is_unlike_news
 from summ_core.text.sections import section_starts
 from summ_core.text.summary import Candidate, Summary
 from summ_core.text.tidying import LeftOut, Tidied, tidy, tidy_as_corpus
@@ -46,6 +47,7 @@ class Intake:
             if is_all
             else self.tidied.end(summary.characters_read),
             notes=self.notes + summary.notes,
+            unlike_news="references" in self.tidied.left_out or is_unlike_news(self.document),
         )
 
     def _candidate(self, candidate: Candidate) -> Candidate:

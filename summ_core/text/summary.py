@@ -60,6 +60,7 @@ class Summary:
     notes: tuple[str, ...] = ()  # what a reader should be told
     error: str | None = None  # why a text in a batch has no summary
     characters_skipped: int = 0  # of an opening that was passed over for the news
+    unlike_news: bool = False  # the text reads like a blog, a paper or notes
 
     @property
     def text(self) -> str:

@@ -1,6 +1,7 @@
 """Pages without a browser, where a test can count calls and swap the models."""
 
 import json
+import shutil
 from dataclasses import replace
 from statistics import stdev
 
@@ -10,6 +11,7 @@ from streamlit.testing.v1 import AppTest
 
 import summ_core
 from app.columns import DECODERS, Column, read_columns
+from app.studies import studies
 from summ_core.engine.engine import Engine
 from summ_core.locations import CHECKPOINTS
 from summ_core.models.variants import named_variants
@@ -62,16 +64,16 @@ def test_a_model_that_lacks_a_mechanism_leads_to_one_that_has_it(name):
     page = open_page(name, model="lead-3")
     assert "has no neural network" in page.info[0].value
     page.button(key="offer-attention").click().run()
-    assert page.session_state.model == "article"
+    assert page.session_state.visit.work.model == "article"
     assert not page.exception
 
 
 def test_flipping_a_part_leads_to_the_variant_that_has_it():
     page = open_page("summarize", model="seass")
     page.toggle(key="switch-gate").set_value(False).run()
-    assert page.session_state.model == "s2s-att"
+    assert page.session_state.visit.work.model == "s2s-att"
     page.toggle(key="switch-gate").set_value(True).run()
-    assert page.session_state.model == "seass"
+    assert page.session_state.visit.work.model == "seass"
 
 
 @pytest.mark.parametrize("name", ["inspect", "what_if", "compare"])
@@ -139,9 +141,9 @@ def test_each_of_the_survey_s_models_shows_its_own_view(name, survey_models):
 @pytest.mark.parametrize("name", DECODERS)
 def test_a_decoder_is_chosen_in_the_app_and_its_search_is_drawn(name):
     page = open_page("inspect", model="headline", beam_size=5)
-    page.selectbox(key="decoding-decoder").set_value(name).run()
+    page.selectbox(key="search-decoder").set_value(name).run()
     assert not page.exception
-    search = next(reversed(page.session_state.results.values())).search
+    search = next(reversed(page.session_state.visit.results.values())).search
     assert {key: getattr(search, key) for key in DECODERS[name]} == DECODERS[name]
     assert page.get("plotly_chart")
 
@@ -160,7 +162,7 @@ def test_a_visitor_cannot_name_a_path(page):
     opened = open_page(
         page, model=folder, reverse_model=folder, column=[folder, f"article:reverse_model={folder}"]
     )
-    assert folder not in repr([opened.session_state[x] for x in ("model", "decoding", "columns")])
+    assert folder not in repr(opened.session_state.visit.work)
 
 
 def test_effects_come_with_the_spread_between_seeds():
@@ -194,7 +196,7 @@ def test_a_method_opens_where_it_shows(method, page, name, value, monkeypatch):
     opened = []
     monkeypatch.setattr("app.workspace.go_to", opened.append)
     state = open_page("methods").button(key=f"open-{method}").click().run().session_state
-    assert (opened, state[name]) == ([page], value)
+    assert (opened, getattr(state.visit.work, name)) == ([page], value)
 
 
 def test_a_hard_switch_is_compared_with_a_soft_one():
@@ -210,6 +212,36 @@ def test_parts_that_one_row_has_share_a_column_of_the_table():
     table = open_page("results", study="survey-articles").dataframe[0].value.set_index("Model")
     assert table["Own part"][["kign", "C10001"]].tolist() == ["keywords", ""]
     assert "Keywords" not in table
+
+
+def test_a_row_opens_with_its_test_s_search_settings():
+    (column,) = studies()["nats"].runnable("unknown-kept", ["C00000"])
+    assert column.changes == {"unknown": "keep"}
+
+
+def test_a_column_shows_the_settings_that_are_run():
+    columns = ["seass:beam_size=5:groups=4", "C10001:max_length=40"]
+    page = open_page("compare", column=columns)
+    results = page.session_state.visit.results.values()
+    first, second = dict.fromkeys(x.search for x in results if isinstance(x, summ_core.Trace))
+    assert page.slider(key="column-0-beam_size").value == first.beam_size == 8
+    assert page.slider(key="column-1-length").value == (second.min_length, 40) == (20, 40)
+    assert "Beam size: 8" in page.table[0].value.index[0].replace("\\", "")
+
+
+def test_a_newly_trained_model_shows_without_a_restart(tmp_path, monkeypatch):
+    monkeypatch.setattr("app.models.OWN_FOLDER", str(tmp_path))
+    page = open_page("summarize", model="lead-3")
+    shutil.copytree(FIXTURES / "format-1" / "model", tmp_path / "new")
+    assert "new (yours)" in page.run().selectbox(key="model").options
+
+
+def test_the_first_screen_offers_few_models_and_says_when_they_are_out_of_their_depth():
+    page = open_page("summarize", model="headline")
+    assert len(page.selectbox(key="model").options) <= 6
+    assert not page.warning
+    page.text_area(key="text-article").set_value((FIXTURES / "genres/blog.txt").read_text()).run()
+    assert "reads like a blog" in page.warning[0].value
 
 
 def test_results_open_on_the_survey_s_table():

@@ -1,5 +1,7 @@
 """What a visitor does."""
 
+import re
+
 from playwright.sync_api import expect
 
 PASTED = (
@@ -45,7 +47,7 @@ def paste(page, text):
 
 
 def choose(page, label, option):
-    page.get_by_role("combobox", name=label).click()
+    page.get_by_role("combobox", name=re.compile(f"{label}$")).click()
     page.get_by_role("option", name=option).click()
 
 

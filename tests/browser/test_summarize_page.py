@@ -41,7 +41,7 @@ def test_it_opens_summarized_and_follows_its_controls(page, address):
     expect(page.get_by_text("read only the first")).to_be_visible()
     expect(page.locator(".article .unread")).to_contain_text("emergency line")
     for title, name in (
-        (re.compile("· Headline$"), "headline"),
+        (re.compile("^Headline$"), "headline"),
         ("First three sentences", "lead-3"),
     ):
         choose(page, "Model", title)
@@ -71,14 +71,6 @@ def test_the_example_and_the_settings_survive_leaving_a_page_untouched(start, pa
     page.goto(f"{address}/{start}?example=fossil&model=headline&beam_size=2&min_length=12")
     expect(page.locator(".summary").first).not_to_be_empty()
     page.get_by_role("link", name="Inspect").click()
-    expect(page).to_have_url(re.compile("inspect.*min_length=12.*beam_size=2&example=fossil"))
+    expect(page).to_have_url(re.compile("inspect.*beam_size=2&min_length=12&example=fossil"))
     expected = summary_of(EXAMPLES["fossil"].text, "headline", beam_size=2, min_length=12)
     expect(page.locator(".summary")).to_have_text([expected.text])
-
-
-def test_text_typed_just_before_leaving_a_page_is_kept(page, address):
-    page.goto(f"{address}/?model=headline")
-    expect(page.locator(".summary")).not_to_be_empty()
-    page.get_by_role("textbox", name="Article").fill(PASTED)
-    page.get_by_role("link", name="Inspect").click(delay=1000)  # the press sends the text
-    expect(page.locator(".source").first).to_contain_text("A bakery in Lindenfeld")

@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 
 import summ_core
 from app.examples import EXAMPLES
-from tests.browser.actions import shown_values
+from tests.browser.actions import settle, shown_values
 
 ARTICLE = EXAMPLES["flood"].text
 MODEL = summ_core.load("article")
@@ -32,7 +32,12 @@ def test_each_change_shows_before_and_after(page, address):
     expect(page.get_by_text("goes from")).to_contain_text(f"{again.candidates[0].log_prob:.2f}")
 
     page.get_by_text("Hide words").click()
+    settle(page)
+    page.get_by_role("button", name="Clear both").click()
+    expect(page.get_by_text("Gates closed: 0")).to_be_visible()
+    page.locator(".picking .word").nth(2).click()
     assert_after(hide=first_sentence)
+    expect(page.get_by_text("has become impossible")).to_be_visible()
 
     page.get_by_text("Pick another word").click()
     page.locator(".st-key-branching .summary .word").nth(1).click()

@@ -2,7 +2,7 @@
 
 function wordCard(viewer) {
   const { trace, word, sourceWord } = viewer;
-  if (sourceWord != null) return sourceCard(trace, sourceWord);
+  if (sourceWord != null) return sourceCard(trace, sourceWord, viewer.pinned);
   if (word == null) return hintCard(trace, viewer.options);
   const probability = Math.exp(trace.log_probs[word]);
   const origin = trace.origins[word] === "replaced" ? "filled in by attention" : trace.origins[word];
@@ -58,7 +58,9 @@ function alternatives(viewer, word) {
   return h("div", h("p.muted", title), h("ol.alternatives", ...rows));
 }
 
-function sourceCard(trace, place) {
+function sourceCard(trace, place, pinned) {
+  const saliency = attributionOf(trace, "gate", pinned) ?? attributionOf(trace, "gate", null);
+  const subject = saliency?.word == null ? "whole summary" : `“${trace.summary_tokens[saliency.word]}”`;
   const column = trace.attention.map((row) => row[place]);
   const users = column
     .map((weight, word) => ({ weight, word }))
@@ -72,7 +74,7 @@ function sourceCard(trace, place) {
     cardTitle(trace.source_tokens[place], "in the article"),
     fact("Attention in all", column.reduce((sum, weight) => sum + weight).toFixed(2), "total"),
     trace.gate_openness && fact("Gate openness", trace.gate_openness[place].toFixed(2), "openness"),
-    trace.gate_saliency && fact("Gate saliency", brief(trace.gate_saliency[place]), "saliency"),
+    saliency && fact(`Saliency, ${subject}`, brief(saliency.values[place]), "saliency"),
   ];
   const title = users.length ? "Summary words that used it" : "No summary word gave it 1% of its attention.";
   return [h("div", ...facts), h("div", h("p.muted", title), h("ol.alternatives", ...users))];

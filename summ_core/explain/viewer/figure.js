@@ -59,6 +59,8 @@ function* wordBoxes(element) {
 function saveFigure(panel, fileName) {
   const viewer = panel.closest(".viewer");
   const figure = h("div.figure", viewer.querySelector(".summary").cloneNode(true), panel.cloneNode(true));
+  const chosen = panel.querySelector("select")?.selectedOptions[0].text;
+  figure.querySelector("h3").append(chosen ? ` (${chosen})` : "", ` · ${viewer.dataset.model}`);
   viewer.append(figure);
   const markup = new XMLSerializer().serializeToString(figureOf(figure));
   figure.remove();

@@ -62,9 +62,10 @@ function saliencyPanel(viewer) {
       return status.replaceChildren(h("span.lack", `This model has no selective gate.${offer}`));
     }
     const subject = found?.word == null ? "The whole summary" : `For ${quoted(viewer, found.word)}`;
+    const waiting = options.request ? "Working…" : "This page holds it only for the word that was pinned.";
     const signed = found?.values.some((value) => value < 0);
     status.replaceChildren(
-      ...(found ? [h("span", subject), scaleLegend("saliency", scale, signed)] : [h("span.working", "Working…")]),
+      ...(found ? [h("span", subject), scaleLegend("saliency", scale, signed)] : [h("span.working", waiting)]),
     );
     footer.replaceChildren(...remarks(found), caption(METHODS[method].about, METHODS[method].formula));
   }

@@ -5,7 +5,8 @@
  *   against      tokens to mark differences to  marks        mark novel and repeated words
  *   pinned       the word to start on           method       the saliency method to start on
  *   fixedMethod  offer no other method          aligned      a fixed height for the summary
- *   brief        make that height a headline's
+ *   brief        make that height a headline's  figures      {label, value, isBest} to list under it
+ *   title        names it in a saved figure
  *   request({pinned, method}), choose(candidate), branch(word, alternative)
  *                what a live model can be asked for; an offline page has none of them
  */
@@ -33,11 +34,12 @@ class Viewer {
     root.replaceChildren(
       h(
         ["div.viewer", ...["aligned", "brief"].filter((name) => options[name])].join("."),
-        h("div.top", h("div.written", this.summary.node, this.legend(), this.doubts?.node), this.card),
+        h("div.top", h("div.written", this.summary.node, this.legend(), this.figures(), this.doubts?.node), this.card),
         options.notes && trace.notes.length > 0 && h("p.notes", trace.notes.join(" ")),
         h(names.length === 4 ? "div.panels.four" : "div.panels", ...this.panels.map((panel) => panel.node)),
       ),
     );
+    root.firstChild.dataset.model = options.title ?? trace.model;
     this.draw();
   }
 
@@ -63,7 +65,8 @@ class Viewer {
     words.mark("differs", (word) => differs[word]);
     words.mark("novel", (word) => options.marks && trace.novel[word]);
     words.mark("repeated", (word) => options.marks && trace.repeated[word]);
-    words.mark("made", (word) => !options.marks && trace.p_gen && trace.origins[word] !== "copied");
+    words.mark("made", (word) => !options.marks && trace.p_gen && trace.origins[word] === "generated");
+    words.mark("filled", (word) => trace.origins[word] === "replaced");
     words.mark("overruled", (word) => trace.overruled?.[word]);
     words.node.tabIndex = 0;
     words.node.onkeydown = (event) => this.press(event);
@@ -72,10 +75,15 @@ class Viewer {
   }
 
   legend() {
-    const labels = { differs: "differs", novel: "not in the article", repeated: "repeated", made: "generated, not copied", overruled: "the constraint overruled the model" };
+    const labels = { differs: "differs", novel: "not in the article", repeated: "repeated", made: "generated, not copied", filled: "filled in by attention", overruled: "the constraint overruled the model" };
     const shown = Object.keys(labels).filter((kind) => this.summary.node.querySelector(`.${kind}:not(:empty)`));
     const past = this.trace.decoder_attention && h("span.muted", "green: attention over the summary so far");
     return h("p.legend", ...shown.map((kind) => h(`span.${kind}`, labels[kind])), past, this.values);
+  }
+
+  figures() {
+    const figure = ({ label, value, isBest }) => h(isBest ? "span.best" : "span", h("b", value), label);
+    return this.options.figures && h("p.figures", ...this.options.figures.map(figure));
   }
 
   press(event) {
@@ -110,9 +118,9 @@ class Viewer {
     for (const article of this.articles) lightEvidence(article, this.trace.source_spans, sentence, finding);
   }
 
-  /** The coverage slider moves the focus without pinning, so that dragging asks for nothing. */
+  /** The coverage slider lets go of any pinned word, so that every panel is about one word. */
   scrub(word) {
-    if (word == null && this.pinned != null) this.pin(null);
+    if (this.pinned != null) this.pin(null);
     this.hover(word);
   }
 

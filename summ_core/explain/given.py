@@ -1,0 +1,46 @@
+"""Scoring a user's own words, so that one text gets one score."""
+
+from collections.abc import Sequence
+from math import log
+
+import torch
+from torch import Tensor
+
+from summ_core.engine.engine import Encoded, Engine
+from summ_core.text.document import read_document
+from summ_core.text.tokens import UNKNOWN_WORD
+
+_LETTER_COST = log(27)  # of a letter or the word's end, drawn at random
+
+
+def likeliest_actions(engine: Engine, encoded: Encoded, actions: Sequence[int]) -> tuple[int, ...]:
+    """Under a hard switch, several actions write one word. A search would take the likeliest."""
+    model, (part,), memory = engine.model, encoded.parts, encoded.memory
+    if not model.can_copy:
+        return tuple(actions)
+    first_copy = engine.codec.action_count(part, can_copy=False)
+    state, chosen = model.start(memory), [engine.codec.start]
+    for action in actions:
+        step = model.step(memory, state, torch.tensor([chosen[-1:]], device=engine.device))
+        if step.copying is not None:  # a soft switch adds them up into one action
+            return tuple(actions)
+        word = engine.codec.label(action, part)
+        options = [action, *(first_copy + j for j, x in enumerate(part.words) if x == word)]
+        merits = step.log_probs[0, 0, options].exp()
+        if step.fallback is not None:
+            merits = merits + ~step.fallback[0, 0, options]
+        state = step.state
+        chosen.append(options[int(merits.argmax())])
+    return tuple(chosen[1:])
+
+
+def spelling_costs(engine: Engine, encoded: Encoded, actions: Sequence[int], text: str) -> Tensor:
+    """[T] <unk> stands for every word that a model cannot write, so such a word is also spelled.
+
+    Otherwise gibberish, which is all <unk>, would be likelier than English.
+    """
+    costs = torch.zeros(len(actions), device=engine.device)
+    for step, word in enumerate([] if engine.codec.is_heavy else read_document(text).words):
+        is_unknown = engine.codec.label(actions[step], encoded.parts[0]) == UNKNOWN_WORD != word
+        costs[step] = is_unknown * _LETTER_COST * (len(word) + 1)
+    return costs
