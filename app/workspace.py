@@ -9,7 +9,7 @@ import streamlit as st
 
 from app.columns import PASTED, Column
 from app.components.messages import show_warning
-from app.components.tab_storage import tab_storage
+from app.components.tab_storage import Stored, tab_storage
 from app.models import notice_new_files
 from app.turns import turn
 from app.work import OWN_TEXT, Link, Work
@@ -61,14 +61,14 @@ def open_workspace(page: str) -> None:
         show_warning(now.problems.pop(0))
 
 
-def _restore(link: Link | None, drafts: dict[str, str]) -> None:
-    """What the tab has stored, and text that was typed and never sent."""
+def _restore(stored: Stored) -> None:
     now = visit()
-    if link is not None and not now.is_restored:
+    if stored.link is not None and not now.is_restored:
         now.work, now.is_restored = Work(), True
-        now.work.read(link, with_texts=True)
-        now.problems = now.work.read(now.opened_with)
-    for name, text in drafts.items():
+        now.problems = now.work.read(stored.link, with_texts=True)
+        if not (stored.is_reload and stored.link):  # on a reload, the URL may lag behind the work
+            now.problems = now.work.read(now.opened_with)
+    for name, text in stored.drafts.items():
         now.work.set_text(name, text)
 
 

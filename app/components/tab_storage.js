@@ -42,7 +42,8 @@ export default function ({ data, setTriggerValue }) {
   const { state } = tab;
   tab.sendLostDrafts = () => {};
   if (!data.isRestored && (data.waits || (state.link && state.visit !== data.visit))) {
-    return void setTriggerValue("stored", { link: state.link ?? {}, drafts: state.drafts });
+    const isReload = performance.getEntriesByType("navigation")[0]?.type === "reload";
+    return void setTriggerValue("stored", { link: state.link ?? {}, drafts: state.drafts, is_reload: isReload });
   }
 
   for (const [name, draft] of Object.entries(state.drafts)) {

@@ -12,9 +12,10 @@ from app.work import Link, Work
 _JS = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
 
 
-class _Stored(BaseModel):
-    link: Link | None = None
-    drafts: dict[str, str]
+class Stored(BaseModel):
+    link: Link | None = None  # an earlier visit's work
+    drafts: dict[str, str]  # text that a box lost before it was sent
+    is_reload: bool = False
 
 
 def tab_storage(
@@ -22,14 +23,11 @@ def tab_storage(
     work: Work,
     is_restored: bool,
     waits: bool,
-    restore: Callable[[Link | None, dict[str, str]], None],
+    restore: Callable[[Stored], None],
 ) -> None:
-    """`restore` hears an earlier visit's work, and any text that a box lost before sending it."""
-
     def receive() -> None:
         with suppress(ValidationError):
-            stored = _Stored.model_validate(st.session_state["tab-storage"]["stored"])
-            restore(stored.link, stored.drafts)
+            restore(Stored.model_validate(st.session_state["tab-storage"]["stored"]))
 
     data: dict[str, object] = {"visit": visit, "link": work.link(), "texts": work.texts()}
     data |= {"isRestored": is_restored, "waits": waits}
