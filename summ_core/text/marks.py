@@ -13,7 +13,9 @@ _MARK = re.compile(
       (?P<bracketed>[ ]?\[(?:\^?[1-9]\d{{0,2}}(?:[-–,;][ ]?\d{{1,3}}){{0,20}}
         |(?:note|nb?)[ ]\d{{1,3}}|[a-z ]{{1,20}}[ ]needed|edit|(?<=[^\w\s\[]\[)[a-z])\](?![a-z(]))
     | (?P<raised>[{_RAISED}]++(?:[,⁻–-][{_RAISED}]++)*+)
-    | (?P<sign>(?<=[a-z]{{2}})[†‡]|(?<=[a-z][.,])[†‡*]{{1,2}}(?=\s+[A-Z]|\s*\Z))
+    | (?P<sign>(?<=[a-z]{{2}})[†‡]
+        |(?<=[a-z][.,])[†‡*]{{1,2}}(?=\s+[A-Z]|\s*\Z)|(?<=[a-z]{{3}}\.)\({_NUMBERS}\))
+    | (?P<spaced>(?<=[a-z]{{3}}\.)[ ]\d{{1,2}}(?=\s+[A-Z]))
     | (?P<plain>(?<=[^\s\d]){_NUMBERS}(?=[.,;]?(?:\s|\Z)))
     """,
     re.VERBOSE,
@@ -30,8 +32,8 @@ _AGENCIES = r"CNN|Reuters|REUTERS|AP|AFP|UPI|PTI|ANI|IANS|AAP|dpa|Xinhua|Bloombe
 _DASH = r"(?:--+|[—–―_]|-(?=\s))"
 _DATELINE = re.compile(
     rf"""
-    (?: (?:{_PLACE},?\s{{1,3}})?\((?:{_AGENCIES})\)\s*+(?:{_DASH}|[-:])?
-      | (?P<doubtful>(?:{_PLACE},?\s{{1,3}})?(?:\([A-Z][\w .&/'-]{{1,30}}\)|/PRNewswire[\w-]*/)
+    (?: (?:{_PLACE},?\s{{1,3}})?\((?:{_AGENCIES})(?:[ ][A-Z][a-z]+)?\)\s*+(?:{_DASH}|[-:])?
+      | (?P<doubtful>(?:{_PLACE},?\s{{0,3}})?(?:\([A-Z][\w .&/'-]{{1,30}}\)|/PRNewswire[\w-]*/)
           | (?P<place>{_PLACE})
         )\s*+{_DASH}
     )\s*+(?=["“‘'$£€]?(?:[A-Z\d]|[a-z][A-Z]))
@@ -85,8 +87,8 @@ def _judge(match: re.Match[str]) -> tuple[str, bool | None]:
         is_power = not marks and _TAKES_POWER.fullmatch(word) and not _YEAR.fullmatch(word)
         is_power = is_power or text[start - 1 : start] == "⁻" or (marks == ")" and word.isdigit())
         return word, (follows_text and not is_power) or None
-    if match["sign"]:
-        return word, True
+    if match["sign"] or match["spaced"]:
+        return word, None if _TAKES_NUMBER.fullmatch(word) else bool(match["sign"])
     if not word or match[0][0] == "0" or _TAKES_NUMBER.fullmatch(word):
         return word, None
     if word[-1].isdigit() and marks in ("", ".", ",", ":"):  # a decimal, unless it is a year

@@ -33,7 +33,9 @@ _LABELLED: dict[Role, re.Pattern[str]] = {
     "heading": re.compile(r"#{1,6} |[-=*_~• ]{3,}\Z"),
     "caption": CAPTION,
     "note": re.compile(r"\[\^?\d{1,3}\]:? (?![a-z])|[¹²³⁴-⁹][¹²³⁰-⁹]* ?[A-Zh]"),
-    "front matter": re.compile(rf"{_KEYWORDS}(?: ?[:—–]|\.? (?=[A-Z])|\Z)|{_TERMS}"),
+    "front matter": re.compile(
+        rf"{_KEYWORDS}(?: ?[:—–]| ?-+ |(?<=[Tt]erms|words)-|\.? (?=[A-Z])|\Z)|{_TERMS}"
+    ),
 }
 _KEYWORDS_ALONE = re.compile(r"(?i:key[ -]?words|index terms):?")
 _INNER_STOP = re.compile(r"""[a-z]{3}[.!?] [A-Z]|[,.!?]["”] """)
@@ -120,7 +122,9 @@ def _bare_headings(text: str, blocks: list[Block], roles: list[Role]) -> Iterato
             continue
         last, following = blocks[run[-1]], blocks[run[-1] + 1]
         is_apart = len(text[last.end : following.start].splitlines()) > 1
-        if not is_title(last.text, following.text.splitlines()[0], is_apart):
+        if not is_title(
+            last.text.removeprefix(last.marker), following.text.splitlines()[0], is_apart
+        ):
             continue
         before = blocks[run[0] - 1]  # with no stop, it is an item of the same list
         is_between = roles[run[0] - 1] not in STORY_ROLES or ends_sentence(before.text)

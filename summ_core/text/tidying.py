@@ -95,10 +95,6 @@ class Tidied:
     def text(self) -> str:
         return self.steps[-1].text
 
-    @property
-    def skips_front_matter(self) -> bool:
-        return "front matter" in self.left_out
-
     def span(self, start: int, end: int) -> tuple[int, int]:
         """From `text` to `original`."""
         for step in reversed(self.steps):

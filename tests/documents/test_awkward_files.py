@@ -1,6 +1,7 @@
 """Odd and damaged files give a summary or a refusal. benchmarks/growth.py times them."""
 
 import random
+import zlib
 from contextlib import suppress
 
 import pytest
@@ -29,6 +30,22 @@ def test_a_text_that_opens_on_many_comments_is_no_web_page():
     assert summ_core.read_file(text.encode(), "a.txt") == text
     page = "<!-- saved -->" * 9 + samples.web_page()
     assert "<" not in summ_core.read_file(page.encode(), "a.txt")
+
+
+def test_a_pdf_that_unpacks_past_the_limit_is_refused():
+    packed = zlib.compress(bytes(101_000_000), 1)
+    head, _, tail = DOCUMENTS["lines.pdf"](1).partition(b"<< /Length")
+    stream = b"<< /Filter /FlateDecode /Length %d >>\nstream\n%s\n" % (len(packed), packed)
+    with pytest.raises(SummscopeError, match=r"Unpacked, .* 100 MB"):
+        summ_core.read_file(head + stream + tail[tail.index(b"endstream") :], "a.pdf")
+
+
+@pytest.mark.parametrize(
+    "markup", ["<sup>1<sup>2</sup></sup>", "\x1b<sup>1</sup>\x0c", "</body></html>"]
+)
+def test_faulty_markup_loses_nothing(markup):
+    page = f"<p>It rained.{markup}</p><p>{samples.PARAGRAPHS[0]}</p>"
+    assert summ_core.read_file(page.encode(), "a.html").endswith(samples.PARAGRAPHS[0])
 
 
 def test_a_long_enumeration_comes_back_whole():

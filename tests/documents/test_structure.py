@@ -90,6 +90,8 @@ FILES = {
     "unnamed-player.html": page("<p>Your browser does not support this video.</p>"),
     "caption.html": page('<p class="imageCaption">Gulls perch on a crate.</p>'),
     "unnamed-caption.html": page('<div><img src="a.png"><p>Gulls perch on a crate.</p></div>'),
+    "italic-caption.html": page('<p><img src="a.png"></p><p><em>Gulls perch.</em></p>'),
+    "read-more.html": page(after='<p>Read more: <a href="/2">Chef wins a prize.</a></p>'),
     "hidden.html": page('<p style="display: none">Thank you for signing up.</p>'),
     "teasers.html": page(after=f"<ul><li>{TEASER.format(1)}</li><li>{TEASER.format(2)}</li></ul>"),
     "loose-teasers.html": page(after=TEASER.format(1) + TEASER.format(2)),
@@ -131,6 +133,18 @@ FILES = {
     "drop-cap-word.pdf": drawn([("A", 36, 132, 32), (LINES[0][0][2:], 60, 120), *LINES[1:]]),
     "one-page-header.pdf": drawn(
         [("Read more at the Gazette.", 60, 30, 8), *LINES, ("All rights reserved.", 60, 810)]
+    ),
+    "line-numbers.pdf": drawn(
+        [*LINES, *((str(n), 30, 120 + 12 * n) for n in range(6)), ("DRAFT", 520, 126)]
+    ),
+    "authors-side-by-side.pdf": drawn(
+        [
+            ("Floods in Orchards", 200, 60, 17),
+            *set_lines("Ann Lee\n\nDept. of Rivers, University of Tarn", 60, 90),
+            *set_lines("Bo van der Kim\n\nAcme Research, Oslo, Norway", 320, 90),
+            ("Abstract", 120, 140),
+            *((NARROW[n], 60 + 240 * (n // 6), 160 + 12 * (n % 6)) for n in range(len(NARROW))),
+        ]
     ),
     "columns-by-row.pdf": drawn(
         [

@@ -28,6 +28,8 @@ def reading(text):
                 "Tal Amar, Syria (CNN)  -- ",
                 "ST. LOUIS, Mo., March 4 (AP) — ",
                 "WASHINGTON — ",
+                "London (CNN Business)",
+                "SAN JOSE--(BUSINESS WIRE)--",
                 "KABUL, Afghanistan - ",
                 "(Valley News) -- ",
             ]
@@ -84,6 +86,7 @@ def test_what_is_not_the_story_is_left_out_with_a_note(text, kinds):
         "Only a heading",
         "It covers 40 m² and holds 10³ litres of CO2 in mp3 files, says Fig.3 On p.5 It.",
         "It rose 2.5 Times.",
+        "It rained. 40 Norwegians left.",
         "As shown in [3], x[1] was “[a]n error” [sic] in [2019].",
         "london -lrb- cnn -rrb- -- the ferry sank . [ 1 ] nobody was hurt .",
     ],
@@ -101,6 +104,7 @@ def test_in_doubt_it_stays(text):
             "It rained,1 and sheep2 fled in 2019.3 It froze.",
             "It rained, and sheep fled in 2019. It froze.",
         ),
+        ("It rained. 1 Sheep fled. 2 Nobody drowned.(3)", "It rained. Sheep fled. Nobody drowned."),
         ("It rained.¹ Sheep²,³ fled in 2019⁴.", "It rained. Sheep fled in 2019."),
         (
             "It rained [1, 2]. Sheep fled.[3][a][citation needed] Odd.†",

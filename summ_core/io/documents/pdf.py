@@ -1,6 +1,5 @@
 """The blocks of a PDF: from characters to lines, to columns, to paragraphs."""
 
-import io
 import logging
 import re
 from collections.abc import Iterator
@@ -28,7 +27,7 @@ def _pages(file: File) -> Iterator[Page]:
 
     logging.getLogger("pdfminer").setLevel(logging.CRITICAL + 1)  # its remarks quote the file
     try:
-        yield from read_pages(io.BytesIO(file.data), file.name)
+        yield from read_pages(file)
     except SummscopeError:
         raise
     except PDFEncryptionError:

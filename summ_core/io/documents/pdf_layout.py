@@ -1,4 +1,4 @@
-"""A PDF's lines in reading order, without what runs along the top and the bottom of its pages."""
+"""A PDF's lines in reading order, without what stands in the margins of its pages."""
 
 import re
 from collections import Counter
@@ -8,7 +8,7 @@ from itertools import pairwise
 from statistics import median_low
 from typing import Literal, NamedTuple
 
-from summ_core.text.lines import ends_sentence
+from summ_core.text.lines import MARKER, ends_sentence
 
 Style = Literal["plain", "bold", "code"]
 
@@ -76,8 +76,12 @@ def without_running_heads(pages: Sequence[Page], size: float) -> list[Page]:
         gap = (gap - (step - size)) / size  # beyond that between the lines of a paragraph
         if line.size < SMALLER * size or line.cells > 1 or count > max(1, len(pages) / 3):
             return gap > 0.5
-        is_story = ends_sentence(line.text.replace(":", ".")) if is_top else line.text[0].islower()
-        return gap > 2 and not is_story
+        if not is_top:
+            return gap > (6 if line.text[0].islower() else 2)
+        is_label = height - line.top < _MARGIN * height / 2 and len(line.text.split()) < 10
+        is_story = ends_sentence(line.text.replace(":", ".")) or MARKER.match(line.text)
+        is_story = is_story and not inner[0].text[0].islower()  # or it interrupts a sentence
+        return not is_story and gap > (1.2 if is_label and line.style == "plain" else 2)
 
     def count_running(rows: list[Row], is_top: bool, height: float) -> int:
         """`rows` start at that edge of the page."""
@@ -89,8 +93,29 @@ def without_running_heads(pages: Sequence[Page], size: float) -> list[Page]:
     for (_, height), rows in zip(pages, all_rows, strict=True):
         first = count_running(rows, True, height)
         end = len(rows) - count_running(rows[first:][::-1], False, height)
-        kept.append(Page([line for row in rows[first:end] for line in row], height))
+        kept.append(Page(_within_margins([x for row in rows[first:end] for x in row]), height))
     return kept
+
+
+def _within_margins(lines: list[Line]) -> list[Line]:
+    """Without line numbers, stamps or side headings, which stand clear of all the prose."""
+    prose = list(filter(_is_prose, lines))
+    if len(prose) < 3:
+        return lines
+    left, right = min(line.left for line in prose), max(line.right for line in prose)
+
+    def is_beside(line: Line) -> bool:
+        is_clear = line.right < left - line.size / 2 or line.left > right + line.size
+        is_story = (
+            line.text[0].islower() or ends_sentence(line.text) or MARKER.match(f"{line.text} x")
+        )
+        return is_clear and not is_story and line.right - line.left < _NARROWEST_COLUMN * line.size
+
+    return [line for line in lines if not is_beside(line)]
+
+
+def _is_prose(line: Line) -> bool:
+    return sum(word.isalpha() and word.islower() for word in line.text.split()) > 3
 
 
 def columns_of(lines: list[Line], size: float, depth: int = 0) -> Iterator[list[Line]]:
@@ -156,6 +181,10 @@ def _stretches(extents: list[_Stretch], size: float) -> list[_Stretch]:
     return merged
 
 
+def _has_prose(rows: list[Row]) -> bool:
+    return any(_is_prose(line) for row in rows for line in row)
+
+
 def _bands(rows: list[Row], size: float) -> list[list[Row]]:
     """Runs of rows that leave a gutter clear; any other row is a band of its own."""
     bands: list[list[Row]] = []
@@ -167,7 +196,10 @@ def _bands(rows: list[Row], size: float) -> list[list[Row]]:
         return together if columns > 1 and len(together) < 5 * _MOST_COLUMNS else []
 
     for row in rows:
-        if not (bands and (together := with_gutter(row))):
+        is_apart = bool(bands) and bands[-1][-1][0].bottom - row[0].top > 1.5 * size
+        # Authors may stand side by side as well, above the columns.
+        is_new = not bands or (is_apart and len(bands[-1]) < 10 and not _has_prose(bands[-1]))
+        if is_new or not (together := with_gutter(row)):
             bands.append([row])
             inked = _stretches([(line.left, line.right) for line in row], size)
             continue
@@ -175,7 +207,7 @@ def _bands(rows: list[Row], size: float) -> list[list[Row]]:
         inked = together
         while len(bands) > 1 and len(bands[-2]) == 1:  # one column may start higher than the other
             (above,) = bands[-2]
-            if above[0].bottom - bands[-1][0][0].top > 2 * size or not with_gutter(above):
+            if above[0].bottom - bands[-1][0][0].top > 1.5 * size or not with_gutter(above):
                 break
             del bands[-2]
             bands[-1].insert(0, above)

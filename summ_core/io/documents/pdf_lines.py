@@ -1,25 +1,22 @@
 """The lines on a PDF's pages, as pdfminer groups its characters."""
 
 import re
-import time
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby, islice
+from itertools import groupby
 from math import atan2, degrees
 from statistics import median_high
-from typing import IO, Any
+from typing import Any
 
-from pdfminer.converter import PDFPageAggregator
 from pdfminer.layout import LAParams, LTChar, LTCurve, LTFigure, LTPage
-from pdfminer.pdfinterp import PDFPageInterpreter, PDFResourceManager
-from pdfminer.pdfpage import PDFPage
-from pdfminer.pdftypes import stream_value
 
 from summ_core import limits
+from summ_core.io.documents.pdf_drawing import Drawing
 from summ_core.io.documents.pdf_layout import Line, Page, Style
 from summ_core.io.documents.writing import raised
+from summ_core.io.files import File
 from summ_core.text.english import common_words
 
 _GROUPING = LAParams(char_margin=1.5)  # under the narrowest gutter
@@ -31,57 +28,20 @@ _DROP_CAP = 1.8  # times the size of the text beside it
 _MOST_DROP_CAPS = 20
 
 
-class _Device(PDFPageAggregator):
-    def handle_undefined_char(self, font: Any, cid: int) -> str:
-        return ""
-
-
-class _Interpreter(PDFPageInterpreter):
-    """Stops at the limits, however the file nests its drawing commands."""
-
-    def __init__(
-        self, resources: PDFResourceManager, device: Any, name: str, started: float
-    ) -> None:
-        super().__init__(resources, device)
-        self.name, self.started = name, started
-
-    def dup(self) -> "_Interpreter":
-        return _Interpreter(self.rsrcmgr, self.device, self.name, self.started)
-
-    def execute(self, streams: Sequence[object]) -> None:
-        size = sum(len(stream_value(stream).get_data()) for stream in streams)
-        limits.check(f"A page of {self.name}", size, limits.PAGE_BYTES, "bytes")
-        super().execute(streams)
-
-    def pop(self, n: int) -> Any:
-        seconds = int(time.monotonic() - self.started)
-        limits.check(f"Reading {self.name}", seconds, limits.PDF_SECONDS, "seconds")
-        taken = self.argstack[-n:] if n else []
-        del self.argstack[len(self.argstack) - len(taken) :]  # pdfminer would copy the rest
-        return taken
-
-
-def read_pages(stream: IO[bytes], name: str) -> Iterator[Page]:
-    sources = list(islice(PDFPage.get_pages(stream), limits.PAGES + 1))  # type: ignore[arg-type]
-    limits.check(name, len(sources), limits.PAGES, "pages")
-    resources, length = PDFResourceManager(), 0
-    device = _Device(resources)
-    interpreter = _Interpreter(resources, device, name, time.monotonic())
-    for source in sources:
+def read_pages(file: File) -> Iterator[Page]:
+    drawing = Drawing(file)
+    for source in drawing.pages:
         for _ in range(2):  # again, if most of the text runs sideways
-            interpreter.process_page(source)
-            page = device.get_result()
+            page = drawing.draw(source)
             items = list(_items(page))
             characters = [x for x in items if isinstance(x, LTChar) and x.get_text()]
             usual = Counter(map(_angle, characters)).most_common(1)
             if not usual or usual[0][0] not in (90, 180, 270):
                 break
             source.rotate = (source.rotate + usual[0][0]) % 360
-        length += len(characters)
-        limits.check(f"The text of {name}", length, limits.CHARACTERS, "characters")
         level = [x for x in characters if _angle(x) == 0 and page.is_voverlap(x) and x.size > 1]
         lines = _lines(page, level)
-        limits.check(f"A page of {name}", len(lines), limits.PAGE_LINES, "lines")
+        limits.check(f"A page of {file.name}", len(lines), limits.PAGE_LINES, "lines")
         yield Page(_with_bullets(lines, [x for x in items if isinstance(x, LTCurve)]), page.height)
 
 

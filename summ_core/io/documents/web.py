@@ -20,6 +20,8 @@ _ROLES: dict[str, Role] = {  # of the tags in trafilatura's own tree
     "item": "list item",
     **dict.fromkeys(("p", "quote", "row", "cell", "div"), "paragraph"),
 }
+# lxml holds no control character, and drops what follows the end of the page.
+_STRAY = re.compile(r"[\x00-\x08\x0e-\x1f\ufffe\uffff]|</(?:body|html)>", re.IGNORECASE)
 _UNSEEN = "//script[not(@type='application/ld+json')] | //style | //template | //svg"
 _BESIDE_ARTICLE = "//figure | //figcaption | //nav | //aside | //video | //audio"
 
@@ -38,7 +40,12 @@ def web_archive_blocks(data: bytes, name: str) -> list[Block]:
 
 
 def web_page_blocks(html: str, name: str) -> list[Block]:
-    page = _parse(html, name)
+    from lxml.etree import ParserError
+
+    try:
+        page = _parse(html, name)
+    except (ParserError, ValueError):  # it is empty, or lxml will not hold one of its characters
+        raise SummscopeError(f"Cannot read {name}: it is an empty or damaged web page.") from None
     with warnings.catch_warnings(action="ignore"):  # about proxies, for fetching
         import trafilatura
 
@@ -60,14 +67,15 @@ def _parse(html: str, name: str) -> Any:
     import lxml.html
 
     limits.check(f"The page {name}", len(html), limits.MARKUP_BYTES, "bytes")
+    html = _STRAY.sub("", html.replace("\f", " ").replace("\v", " "))
     parser = lxml.html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
-    page = lxml.html.document_fromstring(html.encode(errors="replace") + b"<p></p>", parser)
+    page = lxml.html.document_fromstring(html.encode(errors="replace"), parser)
     for element in page.xpath(_UNSEEN):
         element.drop_tree()
     limits.check(f"The page {name}", int(page.xpath("count(//*)")), limits.ELEMENTS, "elements")
     words = sum(len(text.split()) for text in page.xpath("//text()[not(parent::script)]"))
     limits.check(f"The page {name}", words, limits.WORDS, "words")
-    for element in list(page.iter("sup")):
+    for element in reversed(list(page.iter("sup"))):
         text, tail = raised(element.text_content()), element.tail
         is_note = element.xpath(
             "ancestor::a[starts-with(@href, '#')] | .//a[starts-with(@href, '#')]"

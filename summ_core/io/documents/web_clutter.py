@@ -19,10 +19,14 @@ _CLUTTER_NAMES = _BYLINE_NAMES | frozenset(
     hatnote editsection pullquote
     """.split()
 )
+_PICTURE_NAMES = frozenset("photo image img picture pic figure".split())
 _HIDDEN = re.compile(
     r"display:\s*none|visibility:\s*hidden|sr-only|visually-?hidden", re.IGNORECASE
 )
 _TAG_LABEL = re.compile(r"\s*(?:topics|tags|tagged|filed under|categories|posted in)\b", re.I)
+_LINK_LABEL = re.compile(
+    r"\s*(?:read (?:more|also|next)|related|see also|also read|watch)\s?:", re.I
+)
 _PLAYER_MESSAGE = re.compile(
     r"(?=.*\b(?:your (?:browser|device|country|region|location)|this (?:video|clip)|javascript)\b)"
     r".*(?:can(?:not|.t) be played|not support|unsupported|unavailable|not available|enable)",
@@ -74,22 +78,32 @@ def _kind(element: Any, words: int) -> str:
         return ""
     if names := _names(element) & _CLUTTER_NAMES:
         return min(names)
-    if words > _LONGEST_LINE or element.tag not in ("p", "div"):
+    if words > _LONGEST_LINE or element.tag not in ("p", "div", "span"):
         return ""
+    if _is_caption(element):
+        return "caption"
+    if _LINK_LABEL.match(element.text_content()) and element.find(".//a") is not None:
+        return "teaser"
     if _is_byline(element):
         return "tags"
-    if (
-        element.tag == "div"
-        and not (element.text or "").strip()
-        and element.find("img") is not None
-    ):
-        return "" if element.find("h1") is not None else "caption"
     is_leaf = element.find("p") is None and element.find("div") is None
     return (
         "player"
         if is_leaf and _PLAYER_MESSAGE.match(" ".join(element.text_content().split()))
         else ""
     )
+
+
+def _is_caption(element: Any) -> bool:
+    """Named for a picture, boxed with one, or set in italics under one."""
+    if element.find(".//h1") is not None:
+        return False
+    has_own_text, above = bool((element.text or "").strip()), element.getprevious()
+    is_boxed = element.tag == "div" and element.find("img") is not None
+    is_italic = len(element) == 1 and element[0].tag in ("em", "i", "small") and not element[0].tail
+    if is_italic and not has_own_text and above is not None:
+        return bool(above.xpath("self::img | self::p[img and not(normalize-space())]"))
+    return (is_boxed and not has_own_text) or bool(_names(element) & _PICTURE_NAMES)
 
 
 def _is_byline(element: Any) -> bool:

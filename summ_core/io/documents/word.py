@@ -25,6 +25,7 @@ _BUILT_IN: dict[Role, re.Pattern[str]] = {
     "references": re.compile(r"bibliography"),
     "list item": re.compile(r"list (?:bullet|number)(?: \d)?"),
 }
+_STATED = "name basedOn pStyle rStyle outlineLvl numPr framePr vanish vertAlign".split()
 _BODY_LEVEL = "9"
 _LONGEST_HEADING = 30  # words; contracts set whole clauses in a heading's style
 _DEEPEST_STYLE = 20
@@ -69,9 +70,9 @@ def _attribute(element: Any, name: str) -> str:
 
 
 def _properties(*holders: Any) -> _Properties:
-    found = {}
+    found: _Properties = {}
     for element in (
-        x for holder in holders if holder is not None for x in holder.iterchildren("*")
+        x for holder in holders if holder is not None for x in holder.iterchildren(*_STATED)
     ):
         value = element.find("numId") if element.tag == "numPr" else element
         name = "dropCap" if element.tag == "framePr" else "val"
@@ -94,11 +95,7 @@ def _styles(root: Any) -> dict[str, _Properties]:
         for _ in range(_DEEPEST_STYLE):
             parent = stated.get(parent.get("basedOn", ""), {}) if "basedOn" in parent else {}
             found = parent | found
-        resolved[key] = {
-            k: found[k]
-            for k in ("role", "outlineLvl", "numPr", "vanish", "vertAlign")
-            if k in found
-        }
+        resolved[key] = found
     return resolved
 
 
