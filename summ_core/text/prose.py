@@ -81,7 +81,7 @@ class _Writer:
         elif closes and not self._finds_opener(word):
             text = text if self._is_apostrophe(choice, in_run) else ""
         elif word == "." and self.last.word in _PAUSES:
-            text = self._stop_after_pause(choice)
+            text = self._stop_after_pause(in_run)
 
         span = None if position is None else self.document.tokens[position][1:]
         space = self._space_before(choice, in_run, closes)
@@ -139,16 +139,12 @@ class _Writer:
         innermost = self.words[self.brackets[-1]].text if self.brackets else ""
         return opener in self.quotes or opener == innermost
 
-    def _stop_after_pause(self, choice: Choice) -> str:
+    def _stop_after_pause(self, in_run: bool) -> str:
         """A colon that ends a line needs no stop. Any other such mark gives way to it."""
-        if self.last.word == ":" and choice.position is not None and not self._has_span(choice):
+        if self.last.word == ":" and in_run:
             return ""
         self.words[-1] = replace(self.words[-1], text="")
         return "."
-
-    def _has_span(self, choice: Choice) -> bool:
-        _, start, end = self.document.tokens[choice.position or 0]
-        return start < end
 
     def _has_no_partner(self, choice: Choice, in_run: bool) -> bool:
         """As the marks do in '99, in 5'11" and in 1)."""
