@@ -70,7 +70,8 @@ def model_label(name: str) -> str:
     info = catalogue()[name]
     if info.title != name:
         return info.title
-    parts = ", ".join(map(short_title, info.mechanisms[1:])) or "attention alone"
+    names = ["no attention"] * (info.parts.get("attention") == "none")
+    parts = ", ".join([*names, *map(short_title, info.mechanisms[1:])]) or "attention alone"
     return f"{name} for {info.task}s ({parts})"
 
 

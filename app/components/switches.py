@@ -21,6 +21,7 @@ class Switches(NamedTuple):
     @classmethod
     def of(cls, info: ModelInfo) -> "Switches":
         attention, rnn = info.parts.get("attention", "concat"), info.parts.get("rnn", "lstm")
+        attention = "concat" if attention == "none" else attention  # no id or switch says "none"
         return cls(info.task, attention, rnn, frozenset(info.mechanisms[1:]))
 
     def distance(self, other: "Switches") -> int:

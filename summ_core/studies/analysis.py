@@ -180,7 +180,13 @@ def _added_part(model: dict[str, Any], other: dict[str, Any]) -> str | None:
         return None
     if added:
         return str(added.pop())
-    if changed == ["attention"] and other["attention"] == "general":
+    if changed == ["attention"] and other["attention"] == "none":
+        return "attention"
+    if (
+        changed == ["attention"]
+        and other["attention"] == "general"
+        and model["attention"] != "none"
+    ):
         return f"{model['attention']} for general attention"
     return "GRU for LSTM" if changed == ["rnn"] and model["rnn"] == "gru" else None
 

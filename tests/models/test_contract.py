@@ -47,6 +47,7 @@ SWITCHES = {
     "copy_bias": POINTER | {"copy_bias": True},
 }
 CASES = {name: {"variant": name} for name in [*TABLE_4, "seass", "s2s-att", "seass-pointer"]}
+CASES["no-attention"] = {"variant": "s2s-att", "attention": "none"}
 CASES |= {
     f"{a}+{b}": {"variant": "C00000", **SWITCHES[a], **SWITCHES[b]}
     for a, b in combinations(SWITCHES, 2)

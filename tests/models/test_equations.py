@@ -22,3 +22,13 @@ def test_summary_probabilities_follow_the_equations(variant):
         tiny_config(variant), source.ids[0].numpy(), source.copy_ids[0].numpy(), actions[0].tolist()
     )
     np.testing.assert_allclose(ours, expected, atol=2e-5)
+
+
+def test_without_attention_every_place_weighs_the_same_and_padding_nothing():
+    model = tiny_model("s2s-att", attention="none")
+    source, actions = tiny_batch(model, [0, 1])
+    attention = model.force(model.encode(source), actions).signals["attention"].detach()
+    mean = source.mask / source.mask.sum(1, keepdim=True)
+    assert not source.mask.all()
+    np.testing.assert_allclose(attention, mean[:, None].expand_as(attention), atol=1e-6)
+    assert not list(model.attention.parameters())

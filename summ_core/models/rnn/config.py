@@ -20,7 +20,7 @@ class RnnConfig(Architecture):
     architecture: Literal["rnn"] = "rnn"
     family: Literal["nats", "seass"] = "nats"  # whose decoder cell, start and readout
     rnn: Literal["lstm", "gru"] = "lstm"
-    attention: Literal["dot", "general", "concat"] = "concat"
+    attention: Literal["dot", "general", "concat", "none"] = "concat"
     features: tuple[Literal["position", "sentence", "count"], ...] = ()  # neither paper has them
     embedding_size: Width = 128
     encoder_size: Width = 128  # for each direction
@@ -101,7 +101,7 @@ class RnnConfig(Architecture):
     @property
     def description(self) -> str:
         parts = [
-            f"{self.attention} attention",
+            "no attention" if self.attention == "none" else f"{self.attention} attention",
             *(mechanisms()[x].title for x in self.mechanisms[1:]),
         ]
         return f"{self.family.upper()}'s {self.rnn.upper()} model with {', '.join(parts)}."

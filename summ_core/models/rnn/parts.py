@@ -11,7 +11,7 @@ from torch import Tensor, nn
 
 from summ_core.models.protocol import Signals
 from summ_core.models.rnn.config import RnnConfig
-from summ_core.models.rnn.scorers import Concat, Dot, General, Scorer
+from summ_core.models.rnn.scorers import Concat, Dot, General, Scorer, Uniform
 from summ_core.models.rnn.types import Encoding, Memory, StepInput
 from summ_core.models.signals import Signal
 from summ_core.text.vocabulary import UNKNOWN, Vocabulary
@@ -56,6 +56,8 @@ class Blueprint:
             return Concat(
                 key_size, config.decoder_size, config.attention_size, config.family == "nats"
             )
+        if config.attention == "none":
+            return Uniform(key_size)
         return Dot() if config.attention == "dot" else General(key_size, config.decoder_size)
 
 

@@ -19,6 +19,23 @@ class General(Dot):
         self.query = nn.Linear(query_size, key_size, bias=False)
 
 
+class Uniform(Dot):
+    """No attention. Every score is zero, so each step reads one vector: the states' mean."""
+
+    def __init__(self, key_size: int) -> None:
+        super().__init__()
+        self.query = _Zeros(key_size)
+
+
+class _Zeros(nn.Module):
+    def __init__(self, size: int) -> None:
+        super().__init__()
+        self.size = size
+
+    def forward(self, query: Tensor) -> Tensor:
+        return query.new_zeros(*query.shape[:-1], self.size)
+
+
 class Concat(nn.Module):
     def __init__(self, key_size: int, query_size: int, size: int, bias: bool) -> None:
         super().__init__()
