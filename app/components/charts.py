@@ -68,11 +68,11 @@ _FROM_ATTENTION = {
     "By sentence": Chart(
         lambda trace, pinned: sentence_heat_map(trace),
         "The share of each summary sentence's attention that went to each article sentence. "
-        r"$A_{m,n} = \operatorname{mean}_{t \in m} \sum_{j \in n} \alpha_{t,j}$",
+        r"$A_{m,i} = \operatorname{mean}_{t \in m} \sum_{j \in i} \alpha_{t,j}$",
     ),
     "Coverage map": Chart(
         _coverage,
-        r"Each row is the attention of all the steps above it. $c_t = \sum_{k<t} \alpha_k$",
+        r"Each row is the attention of all the steps above it. $c_t = \sum_{t'<t} \alpha_{t'}$",
     ),
 }
 

@@ -47,7 +47,7 @@ def show() -> None:
 
 def _close_gate(before: Traced) -> Change:
     st.caption(
-        "A closed gate blanks a word's state before the decoder reads it: $h'_j = h_j \\odot 0$. "
+        "A closed gate blanks a word's state before the decoder reads it: $g_j = 0$. "
         "The word keeps its place, so attention can still land on it and the pointer can still "
         "copy it. To rule that out, hide it."
     )
@@ -100,7 +100,7 @@ def _other_word(before: Traced) -> Change:
 
 
 def _prefix(before: Traced) -> Change:
-    st.caption("The model is made to write your words, $y_{1..k}$, and then searches for the rest.")
+    st.caption("The model is made to write your words, $y_{1..t}$, and then searches for the rest.")
     text = st.text_input("The summary starts with", **workspace.mirror_text("prefix"))
     return {"prefix": text} if text.strip() else {}
 

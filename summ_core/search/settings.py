@@ -53,7 +53,7 @@ class SearchSettings(Schema):
     """Sample each word from the fewest that hold this share."""
     seed: int = _setting(0, "Seed", (0, 20), ge=0, lt=2**63)
     """For sampling."""
-    mmi_weight: float = _setting(0, "Weight of the reverse model, λ", (0.0, 2.0), ge=0, le=100)
+    mmi_weight: float = _setting(0, "Weight of the reverse model, ρ", (0.0, 2.0), ge=0, le=100)
     """Rerank with this weight on log P(text | summary)."""
     mmi_length_weight: float = _setting(0, "Token reward, β", (-2.0, 3.0), ge=-100, le=100)
     """What each token earns in that reranking."""

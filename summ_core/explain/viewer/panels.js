@@ -85,7 +85,7 @@ function coveragePanel(viewer) {
     counts,
     caption(
       "The attention that a word has had so far. The bars are each step's loss, for looking again.",
-      "c_{t} = Σ_{k<t} α_{k},  loss_{t} = Σ_{j} min(α_{t,j}, c_{t,j})",
+      "c_{t} = Σ_{t′<t} α_{t′},  L_{t} = Σ_{j} min(α_{t,j}, c_{t,j})",
     ),
   );
 
@@ -152,9 +152,9 @@ function rankingCaption(search, more) {
   const samples = search.top_k > 0 || search.top_p < 1;
   const found = samples ? "The distinct summaries that were sampled." : "The summaries that beam search finished with.";
   if (search.mmi_weight) {
-    const formula = `score = log P(y | x) + ${search.mmi_weight} log P(x | y) + ${search.mmi_length_weight} |y|`;
+    const formula = `S = log P(y | x) + ${search.mmi_weight} log P(x | y) + ${search.mmi_length_weight} |y|`;
     return caption(`${found} A reverse model then ranked them again.${more}`, formula);
   }
   const power = search.length_penalty === 1 ? "" : `^${search.length_penalty}`;
-  return caption(`${found} Dividing by length gives long ones a chance.${more}`, `score = log P(y | x) / |y|${power}`);
+  return caption(`${found} Dividing by length gives long ones a chance.${more}`, `S = log P(y | x) / |y|${power}`);
 }

@@ -4,17 +4,17 @@ const METHODS = {
   gate: {
     label: "Gate saliency",
     about: "How much the summary's score would move if a word's selective gate moved (SEASS).",
-    formula: "‖∂ log P(y | x) / ∂ gate_{j}‖",
+    formula: "‖∂ log P(y | x) / ∂ g_{j}‖",
   },
   openness: {
     label: "Gate openness",
     about: "How much of each word's encoder state the selective gate lets through, on average.",
-    formula: "mean σ(W h_{j} + U s + b)",
+    formula: "mean g_{j},  g_{j} = σ(W_{h} h_{j} + W_{text} h_{text} + b)",
   },
   "integrated-gradients": {
     label: "Integrated gradients",
     about: "Each word's share of the change in score from a blank article to this one. Purple marks a word that lowers the score.",
-    formula: "e_{j} · ∫ ∂ log P(y | t e) / ∂ e_{j} dt",
+    formula: "E_{j} · ∫ ∂ log P(y | u E) / ∂ E_{j} du",
   },
   occlusion: {
     label: "Occlusion",

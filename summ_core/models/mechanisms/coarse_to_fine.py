@@ -22,7 +22,7 @@ mechanism = add_mechanism(
     paper="Ling and Rush 2017; survey §2.7.3",
     problem="Attending to every word at every step is wasteful. The decoder picks one sentence, a "
     "choice that it learns by REINFORCE, and attends within it.",
-    equation=r"i \sim \alpha^{chk}_t, \quad z_t = \sum_j \alpha_{ij} h_{ij}",
+    equation=r"i \sim \alpha^{sent}_t, \quad z_t = \sum_{j \in i} \alpha_{t,j} h_j",
     model="coarse-to-fine",
     baseline="C10001-640",
     modifies="C10001",

@@ -16,7 +16,7 @@ mechanism = add_mechanism(
     paper="Gu et al. 2016; survey §2.3.3",
     problem="A switch is one more thing to learn. CopyNet has none: the vocabulary's words and the"
     " text's compete in one softmax.",
-    equation=r"P(w) = \frac{1}{Z} \Big( e^{\psi_g(w)} + \sum_{j: x_j = w} e^{\psi_c(x_j)} \Big)",
+    equation=r"P(w) \propto \exp \psi_t(w) + \sum_{j: x_j = w} \exp e_{t,j}",
     baseline="s2s-att-pointer",
     switch={"head": "copynet"},
     rank=4,

@@ -15,7 +15,7 @@ mechanism = add_mechanism(
     paper="See et al. 2017; survey §2.4.3",
     problem="Attention returns to the same words. Each score reads the attention that its word has"
     " had, and a loss charges for looking again.",
-    equation=r"u_t = \sum_{k<t} \alpha_k, \quad \text{loss}_t = \sum_j \min(\alpha_{t,j}, u_{t,j})",
+    equation=r"c_t = \sum_{t'<t} \alpha_{t'}, \quad L_t = \sum_j \min(\alpha_{t,j}, c_{t,j})",
     model="C10001",
     baseline="C10000",
     rank=7,

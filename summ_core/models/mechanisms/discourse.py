@@ -19,7 +19,7 @@ mechanism = add_mechanism(
     paper="Cohan et al. 2018; survey §2.7.2",
     problem="The same aim, but the sentence's attention scales its words' scores before the "
     "softmax.",
-    equation=r"\alpha_{ij} \propto \exp(\alpha^{chk}_i \, s^{wd}_{ij})",
+    equation=r"\alpha_{t,j} \propto \exp(\alpha^{sent}_{t,i(j)} \, e_{t,j})",
     baseline="C10001-640",
     modifies="C10001",
     switch={"chunk_attention": "discourse"},

@@ -15,7 +15,7 @@ mechanism = add_mechanism(
     paper="Chen et al. 2016; survey §2.4.4",
     problem="Other words can still say the same thing. What earlier contexts held is subtracted "
     "from the new one.",
-    equation=r"\tilde z_t = \tanh\Big( w \odot z_t - u \odot \sum_{k<t} z_k \Big)",
+    equation=r"\tilde z_t = \tanh\Big( v_1 \odot z_t - v_2 \odot \sum_{t'<t} z_{t'} \Big)",
     rank=8,
 )
 

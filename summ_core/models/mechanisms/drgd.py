@@ -19,8 +19,8 @@ mechanism = add_mechanism(
     paper="Li et al. 2017; survey §2.6.2",
     problem="Summaries follow a few patterns that a deterministic decoder may miss. A second layer"
     " and a Gaussian variable at each step stand for them.",
-    equation=r"\xi_t = \mu_t + \eta_t \odot \epsilon, \quad h^{dec}_t = \tanh(W_\xi \xi_t + W_h "
-    r"h^2_t + b)",
+    equation=r"\xi_t = \mu_t + \eta_t \odot \epsilon, \quad \tilde s_t = \tanh(W_\xi \xi_t + W_s "
+    r"s^{(2)}_t + b)",
     baseline="s2s-att",
     key="latent",
     rank=12,

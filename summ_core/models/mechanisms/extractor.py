@@ -19,8 +19,8 @@ mechanism = add_mechanism(
     paper="Hsu et al. 2018; survey §2.8.1",
     problem="Extractive models choose content better. One scores the sentences, its scores scale "
     "the attention, and a loss keeps the two consistent.",
-    equation=r"\alpha_{t,j} \propto \beta_{n(j)} \alpha^{wd}_{t,j}, \quad L_{inc} = -\log "
-    r"\frac{1}{|K|} \sum_{j \in K} \alpha^{wd}_{t,j} \beta_{n(j)}",
+    equation=r"\alpha_{t,j} \propto q_{i(j)} \alpha^{word}_{t,j}, \quad L_t = -\log \frac{1}{k} "
+    r"\sum_{j \in \text{top } k} q_{i(j)} \alpha^{word}_{t,j}",
     model="extractor-pointer",
     rank=17,
 )

@@ -18,7 +18,7 @@ mechanism = add_mechanism(
     paper="Zhou et al. 2017; survey §2.5.1",
     problem="An encoder keeps everything, but a summary leaves most of it out. A gate that sees "
     "the whole text filters each word's state.",
-    equation=r"\tilde h_j = h_j \odot \sigma(W h_j + U s + b)",
+    equation=r"\tilde h_j = h_j \odot g_j, \quad g_j = \sigma(W_h h_j + W_{text} h_{text} + b)",
     model="seass",
     baseline="s2s-att",
     rank=9,

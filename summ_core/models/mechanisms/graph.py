@@ -26,8 +26,8 @@ mechanism = add_mechanism(
     paper="Tan et al. 2017; survey §2.7.4",
     problem="Attention judges each sentence alone. PageRank judges it by its likeness to the "
     "others, and those whose rank has risen are attended.",
-    equation=r"f^t = (1 - \lambda)(I - \lambda W D^{-1})^{-1} \chi, \quad \alpha^{chk}_i \propto "
-    r"\max(f^t_i - f^{t-1}_i, 0)",
+    equation=r"f_t = (1 - \delta)(I - \delta G D^{-1})^{-1} \chi, \quad \alpha^{sent}_{t,i} "
+    r"\propto \max(f_{t,i} - f_{t-1,i}, 0)",
     baseline="C10001-640",
     modifies="C10001",
     switch={"chunk_attention": "graph"},
@@ -88,7 +88,7 @@ class GraphAttention(AttentionRule):
         return scores + bias, torch.stack([ranks, earlier], 2), signals
 
     def _pagerank(self, given: RuleInput) -> Tensor:
-        """(1 - λ) (I - λ W D⁻¹)⁻¹ χ. The topic is the last node, with no edge to itself."""
+        """(1 - δ) (I - δ G D⁻¹)⁻¹ χ. The topic is the last node, with no edge to itself."""
         left, right, among, padding = given.prepared
         topic = self.topic(given.hidden)
         from_topic = functional.pad(topic @ left.mT + padding, (0, 1), value=IMPOSSIBLE)

@@ -22,7 +22,7 @@ mechanism = add_mechanism(
     paper="Nallapati et al. 2016; survey §2.7.1",
     problem="In a long text, a word that fits can sit in a sentence that does not matter. Its "
     "attention is scaled by its sentence's.",
-    equation=r"\alpha_{ij} \propto \alpha^{chk}_i \, \alpha^{wd}_{ij}",
+    equation=r"\alpha_{t,j} \propto \alpha^{sent}_{t,i(j)} \, \alpha^{word}_{t,j}",
     baseline="C10001-640",
     modifies="C10001",
     switch={"chunk_attention": "hierarchical"},

@@ -15,8 +15,8 @@ mechanism = add_mechanism(
     paper="Paulus et al. 2017; survey §2.4.2",
     problem="One state cannot hold all that has been said. The decoder also attends to its own "
     "earlier states.",
-    equation=r"z^d_t = \sum_{k<t} \alpha^d_{t,k} h_k, \quad \alpha^d_t = "
-    r"\operatorname{softmax}_{k<t} s(h_k, h_t)",
+    equation=r"z^{dec}_t = \sum_{t'<t} \alpha^{dec}_{t,t'} s_{t'}, \quad \alpha^{dec}_t = "
+    r"\operatorname{softmax}_{t'<t} \operatorname{score}(s_t, s_{t'})",
     model="C10100",
     baseline="C10000",
     rank=6,

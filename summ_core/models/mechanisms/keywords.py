@@ -26,7 +26,7 @@ mechanism = add_mechanism(
     paper="Li et al. 2018; survey §2.8.2",
     problem="Nothing tells the decoder what the text is about. TextRank's keywords are read into a"
     " vector that guides attention and the switch.",
-    equation=r"s_{t,j} = v^\top \tanh(W_e h_j + W_d h_t + W_{key} h^{key})",
+    equation=r"e_{t,j} = v^\top \tanh(W_h h_j + W_s s_t + W_{key} h_{key})",
     model="kign",
     needs={"attention": "concat"},
     rank=18,

@@ -20,7 +20,7 @@ mechanism = add_mechanism(
     problem="Words outside the vocabulary must come from the text. Generating and pointing are "
     "separate actions, and the switch is taught to point only at such words.",
     equation=r"P = p_{gen} P_{vocab} \oplus (1 - p_{gen})\, \alpha_t, \quad p_{gen} = \sigma(W_z "
-    r"z_t + W_h h_t + b)",
+    r"z_t + W_s s_t + b)",
     model="pointer-softmax",
     baseline="s2s-att-pointer",
     switch={"head": "pointer-softmax"},

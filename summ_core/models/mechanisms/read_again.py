@@ -19,7 +19,8 @@ mechanism = add_mechanism(
     paper="Zeng et al. 2016; survey §2.5.2",
     problem="What matters in a word is clear only once the text is known. The encoder reads twice,"
     " the second time knowing the whole.",
-    equation=r"h^2_j = \operatorname{RNN}(h^2_{j-1},\; E_{x_j} \oplus h^1_j \oplus h^1_J)",
+    equation=r"h^{(2)}_j = \operatorname{RNN}(h^{(2)}_{j-1},\; E_{x_j} \oplus h^{(1)}_j \oplus "
+    r"h^{(1)}_{text})",
     model="read-again",
     baseline="s2s-att",
     needs={"chunk_attention": None},

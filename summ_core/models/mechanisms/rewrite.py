@@ -40,8 +40,7 @@ mechanism = add_mechanism(
     paper="Chen and Bansal 2018; survey §2.8.3",
     problem="Choosing and wording are two jobs. An extractor, trained by actor-critic, picks "
     "sentences, and an abstractor rewrites each alone.",
-    equation=r"y = g(d_{j_1}) \oplus g(d_{j_2}) \oplus \dots, \quad r_t = "
-    r"\text{ROUGE-L}(g(d_{j_t}), s_t)",
+    equation=r"Y_m = \operatorname{rewrite}(X_{i_m}), \quad R_m = \text{ROUGE-L}(Y_m, Y^{ref}_m)",
     needs={"head": "pointer-generator", "features": ()},
     allows=("pointer", "coverage", "weight_sharing"),
     rank=19,

@@ -14,7 +14,7 @@ mechanism = add_mechanism(
     paper="Nallapati et al. 2016; survey §2.3.2",
     problem="The same need, met by a hard switch: each word is either generated, or is the most "
     "attended word of the text.",
-    equation=r"y_t = x_{\arg\max_j \alpha_{t,j}} \text{ if } \sigma(W_z z_t + W_h h_t + W_E "
+    equation=r"y_t = x_{\arg\max_j \alpha_{t,j}} \text{ if } \sigma(W_z z_t + W_s s_t + W_E "
     r"E_{y_{t-1}} + b) < \tfrac12",
     model="switch-pointer",
     baseline="s2s-att-pointer",

@@ -14,7 +14,7 @@ mechanism = add_mechanism(
     paper="Paulus et al. 2017; survey §2.4.1",
     problem="Attention forgets where it has been, so summaries repeat. Each position's score is "
     "divided by the scores that it has had.",
-    equation=r"\alpha_{t,j} \propto \frac{\exp s_{t,j}}{\sum_{k<t} \exp s_{k,j}}",
+    equation=r"\alpha_{t,j} \propto \frac{\exp e_{t,j}}{\sum_{t'<t} \exp e_{t',j}}",
     model="G11000",
     baseline="G10000",
     rank=5,

@@ -13,7 +13,7 @@ mechanism = add_mechanism(
     paper="Paulus et al. 2017; survey §2.6.1",
     problem="The output layer is large, and learns again what the embeddings know. It is made from"
     " them instead.",
-    equation=r"W_{out} = \tanh(W_{emb} W_{proj})",
+    equation=r"W_{out} = \tanh(E W_{proj})",
     model="C10110",
     baseline="C10100",
     rank=11,
