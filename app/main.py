@@ -12,7 +12,7 @@ if _ROOT not in sys.path:
 
 from app import workspace  # noqa: E402
 from app.components.messages import reporting_errors  # noqa: E402
-from app.views import batch, compare, inspect, methods, results, summarize, what_if  # noqa: E402
+from app.views import batch, compare, inspect, learn, methods, results, summarize, what_if  # noqa: E402
 
 st.set_page_config(page_title="Summscope", page_icon="🔬", layout="wide")
 st.html(
@@ -25,6 +25,7 @@ st.html(
 
 pages = [
     st.Page(summarize.show, title="Summarize", default=True),
+    st.Page(learn.show, title="Learn", url_path="learn"),
     st.Page(inspect.show, title="Inspect", url_path="inspect"),
     st.Page(what_if.show, title="What if", url_path="what-if"),
     st.Page(compare.show, title="Compare", url_path="compare"),

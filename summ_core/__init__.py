@@ -18,6 +18,7 @@ from summ_core.check.checker import check
 from summ_core.check.result import Check
 from summ_core.checkpoint.finding import DEFAULT_MODEL
 from summ_core.checkpoint.hub import download
+from summ_core.course.lessons import Lesson, list_lessons
 from summ_core.errors import SummscopeError
 from summ_core.evaluation.comparison import Comparison
 from summ_core.explain.trace import Attribution, Trace
@@ -49,6 +50,7 @@ __all__ = [
     "Check",
     "Comparison",
     "Context",
+    "Lesson",
     "MethodInfo",
     "ModelInfo",
     "Refiner",
@@ -66,6 +68,7 @@ __all__ = [
     "add_summarizer",
     "check",
     "download",
+    "list_lessons",
     "list_methods",
     "list_models",
     "load",

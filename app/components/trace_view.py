@@ -47,14 +47,16 @@ def _mount(name: str, key: str, data: dict[str, Any]) -> None:
     viewer_component(name)(data=data, key=key, on_view_change=keep)
 
 
-def viewer_component(name: str) -> Any:
-    """The viewer's script and styles, followed by those that have this name here."""
+def viewer_component(name: str, packages: tuple[str, ...] = ("explain",)) -> Any:
+    """The script and styles of these packages' viewers, then those that have this name here."""
     js, css = (Path(__file__).with_name(name + suffix) for suffix in (".js", ".css"))
-    styles = _joined(".css") + (css.read_text("utf-8") if css.exists() else "")
-    return st.components.v2.component(name, js=_joined(".js") + js.read_text("utf-8"), css=styles)
+    styles = _joined(packages, ".css") + (css.read_text("utf-8") if css.exists() else "")
+    script = _joined(packages, ".js") + js.read_text("utf-8")
+    return st.components.v2.component(name, js=script, css=styles)
 
 
 @cache
-def _joined(suffix: str) -> str:
-    assets = sorted((files("summ_core") / "explain" / "viewer").iterdir(), key=str)
+def _joined(packages: tuple[str, ...], suffix: str) -> str:
+    folders = (files("summ_core") / package / "viewer" for package in packages)
+    assets = (path for folder in folders for path in sorted(folder.iterdir(), key=str))
     return "\n".join(path.read_text("utf-8") for path in assets if path.name.endswith(suffix))

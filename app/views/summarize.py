@@ -20,6 +20,9 @@ _LARGE_MODEL = "facebook/bart-large-cnn"
 def show() -> None:
     st.title("Summscope")
     st.markdown("See how a neural network summarizes a text, and where it goes wrong.")
+    learn = st.session_state.get("pages", {}).get("learn")
+    if learn:
+        st.page_link(learn, label="New here? Take the five-minute course", icon=":material/school:")
     work = workspace.current()
     left, right = st.columns([3, 4], gap="large")
     with left:

@@ -11,6 +11,7 @@ from summ_core.cli import options
 from summ_core.cli.check import check
 from summ_core.cli.evaluate import evaluate
 from summ_core.cli.explain import explain
+from summ_core.cli.export import export
 from summ_core.cli.models import models
 from summ_core.cli.plugin_option import with_plugin_option
 from summ_core.cli.search_options import SearchCommand
@@ -30,7 +31,7 @@ commands = typer.Typer(
     rich_markup_mode=None,
 )
 commands.command("app")(with_plugin_option(serve))
-for command in (summarize, check, explain, models, evaluate, train, study):
+for command in (summarize, check, explain, models, evaluate, train, study, export):
     commands.command(cls=SearchCommand)(with_plugin_option(command))
 
 

@@ -1,0 +1,9 @@
+// Streamlit calls this again whenever the data changes. A lesson is built once, and revealed later.
+export default function ({ data, parentElement, setStateValue }) {
+  const root = parentElement.querySelector(".root") ?? parentElement.appendChild(h("div.root"));
+  const { lesson, answer, drawn, comparesOnly } = data;
+  if (comparesOnly) return root.replaceChildren(h("div.lesson", sideBySide(lesson, drawn)));
+  if (!root.view) document.querySelector("[data-testid=stMain]")?.scrollTo(0, 0); // Next is at the foot
+  root.view ??= new LessonView(root, lesson, { answer, onanswer: (number) => setStateValue("answer", number) });
+  root.view.reveal(drawn);
+}

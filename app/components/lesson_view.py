@@ -1,0 +1,34 @@
+"""The core's view of a lesson, which also draws the static site, as Streamlit components."""
+
+from collections.abc import Callable
+from typing import Any
+
+import streamlit as st
+
+from app.components.trace_view import viewer_component
+from summ_core import Lesson
+
+
+def lesson_view(lesson: Lesson, run: Callable[[], dict[str, Any]]) -> bool:
+    """Whether the student has answered. The models `run` while the question is being read."""
+    answers, key = st.session_state.setdefault("answers", {}), f"lesson-{lesson.name}"
+
+    def keep() -> None:  # a component's own state is dropped on leaving the step
+        answers[lesson.name] = st.session_state[key]["answer"]
+
+    answer = answers.get(lesson.name)
+    drawn = None if answer is None else run()
+    data = {"lesson": lesson.model_dump(), "answer": answer, "drawn": drawn}
+    _component()(data=data, key=key, on_answer_change=keep)
+    if answer is None:
+        run()
+    return answer is not None
+
+
+def sides_view(lesson: Lesson, drawn: dict[str, Any]) -> None:
+    data = {"lesson": lesson.model_dump(), "drawn": drawn, "comparesOnly": True}
+    _component()(data=data, key=f"sides-{lesson.name}")
+
+
+def _component() -> Any:
+    return viewer_component("lesson_view", ("explain", "course"))

@@ -1,0 +1,94 @@
+"""The Learn page."""
+
+from typing import Any
+
+import streamlit as st
+
+from app import workspace
+from app.columns import Column
+from app.components.lesson_view import lesson_view, sides_view
+from app.components.messages import reporting_errors
+from app.models import get_model
+from summ_core import Lesson, list_lessons
+
+LESSONS = {lesson.name: lesson for lesson in list_lessons()}
+_NAMES = list(LESSONS)
+_WIDTH = 1000  # pixels; a line of prose should not cross a wide screen
+
+
+def show() -> None:
+    lesson = LESSONS.get(workspace.current().step, LESSONS[_NAMES[0]])
+    open_step(lesson.name)
+    with st.container(horizontal_alignment="center"), st.container(width=_WIDTH):
+        st.pills(
+            "Step",
+            _NAMES,
+            format_func=_numbered,
+            required=True,
+            wrap=True,
+            label_visibility="collapsed",
+            **workspace.mirror("step"),
+        )
+        st.subheader(_numbered(lesson.name), anchor=False)
+        if lesson_view(lesson, lambda: _run(lesson)):
+            _show_ways_on(lesson)
+            _show_own_text(lesson)
+
+
+def _numbered(name: str) -> str:
+    return f"{_NAMES.index(name) + 1}\\. {LESSONS[name].title}"
+
+
+def open_step(name: str) -> None:
+    workspace.current().step = name
+
+
+def columns_of(lesson: Lesson) -> list[Column]:
+    return [Column(side.model, dict(side.settings)) for side in lesson.sides]
+
+
+def _run(lesson: Lesson, own_text: str | None = None) -> dict[str, Any]:
+    key = ("lesson", lesson.name, own_text)
+    return workspace.remembered(key, lambda: lesson.run(own_text, get_model))
+
+
+def _show_ways_on(lesson: Lesson) -> None:
+    later = _NAMES[_NAMES.index(lesson.name) + 1 :]
+    if not later:
+        st.markdown("**That is the course.** In short:")
+        st.markdown("\n".join(f"1. {step.takeaway}" for step in LESSONS.values()))
+    with st.container(horizontal=True):
+        if later:
+            label = f"Next: {LESSONS[later[0]].title}"
+            st.button(label, type="primary", on_click=open_step, args=later[:1])
+        elif st.button("Summarize a text", type="primary"):
+            workspace.go_to("")
+        if st.button("More methods", type="tertiary" if later else "secondary"):
+            workspace.go_to("methods")
+
+
+def _show_own_text(lesson: Lesson) -> None:
+    is_summary = lesson.sides[0].summary is not None
+    with st.expander("Try it on your own text", key=f"own-{lesson.name}"):
+        with st.form(f"form-{lesson.name}", border=False):
+            text = st.text_area(
+                "Write a false summary that scores well" if is_summary else "Your text",
+                value="" if is_summary else workspace.current().own_article,
+                placeholder=lesson.sides[0].summary or lesson.text,
+                key=f"text-{lesson.name}",
+                persist_state="session",
+            )
+            is_asked = st.form_submit_button("Score it" if is_summary else "Run both")
+        tried = st.session_state.setdefault("tried", set())
+        if is_asked:
+            tried.add(lesson.name)
+        if lesson.name not in tried:
+            return
+        with reporting_errors():
+            sides_view(lesson, _run(lesson, text))
+            if not is_summary and st.button("Look closer"):
+                workspace.current().article = text
+                before, after = columns_of(lesson)
+                if before == after:
+                    workspace.open_inspect(after)
+                workspace.open_compare([before, after])

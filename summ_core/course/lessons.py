@@ -1,0 +1,122 @@
+"""The course's steps. Their words are in lessons.toml, for both the app and the static site."""
+
+import json
+import tomllib
+from collections.abc import Callable
+from functools import cache
+from math import exp
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import Field
+
+from summ_core.api import catalogue
+from summ_core.api.summarizer import Summarizer
+from summ_core.course.snapshots import read_snapshots
+from summ_core.errors import SummscopeError
+from summ_core.explain.trace import Trace
+from summ_core.locations import CHECKPOINTS
+from summ_core.metrics.rouge import rouge
+from summ_core.schema import Schema
+from summ_core.studies.analysis import Results
+from summ_core.studies.results import RESULTS_FOLDER
+
+Load = Callable[[str], Summarizer]
+
+
+class Side(Schema):
+    """One of the two summaries that a lesson sets side by side."""
+
+    label: str
+    model: str
+    settings: dict[str, Any] = Field(default_factory=dict)
+    summary: str | None = None  # given, where no model writes it
+    panel: Literal["attention", "coverage", "candidates"] = "attention"
+    pinned: int | None = None  # the summary word to start on; -1 is the last
+    test: str = ""  # of the lesson's study, on which it has these settings
+
+
+class Lesson(Schema):
+    """One step of the course. Get them from `summ_core.list_lessons`."""
+
+    name: str
+    title: str
+    idea: str
+    text: str
+    reference: str = ""
+    question: str
+    choices: tuple[str, ...]
+    answer: int  # an index into `choices`
+    explanation: str  # of the example
+    takeaway: str
+    hint: str  # how to read the two sides
+    sides: tuple[Side, Side]  # the failure, then its cure
+    marks: Literal["invented", "unknown", "repeated", "differs"] | None = None
+    figure: Literal["probability", "rouge"] | None = None  # shown above each summary
+    shows_training: bool = False
+    study: str = ""
+    measured: str = ""  # a sentence, to be filled from the sides' rows in that study
+
+    def run(self, own_text: str | None = None, load: Load = catalogue.load) -> dict[str, Any]:
+        """What the lesson draws, as JSON values.
+
+        `own_text` replaces the example or, where the summaries are given, the first summary.
+        """
+        if own_text is not None and not own_text.strip():
+            raise SummscopeError("Write or paste something first.")
+        text, sides = self.text, list(self.sides)
+        if own_text is not None and sides[0].summary:
+            sides[0] = sides[0].model_copy(update={"label": "Yours", "summary": own_text})
+        elif own_text is not None:
+            text = own_text
+        traces = [load(x.model).explain(text, summary=x.summary, **x.settings) for x in sides]
+        drawn: dict[str, Any] = {
+            "sides": [
+                {
+                    "label": side.label,
+                    "panel": side.panel,
+                    "pinned": side.pinned and side.pinned % len(trace.summary_tokens),
+                    "figure": self._figure_of(trace),
+                    "trace": _as_drawn(trace),
+                }
+                for side, trace in zip(sides, traces, strict=True)
+            ]
+        }
+        if own_text is None:
+            drawn["measured"] = self._measured()
+            drawn["training"] = read_snapshots().model_dump() if self.shows_training else None
+        return drawn
+
+    def _figure_of(self, trace: Trace) -> str:
+        if self.figure == "rouge":
+            return f"ROUGE-1: {rouge(trace.summary, self.reference).rouge1.f1:.0f} of 100"
+        if self.figure == "probability":
+            log_prob = trace.candidates[0].log_prob or 0
+            return f"Probability: 1 in {exp(-log_prob):,.0f}"
+        return ""
+
+    def _measured(self) -> str:
+        if not self.study:
+            return self.measured
+        before, after = (_rows_of(self.study, side.test)[side.model] for side in self.sides)
+        return self.measured.format(before=before, after=after)
+
+
+def list_lessons() -> list[Lesson]:
+    """The steps of the course, in order."""
+    entries = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+    return [Lesson(name=name, **entry) for name, entry in entries.items()]
+
+
+@cache
+def _rows_of(study: str, test: str) -> dict[str, dict[str, Any]]:
+    """ROUGE-1 is the mean over seeds, as on the Methods page."""
+    rows = Results(CHECKPOINTS / RESULTS_FOLDER / study).rows(test)
+    return {x["model"]: x | {"rouge1": (x["rouge1_seeds"] or [x["rouge1"]])[0]} for x in rows}
+
+
+def _as_drawn(trace: Trace) -> Any:
+    """Small, and the same on every run. Only a given summary keeps its check: one idea a step."""
+    unseen = {"seconds": 0, "tree": None, "check": trace.check if trace.what_if.summary else None}
+    values = trace.model_copy(update=unseen).to_json()
+    return json.loads(values, parse_float=lambda number: round(float(number), 4))
