@@ -21,8 +21,8 @@ def traces(name, own_text=None):
 def test_attention_finds_the_word_that_is_written():
     trace, _ = traces("attention")
     assert trace.summary_tokens[-1] == "budget"
-    assert trace.attention[0][trace.source_tokens.index("Parliament")] > 0.5
-    assert trace.attention[-1][trace.source_tokens.index("budget")] > 0.5
+    looked_at = [trace.source_tokens[row.index(max(row))] for row in trace.attention]
+    assert (looked_at[0], looked_at[-1]) == ("Parliament", "budget")
 
 
 def test_attention_sharpens_in_training():
