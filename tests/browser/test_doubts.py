@@ -35,8 +35,8 @@ def test_a_finding_opens_inspect_on_its_word_with_the_alternatives(page, address
     trace = model.explain(EXAMPLES["ferry"].text)
     finding = next(x for x in trace.check["sentences"] if x["doubtful"])["findings"][0]
     page.goto(f"{address}/?{urlencode({'model': model.name})}")
-    expect(page.locator(".finding").first).to_contain_text(finding["message"])
-    page.locator(".finding").first.click()
+    expect(page.locator(".doubts > .finding").first).to_contain_text(finding["message"])
+    page.locator(".doubts > .finding").first.click()
     expect(page).to_have_url(re.compile("/inspect"))
     pinned = page.locator(".summary .pinned")
     assert trace.summary[finding["spans"][0][0] :].startswith(pinned.text_content())

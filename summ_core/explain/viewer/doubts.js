@@ -28,7 +28,7 @@ class Doubts {
     words.mark("doubtful", (word) => this.sentences[word]?.doubtful);
     words.mark("at-fault", (word) => overlaps(spans[word], atFault));
 
-    const rows = doubtful.flatMap((sentence) =>
+    const rowsOf = (sentences) => sentences.flatMap((sentence) =>
       sentence.findings.map((finding) => {
         const word = spans.findIndex((span) => overlaps(span, finding.spans.slice(0, 1)));
         const canPick = onpick && word >= 0;
@@ -44,8 +44,11 @@ class Doubts {
       }),
     );
     const count = doubtful.length === 1 ? "1 doubtful sentence" : `${doubtful.length} doubtful sentences`;
-    const head = h("summary", h("b", doubtful.length ? count : "Nothing doubtful found"), ` · support ${check.score.toFixed(2)} · a pointer, not a verdict`);
-    this.node = h("div.doubts", h("details", head, h("p.muted", check.caveat)), ...rows);
+    const mild = rowsOf(check.sentences.filter((sentence) => !sentence.doubtful));
+    const more = mild.length ? ` · ${mild.length} mild ${mild.length === 1 ? "finding" : "findings"}` : "";
+    const title = h("b", doubtful.length ? count : "Nothing doubtful found");
+    const head = h("summary", title, `${more} · support ${check.score.toFixed(2)} · a pointer, not a verdict`);
+    this.node = h("div.doubts", h("details", head, ...mild, h("p.muted", check.caveat)), ...rowsOf(doubtful));
   }
 }
 
