@@ -38,14 +38,12 @@ def show_figures(report: Report) -> None:
         return
     left, right = st.columns(2, gap="large")
     with left:
-        st.markdown("**Findings by kind**")
         show_figure(findings_chart(comparison.totals, FINDINGS), "Findings by kind")
         titles = {name: f"{title}, %" for name, title in FINDINGS.items()}
         download_buttons(_by_system(report, titles), "findings")
         st.caption("A summary counts once for each kind that it has, doubtful or not.")
     with right:
-        st.markdown("**Where in the text each system draws from**")
-        show_figure(position_chart(comparison.tenths), "Place in the text")
+        show_figure(position_chart(comparison.tenths), "Where each system draws from")
         tenths = pd.DataFrame(
             {"System": system} | {f"Tenth {n}, %": x for n, x in enumerate(shares, start=1)}
             for system, shares in comparison.tenths.items()

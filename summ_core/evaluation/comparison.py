@@ -28,7 +28,7 @@ class Scored(NamedTuple):
     check: Check | None = None
     problem: str | None = None  # why there is no check
     tenths: tuple[float, ...] = ()  # of what it shares with the text, the percentage in each tenth
-    notes: tuple[str, ...] = ()  # why a figure is absent, or may mislead
+    note: str | None = None  # why a figure is absent, or may mislead
 
 
 class Comparison:
@@ -156,7 +156,7 @@ class Comparison:
         for system, rows in self.rows.items():
             if astray := order_note([scored.summary for scored in rows], self.texts):
                 notes.append(f"{system}: {astray}")
-            notes += (note for index in self._counted(system) for note in rows[index].notes)
+            notes += filter(None, (rows[index].note for index in self._counted(system)))
         return list(dict.fromkeys(notes))
 
 
@@ -186,19 +186,26 @@ def _score(
         scored = Scored(summary, _check_figures(result), result, tenths=_tenths(result))
     if not (summary.strip() and text.strip()):
         return scored
-    figures, note = scored.figures, None
+    overlap, note = _rouge_figures(summary, references)
+    figures = scored.figures | overlap
+    figures |= _statistics(summary, text) if scored.check else {"words": len(summary.split())}
     try:
-        if references:
-            scores = rouge(summary, references)
-            figures |= {name: getattr(scores, name).f1 for name in ROUGES}
-            note = scores.note
-        figures |= _statistics(summary, text) if scored.check else {"words": len(summary.split())}
-        figures |= score_metrics(summary, text, references, metrics if references else ())
+        figures |= score_metrics(summary, text, references, metrics if overlap else ())
     except SummscopeError as error:
-        if scored.check and references:
+        if scored.check and overlap:
             raise
-        note = str(error)  # a text too long to score, or a user's metric that needs a reference
-    return scored._replace(notes=(note,) if note else ())
+        note = note or str(error)  # a user's metric may need the reference that this row lacks
+    return scored._replace(figures=figures, note=note)
+
+
+def _rouge_figures(summary: str, references: Sequence[str]) -> tuple[dict[str, float], str | None]:
+    if not references:
+        return {}, None
+    try:
+        scores = rouge(summary, references)
+    except SummscopeError as error:
+        return {}, str(error)
+    return {name: getattr(scores, name).f1 for name in ROUGES}, scores.note
 
 
 def _check_figures(result: Check) -> dict[str, float]:

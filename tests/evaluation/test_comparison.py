@@ -2,7 +2,7 @@
 
 import pytest
 
-from summ_core import Comparison, SummscopeError, Table, read_table
+from summ_core import Comparison, SummscopeError, Table, limits, read_table
 from summ_core.evaluation import comparison
 from summ_core.evaluation.corpus import score_outputs
 from summ_core.io.corpus import Example
@@ -90,6 +90,14 @@ def test_an_owners_metric_is_reported_where_it_can_be(monkeypatch):
     without = compared()
     assert without.totals["alpha"]["rows"] == 3
     assert "The metric longer failed" in without.notes[0]
+
+
+def test_a_reference_too_long_to_score_costs_only_its_own_rouge():
+    rows = [ROWS[0] | {"reference": "x" * (limits.CHARACTERS + 1)}, ROWS[1]]
+    result = Comparison(Table("news", list(ROWS[0]), rows), ["alpha"], reference_column="reference")
+    totals = result.totals["alpha"]
+    assert (totals["rows"], totals["rouge1"]) == (2, pytest.approx(100 * 2 * 6 / (8 + 6)))
+    assert "characters" in result.notes[0]
 
 
 def test_nothing_is_scored_twice(monkeypatch):
