@@ -70,7 +70,9 @@ class Report:
         first, request = self.table.columns[0], self.request
         is_text = first in (request.text_column, request.reference_column, *self.columns.values())
         cell = self.table.rows[index].get(first)
-        name = "" if is_text or cell is None else str(cell).strip()
+        name = (
+            "" if is_text or cell is None else str(cell).encode(errors="replace").decode().strip()
+        )
         return f"Row {index + 1:,}" + f" ({name})" * (0 < len(name) <= _LONGEST_NAME)
 
     def unchecked(self) -> list[tuple[int, str]]:

@@ -111,7 +111,8 @@ def _proposed(text: str, tokens: list[Token], breaks: Collection[int]) -> set[in
         if token.end in breaks:
             pieces.append("\n\n")
             length += 2
-    found = sentencex.get_sentence_boundaries("en", "".join(pieces))
+    shown = re.sub("[\ud800-\udfff]", "\ufffd", "".join(pieces))  # it refuses half an emoji
+    found = sentencex.get_sentence_boundaries("en", shown)
     return {position_at.get(sentence["start_index"], 0) for sentence in found}
 
 

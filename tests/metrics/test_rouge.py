@@ -53,3 +53,7 @@ def test_rouge_l_of_one_long_sentence():
     assert rouge(" ".join(words[1000:] + words[:1000]), " ".join(words)).rougeL.f1 == pytest.approx(
         200 / 3
     )
+
+
+def test_half_an_emoji_is_no_word():
+    assert rouge("The bridge \ud83d closed.", "The bridge closed.").rouge1.f1 == 100
