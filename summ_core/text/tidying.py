@@ -35,6 +35,9 @@ _LAYOUT = re.compile(
     """,
     re.VERBOSE,
 )
+# A terminal's colours and titles, which text copied from a log has.
+_ESCAPE_CODE = r"\x1b(?:\[[0-?]{0,40}[@-~]|\][^\x07\x1b\r\n]{0,500}(?:\x07|\x1b\\))"
+_PROSE_LAYOUT = re.compile(f"{_LAYOUT.pattern} | {_ESCAPE_CODE}", re.VERBOSE)
 _LETTERS = re.compile(r"[^\W\d_]*")
 _LONGEST_PART = 40
 
@@ -114,7 +117,7 @@ def tidy(original: str, keep_all: bool = False) -> Tidied:
         return tidy_as_corpus(original, keep_all)
     original = _SURROGATE.sub("\ufffd", original)
     whole = original.translate(_SAME_LENGTH)
-    plain = _Edited(whole, _layout_edits(whole, 0))
+    plain = _Edited(whole, _layout_edits(whole, _PROSE_LAYOUT, 0))
     lines = read_lines(plain.text)
     blocks = find_blocks(plain.text, lines)
     if keep_all:
@@ -144,7 +147,7 @@ def tidy_as_corpus(original: str, keep_all: bool = False) -> Tidied:
     original = _SURROGATE.sub("\ufffd", original)
     whole = original.translate(_SAME_LENGTH)
     start = 0 if keep_all else story_start(whole)
-    story = _Edited(whole, [_Edit(0, start), *_layout_edits(whole, start)])
+    story = _Edited(whole, [_Edit(0, start), *_layout_edits(whole, _LAYOUT, start)])
     return Tidied(original, (story,), frozenset(["front matter"] if start else []))
 
 
@@ -168,7 +171,7 @@ def _cuts(text: str, blocks: list[Block], keep_all: bool) -> Iterator[tuple[_Edi
         is_first = False
 
 
-def _layout_edits(text: str, start: int) -> Iterator[_Edit]:
+def _layout_edits(text: str, layout: re.Pattern[str], start: int) -> Iterator[_Edit]:
     """Ligatures, invisible characters and words split across lines become plain."""
 
     @cache
@@ -176,7 +179,7 @@ def _layout_edits(text: str, start: int) -> Iterator[_Edit]:
         words = re.findall(r"\w+(?:-\w+)*", unicodedata.normalize("NFKC", text).lower())
         return frozenset(words).union(*(word.split("-") for word in words if "-" in word))
 
-    for match in _LAYOUT.finditer(text, start):
+    for match in layout.finditer(text, start):
         if match.lastgroup == "ligature":
             yield _Edit(*match.span(), unicodedata.normalize("NFKC", match[0]))
         elif match.lastgroup == "hyphen" and _is_compound(text, match, own_words()):

@@ -59,6 +59,7 @@ def reading(text):
             ["heading", "references"],
         ),
         (STORY.replace("ahead.", "ahead.[1]") + "\n\n[1] She has since moved it.", ["note"]),
+        (f"\x1b]0;Log\x07\x1b[1;32mOSLO (AP) - {STORY}\x1b[0m", ["dateline"]),
         (f"1. {FIRST}\n2. {SECOND}\n3. {THIRD}", []),
         (f"a) {FIRST}\nb) {SECOND}\n• {THIRD}", []),
     ],

@@ -97,14 +97,14 @@ class _Device(PDFPageAggregator):
         super().__init__(PDFResourceManager())
         self.drawing = drawing
 
-    def render_char(self, *arguments: Any) -> float:  # type: ignore[override]
+    def render_char(self, *arguments: Any) -> float:
         self.drawing.characters += 1
         if self.drawing.characters > limits.CHARACTERS:
             what = f"The text of {self.drawing.name}"
             limits.check(what, self.drawing.characters, limits.CHARACTERS, "characters")
         return super().render_char(*arguments)
 
-    def paint_path(self, *arguments: Any) -> None:  # type: ignore[override]
+    def paint_path(self, *arguments: Any) -> None:
         if len(arguments[-1]) <= _MOST_BULLET_STROKES:
             super().paint_path(*arguments)
 

@@ -79,7 +79,7 @@ def without_running_heads(pages: Sequence[Page], size: float) -> list[Page]:
         if not is_top:
             return gap > (6 if line.text[0].islower() else 2)
         is_label = height - line.top < _MARGIN * height / 2 and len(line.text.split()) < 10
-        is_story = ends_sentence(line.text.replace(":", ".")) or MARKER.match(line.text)
+        is_story = ends_sentence(line.text.replace(":", ".")) or bool(MARKER.match(line.text))
         is_story = is_story and not inner[0].text[0].islower()  # or it interrupts a sentence
         return not is_story and gap > (1.2 if is_label and line.style == "plain" else 2)
 
