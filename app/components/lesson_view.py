@@ -10,18 +10,17 @@ from summ_core import Lesson
 
 
 def lesson_view(lesson: Lesson, run: Callable[[], dict[str, Any]]) -> bool:
-    """Whether the student has answered. The models `run` while the question is being read."""
-    answers, key = st.session_state.setdefault("answers", {}), f"lesson-{lesson.name}"
+    """Whether the student has answered. Only then are the models `run`."""
+    answers = st.session_state.setdefault("answers", {})
 
-    def keep() -> None:  # a component's own state is dropped on leaving the step
-        answers[lesson.name] = st.session_state[key]["answer"]
+    def keep() -> None:  # a component's own state is dropped on leaving the page
+        answers.update(st.session_state.lesson["answer"])
 
-    answer = answers.get(lesson.name)
+    answer, place = answers.get(lesson.name), st.container()  # a spinner must not move it
     drawn = None if answer is None else run()
     data = {"lesson": lesson.model_dump(), "answer": answer, "drawn": drawn}
-    _component()(data=data, key=key, on_answer_change=keep)
-    if answer is None:
-        run()
+    with place:
+        _component()(data=data, key="lesson", on_answer_change=keep)
     return answer is not None
 
 

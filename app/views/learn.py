@@ -30,9 +30,15 @@ def show() -> None:
             **workspace.mirror("step"),
         )
         st.subheader(_numbered(lesson.name), anchor=False)
-        if lesson_view(lesson, lambda: _run(lesson)):
-            _show_ways_on(lesson)
-            _show_own_text(lesson)
+        with st.container():
+            is_answered = lesson_view(lesson, lambda: _run(lesson))
+        if is_answered:
+            with st.container():
+                _show_ways_on(lesson)
+                _show_own_text(lesson)
+        else:
+            st.empty()  # clears the last step's buttons
+            _run(lesson)  # while the question is being read
 
 
 def _numbered(name: str) -> str:
