@@ -55,14 +55,44 @@ def test_an_article_s_summary_ends_on_a_whole_sentence():
         assert re.search(r"\w[.!?][\"”’')]*$", summary.text)
 
 
+@pytest.mark.parametrize("is_constrained", [False, True])
 @pytest.mark.parametrize("limit", [15, 20, 70])
-def test_candidates_that_were_cut_are_distinct_ranked_and_given_no_stop(limit):
+def test_candidates_that_were_cut_are_distinct_ranked_and_given_no_stop(limit, is_constrained):
     model, text = summ_core.load("article"), EXAMPLES["flood"].text
-    found = model.summarize(text, max_length=limit, n_best=4).candidates
+    settings = {"max_length": limit, "copy_constraint": is_constrained}
+    found = model.summarize(text, n_best=4, **settings).candidates
     assert list(found) == sorted(found, key=lambda each: (each.cut, -each.score))
     assert len({each.text for each in found}) == len(found)
-    assert model.summarize(text, max_length=limit).text == found[0].text
+    assert model.summarize(text, **settings).text == found[0].text
     assert limit > 15 or not found[0].text.endswith(".")
+
+
+def test_article_opens_on_the_main_event_and_writes_only_the_text_s_sentences():
+    for text, summary in zip(TEXTS, summ_core.load("article").summarize_many(TEXTS), strict=True):
+        assert summary.text.split()[:12] == text.split()[:12]
+        spans = [word.span for word in summary.words]
+        assert spans == sorted(set(spans))
+        assert all(text[slice(*word.span)].lower() == word.text.lower() for word in summary.words)
+
+
+def test_article_says_a_repeated_sentence_once():
+    lead = "The bridge at Norhaven reopened on Monday after a fire closed it for six weeks."
+    rest = ["Engineers replaced two steel girders.", "Buses will cross again from Friday."]
+    found = summ_core.load("article").summarize(" ".join([lead] * 5 + rest)).sentences
+    assert found == [lead, *rest]
+
+
+def test_no_section_of_a_digest_opens_on_a_stranded_pronoun():
+    def paragraph(number):
+        return (
+            f"He walked home from gate {number} in heavy rain. They had waited there for hours. "
+            f"Inspector Ines Varnham found a crack in gate {number} of a dam near Ellisford."
+        )
+
+    text = "\n\n".join(map(paragraph, range(1, 25)))
+    digest = summ_core.load("article").summarize(text, by_section=True).text.split("\n\n")
+    assert len(digest) > 1
+    assert all(section.startswith("Inspector") for section in digest)
 
 
 def test_a_what_if_keeps_typed_capitals_and_offers_only_what_can_be_written():

@@ -159,3 +159,20 @@ def test_any_text_has_passages_that_keep_its_order_and_every_negation():
                 if document.sentence_of[position] == number and position not in kept
             }
             assert "cnn" in lost or lost.isdisjoint({"if", "said"} | grammar.NEGATIONS)
+
+
+def test_a_bare_surname_needs_its_introduction():
+    introduction, bare = (
+        "Captain Tomas Okonedo stayed on board.",
+        "Police questioned Okonedo at noon.",
+    )
+    text = f"{LEAD} {introduction} {bare}"
+    assert can_write(text, LEAD, introduction, bare)
+    assert not can_write(text, LEAD, bare)
+
+
+def test_a_caption_under_the_lead_is_left_out():
+    caption = "A lifeboat circles a stranded ferry near Ansel."
+    rest = "Divers will look for damage in a week."
+    assert not can_write(f"{LEAD}\n{caption}\n{rest}", LEAD, caption)
+    assert can_write(f"{LEAD} {caption} {rest}", LEAD, caption)

@@ -73,7 +73,8 @@ def _always_dropped(sentence: Sentence) -> Iterator[range]:
             end = words.index(")", place)
             inside = words[place + 1 : end]
             is_acronym = len(inside) == 1 and sentence.names[place + 1] and len(inside[0]) < 7
-            if not is_acronym and "(" not in inside and _PROTECTED.isdisjoint(inside):
+            is_aside = "(" not in inside and inside[:1] not in (["or"], ["and"])
+            if is_aside and not is_acronym and _PROTECTED.isdisjoint(inside):
                 yield range(place, end + 1)
         elif word in ("however", "meanwhile", "though") and 1 < place < len(words) - 2:
             is_aside = words[place - 1] == "," == words[place + 1] and "," not in words[: place - 1]

@@ -58,7 +58,9 @@ _PAST = word_set(
 _NOT_PAST = word_set("hundred indeed speed united alleged aged need feed seed ahmed mohammed")
 _BEFORE_NO_FINITE = DETERMINERS | PREPOSITIONS | word_set("be been being having and or - well")
 _AFTER_PARTICIPLE = word_set("by of")
-_ADVERBS = word_set("not n't also now then still already just never later once first since often")
+_ADVERBS = word_set(
+    "not n't also now then still already just never later once first since often always sometimes"
+)
 
 
 def is_adverb(word: str) -> bool:
@@ -79,6 +81,7 @@ def is_verb(word: str) -> bool:
 def is_nominal(word: str) -> bool:
     """Whether it can be part of a noun phrase, after the determiner."""
     is_listed = word in FUNCTION_WORDS or word in PREPOSITIONS or word in SUBORDINATORS
+    is_listed |= word in _ADVERBS and word != "first"
     return word[:1].isalnum() and "'" not in word[:2] and not (is_listed or is_verb(word))
 
 

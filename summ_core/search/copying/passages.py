@@ -38,13 +38,14 @@ class Passages:
     def narrowed(self, visible: np.ndarray, max_length: int) -> "Passages":
         """For one search: without the words that a user hid, and opening on a passage that fits.
 
-        Each wish holds only if some passage grants it, so that a summary can always start.
+        Each wish holds only if some passage grants it, so that a summary can always start. A lead
+        that is too long is cut by the length limit, since another sentence would miss the point.
         """
         is_real = self.positions >= 0
         is_visible = (visible[self.positions] | ~is_real).all(1)
         opens = ~self.needs.any(1)
         follows = self.follows & is_visible if (opens & is_visible).any() else self.follows
-        for wish in (is_visible, is_real.sum(1) < max_length, self.opens):
+        for wish in (is_visible, self.opens, is_real.sum(1) < max_length):
             opens = opens & wish if (opens & wish).any() else opens
         return replace(self, opens=opens, follows=follows)
 

@@ -190,7 +190,9 @@ def _points_back(sentence: Sentence, place: int) -> bool:
     if word in ("this", "these", "those"):
         return after not in grammar.TIMES and after not in ("who", "with", "in")
     if word == "that":
-        is_demonstrative = before in grammar.PREPOSITIONS or after in ("'s", ".", ",")
+        is_demonstrative = before in grammar.PREPOSITIONS or after in ("'s", ".", ",", "to")
+        # "disputes that account": no clause follows, so it is no conjunction or relative.
+        is_demonstrative |= grammar.is_nominal(after) and place + 1 == sentence.last_word
         return is_first or is_demonstrative or (before in ("said", "but") and after in _BE)
     if word == "there":
         return after not in _EXISTENTIAL or (before.endswith("s") and grammar.is_nominal(before))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from summ_core.models.source import Tokenized
 from summ_core.search.copying import grammar
@@ -15,7 +15,7 @@ _FEWEST_WORDS = 5
 _LONGEST_HEADING = 12
 _LONGEST_CAPTION = 24
 _NEVER_LAST = grammar.word_set("the a an and or of , their its")
-_NOT_IN_CAPTIONS = grammar.word_set("i we you it but")
+_NOT_IN_CAPTIONS = grammar.word_set("i we you it but said")
 _LONGEST_LABEL = 4  # "Pictured above:", "Read more:", or a speaker's name in a transcript
 _DATELINE = re.compile(r"(?:\S+ ){0,8}?\( (?:cnn|ap|reuters|afp)[^()]{0,20}\) (?:-- |- )?")
 _DEBRIS = re.compile(
@@ -59,7 +59,7 @@ def read_sentences(part: Tokenized, spellings: Mapping[str, str]) -> list[Senten
         is_split = _breaks_off(words) or _breaks_off(part.words[max(0, start - 2) : start])
         is_debris = _has_label(words) or bool(_DEBRIS.search(_BRACKETED.sub("", " ".join(words))))
         if isinstance(part, Document):
-            is_caption = number == 1 and _is_caption(part, start, end)
+            is_caption = number == 1 and _is_caption(part, names, start, end)
             is_debris |= is_caption or _is_heading(part, start, end)
         is_quotable = is_balanced and not (is_split or is_debris) and _is_statement(words, quoted)
         found.append(Sentence(start, words, names[start:end], quoted, is_debris, is_quotable))
@@ -139,15 +139,23 @@ def _breaks_off(words: Sequence[str]) -> bool:
     return len(words) > 1 and words[-1] == "." and words[-2] in _NEVER_LAST
 
 
-def _is_caption(part: Document, start: int, end: int) -> bool:
-    """Pages put the picture under the lead. Its line is short, and alone in the present tense."""
+def _is_caption(part: Document, names: Sequence[bool], start: int, end: int) -> bool:
+    """Pages put the picture under the lead, on a short line that the story takes no notice of.
+
+    It is in the present tense, or gives in full a name that the story gives in full too.
+    """
     words, tokens = part.words[start:end], part.tokens
     if not 0 < start < end < len(tokens) or end - start > _LONGEST_CAPTION:
         return False
     gaps = (part.text[tokens[edge - 1].end : tokens[edge].start] for edge in (start, end))
-    verbs = [word for word, x in zip(words, grammar.finite_verbs(words), strict=True) if x]
-    is_present = not verbs or verbs[0] in ("is", "are", "says")
-    return is_present and all("\n" in gap for gap in gaps) and _NOT_IN_CAPTIONS.isdisjoint(words)
+    if not all("\n" in gap for gap in gaps) or not _NOT_IN_CAPTIONS.isdisjoint(words):
+        return False
+    finite = grammar.finite_verbs(words)
+    verbs = [word for i, word in enumerate(words) if finite[i] and words[i - 1] != ","]
+    if not verbs or verbs[0] in ("is", "are", "says") or "( left )" in " ".join(words):
+        return True
+    opens_on_name = names[start] and names[start + 1]
+    return opens_on_name and list(pairwise(part.words)).count((words[0], words[1])) > 1
 
 
 def _is_heading(part: Document, start: int, end: int) -> bool:
