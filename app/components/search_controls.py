@@ -38,6 +38,8 @@ def search_controls(column: Column, key: str) -> None:
 
     if "pointer" in info.mechanisms:
         control(CONSTRAINT)
+        if column.stored["whole_phrases"] and not run[CONSTRAINT]:
+            control("whole_phrases")
     state[f"{key}-length"] = tuple(run[name] for name in _LENGTHS)
     st.slider(
         "Length in tokens",

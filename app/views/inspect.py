@@ -35,9 +35,8 @@ def _inspect(found: traces.Traced) -> None:
     show_notes(trace.notes)
     if trace.overruled and st.button("Compare with the constraint off"):
         settings = visit.work.column.settings
-        workspace.open_compare(
-            [Column(found.name, settings | {CONSTRAINT: x}) for x in (True, False)]
-        )
+        name = CONSTRAINT if trace.search.copy_constraint else "whole_phrases"
+        workspace.open_compare([Column(found.name, settings | {name: x}) for x in (True, False)])
     if trace.attention is None:
         show_lack("attention")
     else:

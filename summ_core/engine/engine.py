@@ -22,6 +22,7 @@ from summ_core.search.constraints import (
     Prefix,
     Verbatim,
 )
+from summ_core.search.phrases import whole_phrases
 from summ_core.search.settings import SearchSettings
 from summ_core.text.document import STOPS, Document
 from summ_core.text.reading import describe_cut
@@ -79,6 +80,8 @@ class Engine:
         parts, source, memory = encoded
         if settings.copy_constraint and not self.model.can_copy:
             raise SummscopeError(NEEDS_A_POINTER)
+        if settings.whole_phrases and not self.model.can_copy:
+            raise SummscopeError("whole_phrases needs a model with a pointer, such as headline.")
         is_selecting = settings.copy_constraint and settings.shortlist
         importance = self.model.source_signals(memory).get("importance") if is_selecting else None
         constraints = constraints_of(self.codec, parts, source, settings, importance)
@@ -179,6 +182,8 @@ def constraints_of(
     is_short = (lengths < settings.min_length) & (settings.min_length >= _MIN_PROSE_LENGTH)
     if is_short.any():
         constraints.append(codec.stop_early(source, is_short, lengths))
+    if settings.whole_phrases:
+        return [*whole_phrases(parts, source, codec.end, lengths, constraints)]
     return constraints
 
 

@@ -1,4 +1,4 @@
-"""Where the copy constraint made a model write what it would not have."""
+"""Where the copy constraint or `whole_phrases` made a model write what it would not have."""
 
 from collections.abc import Sequence
 

@@ -149,7 +149,8 @@ def _replayed(
     if not words:
         raise SummscopeError("The summary is empty: there is nothing to explain.")
     alternatives = _alternatives(engine, encoded, forced, [places[0] for places in steps], search)
-    if search.copy_constraint and what_if.summary is None:
+    is_trimmed = search.whole_phrases and part.sentence_of[-1] > 0  # a lone sentence is free
+    if (search.copy_constraint or is_trimmed) and what_if.summary is None:
         given = len(given_actions(engine, part, what_if.prefix))
         fields["overruled"] = overruled(engine, encoded, actions, alternatives, search, given)
     return {

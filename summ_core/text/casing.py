@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from summ_core.text.document import Document
+from summ_core.text.news import REPORTS
 from summ_core.text.tokens import is_word, surface
 
 _SHARED_STEM = 5
@@ -48,6 +49,9 @@ class Casing:
         if position == 0:
             return True
         before = self.document.words[position - 1]
+        if before == '"' and position > 1 and position - 1 not in self.document.closers:
+            further = self.document.words[position - 2]
+            return not is_word(further) or further in REPORTS  # or else it opens a title
         return not is_word(before) and before not in (",", "-", "&", "/")
 
     def _opens_name(self, position: int) -> bool:

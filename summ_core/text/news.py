@@ -9,11 +9,11 @@ from summ_core.text.english import is_content_word
 from summ_core.text.tokens import is_word
 
 _CANDIDATES = 5
-_SHORT = 10  # words
+_SHORT = 12  # words
 _STEM = 5  # letters
 
-_DAYS = frozenset(f"{day}day" for day in "mon tues wednes thurs fri satur sun".split())
-_REPORTS = frozenset("said says according announced reported told".split())
+DAYS = frozenset(f"{day}day" for day in "mon tues wednes thurs fri satur sun".split())
+REPORTS = frozenset("said says say according announced reported told warned".split())
 _PERSONAL = frozenset("i me my we our you your".split())
 _PRONOUNS = frozenset("he she it they his her its their this that these those".split())
 
@@ -35,12 +35,12 @@ def _cues(sentence: list[str], number: int) -> float:
     """The weights were set on about 200 CNN stories whose news sentences a model had labelled."""
     words = list(filter(is_word, sentence))
     return (
-        2 * (number == 0)
+        2.5 * (number == 0)
         - 0.25 * number
-        + 2 * (not _DAYS.isdisjoint(words))
-        + 1 * (not _REPORTS.isdisjoint(words))
-        - 2 * (len(words) < _SHORT)
-        - 2 * ("?" in sentence)
+        + 2 * (not DAYS.isdisjoint(words))
+        + 1 * (not REPORTS.isdisjoint(words))
+        - 0.4 * max(0, _SHORT - len(words))
+        - 3 * ("?" in sentence)
         - 1 * (sentence[0] in QUOTES)
         - 2.5 * (not _PERSONAL.isdisjoint(words))
         - 2.5 * (not _PRONOUNS.isdisjoint(words[:2]))

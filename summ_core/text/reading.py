@@ -2,9 +2,8 @@
 
 from bisect import bisect_left, bisect_right
 from itertools import groupby
-from typing import Self
 
-from pydantic import Field, model_validator
+from pydantic import Field
 
 from summ_core.schema import Schema
 from summ_core.text.document import Document
@@ -18,13 +17,7 @@ _STORY_TOKENS = 600  # enough to tell what a story is about
 class ReadingSettings(Schema):
     max_tokens: int = Field(400, ge=1, le=4096)
     first_sentence: bool = False
-    news_sentence: bool = False  # the sentence that seems to hold the news, and the next
-
-    @model_validator(mode="after")
-    def _check_together(self) -> Self:
-        if self.first_sentence and self.news_sentence:
-            raise ValueError("first_sentence and news_sentence cannot both be on")
-        return self
+    news_sentence: bool = False  # instead, the one that seems to hold the news, and the next
 
 
 def part_to_read(document: Document, settings: ReadingSettings) -> Document:

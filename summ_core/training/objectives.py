@@ -71,6 +71,7 @@ class Objective(nn.Module, ABC):
             min_length=strategy.min_length,
             max_length=strategy.max_length,
             copy_constraint=strategy.copy_constraint,
+            whole_phrases=False,
         )
         constraints = constraints_of(self.codec, batch.pairs, batch.source, search)
         return Policy(constraints, search.max_length, strategy.temperature)

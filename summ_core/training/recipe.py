@@ -162,8 +162,10 @@ def with_inherited(values: dict[str, Any]) -> dict[str, Any]:
     folder = checkpoint_of(values["start_from"])
     if folder is None:
         raise SummscopeError(f"{values['start_from']} cannot be fine-tuned here; try article.")
-    config = read_config(folder)
-    return merged(config.model_dump(include={"task", "model", "reading", "search"}), values)
+    # With these two, a model could not read and write as its new corpus teaches it to.
+    left_out = {"reading": {"news_sentence"}, "search": {"whole_phrases"}}
+    parts = {"task", "model", "reading", "search"}
+    return merged(read_config(folder).model_dump(include=parts, exclude=left_out), values)
 
 
 def merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:

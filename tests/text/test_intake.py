@@ -187,6 +187,6 @@ def test_a_short_text_is_not_padded_with_invention(text, name):
 
 
 def test_a_sentence_model_says_which_part_it_read():
-    summary = summ_core.load("headline").summarize(STORY)
+    summary = summ_core.load("headline-base").summarize(STORY)
     assert re.search(r"only the first sentence: 17 of the text's \d+ words", summary.notes[0])
     assert STORY[: summary.characters_read].endswith("officials confirmed.")

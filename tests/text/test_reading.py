@@ -4,7 +4,6 @@ import random
 
 import pytest
 
-from summ_core.errors import SummscopeError
 from summ_core.text.document import read_document
 from summ_core.text.reading import (
     ReadingSettings,
@@ -69,8 +68,3 @@ def test_any_text_gives_a_run_of_its_own_tokens():
         assert part.tokens == whole.tokens[start : start + len(part.tokens)]
         assert len(part.tokens) <= 80
         assert part.sentence_of[0] == 0
-
-
-def test_the_two_ways_to_choose_a_sentence_exclude_each_other():
-    with pytest.raises(SummscopeError, match="cannot both be on"):
-        ReadingSettings.parse({"first_sentence": True, "news_sentence": True}, "Impossible")
