@@ -34,6 +34,8 @@ def traced(column: Column, **what_if: Any) -> Traced:
 
 
 def with_candidate(found: Traced, candidate: int) -> Traced:
+    if candidate == found.trace.candidate:
+        return found
     trace = workspace.remembered(
         (found.id, candidate), lambda: get_model(found.name).replay(found.trace, candidate)
     )
