@@ -13,10 +13,10 @@ from tests.tiny import VOCABULARY, tiny_model
 LEAD = "The storm closed the harbour at Pellwick for nine long days in the spring of 2019."
 SENTENCES = [
     LEAD,
-    "Mayor Okonedo visited a ferry on the rocks.",
+    "Mayor Okonedo visited a ferry in dry dock.",
     "He promised money for a new wall.",
-    "A diver found two anchors in a shed.",
-    "A shop sold out of rope and paint.",
+    "A diver found two anchors off Ansel.",
+    "A shop in Karsholm sold out of rope.",
 ]
 TEXT = " ".join(SENTENCES)
 POINTERS = ["C10101", "seass-pointer", "pointer-softmax", "switch-pointer", "copynet", "rewrite"]

@@ -161,6 +161,22 @@ def test_any_text_has_passages_that_keep_its_order_and_every_negation():
             assert "cnn" in lost or lost.isdisjoint({"if", "said"} | grammar.NEGATIONS)
 
 
+@pytest.mark.parametrize(
+    "leaning",
+    [
+        "The Ansel-based company wants a million euros.",
+        "Police in Ansel questioned the 32-year-old star.",
+        '"A buoy was dark," Ines Varnham said.',
+        "Nobody slept much for a week.",
+    ],
+)
+def test_a_summary_jumps_only_to_a_sentence_that_stands_alone(leaning):
+    before = "Captain Tomas Okonedo hired a salvage company."
+    text = f"{LEAD} {before} {leaning}"
+    assert can_write(text, LEAD, before, leaning)
+    assert not can_write(text, LEAD, leaning)
+
+
 def test_a_bare_surname_needs_its_introduction():
     introduction, bare = (
         "Captain Tomas Okonedo stayed on board.",

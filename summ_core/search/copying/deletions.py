@@ -183,7 +183,7 @@ class _Clauses:
         if resumes or "but" in words[place:end] or "--" in words[place + 1 :]:
             return False
         if word in (";", "--"):
-            return following not in ("or", "yet") and ":" not in head
+            return following not in ("or", "yet") and {":", "not", "n't"}.isdisjoint(head)
         if word == ",":
             # In "told Ames, who runs the mill, to leave", the sentence goes on after the aside.
             if any(words[comma + 1] in _GOES_ON for comma in self.commas if place < comma < end):
@@ -194,6 +194,7 @@ class _Clauses:
                 )
             is_participle = following.endswith("ing") and following not in _NOT_PARTICIPLES
             is_apposition = following in ("a", "an") and self.names[place - 1]
+            is_apposition &= "," not in words[place + 1 : end]  # or it may be a list
             return (
                 following in _CUT_AFTER_COMMA
                 or is_apposition

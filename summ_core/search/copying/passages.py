@@ -15,6 +15,7 @@ from summ_core.text.tokens import is_word
 
 _SHORTEST_LEAD, _SHORTEST_NAMELESS_LEAD = 12, 20  # words
 _OPENINGS_AFTER_A_TEASER = 4
+_FEWEST_USABLE = 3
 _CONVERSATIONAL = frozenset({"you", "your", "we", "imagine"})
 _REPEATED_SHARE = 0.7  # of a sentence's content words, which an earlier one has too
 
@@ -68,7 +69,12 @@ class Passages:
 
 def passages_of(part: Tokenized, spellings: Mapping[str, str]) -> Passages:
     sentences = read_sentences(part, spellings)
-    versions = _reachable(sentences) or [
+    versions = _from_early_start(sentences)
+    if len({x.sentence for x in versions}) < min(_FEWEST_USABLE, len(sentences) // 3):
+        # So much leans on the supposed caption that it must be part of the story.
+        sentences = read_sentences(part, spellings, guesses_caption=False)
+        versions = _from_early_start(sentences)
+    versions = versions or [
         # A list, a dialogue or a fragment has no sentence that passes, and is quoted as it is.
         _Version(number, list(range(x.start, x.start + len(x.words))), set())
         for number, x in enumerate(sentences)
@@ -92,11 +98,22 @@ def passages_of(part: Tokenized, spellings: Mapping[str, str]) -> Passages:
     )
 
 
-def _reachable(sentences: Sequence[Sentence]) -> list[_Version]:
+def _from_early_start(sentences: Sequence[Sentence]) -> list[_Version]:
+    """If the first sentences all lean on one that cannot be quoted, the text starts after it."""
+    for start in range(len(sentences)):
+        if start == 0 or sentences[start].is_quotable:
+            found = _reachable(sentences, start)
+            if found and found[0].sentence < start + _OPENINGS_AFTER_A_TEASER:
+                return found
+    return []
+
+
+def _reachable(sentences: Sequence[Sentence], start: int) -> list[_Version]:
     """The versions of the quotable sentences, less those whose referents no summary can have."""
     found: list[_Version] = []
     available: set[int] = set()
-    for number, (sentence, links) in enumerate(zip(sentences, links_of(sentences), strict=True)):
+    for number, links in enumerate(links_of(sentences[start:]), start):
+        sentence = sentences[number]
         if not sentence.is_quotable:
             continue
         for places in versions_of(sentence, is_opening=not found):

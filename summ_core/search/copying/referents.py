@@ -44,10 +44,12 @@ _EVENTS = word_set(
     """incident accident attack attacks crash shooting killing killings blast explosion fire blaze
     tragedy disaster violence case trial investigation discovery news scene ordeal storm"""
 )
+_DESCRIPTIONS = _POINTING_BACK | _EVENTS | _PEOPLE
 _SELF_STANDING = word_set(
     """world country nation government police public internet state city first last next most best
     end time way past future economy military media army president court top second third"""
 )
+_INSIDE_PHRASES = word_set("- $ £ € two same other")
 _COMPLETED_BY = word_set("of who whose which that to between")
 _BACKWARD = word_set("another other others both neither similar instead too latter such else")
 _BACKWARD_OPENERS = word_set(
@@ -85,7 +87,7 @@ class _Reader:
         self.surnames: set[str] = set()
 
     def remember(self, sentence: Sentence) -> None:
-        if sentence.is_debris:
+        if sentence.is_debris or any(sentence.words == x.words for x in self.earlier):
             return
         self.earlier.append(sentence)
         for place, word in enumerate(sentence.words):
@@ -95,6 +97,9 @@ class _Reader:
                 self.surnames.add(word)
 
     def links(self, sentence: Sentence) -> Iterator[Link]:
+        # A quotation, or a sentence that names nothing, is rarely clear away from its place.
+        if self.earlier and (sentence.quoted[0] or not any(sentence.names)):
+            yield Link(sentence.start + len(sentence.words) - 1, self._previous())
         for place, word in enumerate(sentence.words):
             if word in _HE or word in _SHE:
                 needs = self._person(sentence, place)
@@ -142,42 +147,36 @@ class _Reader:
     def _last_person(self) -> list[tuple[int, ...]]:
         for earlier in self.earlier[: -_FARTHEST_PERSON - 1 : -1]:
             if found := _people(earlier):
-                return [(earlier.start + found[0],), (earlier.start + found[-1],)]
+                return [(earlier.start + found[0],), (earlier.start + found[-1],), self._previous()]
         return [self._previous()]
 
     def _definite(self, sentence: Sentence, place: int) -> list[tuple[int, ...]]:
         words, end = sentence.words, place + 1
         while end < len(words) and (
-            grammar.is_nominal(words[end]) or words[end] in ("-", "two", "same", "other")
+            grammar.is_nominal(words[end]) or words[end] in _INSIDE_PHRASES
         ):
             end += 1
         phrase = words[place + 1 : end]
         if not phrase or (end < len(words) and words[end] in _COMPLETED_BY):
             return []
-        is_age = phrase[-1] == "old" or ("old" in phrase and "year" in phrase)
-        if is_age and not any(sentence.names[place + 1 : end]):
-            return [] if any(sentence.names[:place]) else self._last_person()
-        if any(sentence.names[place + 1 : end]) and not sentence.names[place + 1]:
+        if "old" in phrase and "year" in phrase and not sentence.names[end - 1]:
+            return self._last_person()
+        common = [
+            x for x, name in zip(phrase, sentence.names[place + 1 :], strict=False) if not name
+        ]
+        if not common or sentence.names[end - 1] or phrase[-1] in grammar.TIMES | _SELF_STANDING:
             return []
-        if sentence.names[end - 1] or phrase[-1] in grammar.TIMES | _SELF_STANDING:
+        if _stem(common[-1]) in map(_stem, words[:place]):
             return []
-        stems = set(map(_stem, phrase))
-        if not stems.isdisjoint(map(_stem, words[:place])):
-            return []
-        is_subject = not any(sentence.finite[:place]) and place < 3
-        head = next((w for w in phrase if {w, _stem(w)} & (_POINTING_BACK | _EVENTS)), None)
-        if head in ("same", "latter"):
-            return [self._previous()]
-        nouns = {_stem(head)} if head else stems if is_subject else {_stem(phrase[-1])}
-        seen = tuple(sorted(position for noun in nouns for position in self.mentions.get(noun, ())))
-        opening = self.earlier[0]
+        head = next((w for w in common if {w, _stem(w)} & _DESCRIPTIONS), None)
+        seen = tuple(self.mentions.get(_stem(head or common[-1]), ()))
         if head in _EVENTS:  # what the story is about
+            opening = self.earlier[0]
             return [(*seen, opening.start + _last_stated(opening))]
-        if seen:
-            return [seen]
-        if head and (is_subject or len(phrase) == 1):
-            return [self._previous()]
-        return [self._anything()] if is_subject else []
+        # The same noun in an earlier sentence may be another thing, so that alone is not enough.
+        is_subject = not any(sentence.finite[:place])
+        leans = head or is_subject or (len(phrase) == 1 and not seen)
+        return [seen] * bool(seen) + [self._previous()] * bool(leans)
 
 
 def _points_back(sentence: Sentence, place: int) -> bool:
@@ -192,7 +191,7 @@ def _points_back(sentence: Sentence, place: int) -> bool:
     if word == "that":
         is_demonstrative = before in grammar.PREPOSITIONS or after in ("'s", ".", ",", "to")
         # "disputes that account": no clause follows, so it is no conjunction or relative.
-        is_demonstrative |= grammar.is_nominal(after) and place + 1 == sentence.last_word
+        is_demonstrative |= grammar.is_nominal(after) and not any(sentence.finite[place:])
         return is_first or is_demonstrative or (before in ("said", "but") and after in _BE)
     if word == "there":
         return after not in _EXISTENTIAL or (before.endswith("s") and grammar.is_nominal(before))
@@ -211,11 +210,8 @@ def _has_antecedent(sentence: Sentence, place: int) -> bool:
     if sentence.quoted[place]:
         nouns = [i for i in nouns if sentence.quoted[i]]
     if words[place] in _THEY:
-        return "and" in words[:place] or any(
-            words[i] in _PLURALS or words[i].endswith("s") or (sentence.names[i] and place - i > 3)
-            for i in nouns
-            if words[place] != "them" or place - i > 3
-        )
+        plurals = (i for i in nouns if words[i] in _PLURALS or words[i].endswith("s"))
+        return words[place] != "them" and any(not sentence.names[i] or i < 3 for i in plurals)
     if not _BE.isdisjoint(following[:1]):
         if not _IMPERSONAL.isdisjoint(following):
             return True
@@ -252,7 +248,7 @@ def _people(sentence: Sentence) -> list[int]:
         if sentence.quoted[place] or (place + 1 < len(words) and names[place + 1]):
             continue
         before = words[start - 1] if start else ""
-        is_place = before in ("in", "at", "the", "near", "from", "across") or word in _BODIES
+        is_place = before in ("in", "at", "of", "the", "near", "from", "across") or word in _BODIES
         is_place |= before == "," and start > 1 and names[start - 2]
         is_role = word in _PEOPLE and not (after and grammar.is_nominal(after))
         if is_role or (names[place] and not is_place and after not in _BODIES):

@@ -21,7 +21,7 @@ _DATELINE = re.compile(r"(?:\S+ ){0,8}?\( (?:cnn|ap|reuters|afp)[^()]{0,20}\) (?
 _DEBRIS = re.compile(
     r"editor 's note|click here|scroll down|read more|contributed to this|all rights reserved|"
     r"follow (?:us|@)|https?:|www\b|\||»|\bpictured\b|\b(?:seen|shown) (?:here|above|below)|"
-    r"\b(?:this|file|undated) (?:\S+ )?(?:photo|photograph|picture|image|illustration)\b|"
+    r"\b(?:this|file|undated|in an?) (?:\S+ )?(?:photo|photograph|picture|image|illustration)\b|"
     r", (?:far )?(?:left|right|center|centre) ,|^(?:watch|see|read|listen|share|learn|check) |"
     r"opinions expressed|^by (?:\S+ ){1,4}\.$"
 )
@@ -49,19 +49,25 @@ class Sentence:
         return max((i for i, word in enumerate(self.words) if is_word(word)), default=0)
 
 
-def read_sentences(part: Tokenized, spellings: Mapping[str, str]) -> list[Sentence]:
+def read_sentences(
+    part: Tokenized, spellings: Mapping[str, str], guesses_caption: bool = True
+) -> list[Sentence]:
     """`spellings` say how words are usually written, which finds the names in lower-case text."""
     found, carried = [], None
     names = _names(part, spellings)
     for number, (start, end) in enumerate(_spans(part)):
         words = part.words[start:end]
         quoted, is_balanced, carried = _quotations(words, carried)
-        is_split = _breaks_off(words) or _breaks_off(part.words[max(0, start - 2) : start])
+        is_unsure = _breaks_off(words) or _breaks_off(part.words[max(0, start - 2) : start])
         is_debris = _has_label(words) or bool(_DEBRIS.search(_BRACKETED.sub("", " ".join(words))))
         if isinstance(part, Document):
-            is_caption = number == 1 and _is_caption(part, names, start, end)
-            is_debris |= is_caption or _is_heading(part, start, end)
-        is_quotable = is_balanced and not (is_split or is_debris) and _is_statement(words, quoted)
+            is_debris |= _is_heading(part, start, end)
+            if guesses_caption and number == 1 and _is_caption(part, names, start, end):
+                # With a new name it may be the story after all, which later sentences lean on.
+                named = {word for word, name in zip(words, names[start:end], strict=True) if name}
+                is_debris, is_unsure = is_debris or named <= set(part.words[:start]), True
+            is_unsure |= _is_unsure_end(part, start) or _is_unsure_end(part, end)
+        is_quotable = is_balanced and not (is_unsure or is_debris) and _is_statement(words, quoted)
         found.append(Sentence(start, words, names[start:end], quoted, is_debris, is_quotable))
     return found
 
@@ -124,7 +130,7 @@ def _is_statement(words: Sequence[str], quoted: Sequence[bool]) -> bool:
         and sum(map(is_word, words)) >= _FEWEST_WORDS
         and sum(map(is_word, spoken)) >= 2
         and all(words.count(a) == words.count(b) for a, b in ("()", "[]"))
-        and ":" not in words[-2:]
+        and {":", "..."}.isdisjoint(words[-3:])
     )
 
 
@@ -137,6 +143,20 @@ def _has_label(words: Sequence[str]) -> bool:
 def _breaks_off(words: Sequence[str]) -> bool:
     """Whether the last stop cannot be a sentence's end."""
     return len(words) > 1 and words[-1] == "." and words[-2] in _NEVER_LAST
+
+
+def _is_unsure_end(part: Document, end: int) -> bool:
+    """As in "the U.N. Office for Refugees", where a capital need not start a sentence."""
+    if not 1 < end < len(part.tokens):
+        return False
+    before, following = part.tokens[end - 2], part.tokens[end]
+    if not before.word.endswith(".") or "\n" in part.text[before.end : following.start]:
+        return False
+    return (
+        before.word.count(".") > 1
+        and part.text[following.start].isupper()
+        and grammar.is_nominal(following.word)
+    )
 
 
 def _is_caption(part: Document, names: Sequence[bool], start: int, end: int) -> bool:

@@ -18,8 +18,8 @@ from summ_core.search.copying.passages import Passages
 
 _FEWEST_PLANS = 8  # kept after each sentence
 # A far sentence leans on more that the summary lacks, so each token passed over costs a little.
-_SKIP_COST = 0.01
-_SMOOTHING = 25  # words; more of it favours longer summaries. Both were chosen on validation.
+_SKIP_COST = 0.006
+_SMOOTHING = 30  # words; more of it favours longer summaries. Both were chosen on validation.
 
 
 class _Plan(NamedTuple):
