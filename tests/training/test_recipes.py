@@ -3,7 +3,7 @@ import torch
 
 from summ_core import SummscopeError
 from summ_core.locations import RECIPES
-from summ_core.training.recipe import find_recipe, read_recipe
+from summ_core.training.recipe import find_recipe, read_recipe, with_inherited
 from summ_core.training.run import open_run
 from tests.tiny import FIXTURES
 
@@ -40,3 +40,9 @@ def test_an_impossible_recipe_gets_one_clear_line(old, new, cause, recipe_with):
     with pytest.raises(SummscopeError, match=cause) as refusal:
         recipe_with({old: new})
     assert "\n" not in str(refusal.value)
+
+
+def test_a_model_fine_tuned_from_headline_is_free_to_write_as_its_corpus_does():
+    values = with_inherited({"start_from": "headline"})
+    assert values["reading"] == {"max_tokens": 80, "first_sentence": True}
+    assert "whole_phrases" not in values["search"]
