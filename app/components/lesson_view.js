@@ -2,7 +2,7 @@
 export default function ({ data, parentElement, setStateValue }) {
   const root = parentElement.querySelector(".root") ?? parentElement.appendChild(h("div.root"));
   const { lesson, answer, drawn, comparesOnly } = data;
-  if (comparesOnly) return root.replaceChildren(h("div.lesson", sideBySide(lesson, drawn)));
+  if (comparesOnly) return root.replaceChildren(h("div.lesson", sideBySide(lesson, drawn, true)));
   if (root.view?.lesson.name !== lesson.name) {
     const onanswer = (number) => setStateValue("answer", { [lesson.name]: number });
     root.view = new LessonView(root, lesson, { answer, onanswer });

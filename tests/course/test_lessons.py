@@ -18,6 +18,19 @@ def traces(name, own_text=None):
     return [summ_core.Trace.from_dict(side["trace"]) for side in sides]
 
 
+def invented(trace):
+    words = (word.lower() for word in trace.summary_tokens)
+    return [word for word in words if word[:4] not in trace.text.lower()]
+
+
+def test_without_attention_the_details_are_made_up():
+    without, with_it = traces("no-attention")
+    assert "sunken" in invented(without)
+    assert "ferry" in without.summary
+    assert ["passengers" in x.summary for x in (without, with_it)] == [False, True]
+    assert not invented(with_it)
+
+
 def test_attention_finds_the_word_that_is_written():
     trace, _ = traces("attention")
     assert trace.summary_tokens[-1] == "budget"

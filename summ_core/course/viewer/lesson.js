@@ -66,13 +66,14 @@ function hasFormOf(tokens, word) {
   return tokens.some((token) => token.toLowerCase().startsWith(word.toLowerCase().slice(0, 4)));
 }
 
-function sideBySide(lesson, { sides }) {
+/** `notes` are for a student's own text, which may be cut short or not be English. */
+function sideBySide(lesson, { sides }, notes = false) {
   const traces = sides.map((side) => side.trace);
   const tallies = traces.map((trace) => largest(trace.coverage?.at(-1) ?? []));
   const scales = { attention: 1, coverage: Math.max(1, ...tallies) }; // the same on both sides
   const columns = sides.map(({ label, panel, pinned, figure, trace }, side) => {
     const root = h("div");
-    const options = { panels: [panel], card: false, notes: false, scales, pinned };
+    const options = { panels: [panel], card: false, notes, scales, pinned };
     const viewer = new Viewer(root, trace, options);
     const [failure, find] = FAILURES[lesson.marks] ?? [];
     const marked = find && !(lesson.marks === "differs" && side) ? find(trace, traces[1 - side]) : [];
