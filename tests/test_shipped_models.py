@@ -133,9 +133,9 @@ def test_the_checkpoints_fit_their_budget():
     assert all(size(name) <= 2e6 for name in TRAINED if name in STUDIED)
 
 
-def f1_scores(name, corpora, data):
+def f1_scores(name, corpora, data, limit=None):
     (path,) = find_files(corpora, [f"{data}.jsonl*"])
-    scores = evaluate(summ_core.load(name), read_corpus(path))
+    scores = evaluate(summ_core.load(name), read_corpus(path)[:limit])
     return tuple(map(scores.mean, ROUGES))
 
 
@@ -144,7 +144,7 @@ def f1_scores(name, corpora, data):
 def test_a_card_s_validation_scores_repeat(name, corpora):
     (score,) = (s for s in read_card(CHECKPOINTS / name).scores if s.data.endswith("validation"))
     expected = (score.rouge1, score.rouge2, score.rougeL)
-    assert f1_scores(name, corpora, score.data) == pytest.approx(expected, abs=0.05)
+    assert f1_scores(name, corpora, score.data, score.examples) == pytest.approx(expected, abs=0.05)
 
 
 @pytest.mark.slow

@@ -68,18 +68,18 @@ def search(attention: str, documents: str, source: str = str(workload.SOURCE)) -
 
 def summarize(name: str, example: str) -> Job:
     model = summ_core.load(name)
-    return lambda: model.summarize(EXAMPLES[example].text)
+    return lambda: model.summarize(EXAMPLES[example].text, copy_constraint=False)
 
 
 def explain(name: str, example: str) -> Job:
     model = summ_core.load(name)
-    return lambda: model.explain(EXAMPLES[example].text)
+    return lambda: model.explain(EXAMPLES[example].text, copy_constraint=False)
 
 
 def trace(name: str, example: str) -> Job:
     """The trace and gate saliency of a candidate already found: the runner-up, which is new."""
     model = summ_core.load(name)
-    found = model.explain(EXAMPLES[example].text)
+    found = model.explain(EXAMPLES[example].text, copy_constraint=False)
     return lambda: model.replay(found, candidate=1)
 
 

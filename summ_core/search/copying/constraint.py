@@ -102,6 +102,6 @@ class CopyConstraint:
 def _stack(tables: Sequence[np.ndarray], padding: int) -> Tensor:
     shape = np.max([table.shape for table in tables], 0)
     stacked = np.full((len(tables), *shape), padding, tables[0].dtype)
-    for row, table in enumerate(tables):
-        stacked[row, *map(slice, table.shape)] = table
+    for padded, table in zip(stacked, tables, strict=True):
+        padded[tuple(slice(size) for size in table.shape)] = table
     return torch.from_numpy(stacked)

@@ -44,7 +44,7 @@ class Passages:
         """
         is_real = self.positions >= 0
         is_visible = (visible[self.positions] | ~is_real).all(1)
-        opens = ~self.needs.any(1)
+        opens = self.needs.sum(1) == 0
         follows = self.follows & is_visible if (opens & is_visible).any() else self.follows
         for wish in (is_visible, self.opens, is_real.sum(1) < max_length):
             opens = opens & wish if (opens & wish).any() else opens
