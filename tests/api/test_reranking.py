@@ -9,17 +9,19 @@ TEXT = "The council said on Friday that the city museum will close for six days 
 
 
 def test_mmi_ranks_by_both_directions_and_length():
+    # The reverse model must know every word: a given word that it lacks pays for its letters.
+    text = TEXT.replace("repairs", "work")
     model, reverse = summ_core.load("s2s-att-pointer"), summ_core.load(REVERSE_MODEL)
-    before = model.summarize(TEXT, n_best=12).candidates
+    before = model.summarize(text, n_best=12).candidates
     settings = {"mmi_weight": 0.7, "mmi_length_weight": 0.25}
-    after = model.summarize(TEXT, n_best=12, **settings).candidates
+    after = model.summarize(text, n_best=12, **settings).candidates
     for each in after:
         assert each.text == before[each.first_rank].text
-        backwards = reverse.explain(each.text, summary=TEXT).candidates[0].log_prob
+        backwards = reverse.explain(each.text, summary=text).candidates[0].log_prob
         expected = each.log_prob + 0.7 * backwards + 0.25 * len(each.words)
         assert each.score == pytest.approx(expected, abs=1e-3)
     assert [each.score for each in after] == sorted((each.score for each in after), reverse=True)
-    assert model.summarize(TEXT, **settings).text == after[0].text
+    assert model.summarize(text, **settings).text == after[0].text
 
 
 def test_the_reverse_model_prefers_a_sentence_s_own_headline():

@@ -101,7 +101,7 @@ def test_importance_bias_reads_the_word_and_its_sentence():
     model, rule = tiny_model(), ImportanceBias(tiny_blueprint())
     encoding = model.encode(tiny_batch(model, [1])[0]).encoding
     chances = torch.tensor([[0.2, 0.5, 0.77]])
-    prepared = rule.prepare(encoding.adding(importance=chances.logit()))
+    prepared = rule.prepare(encoding.adding(importance_logits=chances.logit()))
     scores, *_ = rule(torch.zeros(1, 1, 3), RuleInput(None, torch.zeros(1, 1, 6), None, prepared))
     assert_close(scores[0], 0.5 * chances.log() + 0.5 * log(0.49 + 0.01))
 
@@ -109,8 +109,8 @@ def test_importance_bias_reads_the_word_and_its_sentence():
 def test_important_words_are_those_in_a_pair_that_the_summary_has():
     # "a ferry left ." uses the first three words.
     right = torch.tensor([[20.0] * 3 + [-20.0] * 6])
-    assert selection(loss_input(2, importance=right)).mean() < 1e-6
-    assert selection(loss_input(2, importance=right.roll(1))).mean().item() == pytest.approx(
+    assert selection(loss_input(2, importance_logits=right)).mean() < 1e-6
+    assert selection(loss_input(2, importance_logits=right.roll(1))).mean().item() == pytest.approx(
         2 * 20 / 9
     )
 
