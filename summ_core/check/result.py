@@ -44,7 +44,7 @@ class CheckedSentence:
 
 @dataclass(frozen=True, repr=False)
 class Check:
-    """Where a summary may go wrong: a pointer for a reader, and not a verdict."""
+    """Where a summary may go wrong: a hint for a reader, and not a verdict."""
 
     KINDS: ClassVar[dict[str, str]] = KINDS  # each kind of finding, and its label
 

@@ -13,9 +13,9 @@ EXAMPLE = EXAMPLES["flood"]
 
 
 def test_three_models_side_by_side_on_one_scale(page, address):
-    names = ["article", "headline", "lead-3"]
+    names = ["article-base", "headline-base", "lead-3"]  # the first two write freely
     traces = [summ_core.load(name).explain(EXAMPLES["ferry"].text) for name in names]
-    page.goto(f"{address}/compare?example=ferry")
+    page.goto(f"{address}/compare?example=ferry&column={'&column='.join(names)}")
     expect(page.locator(".summary")).to_have_text([trace.summary for trace in traces])
     novel = [t for t, new in zip(traces[1].summary_tokens, traces[1].novel, strict=True) if new]
     expect(page.locator(".st-key-compare-1 .summary .novel")).to_have_text(novel)

@@ -43,7 +43,7 @@ class LessonView {
       choice.classList.toggle("right", number === lesson.answer);
       choice.classList.toggle("wrong", number === answer && number !== lesson.answer);
     });
-    this.verdict.replaceChildren(h("b", answer === lesson.answer ? "Yes. " : "Not quite. "), lesson.explanation);
+    this.verdict.replaceChildren(h("b", answer === lesson.answer ? "Correct. " : "Not quite. "), lesson.explanation);
     if (!drawn) return this.outcome.replaceChildren(h("p.aside", "Running the models…"));
     this.outcome.replaceChildren(
       sideBySide(lesson, drawn),

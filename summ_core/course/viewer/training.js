@@ -23,7 +23,7 @@ function trainingSlider({ source_tokens: source, summary_tokens: summary, snapsh
   }
   slider.oninput = draw;
   draw();
-  const about = "Each column shows where a tiny model looks, for one word of a correct headline. It can also copy words, as the next step explains.";
+  const about = "This is a smaller model. Along the top is a correct headline, down the side is the text, and darker means more attention. <unk> is a word that it doesn't know.";
   return h(
     "section.training",
     h("div", h("h3", "Drag to watch a model learn"), slider, seen, h("p.aside", "Left to itself, it writes:"), written, h("p.aside", about)),

@@ -47,7 +47,7 @@ class Doubts {
     const mild = rowsOf(check.sentences.filter((sentence) => !sentence.doubtful));
     const more = mild.length ? ` · ${mild.length} mild ${mild.length === 1 ? "finding" : "findings"}` : "";
     const title = h("b", doubtful.length ? count : "Nothing doubtful found");
-    const head = h("summary", title, `${more} · support ${check.score.toFixed(2)} · a pointer, not a verdict`);
+    const head = h("summary", title, `${more} · support from the text ${check.score.toFixed(2)} · a hint, not a verdict`);
     this.node = h("div.doubts", h("details", head, ...mild, h("p.muted", check.caveat)), ...rowsOf(doubtful));
   }
 }
