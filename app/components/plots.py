@@ -5,7 +5,7 @@ import re
 import plotly.graph_objects as go
 import streamlit as st
 
-from app.figures.style import plain
+from app.figures.style import TOOLBAR, plain
 
 
 def show_figure(figure: go.Figure, name: str, key: str = "") -> None:
@@ -15,7 +15,7 @@ def show_figure(figure: go.Figure, name: str, key: str = "") -> None:
         "font": {"size": 13, "weight": 400},
         "y": 1,
         "yanchor": "top",
-        "pad": {"t": 6},
+        "pad": {"t": TOOLBAR + 4},
     }
     figure.update_layout(title=title if figure.layout.title.text is None else {})
     config = {

@@ -12,7 +12,7 @@ Hue = tuple[int, int, int]
 # Okabe and Ito's colours, which stay apart under colour blindness, then the same with dashes.
 _COLOURS = ("#2f86e0", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#8a8f98")
 LINES = [{"color": c, "dash": dash} for dash in ("solid", "dash", "dot") for c in _COLOURS]
-_TOOLBAR = 24  # pixels; on a narrow page it would cover the legend
+TOOLBAR = 24  # pixels; on a narrow page it would cover the title
 
 
 def colour(hue: Hue, opacity: float = 1) -> str:
@@ -41,6 +41,6 @@ def word_axis(labels: Sequence[str], **options: Any) -> dict[str, Any]:
 
 def finished(figure: go.Figure, height: int) -> go.Figure:
     legend = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"}
-    margin = {"l": 10, "r": 10, "t": 40 + _TOOLBAR, "b": 10}
-    figure.update_layout(height=height + _TOOLBAR, margin=margin, legend=legend)
+    margin = {"l": 10, "r": 10, "t": 56 + TOOLBAR, "b": 10}
+    figure.update_layout(height=height + TOOLBAR, margin=margin, legend=legend)
     return figure.update_xaxes(automargin=True).update_yaxes(automargin=True)

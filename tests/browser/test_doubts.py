@@ -31,10 +31,10 @@ def test_a_pasted_summary_is_a_column_whose_error_leads_to_its_evidence(page, ad
 
 
 def test_a_finding_opens_inspect_on_its_word_with_the_alternatives(page, address):
-    model = summ_core.load("C00000")  # without a pointer, it gets names wrong
-    trace = model.explain(EXAMPLES["ferry"].text)
+    model = summ_core.load("C00000")  # it sends off the wrong player
+    trace = model.explain(EXAMPLES["football"].text)
     finding = next(x for x in trace.check["sentences"] if x["doubtful"])["findings"][0]
-    page.goto(f"{address}/?{urlencode({'model': model.name})}")
+    page.goto(f"{address}/?{urlencode({'model': model.name, 'example': 'football'})}")
     expect(page.locator(".doubts > .finding").first).to_contain_text(finding["message"])
     page.locator(".doubts > .finding").first.click()
     expect(page).to_have_url(re.compile("/inspect"))
