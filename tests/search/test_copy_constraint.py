@@ -82,6 +82,12 @@ def test_a_tiny_text_is_its_own_summary_without_the_constraint_too(variant, text
     assert long.text == model.summarize(TEXT, copy_constraint=False, min_length=3).text
 
 
+def test_a_hidden_lead_stays_out_though_every_other_sentence_leans_on_it():
+    lead = "Mayor Ann Holt opened a new bridge over the river in Karsholm on Monday morning."
+    text = f"{lead} She said that the work had taken three years. She thanked all the builders."
+    assert summarizer().explain(text, hide=[1]).summary.startswith("She said that the work")
+
+
 def test_a_hidden_word_takes_its_sentence_out():
     trace = summarizer().explain(TEXT, hide=[1])
     assert "storm" not in trace.summary

@@ -44,11 +44,14 @@ class Passages:
         """
         is_real = self.positions >= 0
         is_visible = (visible[self.positions] | ~is_real).all(1)
-        opens = self.needs.sum(1) == 0
-        follows = self.follows & is_visible if (opens & is_visible).any() else self.follows
+        needs = self.needs
+        if needs[is_visible].any(1).all():  # all lean on hidden words, so the first is excused
+            needs = needs & ~needs[is_visible.argmax()]
+        opens = needs.sum(1) == 0
+        follows = self.follows & is_visible if is_visible.any() else self.follows
         for wish in (is_visible, self.opens, is_real.sum(1) < max_length):
             opens = opens & wish if (opens & wish).any() else opens
-        return replace(self, opens=opens, follows=follows)
+        return replace(self, needs=needs, opens=opens, follows=follows)
 
     def locate(self, actions: Sequence[int], copy_ids: Sequence[int]) -> list[int] | None:
         """The source position of each action, or None if no run of passages starts that way."""
