@@ -27,7 +27,7 @@ class Visit:
     work: Work = field(default_factory=Work)
     id: str = field(default_factory=lambda: uuid4().hex)
     is_restored: bool = False
-    has_run: bool = False
+    runs: int = 0  # begun, since a click can cut one short
     page: str | None = None
     has_moved: bool = False  # this run is the first on its page
     problems: list[str] = field(default_factory=list)  # of the link; shown once
@@ -51,6 +51,7 @@ def current() -> Work:
 def open_workspace(page: str) -> None:
     notice_new_files()
     now = visit()
+    now.runs += 1
     now.has_moved, now.page = now.page != page, page
     # Showing an example meanwhile would waste a search, and say that the text is lost.
     waits = not now.is_restored and now.opened_with.get("example") == [OWN_TEXT]
@@ -76,9 +77,8 @@ def write_url(page: str) -> None:
     now, url = visit(), st.query_params
     link, shown = now.work.link(page), {name: url.get_all(name) for name in url}
     # On the first run, the tab's script is not yet there to keep this out of the history.
-    if link != shown and now.has_run:
+    if link != shown and now.runs > 1:
         url.from_dict(link)
-    now.has_run = True
 
 
 def mirror(name: str) -> dict[str, Any]:

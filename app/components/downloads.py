@@ -40,7 +40,10 @@ def table_buttons(table: Callable[[], Table], name: str) -> None:
 
 
 def as_csv(frame: pd.DataFrame, places: dict[str, int]) -> bytes:
-    cells = frame.round(places).astype(object).where(frame.notna(), None)
+    cells = frame.astype(object)
+    for column in places.keys() & set(frame):  # pandas' own rounding can differ from what is shown
+        cells[column] = [round(float(value), places[column]) for value in frame[column]]
+    cells = cells.astype(object).where(frame.notna(), None)
     rows = [dict(zip(frame, row, strict=True)) for row in cells.to_numpy()]
     return write_table(Table("figures", list(frame), rows))
 

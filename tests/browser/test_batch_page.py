@@ -42,6 +42,11 @@ def test_planted_errors_come_first_and_one_opens(page, address):
 
 def test_a_models_row_opens_in_inspect_from_the_table(page, address):
     page.goto(f"{address}/batch")
+    upload(page, "broken.xlsx", b"PK\x03\x04 no workbook")
+    error = page.get_by_test_id("stAlert").filter(has_text="broken.xlsx")
+    expect(error).to_be_visible()
+    page.get_by_role("button", name="Remove broken.xlsx").click()
+    expect(error).to_have_count(0)
     rows = [{"id": 1, "Body": ""}, {"id": 2, "Body": ROWS[0]["text"]}]
     upload(page, "news.csv", as_csv(rows, ";"))
     expect(page.get_by_text("news.csv: 2 rows")).to_be_visible()

@@ -97,7 +97,7 @@ def test_exports_hold_the_trace_and_the_page_hovers_offline(page, address, trace
 
 
 def test_awkward_text_stays_text_and_survives_a_page_change(page, address, tmp_path):
-    page.goto(f"{address}/?model=headline&beam_size=2")
+    page.goto(f"{address}/?model=headline-base&beam_size=2")
     paste(page, AWKWARD)
     expect(page.locator(".article")).to_have_text(AWKWARD)
     opening = "$5 and $6 🎉 said <script>"
@@ -106,7 +106,7 @@ def test_awkward_text_stays_text_and_survives_a_page_change(page, address, tmp_p
         settle(page)
         expect(page.locator(".source").first).to_contain_text(opening)
     expect(page.locator(".candidate")).to_have_count(2)
-    assert "model=headline" in page.url
+    assert "model=headline-base" in page.url
     assert "Tickets" not in page.url
     page.get_by_text("Selective gate", exact=True).click()
     expect(page.locator(".x2tick text").nth(2)).to_have_text("$")

@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.actions import PASTED, download, paste, settle
@@ -14,6 +15,7 @@ def go(page, title):
     settle(page)
 
 
+@pytest.mark.slow
 def test_a_reload_on_every_page_keeps_the_work(page, address):
     page.goto(f"{address}/?model=seass&beam_size=3")
     paste(page, PASTED)
@@ -44,7 +46,7 @@ def test_a_reload_on_every_page_keeps_the_work(page, address):
 
 def test_text_survives_a_click_at_once_and_escape_and_back_takes_one_press(page, address):
     page.goto(f"{address}/?model=seass")
-    expect(page.locator(".summary")).not_to_be_empty()
+    expect(page.get_by_test_id("stMetric")).to_have_count(3)
     page.get_by_role("textbox", name="Article").fill(PASTED)
     page.get_by_role("link", name="Inspect").click(delay=0)
     expect(page.locator(".source").first).to_contain_text(OPENING)
@@ -56,6 +58,7 @@ def test_text_survives_a_click_at_once_and_escape_and_back_takes_one_press(page,
     settle(page)
     page.go_back()
     expect(page.locator(".article")).to_contain_text("Ten owls left")
+    expect(page.get_by_role("textbox", name="Reference summary")).to_be_empty()  # not the ferry's
 
 
 def test_a_double_click_removes_one_column_and_an_unknown_model_is_named(page, address):

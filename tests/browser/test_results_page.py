@@ -1,5 +1,6 @@
 """The Results page on an owner's own study, whose rows are tiny models."""
 
+import codecs
 import csv
 import re
 import shlex
@@ -49,18 +50,19 @@ def select_row(page, number):
 def test_a_table_downloads_and_its_rows_open_in_compare(page, own_app, study):
     (results,) = summ_core.load_results(study)
     page.goto(f"{own_app}/results?study=own-study&test=greedy")
-    table = (
-        download(page, page.get_by_role("button", name="CSV", exact=True)).read_text().splitlines()
-    )
-    assert [(row["Model"], row["ROUGE-1"]) for row in csv.DictReader(table)] == [
-        (row["model"], f"{row['rouge1']:.2f}") for row in results.rows("greedy")
+    saved = download(page, page.get_by_role("button", name="CSV", exact=True))
+    assert saved.read_bytes().startswith(codecs.BOM_UTF8)
+    table = saved.read_text("utf-8-sig").splitlines()
+    assert [(row["Model"], float(row["ROUGE-1"])) for row in csv.DictReader(table)] == [
+        (row["model"], round(row["rouge1"], 2)) for row in results.rows("greedy")
     ]
     assert r"\toprule" in download(page, page.get_by_role("button", name="LaTeX")).read_text()
     settle(page)
     select_row(page, 0)
     select_row(page, 2)
     page.get_by_role("button", name="Compare the selected").click()
-    expect(page).to_have_url(re.compile("compare.*column=own%2FC00000&column=own%2Fcovered"))
+    greedy = [f"column=own%2F{name}[^&]*beam_size%3D1" for name in ("C00000", "covered")]
+    expect(page).to_have_url(re.compile("compare.*" + ".*".join(greedy)))
     expect(page.locator(".summary")).to_have_count(2)
 
 
