@@ -3,6 +3,7 @@
 import csv
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 import summ_core
@@ -40,6 +41,7 @@ def test_planted_errors_come_first_and_one_opens(page, address):
     expect(page.get_by_text("labelled wrong")).to_be_visible()
 
 
+@pytest.mark.slow
 def test_a_models_row_opens_in_inspect_from_the_table(page, address):
     page.goto(f"{address}/batch")
     upload(page, "broken.xlsx", b"PK\x03\x04 no workbook")

@@ -80,6 +80,7 @@ def test_hover_keys_pin_and_candidates_follow_the_trace(page, address, trace):
     assert_hover_works(page, second, len(second.summary_tokens) - 3)
 
 
+@pytest.mark.slow
 def test_exports_hold_the_trace_and_the_page_hovers_offline(page, address, trace, tmp_path):
     page.goto(f"{address}/inspect?example=flood")
     stored = json.loads(download(page, page.get_by_role("button", name="JSON")).read_bytes())

@@ -7,6 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 
 import summ_core
@@ -36,6 +37,7 @@ def test_an_upload_is_summarized_and_a_bad_one_loses_nothing(page, address):
     expect(page.locator(".summary")).to_have_text(whole.split("\n\n")[1])
 
 
+@pytest.mark.slow
 def test_the_tutorial_ends_with_a_fine_tuned_model_in_compare(page, tmp_path):
     shutil.copytree(ROOT / "docs", tmp_path / "docs")
     *commands, app = re.findall(r"```sh\n(.*)\n```", (ROOT / "docs/tutorial.md").read_text())

@@ -67,6 +67,7 @@ def test_text_shows_literally_and_bad_text_gets_a_message(page, address):
 
 
 @pytest.mark.parametrize("start", ["", "compare", "what-if"])
+@pytest.mark.slow
 def test_the_example_and_the_settings_survive_leaving_a_page_untouched(start, page, address):
     page.goto(f"{address}/{start}?example=fossil&model=headline&beam_size=2&min_length=12")
     expect(page.locator(".summary").first).not_to_be_empty()

@@ -60,6 +60,7 @@ def test_a_stopped_run_resumes_to_the_same_weights_and_the_seed_matters(recipe_w
     assert weights(tmp_path / "other") != weights(tmp_path / "whole")
 
 
+@pytest.mark.slow
 def test_a_killed_process_resumes_to_the_same_weights(recipe_with, tmp_path):
     train(recipe_with({"save_every = 3": "save_every = 1"}), tmp_path / "whole")
     out = tmp_path / "killed"
