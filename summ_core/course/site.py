@@ -7,11 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from summ_core.course.lessons import Lesson, list_lessons
+from summ_core.explain.page import VIEWER, assets
 from summ_core.metrics.rouge import ROUGES
 from summ_core.studies.analysis import Results, load_results
 
 _HERE = Path(__file__).parent
-_VIEWERS = (_HERE.parent / "explain" / "viewer", _HERE / "viewer")
+_VIEWERS = (VIEWER, _HERE / "viewer")
 
 _PAGE = """<!doctype html>
 <html lang="en">
@@ -46,19 +47,14 @@ def course_page() -> str:
         for lesson in list_lessons()
     ]
     data = json.dumps(steps, separators=(",", ":")).replace("<", "\\u003c")
-    body = _COURSE.format(steps=data, js=_assets(".js", *_VIEWERS, _HERE))
-    return _PAGE.format(title="Learn", css=_assets(".css", *_VIEWERS, _HERE), body=body)
+    body = _COURSE.format(steps=data, js=assets(".js", *_VIEWERS, _HERE))
+    return _PAGE.format(title="Learn", css=assets(".css", *_VIEWERS, _HERE), body=body)
 
 
 def results_page() -> str:
     studies = sorted(load_results(), key=lambda study: not study.published())
     body = _RESULTS.format(studies="\n".join(map(_study_section, studies)))
-    return _PAGE.format(title="Results", css=_assets(".css", _HERE), body=body)
-
-
-def _assets(suffix: str, *folders: Path) -> str:
-    paths = (path for folder in folders for path in sorted(folder.glob(f"*{suffix}")))
-    return "\n".join(path.read_text(encoding="utf-8") for path in paths)
+    return _PAGE.format(title="Results", css=assets(".css", _HERE), body=body)
 
 
 def _command(lesson: Lesson) -> str:

@@ -5,7 +5,7 @@ from html import escape
 from pathlib import Path
 from typing import Any
 
-_VIEWER = Path(__file__).with_name("viewer")
+VIEWER = Path(__file__).with_name("viewer")
 
 _PAGE = """<!doctype html>
 <html lang="en">
@@ -34,10 +34,11 @@ new Viewer(document.querySelector("main"), trace, {options});
 def offline_page(model: str, trace: dict[str, Any], pinned: int | None, method: str | None) -> str:
     data = json.dumps(trace).replace("<", "\\u003c")  # so that no text can close the script
     options = json.dumps({"notes": True, "pinned": pinned, "method": method}).replace("<", "")
-    return _PAGE.format(
-        options=options, model=escape(model), css=_joined("*.css"), js=_joined("*.js"), trace=data
-    )
+    css, js = assets(".css", VIEWER), assets(".js", VIEWER)
+    return _PAGE.format(options=options, model=escape(model), css=css, js=js, trace=data)
 
 
-def _joined(pattern: str) -> str:
-    return "\n".join(path.read_text(encoding="utf-8") for path in sorted(_VIEWER.glob(pattern)))
+def assets(suffix: str, *folders: Path) -> str:
+    """The folders' styles or scripts as one text, to put inside a page."""
+    paths = (path for folder in folders for path in sorted(folder.glob(f"*{suffix}")))
+    return "\n".join(path.read_text(encoding="utf-8") for path in paths)
