@@ -16,12 +16,12 @@ from summ_core.check.lexicon import (
     is_verb_like,
     root,
     stem_set,
-    word_set,
 )
 from summ_core.check.mentions import is_in_text, kind_of, mentions
 from summ_core.check.passage import MOST_PLACES, Passage
 from summ_core.check.referents import PERSONAL, STANDS_FOR, is_verb, person_in, subject_of
 from summ_core.check.support import Sign
+from summ_core.text.english import word_set
 
 _ABOVE = word_set("over than least above")
 _ROUGHLY = _ABOVE | word_set("about around nearly almost roughly approximately some under to")

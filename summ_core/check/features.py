@@ -6,7 +6,7 @@ from math import log, log2
 
 from summ_core.check.alignment import Aligned
 from summ_core.check.facts import wrong_facts, wrong_units
-from summ_core.check.lexicon import LIGHT, word_set
+from summ_core.check.lexicon import LIGHT
 from summ_core.check.mentions import mentions
 from summ_core.check.passage import MOST_PLACES, Passage
 from summ_core.check.pronouns import pronoun_faults
@@ -14,6 +14,7 @@ from summ_core.check.qualifiers import added_negations, dropped_qualifiers, oppo
 from summ_core.check.seams import seams, swapped_roles
 from summ_core.check.support import Sign
 from summ_core.check.unsourced import new_words, unsourced
+from summ_core.text.english import word_set
 
 _FINDERS = (
     dropped_qualifiers,

@@ -4,11 +4,7 @@ import re
 import unicodedata
 from functools import cache, lru_cache
 
-from summ_core.text.english import FUNCTION_WORDS
-
-
-def word_set(words: str) -> frozenset[str]:
-    return frozenset(words.split())
+from summ_core.text.english import FUNCTION_WORDS, word_set
 
 
 def _groups(text: str) -> list[list[str]]:

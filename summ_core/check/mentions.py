@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from summ_core.check.alignment import Aligned
-from summ_core.check.lexicon import DAYS, LIGHT, MONTHS, ROLES, stem, stem_set, word_set
+from summ_core.check.lexicon import DAYS, LIGHT, MONTHS, ROLES, stem, stem_set
 from summ_core.check.passage import Passage, Term
+from summ_core.text.english import word_set
 from summ_core.text.tokens import UNKNOWN_WORD
 
 _ALSO_VERBS = word_set("march marched marches marching may")

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby, pairwise
 
-from summ_core.check.lexicon import CALENDAR, ROLES, root, stem, word_set
+from summ_core.check.lexicon import CALENDAR, ROLES, root, stem
 from summ_core.check.result import Span
 from summ_core.text.document import read_document
-from summ_core.text.english import FUNCTION_WORDS, common_words
+from summ_core.text.english import FUNCTION_WORDS, common_words, word_set
 from summ_core.text.tidying import tidy
 from summ_core.text.tokens import UNKNOWN_WORD, Token, is_word
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from summ_core.check.alignment import Aligned
-from summ_core.check.lexicon import ANYONE, word_set
+from summ_core.check.lexicon import ANYONE
 from summ_core.check.referents import (
     PERSONAL,
     STANDS_FOR,
@@ -13,6 +13,7 @@ from summ_core.check.referents import (
     subject_of,
 )
 from summ_core.check.support import Sign
+from summ_core.text.english import word_set
 
 _EMPTY_IT = word_set("that to whether if how why when who")
 _REMEMBERED = 200  # words of the summary

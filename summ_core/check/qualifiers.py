@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from summ_core.check.alignment import Aligned
-from summ_core.check.lexicon import opposites, stem_set, word_set
+from summ_core.check.lexicon import opposites, stem_set
 from summ_core.check.passage import Passage
 from summ_core.check.referents import is_verb
 from summ_core.check.support import Sign
+from summ_core.text.english import word_set
 
 _NOT = (
     r"(?:not|n't)(?! (?:only|just|least|until)\b)|never|neither|nor|nobody|none|nothing|without"

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-from summ_core.check.lexicon import ANYONE, ROLES, is_verb_like, word_set
+from summ_core.check.lexicon import ANYONE, ROLES, is_verb_like
 from summ_core.check.passage import Passage
+from summ_core.text.english import word_set
 
 STANDS_FOR = {
     word: forms.split()[0]

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from summ_core.check.alignment import Aligned
-from summ_core.check.lexicon import ANYONE, AUXILIARIES, stem_set, word_set
+from summ_core.check.lexicon import ANYONE, AUXILIARIES, stem_set
 from summ_core.check.passage import Passage
 from summ_core.check.referents import (
     PERSONAL,
@@ -15,6 +15,7 @@ from summ_core.check.referents import (
     subject_of,
 )
 from summ_core.check.support import Sign
+from summ_core.text.english import word_set
 
 _RELATIVES = word_set("who which that")
 _CONJUNCTIONS = word_set("and but or then")

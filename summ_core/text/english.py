@@ -9,6 +9,11 @@ import pycld2
 _NOT_LETTERS = re.compile(r"[\W\d_]+")
 _CHARACTERS_JUDGED = 3000
 
+
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
 FUNCTION_WORDS = frozenset(
     """
     a an the this that these those some any each every all both no other another such same own

@@ -4,53 +4,52 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise, takewhile
 
 from summ_core.text.document import QUOTES, STOPS
+from summ_core.text.english import word_set
 from summ_core.text.news import DAYS, REPORTS
 from summ_core.text.tokens import is_word
 
 START = -1
 
 
-def _set(words: str) -> frozenset[str]:
-    return frozenset(words.split())
-
-
-_PAUSES = _set(", -- : ; ( )")
-_JOINS = _set("but and")
-_SPARE = QUOTES | _set("a an the also now currently nonetheless")
-_HOURS = _set("morning afternoon evening night")
-_SPANS = _set(
+_PAUSES = word_set(", -- : ; ( )")
+_JOINS = word_set("but and")
+_SPARE = QUOTES | word_set("a an the also now currently nonetheless")
+_HOURS = word_set("morning afternoon evening night")
+_SPANS = word_set(
     "minutes hours day days week weeks month months year years decade decades just shortly soon"
 )
-_HELPERS = _set("is are was were has have had will would can could may might must should did does")
-_PLACES = _set("at in near")
-_OPENS_PHRASE = _PLACES | _set(
+_HELPERS = word_set(
+    "is are was were has have had will would can could may might must should did does"
+)
+_PLACES = word_set("at in near")
+_OPENS_PHRASE = _PLACES | word_set(
     "after amid as because before but despite during following when while"
 )
-_OPENS_CLAUSE = _JOINS | _set(
+_OPENS_CLAUSE = _JOINS | word_set(
     "that who which where when while after before as because if until whether"
 )
-_PREPOSITIONS = _OPENS_PHRASE | _set("of to for from with by on over under into")
-_OPENINGS = _PREPOSITIONS | _set(
+_PREPOSITIONS = _OPENS_PHRASE | word_set("of to for from with by on over under into")
+_OPENINGS = _PREPOSITIONS | word_set(
     "since although though even ever just according like unlike ahead once last today "
     "meanwhile however"
 )
 _VERBS = (_HELPERS | REPORTS - {"according"}).union(
-    _set(
+    word_set(
         "beat became began broke brought came caught drew fell fled found gave got held hit kept "
         "knew left led lost made meant met paid put ran rose sat saw seen sent set shot sold spent "
         "spoke stood struck swept thought threw took went won wrote"
     )
 )
-_NEEDS_ARTICLE = _set("few lot little most same -")
-_NAMES_A_LETTER = _set("serie vitamin hepatitis group class type plan -")
-_NO_VERBS = _set("hundred united speed seed need indeed ahmed mohammed")
-_BEFORE_NO_VERB = _HELPERS | _set("a an the - 's his her its their of to be been not most more")
-_NEVER_FIRST = _set("he she it they his her its their who which where whose that including")
+_NEEDS_ARTICLE = word_set("few lot little most same -")
+_NAMES_A_LETTER = word_set("serie vitamin hepatitis group class type plan -")
+_NO_VERBS = word_set("hundred united speed seed need indeed ahmed mohammed")
+_BEFORE_NO_VERB = _HELPERS | word_set("a an the - 's his her its their of to be been not most more")
+_NEVER_FIRST = word_set("he she it they his her its their who which where whose that including")
 _NEVER_LAST = (_PAUSES | _HELPERS | _OPENS_CLAUSE | _PREPOSITIONS - {"on", "over"}).union(
-    _set("a an the his its their or such be been not very really well")
+    word_set("a an the his its their or such be been not very really well")
 )
 # What these say is a claim, which must not be left standing as a fact.
-_CLAIMANTS = _set(
+_CLAIMANTS = word_set(
     "police prosecutor prosecutors lawyer attorney lawsuit complaint affidavit documents "
     "activists group source sources witness witnesses critics"
 )
@@ -229,7 +228,7 @@ def _spare(words: Sequence[str]) -> set[int]:
         if (
             word in DAYS
             and after not in ("'s", "and")
-            and before not in _set('by until since from of for to and "')
+            and before not in word_set('by until since from of for to and "')
         ):
             spare.update(range(place - (before == "on"), place + 1 + (after in _HOURS)))
     return spare

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from summ_core.search.copying import grammar
-from summ_core.search.copying.grammar import word_set
 from summ_core.search.copying.sentences import Sentence
 from summ_core.text.document import QUOTES
+from summ_core.text.english import word_set
 from summ_core.text.tokens import is_word
 
 _FEWEST_LEFT = 7

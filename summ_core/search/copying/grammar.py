@@ -3,12 +3,7 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
-from summ_core.text.english import FUNCTION_WORDS
-
-
-def word_set(words: str) -> frozenset[str]:
-    return frozenset(words.split())
-
+from summ_core.text.english import FUNCTION_WORDS, word_set
 
 AUXILIARIES = word_set(
     """is are was were am has have had does do did will would can ca could may might must wo shall

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from summ_core.search.copying import grammar
-from summ_core.search.copying.grammar import word_set
 from summ_core.search.copying.sentences import Sentence
+from summ_core.text.english import word_set
 from summ_core.text.tokens import is_word
 
 _FARTHEST_PERSON = 4  # sentences back

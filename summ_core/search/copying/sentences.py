@@ -9,13 +9,14 @@ from itertools import groupby, pairwise
 from summ_core.models.source import Tokenized
 from summ_core.search.copying import grammar
 from summ_core.text.document import QUOTES, STOPS, Document
+from summ_core.text.english import word_set
 from summ_core.text.tokens import is_word
 
 _FEWEST_WORDS = 5
 _LONGEST_HEADING = 12
 _LONGEST_CAPTION = 24
-_NEVER_LAST = grammar.word_set("the a an and or of , their its")
-_NOT_IN_CAPTIONS = grammar.word_set("i we you it but said")
+_NEVER_LAST = word_set("the a an and or of , their its")
+_NOT_IN_CAPTIONS = word_set("i we you it but said")
 _LONGEST_LABEL = 4  # "Pictured above:", "Read more:", or a speaker's name in a transcript
 _DATELINE = re.compile(r"(?:\S+ ){0,8}?\( (?:cnn|ap|reuters|afp)[^()]{0,20}\) (?:-- |- )?")
 _DEBRIS = re.compile(
