@@ -51,8 +51,7 @@ class ReadAgain(Encoder):
         self.second = Bidirectional(rnn, input_size + 2 * size, size)
 
     def forward(self, source: Source, inputs: Tensor) -> Encoding:
-        with torch.autocast("cpu", enabled=False):
-            first, (whole, *_) = run_padded(self.first, inputs, source.mask.sum(1) - 1)
+        first, (whole, *_) = run_padded(self.first, inputs, source.mask.sum(1) - 1)
         again = torch.cat([inputs, first, whole[:, None].expand_as(first)], -1)
         return Encoding(source, inputs, *self.second.read(source.mask, again))
 

@@ -38,9 +38,8 @@ class Bidirectional(Encoder):
         last = mask.sum(1) - 1  # [B]
         places = torch.arange(inputs.shape[1], device=inputs.device)
         mirror = torch.where(mask, last[:, None] - places, places)
-        with torch.autocast("cpu", enabled=False):  # few CPUs can run an RNN in bfloat16
-            right, right_final = run_padded(self.rightward, inputs, last)  # [B, S, D / 2]
-            left, left_final = run_padded(self.leftward, _reorder(inputs, mirror), last)
+        right, right_final = run_padded(self.rightward, inputs, last)  # [B, S, D / 2]
+        left, left_final = run_padded(self.leftward, _reorder(inputs, mirror), last)
         states = torch.cat([right, _reorder(left, mirror)], -1)
         final = tuple(torch.cat(pair, -1) for pair in zip(right_final, left_final, strict=True))
         return states, final
@@ -52,7 +51,13 @@ def _reorder(rows: Tensor, order: Tensor) -> Tensor:
 
 
 def run_padded(rnn: nn.LSTM | nn.GRU, inputs: Tensor, last: Tensor) -> tuple[Tensor, list[Tensor]]:
-    """All states, and each row's state at its own last token."""
+    """All states, and each row's state at its own last token. Never in mixed precision."""
+    # Few CPUs can run an RNN in bfloat16, and CUDA's would give float16 whatever was asked for.
+    with torch.autocast(inputs.device.type, enabled=False):
+        return _run_padded(rnn, inputs.to(cast(Tensor, rnn.weight_ih_l0).dtype), last)
+
+
+def _run_padded(rnn: nn.LSTM | nn.GRU, inputs: Tensor, last: Tensor) -> tuple[Tensor, list[Tensor]]:
     rows, size = torch.arange(len(inputs), device=inputs.device), rnn.hidden_size
     if isinstance(rnn, nn.GRU):
         states, _ = rnn(inputs)
