@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Protocol, Self, TypeVar
+from typing import Any, NamedTuple, Protocol, Self, TypeVar, runtime_checkable
 
 import torch
 from torch import Tensor, nn
@@ -118,6 +118,27 @@ class Seq2Seq(Protocol[MemoryT, StateT]):
 
     def force(self, memory: MemoryT, actions: Tensor, distributions: bool = False) -> Forced:
         """Score padded summaries by teacher forcing: [B, T], or K for each text, [B, K, T]."""
+        ...
+
+
+@runtime_checkable
+class WithHeads(Protocol):
+    """A Seq2Seq whose decoder attends to the source in several layers, or with several heads.
+
+    In `step` and `force` alike, a head in the source's `heads_off` has all its weights set to 0
+    after the softmax (Michel et al. 2019).
+    """
+
+    @property
+    def heads(self) -> tuple[int, int]:
+        """How many layers attend to the source, and how many heads each has."""
+        ...
+
+    def attention_by_head(self, memory: Any, actions: Tensor) -> Tensor:
+        """[B, layers, heads, T, S] as it is when `actions` [B, T] are forced.
+
+        What a row lacks of 1 went to the summary so far, in a model that attends to both at once.
+        """
         ...
 
 

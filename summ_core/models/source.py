@@ -6,20 +6,21 @@ that first appears at source position j, so each word has one action however oft
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Protocol
 
 import numpy as np
 import torch
 from torch import Tensor
 
+from summ_core.models.tensors import map_tensors
 from summ_core.text.tokens import fold
 from summ_core.text.vocabulary import PAD, UNKNOWN, Vocabulary
 
 
 @dataclass(frozen=True)
 class Source:
-    """A padded batch of documents. Every field is [B, S]."""
+    """A padded batch of documents. Every tensor is [B, S]."""
 
     ids: Tensor  # rows of the embedding table
     copy_ids: Tensor  # the action that writes each word
@@ -28,12 +29,17 @@ class Source:
     mask: Tensor  # true on real tokens
     visible: Tensor  # true where attention may go: the real tokens, less any that a user hid
     gate_open: Tensor  # false where a user closed the selective gate
+    heads_off: tuple[tuple[int, int], ...] = ()  # each a layer and a head that a user switched off
 
     def to(self, device: torch.device) -> "Source":
-        return Source(*(getattr(self, field.name).to(device) for field in fields(self)))
+        return map_tensors(lambda tensor: tensor.to(device), self)
 
     def repeated(self, times: int) -> "Source":
-        return Source(*(getattr(self, field.name).repeat(times, 1) for field in fields(self)))
+        return map_tensors(lambda tensor: tensor.repeat(times, 1), self)
+
+    def heads_on(self, layer: int, heads: int) -> Tensor:
+        """[heads] false for those of this layer that are switched off."""
+        return self.mask.new_tensor([(layer, head) not in self.heads_off for head in range(heads)])
 
 
 class Tokenized(Protocol):
