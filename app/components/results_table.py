@@ -21,6 +21,7 @@ _VARIETY = {
     "distinct_2grams": "Distinct pairs, %",
 }
 _METRICS = {
+    "likelihood": "Log-likelihood",
     "support": "Support",
     "doubtful": "Doubtful, %",
     "bleu": "BLEU",
@@ -83,6 +84,9 @@ def show_table(table: pd.DataFrame, key: str) -> list[str]:
     """The models whose rows are selected."""
     numbers = st.column_config.NumberColumn(format="%.2f")
     config = dict.fromkeys(table.select_dtypes("number"), numbers)
+    config[_METRICS["likelihood"]] = st.column_config.NumberColumn(
+        format="%.3f", help="Of the references, in nats a word. Nearer 0 is better."
+    )
     # The grid sizes a column by its usual text, which would cut the ends off the longest names.
     names = st.column_config.TextColumn(pinned=True, width=24 + 7 * max(map(len, table["Model"])))
     picked = st.dataframe(

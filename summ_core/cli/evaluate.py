@@ -9,7 +9,7 @@ from typing import Annotated, Any, NamedTuple, TypeVar
 from typer import Option
 
 from summ_core import processes
-from summ_core.api.catalogue import find_checkpoint, load, task_of
+from summ_core.api.catalogue import checkpoint_of, find_checkpoint, load, task_of
 from summ_core.api.function import LEAD_NAME
 from summ_core.check.accuracy import DEFAULT_ENTAILMENT
 from summ_core.checkpoint import records
@@ -19,13 +19,14 @@ from summ_core.cli.check import Entailment, EntailmentModel
 from summ_core.cli.search_options import with_search_options
 from summ_core.errors import SummscopeError
 from summ_core.evaluation import corpus
-from summ_core.evaluation.corpus import Evaluation
+from summ_core.evaluation.corpus import LIKELIHOOD, Evaluation
 from summ_core.evaluation.figures import as_text, figures, notes, paired_tests
 from summ_core.evaluation.outputs import column_outputs, file_outputs, order_note
 from summ_core.io.corpus import Example, read_corpus
 from summ_core.io.tables.reading import is_table, read_table
 from summ_core.io.tables.table import Table
 from summ_core.metrics.rouge import ROUGES
+from summ_core.search.settings import MAX_LENGTH
 from summ_core.studies.results import pick_examples
 
 _Value = TypeVar("_Value")
@@ -34,6 +35,7 @@ _Value = TypeVar("_Value")
 class _System(NamedTuple):
     name: str
     outputs: list[list[str]]  # each example's candidates
+    checkpoint: Path | None = None
 
 
 @with_search_options
@@ -56,6 +58,13 @@ def evaluate(
     max_bytes: Annotated[
         int | None, Option(min=1, help="Cut the texts to N bytes and report recall; DUC uses 75.")
     ] = None,
+    equal_length: Annotated[
+        int | None,
+        Option(min=1, max=MAX_LENGTH, help="Make models write N tokens, and cut other summaries."),
+    ] = None,
+    likelihood: Annotated[
+        bool, Option("--likelihood", help="Add the references' log-likelihood per word.")
+    ] = False,
     limit: Annotated[int | None, Option(min=1, help="Score only the first N examples.")] = None,
     only: Annotated[
         Path | None, Option(help="Score only the examples that a study's examples file names.")
@@ -79,12 +88,17 @@ def evaluate(
 ) -> None:
     """Score a model, or another system's summaries, with ROUGE, BLEU and support."""
     columns = summary_column or []
-    if record and (settings or outputs or columns or max_bytes):
+    if record and (settings or outputs or columns or max_bytes or equal_length):
         raise SummscopeError("--record scores a model as it is stored, with no other settings.")
     if record and model == LEAD_NAME:
         raise SummscopeError(f"{model} has no card to record scores in.")
     if len(columns) + bool(against and columns) > 2:
         raise SummscopeError("evaluate compares two systems; summscope check takes any number.")
+    if likelihood and (outputs or columns or not checkpoint_of(model)):
+        raise SummscopeError("--likelihood needs a model that Summscope trained, such as article.")
+    if equal_length and {"min_length", "max_length"} & set(settings):
+        raise SummscopeError("--equal-length takes the place of --min-length and --max-length.")
+    settings = settings | corpus.at_length(equal_length)
     folder = find_checkpoint(model) if record else None
     set_aside = [] if outputs else columns
     whole = read_corpus(
@@ -111,7 +125,8 @@ def evaluate(
             systems.insert(0, _from_model(model, examples, settings))
         if against and len(systems) == 1:
             systems.append(_from_model(against, examples, settings)._replace(name=against))
-        result, *others = (_scored(system, examples, max_bytes, metrics) for system in systems)
+        systems = [x._replace(outputs=corpus.cut_to(equal_length, x.outputs)) for x in systems]
+        result, *others = (_scored(x, examples, max_bytes, metrics, likelihood) for x in systems)
         report = {"model": systems[0].name, **figures(result)}
         for baseline in others:
             report["against"] = paired_tests(result, baseline)
@@ -143,7 +158,7 @@ def _from_model(model: str, examples: Sequence[Example], settings: dict[str, Any
     with options.progress_bar() as bar:
         advance = partial(bar.advance, bar.add_task("Summarizing", total=len(examples)))
         written = corpus.summarize_all(summarizer, examples, advance, **settings)
-    return _System(summarizer.name, written)
+    return _System(summarizer.name, written, checkpoint_of(model))
 
 
 def _from_file(
@@ -175,8 +190,17 @@ def _lined_up(name: str, written: list[str], examples: list[Example]) -> _System
 
 
 def _scored(
-    system: _System, examples: Sequence[Example], max_bytes: int | None, metrics: list[str]
+    system: _System,
+    examples: Sequence[Example],
+    max_bytes: int | None,
+    metrics: list[str],
+    likelihood: bool,
 ) -> Evaluation:
     with options.progress_bar() as bar:
         advance = partial(bar.advance, bar.add_task("Scoring", total=len(examples)))
-        return corpus.score_outputs(system.outputs, examples, max_bytes, metrics, advance)
+        result = corpus.score_outputs(system.outputs, examples, max_bytes, metrics, advance)
+    if not (likelihood and system.checkpoint):
+        return result
+    from summ_core.evaluation.likelihood import reference_likelihoods  # late: it loads torch
+
+    return result.adding(LIKELIHOOD, reference_likelihoods(system.checkpoint, examples))

@@ -19,6 +19,9 @@ def study(
         list[str] | None,
         Option(metavar="ROW", help="Only this row, or this further variant; repeatable."),
     ] = None,
+    score_only: Annotated[
+        bool, Option("--score-only", help="Train nothing: score the weights that are there.")
+    ] = False,
     device: options.Device = "cpu",
     threads: options.Threads = None,
 ) -> None:
@@ -33,5 +36,6 @@ def study(
         run_training(recipe, data, folder, device)
 
     tune_process(threads)
-    Runner(settings, path.stem, data, out, train, options.tell).run(only or ())
+    runner = Runner(settings, path.stem, data, out, None if score_only else train, options.tell)
+    runner.run(only or ())
     options.say(f"Saved the results. See them: summscope app --models {out}")

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from hashlib import sha256
 from statistics import fmean
 from typing import Any
@@ -17,6 +17,8 @@ from summ_core.metrics.rouge import ROUGES, rouge
 from summ_core.metrics.statistics import describe, distinct_ngrams
 from summ_core.text.document import read_document
 from summ_core.text.tokens import UNKNOWN_WORD, split_tokens
+
+LIKELIHOOD = "likelihood"
 
 _CHUNK = 256
 _HASHED_CHARACTERS = 400
@@ -45,6 +47,10 @@ class Evaluation:
         """Each figure for the whole corpus."""
         return {name: self.mean(name) for name in self.rows[0]} | self.pooled
 
+    def adding(self, name: str, column: Sequence[float]) -> "Evaluation":
+        rows = [row | {name: value} for row, value in zip(self.rows, column, strict=True)]
+        return replace(self, rows=rows, further=(*self.further, name))
+
 
 def evaluate(
     summarizer: Summarizer,
@@ -71,6 +77,21 @@ def summarize_all(
         outputs += [["\n".join(c.sentences) for c in each.candidates] or [""] for each in summaries]
         advance(len(summaries) * processes.count())
     return processes.gathered(outputs)
+
+
+def at_length(tokens: int | None) -> dict[str, Any]:
+    """The search settings under which a model writes just so many tokens."""
+    return {"min_length": tokens, "max_length": tokens, "whole_sentences": False} if tokens else {}
+
+
+def cut_to(tokens: int | None, outputs: list[list[str]]) -> list[list[str]]:
+    """For the systems that cannot be told a length, such as lead-3."""
+
+    def cut(summary: str) -> str:
+        beyond = split_tokens(summary)[tokens:]
+        return summary[: beyond[0].start].rstrip() if beyond else summary
+
+    return [list(map(cut, candidates)) for candidates in outputs] if tokens else outputs
 
 
 def score_outputs(

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from summ_core.check.result import KINDS
-from summ_core.evaluation.corpus import Evaluation
+from summ_core.evaluation.corpus import LIKELIHOOD, Evaluation
 from summ_core.metrics.rouge import ROUGES
 
 _TITLES = {"bleu": "BLEU", "bertscore": "BERTScore"}
@@ -36,7 +36,7 @@ def paired_tests(result: Evaluation, baseline: Evaluation) -> dict[str, dict[str
     from summ_core.metrics.bootstrap import paired_difference
 
     tests = {}
-    for name in tested(result.further):
+    for name in tested([name for name in result.further if name in baseline.further]):
         test = paired_difference(result.column(name), baseline.column(name))
         tests["sentence_" * (name in result.pooled) + name] = test._asdict()
     return tests
@@ -81,7 +81,8 @@ def as_text(report: dict[str, Any], further: Sequence[str], max_bytes: int | Non
         lines.append(variety.format(**report))
     for name, test in report.get("against", {}).items():
         form = "{mean:+.2f} (95%: {low:+.2f} to {high:+.2f}; p = {p_value:.3f})"
-        gain = (form.replace(".2f", ".3f") if name == "support" else form).format(**test)
+        is_small = name in ("support", LIKELIHOOD)
+        gain = (form.replace(".2f", ".3f") if is_small else form).format(**test)
         lines.append(f"Against {report['baseline']['model']}, {name}: {gain}")
     return "\n".join(lines)
 
@@ -94,6 +95,9 @@ def _further_lines(report: dict[str, Any], further: Sequence[str]) -> Iterator[s
             shares = ((kind, report[f"finding_{kind}"]) for kind in KINDS)
             found = ", ".join(f"{kind} {share:.1f}" for kind, share in shares if share)
             yield f"Findings, in % of summaries: {found}" if found else "No findings"
+        elif name == LIKELIHOOD:
+            line = "Log-likelihood of the references  {:.3f} nats a word  (95%: {:.3f} to {:.3f})"
+            yield line.format(report[name], *report["intervals"][name])
         elif name != "doubtful":
             ends = report["intervals"].get(name)
             spread = "  (95%: {:.2f} to {:.2f})".format(*ends) if ends else ""

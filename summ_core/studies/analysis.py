@@ -8,6 +8,7 @@ from statistics import fmean, median, stdev
 from typing import Any
 
 from summ_core.errors import SummscopeError
+from summ_core.evaluation.corpus import LIKELIHOOD
 from summ_core.io.corpus import find_files, read_corpus
 from summ_core.locations import CHECKPOINTS
 from summ_core.metrics.rouge import ROUGES
@@ -44,7 +45,7 @@ class Results:
             row = {"model": model, "trained_here": runs[0].seed is not None, **runs[0].traits}
             plan = self._rows.get(model)
             row["runs_as"] = (plan.model, plan.search) if plan and plan.model else (model, {})
-            row["search"] = self._test(test).search | (plan.search if plan else {})
+            row["search"] = self._test(test).search_for(plan)
             row |= kept.means | {"seconds_per_text": kept.seconds_per_text, "seeds": len(runs)}
             row["metrics"] = [name for name in kept.by_example if name not in ROUGES]
             row |= {f"{name}_interval": ends for name, ends in kept.intervals.items()}
@@ -60,7 +61,7 @@ class Results:
         from summ_core.metrics.bootstrap import paired_difference
 
         table, titles = [], {method.name: method.title for method in list_methods()}
-        for part, model, baseline in self._pairs(test):
+        for part, model, baseline in self._pairs(test, measure):
             ours = paired_difference(
                 *(self._mean_scores(m, test, measure) for m in (model, baseline))
             )
@@ -79,7 +80,7 @@ class Results:
         for index, length in enumerate(lengths):
             groups.setdefault(length + -length % width, []).append(index)
         table = []
-        for model in self._scored(test):
+        for model in self._scored(test, measure):
             scores = self._mean_scores(model, test, measure)
             for length, members in sorted(groups.items()):
                 if len(members) >= _FEWEST_IN_A_GROUP:
@@ -107,7 +108,7 @@ class Results:
 
         With the study's data folder, each also has its `text` and its `references`.
         """
-        plan, runs = self._test(test), self._scored(test)
+        plan, runs = self._test(test), self._scored(test, measure)
         if missing := [name for name in (model, baseline) if name not in runs]:
             raise SummscopeError(f"The study has no scores for {missing[0]} on {test}.")
         scores, others = (
@@ -130,9 +131,12 @@ class Results:
     def flags(self, test: str, model: str | None = None) -> str:
         """The options with which `summscope evaluate` repeats this test, or one row of it."""
         plan, search = self._test(test), self._rows[model].search if model in self._rows else {}
-        settings = plan.search | search | {"max_bytes": plan.max_bytes, "limit": plan.limit}
+        settings = plan.search | search
+        settings |= plan.model_dump(include={"max_bytes", "equal_length", "limit"})
         given = ((name, value) for name, value in settings.items() if value is not None)
         flags = [f"--{name.replace('_', '-')} {value}" for name, value in given]
+        runs = self._scored(test, LIKELIHOOD)
+        flags += ["--likelihood"] * (model in runs if model else bool(runs))
         for name, _, scorer in (request.partition(":") for request in plan.metrics):
             flag = "--entailment" if name == "support" else f"--{name}"
             flags += [f"{flag}-model {scorer}"] if scorer else [flag] * (name == "bertscore")
@@ -143,23 +147,26 @@ class Results:
             raise SummscopeError(f"The study has no test {name!r}; it has {', '.join(self.tests)}.")
         return next(test for test in self._study.tests if test.name == name)
 
-    def _scored(self, test: str) -> dict[str, list[Run]]:
+    def _scored(self, test: str, measure: str = "rouge1") -> dict[str, list[Run]]:
+        """A seed whose weights were not kept lacks any test or measure that was added later."""
         self._test(test)
         scored = {
-            model: [r for r in runs if test in r.scores] for model, runs in self._runs.items()
+            model: [r for r in runs if test in r.scores and measure in r.scores[test].by_example]
+            for model, runs in self._runs.items()
         }
         return {model: runs for model, runs in scored.items() if runs}
 
     def _mean_scores(self, model: str, test: str, measure: str) -> list[float]:
-        by_seed = (run.scores[test].by_example[measure] for run in self._scored(test)[model])
+        runs = self._scored(test, measure)[model]
+        by_seed = (run.scores[test].by_example[measure] for run in runs)
         return list(map(fmean, zip(*by_seed, strict=True)))
 
     def _published(self, model: str, test: str, measure: str) -> float | None:
         figures = (p for p in self._study.published if (p.system, p.test) == (model, test))
         return next((getattr(figure, measure, None) for figure in figures), None)
 
-    def _pairs(self, test: str) -> Iterator[tuple[str, str, str]]:
-        scored = self._scored(test)
+    def _pairs(self, test: str, measure: str) -> Iterator[tuple[str, str, str]]:
+        scored = self._scored(test, measure)
         named = {row.name: row for row in self._study.rows if row.baseline}
         for name, row in named.items():
             if name in scored and row.baseline in scored:

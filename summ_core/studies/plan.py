@@ -8,10 +8,12 @@ from pydantic import Field, model_validator
 
 from summ_core.checkpoint.records import Task
 from summ_core.errors import SummscopeError
+from summ_core.evaluation.corpus import at_length
 from summ_core.evaluation.metrics import named_metric
 from summ_core.locations import STUDIES
 from summ_core.models.config import WithModel
 from summ_core.schema import Schema
+from summ_core.search.settings import MAX_LENGTH
 from summ_core.training.recipe import (
     Patterns,
     Recipe,
@@ -48,6 +50,8 @@ class Test(Schema):
     data: Patterns = Field(min_length=1)
     search: dict[str, Any] = Field(default_factory=dict)  # changes to each model's own
     max_bytes: int | None = Field(None, ge=1)
+    equal_length: int | None = Field(None, ge=1, le=MAX_LENGTH)  # of every summary, in tokens
+    likelihood: bool = False  # of the references, for the rows that have a checkpoint
     limit: int | None = Field(None, ge=1)  # only the first examples
     metrics: tuple[str, ...] = ()  # beside ROUGE: support, bleu, bertscore
     all_seeds: bool = True
@@ -59,6 +63,9 @@ class Test(Schema):
     @property
     def reading(self) -> tuple[str, str | None, str | None]:
         return self.task, self.text_column, self.reference_column
+
+    def search_for(self, row: Row | None = None) -> dict[str, Any]:
+        return self.search | (row.search if row else {}) | at_length(self.equal_length)
 
 
 class Published(Schema):
@@ -120,7 +127,7 @@ class Study(Schema):
             ]
         recipe = Recipe.parse(values, failure)
         for test in self.tests:
-            recipe.search.changed(**test.search)
+            recipe.search.changed(**test.search_for())
         about = {"title": row.name, "description": model.description}
         card = {name: getattr(recipe.card, name) or value for name, value in about.items()}
         return recipe.model_copy(update={"card": recipe.card.model_copy(update=card)})

@@ -2,11 +2,11 @@
 
 import csv
 import shutil
-import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import fmean
 from typing import Any, NamedTuple
 
 from filelock import FileLock, Timeout
@@ -15,14 +15,22 @@ from summ_core import locations
 from summ_core.api.catalogue import checkpoint_of, load
 from summ_core.checkpoint import records
 from summ_core.errors import SummscopeError
-from summ_core.evaluation.corpus import example_key, score_outputs, summarize_all
+from summ_core.evaluation.corpus import (
+    LIKELIHOOD,
+    cut_to,
+    example_key,
+    score_outputs,
+    summarize_all,
+)
 from summ_core.evaluation.figures import tested
+from summ_core.evaluation.likelihood import reference_likelihoods
 from summ_core.io.corpus import Example, find_files, read_corpus
 from summ_core.metrics.bootstrap import interval
 from summ_core.metrics.rouge import ROUGES
 from summ_core.studies.identity import digest, identity_of
 from summ_core.studies.plan import Row, Study, Test
 from summ_core.studies.results import RESULTS_FOLDER, Examples, Run, Scores, read_stored, run_path
+from summ_core.training.machine import seconds_spent
 from summ_core.training.recipe import Recipe, read_recipe
 
 
@@ -57,7 +65,7 @@ class Runner:
     name: str
     data: Path
     out: Path
-    train: Callable[[Recipe, Path], None]  # trains, or resumes, in a folder
+    train: Callable[[Recipe, Path], None] | None  # trains, or resumes, in a folder
     tell: Callable[[str], None]
 
     def __post_init__(self) -> None:
@@ -114,57 +122,70 @@ class Runner:
         if run and run.identity != job.identity:
             run = None  # a model from outside the study has been replaced
         tests = list(filter(job.takes, self.study.tests))
-        missing = [test for test in tests if not (run and _has_scores(run, test))]
+        has_likelihood = bool(job.recipe or checkpoint_of(str(job.row.model)))
+        missing = [test for test in tests if not (run and _is_complete(run, test, has_likelihood))]
         if not missing and (not job.keeps or (self.out / name).exists()):
             return
         model = job.row.model or self._trained(job, path.stem)
-        if not (run and missing):
-            run = Run(model=name, seed=job.seed, identity=job.identity, **_facts(model))
-            missing = tests
+        if not model:
+            self.tell(f"{path.stem}: there are no weights to score.")
+            return
+        fresh = Run(model=name, seed=job.seed, identity=job.identity, **_facts(model))
+        # Another machine trains other weights from one seed, and a run's scores are of one model.
+        if not (run and missing) or _losses(run) != _losses(fresh):
+            run, missing = fresh, tests
         for test in missing:
-            scores = run.scores[test.name] = self._score(model, test, job.row.search)
-            is_sample = test.metrics and test.limit  # cut short for their cost, so no card's score
+            if not _has_scores(run, test):
+                run.scores[test.name] = self._score(model, test, job.row)
+            scores = run.scores[test.name]
+            if test.likelihood and (folder := checkpoint_of(model)):
+                _add_measure(
+                    scores, LIKELIHOOD, reference_likelihoods(folder, self.corpora[test.corpus])
+                )
+            is_sample = test.limit and (test.metrics or test.likelihood)  # so no card's score
             if job.recipe and job.keeps and _is_as_stored(test, job.recipe) and not is_sample:
                 _add_to_card(self.out / name, test, scores)
             records.write_record(path.parent, path.name, run, indent=None)
             figures = " / ".join(f"{scores.means[measure]:.2f}" for measure in ROUGES)
+            if LIKELIHOOD in scores.means:
+                figures += f"; {scores.means[LIKELIHOOD]:.3f} nats a word"
             self.tell(f"{path.stem} on {test.title}: {figures}")
 
-    def _trained(self, job: Job, stem: str) -> Path:
+    def _trained(self, job: Job, stem: str) -> Path | None:
         assert job.recipe
         kept, work = self.out / job.row.name, self.work / f"{stem}-{job.identity}"
         if job.keeps and kept.exists():
             if identity_of(read_recipe(kept / records.RECIPE_FILE)) != job.identity:
                 raise SummscopeError(f"{kept} holds another model; choose another --out.")
             return kept
-        self.tell(f"{stem}: training in {work}")
-        self.train(job.recipe, work)
+        if self.train:
+            self.tell(f"{stem}: training in {work}")
+            self.train(job.recipe, work)
+        elif not (work / records.RECIPE_FILE).exists():  # a run writes it once it has ended
+            return None
         if not job.keeps:
             return work
         partial = self.folder / f"{kept.name}.partial"  # so that a kill leaves no half of a model
         skipped = shutil.ignore_patterns(records.STATE_FILE + "*")
         return Path(shutil.copytree(work, partial, ignore=skipped, dirs_exist_ok=True)).rename(kept)
 
-    def _score(self, model: str | Path, test: Test, search: dict[str, Any]) -> Scores:
+    def _score(self, model: str | Path, test: Test, row: Row) -> Scores:
         summarizer, examples = load(model), self.corpora[test.corpus]
-        started = time.perf_counter()
-        outputs = summarize_all(summarizer, examples, **test.search | search)
-        seconds = time.perf_counter() - started
+        started = seconds_spent()
+        outputs = summarize_all(summarizer, examples, **test.search_for(row))
+        seconds = seconds_spent() - started
+        outputs = cut_to(test.equal_length, outputs)
         result = score_outputs(outputs, examples, test.max_bytes, test.metrics)
-        measures = tested(result.further)
-        return Scores(
+        scores = Scores(
             settings=_settings(test),
             means={name: round(value, 3) for name, value in result.totals().items()},
-            intervals={
-                n: tuple(round(x, 3) for x in interval(result.column(n)))
-                for n in measures
-                if n not in result.pooled
-            },
+            intervals={},
             seconds_per_text=round(seconds / len(examples), 5),
-            by_example={
-                n: [round(x, 1 if n in ROUGES else 3) for x in result.column(n)] for n in measures
-            },
+            by_example={},
         )
+        for name in tested(result.further):
+            _add_measure(scores, name, result.column(name), is_mean=name not in result.pooled)
+        return scores
 
     @contextmanager
     def _claim(self, stem: str) -> Iterator[bool]:
@@ -181,15 +202,33 @@ class Runner:
 
 
 def _settings(test: Test) -> str:
-    return digest(sorted(test.search.items()), test.max_bytes, test.corpus, *test.metrics)
+    """Without the likelihood, which can be added to scores that are there."""
+    return digest(sorted(test.search_for().items()), test.max_bytes, test.corpus, *test.metrics)
 
 
 def _has_scores(run: Run, test: Test) -> bool:
     return test.name in run.scores and run.scores[test.name].settings == _settings(test)
 
 
+def _is_complete(run: Run, test: Test, has_likelihood: bool) -> bool:
+    needs_it = test.likelihood and has_likelihood
+    return _has_scores(run, test) and (not needs_it or LIKELIHOOD in run.scores[test.name].means)
+
+
+def _losses(run: Run) -> list[float | None]:
+    return [point.get("validation_loss") for point in run.curve]
+
+
+def _add_measure(scores: Scores, name: str, column: list[float], is_mean: bool = True) -> None:
+    scores.by_example[name] = [round(x, 1 if name in ROUGES else 3) for x in column]
+    if is_mean:
+        low, high = interval(column)
+        scores.means[name] = round(fmean(column), 3)
+        scores.intervals[name] = round(low, 3), round(high, 3)
+
+
 def _is_as_stored(test: Test, recipe: Recipe) -> bool:
-    return recipe.search.changed(**test.search) == recipe.search and not test.max_bytes
+    return recipe.search.changed(**test.search_for()) == recipe.search and not test.max_bytes
 
 
 def _facts(model: str | Path) -> dict[str, Any]:

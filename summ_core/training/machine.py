@@ -2,6 +2,7 @@
 
 import ctypes
 import platform
+import time
 
 import torch
 
@@ -16,3 +17,8 @@ def tune_process(threads: int | None = None) -> None:
         # Otherwise each step hands its large tensors back to the system, and faults them in again.
         for setting in (_TRIM_THRESHOLD, _MMAP_THRESHOLD):
             ctypes.CDLL(None).mallopt(setting, _KEPT_BYTES)
+
+
+def seconds_spent(on_cpu: bool = True) -> float:
+    """A clock. With one thread, its own time counts, and not what other work took of its core."""
+    return time.process_time() if on_cpu and torch.get_num_threads() == 1 else time.perf_counter()

@@ -1,6 +1,5 @@
 """The training loop."""
 
-import time
 from collections.abc import Callable
 from math import isfinite
 from pathlib import Path
@@ -24,6 +23,7 @@ from summ_core.models.protocol import Trainable, TwoStage
 from summ_core.text.vocabulary import Vocabulary
 from summ_core.training.batches import Plan
 from summ_core.training.loading import TrainingData
+from summ_core.training.machine import seconds_spent
 from summ_core.training.objectives import Objective, Seq2SeqObjective
 from summ_core.training.pairs import tokenize_pair
 from summ_core.training.recipe import Recipe
@@ -59,18 +59,15 @@ class Trainer:
 
     def run(self, state_file: Path, report: Callable[[Progress, float], None]) -> None:
         """Train to the end. `report` hears each step's loss."""
-        progress = self.progress
-        # With one thread, its own time counts, and not what other runs took of its core.
-        is_one_thread = self.device.type == "cpu" and torch.get_num_threads() == 1
-        clock = time.process_time if is_one_thread else time.monotonic
+        progress, on_cpu = self.progress, self.device.type == "cpu"
         while progress.step < self.total_steps:
-            started = clock()
+            started = seconds_spent(on_cpu)
             loss = self._step()
             is_last = progress.step == self.total_steps
             validates = is_last or progress.step % self.settings.validate_every == 0
             if validates:
                 self._validate()
-            progress.seconds += clock() - started
+            progress.seconds += seconds_spent(on_cpu) - started
             saves = validates or progress.step % self.settings.save_every == 0
             if saves and processes.rank() == 0:
                 save_state(state_file, self._snapshot())

@@ -20,7 +20,7 @@ PLAN = FIXTURES / "study.toml"
 EXAMPLES = read_corpus(FIXTURES / "train.jsonl")
 
 
-def run_study(out, only=(), plan=PLAN, stop_after=None):
+def run_study(out, only=(), plan=PLAN, stop_after=None, trains=True):
     """Returns how many steps it trained."""
     steps = []
 
@@ -34,7 +34,7 @@ def run_study(out, only=(), plan=PLAN, stop_after=None):
         trainer.run(folder / STATE_FILE, report)
         write_model(trainer, folder)
 
-    Runner(read_study(plan), "toy", FIXTURES, out, train, print).run(only)
+    Runner(read_study(plan), "toy", FIXTURES, out, train if trains else None, [].append).run(only)
     return len(steps)
 
 
@@ -196,7 +196,7 @@ def test_stored_runs_still_match_their_recipes(folder):
     for row in study.rows:
         for seed in [None] if row.model else row.seeds:
             job = Job(row, seed, None if row.model else study.recipe_of(row, seed))
-            assert job.identity == stored[row.name, seed], row.name
+            assert stored.get((row.name, seed)) in (None, job.identity), row.name
 
 
 def test_a_new_test_with_metrics_is_scored_from_the_kept_weights(done, tmp_path):
@@ -216,3 +216,40 @@ def test_a_new_test_with_metrics_is_scored_from_the_kept_weights(done, tmp_path)
     (effect,) = results.effects("checked", "support")
     gain = rows["C10000"]["support"] - rows["C00000"]["support"]
     assert effect["mean"] == pytest.approx(gain, abs=0.002)
+
+
+def test_a_later_test_is_scored_without_training_and_a_seed_may_lack_it(done, tmp_path, summscope):
+    out, plan = shutil.copytree(done, tmp_path / "out"), tmp_path / "study.toml"
+    test = 'name = "even"\ntitle = "Even"\ncorpus = "few"\ndata = ["validation.jsonl"]'
+    test += "\nequal_length = 3"
+    text = PLAN.read_text().replace('"Toy, beam 2"', '"Toy, beam 2"\nlikelihood = true')
+    plan.write_text(f'{text}\n[[tests]]\n{test}\nlikelihood = true\n[[rows]]\nname = "G10000"\n')
+    run_study(out, plan=plan, trains=False)
+    (results,) = summ_core.load_results(out)
+    assert results.missing == ["G10000"]
+    assert scores(out) == scores(done)
+    rows = {row["model"]: row for row in results.rows("even")}
+    assert [row["seeds"] for row in rows.values()] == [1, 1, 1, 1]
+    assert rows["lead-3"]["words"] <= 3
+    assert "likelihood" not in rows["lead-3"]
+    assert "--likelihood" not in results.flags("even", "lead-3")
+    pointer = results.effects("beam", "likelihood")[1]
+    gain = rows["C10000"]["likelihood"] - rows["C00000"]["likelihood"]
+    assert pointer["mean"] == pytest.approx(gain, abs=0.002)
+
+    flags = [x.replace("DATA", str(FIXTURES)) for x in results.flags("even").split()]
+    _, printed, _ = summscope("evaluate", "-m", out / "C10000", "--json", *flags)
+    for measure in ("rouge1", "likelihood"):
+        assert json.loads(printed)[measure] == pytest.approx(rows["C10000"][measure], abs=0.006)
+
+
+def test_a_seed_that_trains_to_other_weights_keeps_no_score_of_the_old(done, tmp_path):
+    out = shutil.copytree(done, tmp_path / "out")
+    path, plan = out / "results/toy/runs/C10000.2.json", tmp_path / "study.toml"
+    run = json.loads(path.read_text())
+    run["curve"][0]["validation_loss"] += 1
+    run["scores"]["beam"]["means"]["rouge1"] = 99
+    path.write_text(json.dumps(run))
+    plan.write_text(PLAN.read_text().replace("all_seeds = false", ""))
+    assert run_study(out, plan=plan) == 12
+    assert scores(out) == scores(done)
