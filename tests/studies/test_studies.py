@@ -234,7 +234,8 @@ def test_a_later_test_is_scored_without_training_and_a_seed_may_lack_it(done, tm
     assert "likelihood" not in rows["lead-3"]
     assert "--likelihood" not in results.flags("even", "lead-3")
     pointer = results.effects("beam", "likelihood")[1]
-    gain = rows["C10000"]["likelihood"] - rows["C00000"]["likelihood"]
+    found = {row["model"]: row.get("likelihood") for row in results.rows("beam")}
+    gain = found["C10000"] - found["C00000"]
     assert pointer["mean"] == pytest.approx(gain, abs=0.002)
 
     flags = [x.replace("DATA", str(FIXTURES)) for x in results.flags("even").split()]
