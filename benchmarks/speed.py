@@ -1,6 +1,6 @@
 """Summscope against its peers, each in turn on this machine, so that both meet the same noise.
 
-The first run installs JoeyNMT into an environment of its own, and downloads BART and T5 (1.9 GB).
+The first run installs JoeyNMT into an environment of its own, and downloads four models (2.5 GB).
 """
 
 import argparse
@@ -16,6 +16,7 @@ from typing import NamedTuple
 
 ROOT = Path(__file__).parents[1]
 T5, BART = "google-t5/t5-small", "facebook/bart-large-cnn"
+FLAN, CHAT = "google/flan-t5-small", "HuggingFaceTB/SmolLM2-135M-Instruct"
 
 
 class Race(NamedTuple):
@@ -37,6 +38,11 @@ RACES = [
     ),
     Race("article against BART", "summarize article flood", "generate", f"summarize {BART} flood"),
     Race("t5-small against generate", f"summarize {T5} ferry", "generate"),
+    *(
+        Race(f"{name} against generate, beam {beam}", f"summarize {name} ferry {beam}", "generate")
+        for name in (FLAN, CHAT)
+        for beam in (1, 4)
+    ),
     *(
         Race(f"decoding against {work}", "summarize article flood", "ours", f"{job} article flood")
         for work, job in [("its trace and saliency", "trace"), ("the whole of explain", "explain")]

@@ -9,7 +9,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from summ_core.api.batch import summarize_table
-from summ_core.api.catalogue import ModelInfo, list_models, load
+from summ_core.api.catalogue import ModelInfo, list_models, load, model_info
 from summ_core.api.plugins import add_summarizer, load_plugin
 from summ_core.api.summarizer import Summarizer
 
@@ -74,6 +74,7 @@ __all__ = [
     "load",
     "load_plugin",
     "load_results",
+    "model_info",
     "read_file",
     "read_table",
     "rouge",

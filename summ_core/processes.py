@@ -1,12 +1,32 @@
-"""The processes that torchrun starts. Without it there is one, and nothing here loads torch."""
+"""The processes that torchrun starts, and their devices. Importing this does not load torch."""
 
 import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from summ_core.errors import SummscopeError
+
+if TYPE_CHECKING:
+    import torch
+
+DEVICE_VARIABLE = "SUMMSCOPE_DEVICE"
 
 _Value = TypeVar("_Value")
+
+
+def find_device(name: str | None = None) -> "torch.device":
+    """By default, the one that the environment names, or else the CPU."""
+    import torch
+
+    name = name or os.environ.get(DEVICE_VARIABLE) or "cpu"
+    try:
+        device = torch.device(name)
+        torch.ones(1, device=device).item()
+    except (RuntimeError, AssertionError, ImportError):
+        raise SummscopeError(f"The device {name!r} is not available here; try cpu.") from None
+    return device
 
 
 @contextmanager

@@ -1,29 +1,40 @@
-"""A pretrained Transformer through its own `generate`, with the settings that we give it."""
+"""A pretrained Transformer through its own `generate`, on the text and settings that we use."""
+
+from typing import Any
 
 import transformers
 
+import summ_core
 from app.examples import EXAMPLES
 from benchmarks.workers import workload
-from summ_core.checkpoint import hub
+from summ_core.checkpoint.pretrained import read_generation
 
 
-def summarize(name: str, example: str) -> workload.Job:
-    folder, search = hub.download(name), hub.HUB_MODELS[name].search
-    tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
-    network = transformers.AutoModelForSeq2SeqLM.from_pretrained(folder)
-    text = "summarize: " * ("t5" in name) + EXAMPLES[example].text
+def summarize(name: str, example: str, beam: str = "") -> workload.Job:
+    folder = summ_core.download(name)
+    search, values, _ = read_generation(folder)
+    trace = summ_core.load(name).explain(EXAMPLES[example].text, summary="Read.")
+    read = trace.text[trace.source_spans[0][0] : trace.source_spans[-1][1]]
+    prompt = str(search.prompt).replace("{text}", read)
 
-    def generate() -> object:
-        (ids,) = network.generate(
-            **tokenizer(text, return_tensors="pt", truncation=True),
-            num_beams=search.beam_size,
-            min_new_tokens=search.min_length,
-            max_new_tokens=search.max_length,
-            no_repeat_ngram_size=search.block_ngrams,
-            length_penalty=search.length_penalty,
-            early_stopping=True,
-        )
-        return tokenizer.decode(ids, skip_special_tokens=True)
+    tokenizer: Any = transformers.AutoTokenizer.from_pretrained(folder)
+    is_chat = bool(tokenizer.chat_template)
+    kind = transformers.AutoModelForCausalLM if is_chat else transformers.AutoModelForSeq2SeqLM
+    network: Any = kind.from_pretrained(folder, dtype="float32")
+    values = {"max_new_tokens": search.max_length} | values
+    values["num_beams"] = int(beam or search.beam_size)
+
+    def generate() -> str:
+        if is_chat:
+            message = [{"role": "user", "content": prompt}]
+            inputs = tokenizer.apply_chat_template(
+                message, add_generation_prompt=True, return_tensors="pt"
+            )
+        else:
+            inputs = tokenizer(prompt, return_tensors="pt")
+        (ids,) = network.generate(**inputs, **values)
+        first = inputs["input_ids"].shape[1] * is_chat
+        return tokenizer.decode(ids[first:], skip_special_tokens=True)
 
     return generate
 

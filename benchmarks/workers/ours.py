@@ -66,9 +66,9 @@ def search(attention: str, documents: str, source: str = str(workload.SOURCE)) -
     return decode
 
 
-def summarize(name: str, example: str) -> Job:
-    model = summ_core.load(name)
-    return lambda: model.summarize(EXAMPLES[example].text, copy_constraint=False)
+def summarize(name: str, example: str, beam: str = "") -> Job:
+    model, size = summ_core.load(name), int(beam) if beam else None
+    return lambda: model.summarize(EXAMPLES[example].text, copy_constraint=False, beam_size=size)
 
 
 def explain(name: str, example: str) -> Job:

@@ -1,7 +1,8 @@
 """Finding models by name."""
 
 import os
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from math import ceil
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +10,7 @@ from summ_core.api.function import LEAD_NAME, Lead
 from summ_core.api.summarizer import Summarizer
 from summ_core.checkpoint import finding, hub
 from summ_core.checkpoint.finding import DEFAULT_MODEL, checkpoints_in
+from summ_core.checkpoint.pretrained import is_transformer_folder, read_generation
 from summ_core.checkpoint.records import (
     MissingPluginError,
     read_card,
@@ -67,27 +69,38 @@ def list_models(
     if folder is not None:
         if not os.path.isdir(folder):
             raise SummscopeError(f"The folder {os.fspath(folder)} does not exist.")
-        found = checkpoints_in(Path(folder)).values()
-        return [_describe(path) for path in found if not hub.is_transformer_folder(path)]
+        return list(map(_describe, checkpoints_in(Path(folder)).values()))
     shipped = [*map(_describe, checkpoints_in(CHECKPOINTS).values())]
     shipped += [info for info, _ in SUMMARIZERS.values()]
-    return shipped + [_describe_pretrained(name) for name in hub.HUB_MODELS if pretrained]
+    return shipped + [_describe_hub_model(name) for name in hub.HUB_MODELS if pretrained]
 
 
-def load(name_or_folder: str | os.PathLike[str] = DEFAULT_MODEL) -> Summarizer:
-    """A model by its name, or by the folder of a checkpoint or a pretrained Transformer."""
+def model_info(name_or_folder: str | os.PathLike[str]) -> ModelInfo:
+    """Of any model that `load` takes. For one not yet downloaded, it asks the Hub its size."""
+    if name_or_folder in SUMMARIZERS:
+        return SUMMARIZERS[str(name_or_folder)][0]
+    name = hub.hub_name(name_or_folder)
+    return _describe_hub_model(name) if name else _describe(find_checkpoint(name_or_folder))
+
+
+def load(
+    name_or_folder: str | os.PathLike[str] = DEFAULT_MODEL, device: str | None = None
+) -> Summarizer:
+    """A model by its name, here or on Hugging Face, or by its folder.
+
+    `device` is one of torch's; by default, that in SUMMSCOPE_DEVICE, or else the CPU.
+    """
     if name_or_folder in SUMMARIZERS:
         return SUMMARIZERS[str(name_or_folder)][1]
-    known = None if os.path.isdir(name_or_folder) else hub.hub_name(name_or_folder)
-    folder = hub.download(known) if known else find_checkpoint(name_or_folder)
-    is_transformer = hub.is_transformer_folder(folder)
-    if is_transformer and not hub.has_extra():
+    name = hub.hub_name(name_or_folder)
+    folder = hub.download(name) if name else find_checkpoint(name_or_folder)
+    if is_transformer_folder(folder) and not hub.has_extra():
         raise SummscopeError(hub.NEEDS_EXTRA)
 
     # Imported late, so that listing models and refusing a name never wait for torch.
     from summ_core.api.loading import load_folder
 
-    return load_folder(known or folder.resolve().name, folder, is_transformer)
+    return load_folder(name or folder.resolve().name, folder, device)
 
 
 def find_checkpoint(name_or_folder: str | os.PathLike[str]) -> Path:
@@ -100,10 +113,10 @@ def model_names() -> list[str]:
 
 def checkpoint_of(model: str | os.PathLike[str]) -> Path | None:
     """None for a model with no network, and for a pretrained Transformer."""
-    if model in SUMMARIZERS or (not os.path.isdir(model) and hub.hub_name(model)):
+    if model in SUMMARIZERS or hub.hub_name(model):
         return None
     folder = find_checkpoint(model)
-    return None if hub.is_transformer_folder(folder) else folder
+    return None if is_transformer_folder(folder) else folder
 
 
 def task_of(model: str) -> str:
@@ -117,6 +130,8 @@ def fingerprint_of(model: str) -> str:
 
 
 def _describe(folder: Path) -> ModelInfo:
+    if is_transformer_folder(folder):
+        return _describe_pretrained(folder.resolve().name, read_generation(folder).search)
     try:
         config, card = read_config(folder), read_card(folder)
     except MissingPluginError as error:
@@ -135,16 +150,26 @@ def _describe(folder: Path) -> ModelInfo:
     )
 
 
-def _describe_pretrained(name: str) -> ModelInfo:
-    model = hub.HUB_MODELS[name]
+def _describe_hub_model(name: str) -> ModelInfo:
+    folder = hub.cached_folder(name)
+    if offered := hub.HUB_MODELS.get(name):
+        megabytes = 0 if folder else offered.megabytes
+        info = _describe_pretrained(name, offered.search, megabytes)
+        return replace(info, title=offered.title, description=offered.description)
+    if folder:
+        return _describe_pretrained(name, read_generation(folder).search)
+    return _describe_pretrained(name, None, ceil(sum(hub.files_of(name).values()) / 1e6))
+
+
+def _describe_pretrained(name: str, search: SearchSettings | None, megabytes: int = 0) -> ModelInfo:
     return ModelInfo(
         name=name,
-        title=model.title,
+        title=f"{name} (pretrained)",
         featured=name in _FEATURED,
         task="article",
-        description=model.description,
-        search=model.search.model_dump(),
+        description="A pretrained Transformer, in Hugging Face's format.",
+        search=search.model_dump() if search else None,
         mechanisms=("attention",),
-        download_megabytes=0 if hub.cached_folder(name) else model.megabytes,
+        download_megabytes=megabytes,
         needs=None if hub.has_extra() else hub.NEEDS_EXTRA,
     )

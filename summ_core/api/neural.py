@@ -21,13 +21,14 @@ class NeuralSummarizer(Summarizer):
         self._engine = engine
 
     def _summarize(self, documents: Sequence[Document], search: SearchSettings) -> list[Summary]:
-        size = 1 if self._engine.codec.is_heavy else max(1, _HYPOTHESES_AT_ONCE // search.beam_size)
-        parts = [self._engine.codec.part_of(document) for document in documents]
+        engine, search = self._engine.set_up_for(search)
+        size = 1 if engine.codec.is_heavy else max(1, _HYPOTHESES_AT_ONCE // search.beam_size)
+        parts = [engine.codec.part_of(document) for document in documents]
         by_length = sorted(range(len(parts)), key=lambda index: len(parts[index].tokens))
         found: dict[int, tuple[Candidate, ...]] = {}
         for start in range(0, len(parts), size):
             batch = by_length[start : start + size]
-            found |= zip(batch, self._candidates([parts[i] for i in batch], search), strict=True)
+            found |= zip(batch, _candidates(engine, [parts[i] for i in batch], search), strict=True)
         return [
             Summary(
                 model=self.name,
@@ -36,35 +37,39 @@ class NeuralSummarizer(Summarizer):
                 tokens_total=len(whole.tokens),
                 characters_read=characters_read(part, whole),
                 characters_skipped=characters_skipped(part, whole),
-                notes=notes_on(whole, part, search, found[index][0].cut),
+                notes=notes_on(engine.codec, whole, part, search, found[index][0]),
             )
             for index, (whole, part) in enumerate(zip(documents, parts, strict=True))
-        ]
-
-    @torch.inference_mode()
-    def _candidates(
-        self, parts: Sequence[Document], search: SearchSettings
-    ) -> list[tuple[Candidate, ...]]:
-        engine = self._engine
-        encoded = engine.encode(parts)
-        return [
-            tuple(decoded.candidate for decoded in engine.write(encoded, row, found, search))
-            for row, found in enumerate(engine.search(encoded, search))
         ]
 
     def _explain(self, document: Document, search: SearchSettings, what_if: WhatIf) -> Trace:
         from summ_core.explain import tracing  # late, since captum takes a second to load
 
-        return tracing.explain(self._engine, self.name, document, search, what_if)
+        engine, search = self._engine.set_up_for(search)
+        return tracing.explain(engine, self.name, document, search, what_if)
 
     def _replay(self, document: Document, trace: Trace, candidate: int) -> Trace:
         from summ_core.explain import tracing
 
-        return tracing.replay(self._engine, document, trace, candidate)
+        return tracing.replay(self._engine_of(trace), document, trace, candidate)
 
     def _attribute(
         self, document: Document, trace: Trace, method: Method, word: int | None
     ) -> Attribution:
         from summ_core.explain import saliency
 
-        return saliency.attribute(self._engine, document, trace, method, word)
+        return saliency.attribute(self._engine_of(trace), document, trace, method, word)
+
+    def _engine_of(self, trace: Trace) -> Engine:
+        return self._engine.set_up_for(trace.search)[0]
+
+
+@torch.inference_mode()
+def _candidates(
+    engine: Engine, parts: Sequence[Document], search: SearchSettings
+) -> list[tuple[Candidate, ...]]:
+    encoded = engine.encode(parts)
+    return [
+        tuple(decoded.candidate for decoded in engine.write(encoded, row, found, search))
+        for row, found in enumerate(engine.search(encoded, search))
+    ]

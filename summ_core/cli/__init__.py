@@ -13,9 +13,9 @@ from summ_core.cli.evaluate import evaluate
 from summ_core.cli.explain import explain
 from summ_core.cli.export import export
 from summ_core.cli.models import models
-from summ_core.cli.plugin_option import with_plugin_option
 from summ_core.cli.search_options import SearchCommand
 from summ_core.cli.serve import serve
+from summ_core.cli.shared_flags import with_device_option, with_plugin_option
 from summ_core.cli.study import study
 from summ_core.cli.summarize import summarize
 from summ_core.cli.terminal import guarded_output, harmless
@@ -30,9 +30,10 @@ commands = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-commands.command("app")(with_plugin_option(serve))
+commands.command("app")(with_plugin_option(with_device_option(serve)))
 for command in (summarize, check, explain, models, evaluate, train, study, export):
-    commands.command(cls=SearchCommand)(with_plugin_option(command))
+    on_device = command if command is models else with_device_option(command)
+    commands.command(cls=SearchCommand)(with_plugin_option(on_device))
 
 
 def _print_version(is_asked: bool) -> None:

@@ -83,6 +83,7 @@ def evaluate(
     bertscore_model: Annotated[
         str | None, Option(metavar="MODEL", help="Add BERTScore by this encoder.")
     ] = None,
+    device: options.Device = "cpu",
     *,
     settings: dict[str, Any],
 ) -> None:
@@ -120,7 +121,7 @@ def evaluate(
         systems.append(_System(Path(against).name, _of(examples, picked, written)))
     metrics = ["bleu", f"support:{entailment_model or DEFAULT_ENTAILMENT * entailment}"]
     metrics += [f"bertscore:{bertscore_model or ''}"] * bool(bertscore or bertscore_model)
-    with processes.joined():
+    with processes.joined(device):
         if not (outputs or columns):
             systems.insert(0, _from_model(model, examples, settings))
         if against and len(systems) == 1:

@@ -19,14 +19,15 @@ Model = Annotated[
     Option(
         "--model",
         "-m",
-        help="article, headline, lead-3, another name from `summscope models`, or a folder.",
+        help="article, headline, lead-3, another name from `summscope models`, a Hugging Face "
+        "name, or a folder.",
     ),
 ]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 TextColumn = Annotated[str | None, Option(help="The column of texts, if its name is unusual.")]
 ReferenceColumn = Annotated[str | None, Option(help="The column of reference summaries.")]
 Sheet = Annotated[str | None, Option(help="The sheet to read, of an Excel file.")]
-Device = Annotated[str, Option(help="cpu, cuda, cuda:1, mps, ...")]
+Device = Annotated[str, Option(help="Where models run: cpu, cuda, cuda:1, mps, ...")]
 Threads = Annotated[int | None, Option(min=1, help="CPU threads; by default, all.")]
 
 

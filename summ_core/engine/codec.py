@@ -2,15 +2,16 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from torch import Tensor
 
 from summ_core.errors import SummscopeError
 from summ_core.models.source import Source, Tokenized
-from summ_core.search.constraints import Constraint, StopEarly
+from summ_core.search.constraints import Constraint, MinLength, StopEarly
 from summ_core.search.copying.passages import Passages
-from summ_core.search.settings import SearchSettings
+from summ_core.search.own_rules import OwnRules
+from summ_core.search.settings import MAX_LENGTH, SearchSettings
 from summ_core.text.document import Document
 from summ_core.text.summary import Word
 
@@ -37,8 +38,21 @@ class Codec(ABC):
 
     start: int  # the action before a summary's first
     end: int
+    other_ends: Sequence[int] = ()
+    longest = MAX_LENGTH  # the most actions in a summary
     opening: tuple[int, ...] = ()  # actions that every summary must begin with
     is_heavy: bool  # whether a pass takes seconds, so that explanations must be frugal
+
+    @property
+    def ends(self) -> tuple[int, ...]:
+        return (self.end, *self.other_ends)
+
+    def with_prompt(self, prompt: str | None) -> Self:
+        return self
+
+    def notes(self, search: SearchSettings) -> tuple[str, ...]:
+        """On any setting that a search cannot honour."""
+        return ("This model takes no prompt, so yours was not used.",) * bool(search.prompt)
 
     @abstractmethod
     def part_of(self, document: Document) -> Document: ...
@@ -58,6 +72,14 @@ class Codec(ABC):
         self, parts: Sequence[Tokenized], source: Source, search: SearchSettings
     ) -> list[Constraint]:
         """What this kind of model must never write."""
+
+    def early_ends(self, min_lengths: Tensor, search: SearchSettings) -> list[Constraint]:
+        """Bans on ending too soon."""
+        return [MinLength(min_lengths, self.end)]
+
+    def own_rules(self, source: Source, search: SearchSettings, given: int) -> OwnRules | None:
+        """A pretrained model's. The user wrote the `given` first actions."""
+        return None
 
     def stop_early(self, source: Source, is_short: Tensor, min_lengths: Tensor) -> Constraint:
         """Keeps a model from filling out its summary of the texts that are too short for one."""

@@ -17,7 +17,6 @@ from summ_core.search.beam import BeamStep, Hypothesis, beam_search, normalise
 from summ_core.search.constraints import (
     LOWEST_LOG_PROB,
     Constraint,
-    MinLength,
     NoRepeat,
     Prefix,
     Verbatim,
@@ -54,6 +53,13 @@ class Engine:
     device: torch.device = _CPU
     rerank: Reranker | None = None  # given, since MMI loads a model of its own
 
+    def set_up_for(self, settings: SearchSettings) -> tuple["Engine", SearchSettings]:
+        """With the settings' prompt, and the settings within what the model can write."""
+        if settings.max_length > self.codec.longest:
+            least = min(settings.min_length, self.codec.longest)
+            settings = settings.changed(min_length=least, max_length=self.codec.longest)
+        return replace(self, codec=self.codec.with_prompt(settings.prompt)), settings
+
     def encode(self, parts: Sequence[Document], source: Source | None = None) -> Encoded:
         source = (source or self.codec.source(parts)).to(self.device)
         return Encoded(parts, source, self.model.encode(source))
@@ -65,13 +71,18 @@ class Engine:
         prefix: Sequence[int] = (),
         watch: Callable[[BeamStep], None] | None = None,
     ) -> list[list[Hypothesis]]:
-        parts, _, memory = encoded
+        parts, source, memory = encoded
         forced = Prefix(prefix or self.codec.opening, self.constraints(encoded, settings))
         start = torch.full((len(parts), 1), self.codec.start, device=self.device)
         # Trimming and reranking can change the order, so they need the whole beam.
         if settings.whole_sentences or settings.mmi_weight:
             settings = settings.changed(n_best=settings.beam_size)
-        found = beam_search(self.model, memory, start, self.codec.end, settings, [forced], watch)
+        given = len(prefix) if tuple(prefix) != self.codec.opening else 0
+        end, rules = self.codec.end, self.codec.own_rules(source, settings, given)
+        found = beam_search(self.model, memory, start, end, settings, [forced], watch, rules)
+        if rules and rules.has_penalties:
+            limit = settings.max_length if rules.forces_end else None
+            found = [[self._unpenalised(memory, x, limit) for x in each] for each in found]
         if not settings.whole_sentences:
             return found
         return [self._trimmed(*pair, settings) for pair in zip(found, parts, strict=True)]
@@ -88,6 +99,13 @@ class Engine:
         if self.model.can_copy and min(len(part.tokens) for part in parts) <= _MOST_TINY_TOKENS:
             return [_verbatim(source, self.codec.end, constraints)]
         return constraints
+
+    @torch.no_grad()
+    def _unpenalised(self, memory: Any, found: Hypothesis, limit: int | None) -> Hypothesis:
+        """Penalties stay in its score alone. At the `limit`, its end was forced."""
+        log_probs = self.force(memory, [found.actions]).log_probs[0].tolist()
+        cut, path = found.cut or len(log_probs) == limit, replace(found.path, log_probs=log_probs)
+        return replace(found, log_prob=sum(log_probs), cut=cut, path=path)
 
     def _trimmed(
         self, found: list[Hypothesis], part: Document, settings: SearchSettings
@@ -159,7 +177,7 @@ class Engine:
         given: str = "",
     ) -> Detokenized:
         """`attention` [T, S] and `copy_share` [T] are those of these very actions."""
-        ended = bool(actions) and actions[-1] == self.codec.end
+        ended = bool(actions) and actions[-1] in self.codec.ends
         body = actions[:-1] if ended else actions
         shares = [0.0] * len(body) if copy_share is None else copy_share.tolist()
         return self.codec.detokenize(
@@ -178,7 +196,8 @@ def constraints_of(
     if settings.copy_constraint:  # the other constraints could only break the text's sentences
         return copy_constraints(codec, parts, source, settings, lengths, importance)
     repeats = [NoRepeat(settings.block_ngrams)] if settings.block_ngrams else []
-    constraints = [MinLength(lengths, codec.end), *codec.bans(parts, source, settings), *repeats]
+    bans = codec.bans(parts, source, settings)
+    constraints = [*codec.early_ends(lengths, settings), *bans, *repeats]
     is_short = (lengths < settings.min_length) & (settings.min_length >= _MIN_PROSE_LENGTH)
     if is_short.any():
         constraints.append(codec.stop_early(source, is_short, lengths))
@@ -194,16 +213,18 @@ def _verbatim(source: Source, end: int, others: Sequence[Constraint]) -> Constra
 
 
 def notes_on(
-    whole: Document, part: Document, settings: SearchSettings | None, was_cut: bool
+    codec: Codec, whole: Document, part: Document, settings: SearchSettings | None, best: Candidate
 ) -> tuple[str, ...]:
     """What a reader should know about a summary. `settings` is None if it was not searched for."""
     notes = [describe_cut(part, whole)]
     if settings and min_length_for(part, settings) < settings.min_length:
         notes.append("The text is short, so the summary may be under its minimum length.")
-    if settings and was_cut:
+    if settings and not best.words:
+        notes.append("The model wrote nothing; a higher min_length makes it write.")
+    if settings and best.cut:
         unit = "tokens" if settings.max_length > 1 else "token"
         notes.append(f"The summary was stopped by its limit of {settings.max_length} {unit}.")
-    return tuple(filter(None, notes))
+    return (*filter(None, notes), *(codec.notes(settings) if settings else ()))
 
 
 def min_length_for(part: Tokenized, settings: SearchSettings) -> int:

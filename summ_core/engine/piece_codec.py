@@ -1,89 +1,131 @@
 """The codec of pretrained Transformers, whose units are pieces of words."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
-from itertools import pairwise
-from threading import Lock
-from typing import Any
+from copy import copy
+from itertools import accumulate, pairwise
+from typing import Any, Self
 
 import torch
 from torch import Tensor
 
+from summ_core.checkpoint.pretrained import Generation
 from summ_core.engine.codec import Codec, DecoderOutput, Detokenized
-from summ_core.models.source import Source, Tokenized, pad
-from summ_core.search.constraints import Constraint
-from summ_core.search.settings import SearchSettings
+from summ_core.engine.generation import own_rules
+from summ_core.engine.pieces import Piece, frame_of, plain_ids, split
+from summ_core.errors import SummscopeError
+from summ_core.models.source import Source, Tokenized, plain_source
+from summ_core.search.constraints import Constraint, MinLength
+from summ_core.search.own_rules import OwnRules
+from summ_core.search.settings import MAX_LENGTH, SearchSettings
 from summ_core.text.document import Document
 from summ_core.text.reading import ReadingSettings, part_to_read
 from summ_core.text.verbatim import verbatim_words
 
+_MOST_READ = 16_384  # pieces, whatever a model could take
+_READ_IF_UNSTATED = 4096
+
 
 class PieceCodec(Codec):
+    """It takes one text at a time."""
+
     is_heavy = True
 
-    def __init__(self, tokenizer: Any, generation: Any, prompt: str, limit: int, size: int) -> None:
-        self.tokenizer = tokenizer
-        self.prompt = prompt  # T5's "summarize: "
-        self.limit = limit
-        self.size = size
-        self.start = generation.decoder_start_token_id
-        self.end = int(torch.tensor(generation.eos_token_id).flatten()[0])  # one id, or a list
-        first = getattr(generation, "forced_bos_token_id", None)
-        self.opening = () if first is None else (first,)
-        self._lock = Lock()  # truncation is a setting of the tokenizer, which visitors share
+    def __init__(self, tokenizer: Any, network: Any, generation: Generation) -> None:
+        config, special = network.config, network.generation_config
+        self.tokenizer, self.generation = tokenizer, generation
+        self.size = network.get_output_embeddings().weight.shape[0]
+        self.is_decoder_only = not config.is_encoder_decoder
+        self.limit, self.longest = _limits(config, tokenizer)
+        ends = _first(special.eos_token_id, tokenizer.eos_token_id, tokenizer.sep_token_id)
+        if ends is None:
+            raise SummscopeError("The model's generation config has no eos_token_id to end on.")
+        self.end, *self.other_ends = torch.tensor(ends).flatten().tolist()
+        self.start = _first(special.decoder_start_token_id, special.bos_token_id, self.end)
+        first = generation.values.get("forced_bos_token_id")
+        self.opening = () if first is None or self.is_decoder_only else (first,)
+        self.frame = frame_of(generation.search.prompt or "", tokenizer)
+
+    def with_prompt(self, prompt: str | None) -> Self:
+        if prompt is None or prompt == self.generation.search.prompt:
+            return self
+        other = copy(self)
+        other.frame = frame_of(prompt, self.tokenizer)
+        return other
+
+    def notes(self, search: SearchSettings) -> tuple[str, ...]:
+        blocks_copying = (
+            f"Blocked n-grams count the prompt too, as in generate, so the model cannot copy "
+            f"{search.block_ngrams} pieces in a row."
+        )
+        is_blocked = self.is_decoder_only and search.block_ngrams > 0
+        return self.generation.notes + (blocks_copying,) * is_blocked
 
     def part_of(self, document: Document) -> Document:
         head = document.head(self.limit)
-        last = max(end for _, end in self._pieces(head)[1])
-        fits = sum(token.end <= last for token in head.tokens)
-        return part_to_read(document, ReadingSettings(max_tokens=max(1, fits)))
+        last = head.tokens[-1].end
+        read = max(x.end for x in self._pieces(head) if x.start < min(x.end, last))
+        fits = max(1, sum(token.end <= read for token in head.tokens))
+        return part_to_read(document, ReadingSettings.model_construct(max_tokens=fits))
 
     def source(self, parts: Sequence[Document]) -> Source:
-        rows = [self._pieces(part)[0] for part in parts]
-        ids, mask = pad(rows), pad([[1] * len(row) for row in rows]).bool()
-        return Source(ids, ids, mask.long(), torch.zeros_like(ids), mask, mask, mask)
+        (part,) = parts
+        return plain_source(torch.tensor([[piece.id for piece in self._pieces(part)]]))
 
     def shares(self, part: Document) -> Tensor:
-        pieces = torch.tensor(self._pieces(part)[1])[:, None]  # [S, 1, 2]
-        tokens = torch.tensor([token[1:] for token in part.tokens])[None]
-        ends, starts = (
-            pieces[..., 1].minimum(tokens[..., 1]),
-            pieces[..., 0].maximum(tokens[..., 0]),
-        )
-        overlap = (ends - starts).clamp(min=0)
-        return overlap / overlap.sum(1, keepdim=True).clamp(min=1)
+        written = [(place, x) for place, x in enumerate(part.tokens) if x.start < x.end]
+        starts, ends = [x.start for _, x in written], [x.end for _, x in written]
+        pieces = self._pieces(part)
+        shares = torch.zeros(len(pieces), len(part.tokens))
+        for row, (_, start, end) in zip(shares.numpy(), pieces, strict=True):
+            if max(start, starts[0]) < min(end, ends[-1]):
+                first = bisect_right(ends, start)  # a piece of white space goes with the next word
+                for place, token in written[first : max(bisect_left(starts, end), first + 1)]:
+                    row[place] = max(min(end, token.end) - max(start, token.start), 1)
+                row /= row.sum()
+        return shares
 
     def bans(
         self, parts: Sequence[Tokenized], source: Source, search: SearchSettings
     ) -> list[Constraint]:
         return []
 
+    def early_ends(self, min_lengths: Tensor, search: SearchSettings) -> list[Constraint]:
+        lengths = min_lengths.clamp(max=search.min_length)  # like generate, it may write nothing
+        return [MinLength(lengths, end) for end in self.ends if search.min_length]
+
+    def own_rules(self, source: Source, search: SearchSettings, given: int) -> OwnRules:
+        ids = source.ids
+        before = ids if self.is_decoder_only else ids.new_tensor([[self.start]])
+        ends = ids.new_tensor(self.ends)
+        return own_rules(self.generation.values, search, ends, ids, before, given)
+
     def actions(self, text: str, part: Document, can_copy: bool) -> list[int]:
-        with self._lock:
-            return self.tokenizer(" ".join(text.split()), add_special_tokens=False)["input_ids"]
+        return plain_ids(" ".join(text.split()), self.tokenizer)
 
     def action_count(self, part: Document, can_copy: bool) -> int:
         return self.size
 
     def label(self, action: int, part: Document) -> str:
-        with self._lock:
-            return self.tokenizer.decode([action]).strip() or "␣"
+        written = self.tokenizer.decode([action])
+        return written.strip() or ("↵" if "\n" in written else "␣")
 
     def detokenize(
         self, output: DecoderOutput, part: Document, search: SearchSettings
     ) -> Detokenized:
-        with self._lock:
-            prefixes = [
-                self.tokenizer.decode(list(output.actions[:n]), skip_special_tokens=True)
-                for n in range(len(output.actions) + 1)
-            ]
+        prefixes = [
+            self.tokenizer.decode(list(output.actions[:n]), skip_special_tokens=True)
+            for n in range(len(output.actions) + 1)
+        ]
         text = prefixes[-1]
         # A piece may hold half a character or a bare space; it then counts with the next one.
-        ends = [len(prefix.rstrip("\ufffd").rstrip()) for prefix in prefixes]
+        lengths = (len(prefix.rstrip("\ufffd").rstrip()) for prefix in prefixes)
+        ends = accumulate((min(length, len(text)) for length in lengths), max)
         spans: list[list[int]] = []
         steps: list[list[int]] = []
         waiting: list[int] = []
         for step, (start, end) in enumerate(pairwise(ends)):
-            if output.actions[step] not in self.opening:
+            if step >= len(self.opening):
                 waiting.append(step)
             if end <= start or not waiting:
                 continue
@@ -95,16 +137,29 @@ class PieceCodec(Codec):
             waiting = []
         return Detokenized(verbatim_words(text, spans), steps)
 
-    def _pieces(self, part: Document) -> tuple[list[int], list[tuple[int, int]]]:
-        """Ids, and spans in the text. The prompt and the special tokens overlap none of it."""
+    def _pieces(self, part: Document) -> list[Piece]:
+        """With spans in the document's text, which the prompt's pieces lie outside."""
         first, last = part.tokens[0].start, part.tokens[-1].end
-        with self._lock:
-            encoded = self.tokenizer(
-                self.prompt + part.text[first:last],
-                truncation=True,
-                max_length=self.limit,
-                return_offsets_mapping=True,
-            )
-        shift = first - len(self.prompt)
-        spans = [(start + shift, end + shift) for start, end in encoded["offset_mapping"]]
-        return encoded["input_ids"], spans
+        pieces = split(part.text[first:last], self.frame, self.tokenizer, self.limit)
+        return [Piece(id, first + start, first + end) for id, start, end in pieces]
+
+
+def _limits(config: Any, tokenizer: Any) -> tuple[int, int]:
+    """How many pieces a model can read, and how many it can write."""
+
+    def positions(side: str) -> int | None:
+        own = getattr(config, side, config).get_text_config()
+        names = (f"max_{side}_position_embeddings", "max_position_embeddings", "n_positions")
+        return _first(*(getattr(own, name, None) for name in names))
+
+    stated = tokenizer.model_max_length if tokenizer.model_max_length < 10**9 else None
+    limits = filter(None, [positions("encoder"), stated])
+    reads = min(limits, default=_READ_IF_UNSTATED)
+    if config.is_encoder_decoder:
+        return min(reads, _MOST_READ), min(MAX_LENGTH, (positions("decoder") or 10**9) - 1)
+    writes = min(MAX_LENGTH, reads // 4)  # the prompt and the summary share its positions
+    return min(reads - writes, _MOST_READ), writes
+
+
+def _first(*values: Any) -> Any:
+    return next((value for value in values if value is not None), None)

@@ -13,6 +13,7 @@ from summ_core.engine.engine import Decoded, Engine
 from summ_core.engine.word_codec import WordCodec
 from summ_core.errors import SummscopeError
 from summ_core.locations import REVERSE_MODEL
+from summ_core.processes import find_device
 from summ_core.search.settings import MAX_LENGTH, SearchSettings
 from summ_core.text.document import Document, read_document
 from summ_core.text.tokens import UNKNOWN_WORD
@@ -51,4 +52,5 @@ def reverse_log_probs(engine: Engine, summaries: Sequence[str], part: Document) 
 @torch.inference_mode(False)
 def _reverse_engine(folder: Path) -> Engine:
     config, vocabulary, model = load_checkpoint(folder)
-    return Engine(model, WordCodec(vocabulary, config.reading))
+    device = find_device()
+    return Engine(model.to(device), WordCodec(vocabulary, config.reading), device)

@@ -9,7 +9,6 @@ from summ_core.engine.engine import Engine
 from summ_core.errors import SummscopeError
 from summ_core.explain.trace import WhatIf
 from summ_core.models.source import Source
-from summ_core.search.settings import MAX_LENGTH
 from summ_core.text.document import Document
 
 
@@ -29,8 +28,8 @@ def given_actions(engine: Engine, part: Document, given: str | Sequence[int]) ->
     codec, can_copy = engine.codec, engine.model.can_copy
     if isinstance(given, str):
         given = [*codec.opening, *codec.actions(given, part, can_copy)]
-    if len(given) > MAX_LENGTH:
-        raise SummscopeError(f"A summary can have {MAX_LENGTH} tokens; this has {len(given):,}.")
+    if len(given) > codec.longest:
+        raise SummscopeError(f"A summary can have {codec.longest} tokens; this has {len(given):,}.")
     if not all(0 <= action < codec.action_count(part, can_copy) for action in given):
         raise SummscopeError("These actions do not belong to this model and this text.")
     return tuple(given)

@@ -23,7 +23,7 @@ from summ_core.explain.tree import search_tree
 from summ_core.metrics.statistics import distinct_ngrams
 from summ_core.models.protocol import Forced
 from summ_core.search.beam import BeamStep, normalise
-from summ_core.search.settings import MAX_LENGTH, SearchSettings
+from summ_core.search.settings import SearchSettings
 from summ_core.text.document import Document
 from summ_core.text.summary import Candidate
 from summ_core.text.tokens import UNKNOWN_WORD
@@ -44,7 +44,8 @@ def explain(
     if what_if.summary is None:
         given = given_actions(engine, part, what_if.prefix)
         if what_if.prefix and len(given) + _ROOM_AFTER_PREFIX > search.max_length:
-            search = search.changed(max_length=min(len(given) + _ROOM_AFTER_PREFIX, MAX_LENGTH))
+            longest = min(len(given) + _ROOM_AFTER_PREFIX, engine.codec.longest)
+            search = search.changed(max_length=longest)
         leaves_text = search.copy_constraint and not keeps_to_text(engine, encoded, given)
         search = search.changed(copy_constraint=search.copy_constraint and not leaves_text)
         with torch.inference_mode():
@@ -57,7 +58,9 @@ def explain(
     seconds = time.perf_counter() - started
 
     label = partial(engine.codec.label, part=part)
-    notes = notes_on(whole, part, search if beam_steps else None, decoded[0].candidate.cut)
+    notes = notes_on(
+        engine.codec, whole, part, search if beam_steps else None, decoded[0].candidate
+    )
     notes += (LEFT_THE_TEXT,) * leaves_text
     if what_if.given_text and UNKNOWN_WORD in map(label, given):
         notes += (
@@ -178,7 +181,7 @@ def _alternatives(
                 word=engine.codec.label(action, part),
                 probability=probability,
                 action=action,
-                ends=action == engine.codec.end,
+                ends=action in engine.codec.ends,
             )
             for probability, action in zip(*row, strict=True)
             if probability > 0

@@ -5,6 +5,7 @@ from threading import Lock
 from typing import Any
 
 from summ_core.errors import SummscopeError
+from summ_core.processes import find_device
 
 _MOST_PIECES = 512
 
@@ -30,7 +31,7 @@ class Pretrained:
         except Exception as error:  # transformers has no one kind of error for a bad name
             cause = (str(error).splitlines() or [type(error).__name__])[0]
             raise SummscopeError(f"Cannot load {name} as {purpose}: {cause}") from None
-        self.network.requires_grad_(False)
+        self.network.requires_grad_(False).to(find_device())
         positions = getattr(self.network.config, "max_position_embeddings", _MOST_PIECES)
         self._length = min(self.tokenizer.model_max_length, positions, _MOST_PIECES)
         self._lock = Lock()  # a fast tokenizer keeps its settings between calls
@@ -42,4 +43,4 @@ class Pretrained:
             inputs = self.tokenizer(
                 *valid, truncation=True, max_length=self._length, return_tensors="pt"
             )
-        return self.network(**inputs, **options)
+        return self.network(**inputs.to(self.network.device), **options)

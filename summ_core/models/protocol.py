@@ -54,6 +54,7 @@ class Step:
     signals: Signals
     copying: Tensor | None = None  # [B, K, S] the probability of copying each position
     fallback: Tensor | None = None  # [B, K, actions] a search takes these only if it has no other
+    logits: Tensor | None = None  # [B, K, actions] before the softmax, for a model's own penalties
 
 
 @dataclass(frozen=True)

@@ -65,6 +65,12 @@ def make_source(documents: Sequence[Tokenized], vocabulary: Vocabulary) -> Sourc
     return Source(padded_ids, pad(copy_ids), pad(counts), sentences, mask, mask, mask)
 
 
+def plain_source(ids: Tensor) -> Source:
+    """For a model that reads nothing but its `ids` [B, S], which have no padding."""
+    mask = torch.ones_like(ids, dtype=torch.bool)
+    return Source(ids, ids, mask.long(), torch.zeros_like(ids), mask, mask, mask)
+
+
 def to_actions(
     words: Sequence[str], document: Tokenized, vocabulary: Vocabulary, can_copy: bool
 ) -> list[int]:

@@ -11,6 +11,7 @@ from torch import Tensor
 from summ_core.models.protocol import Seq2Seq, Step
 from summ_core.search.backpointers import Backpointers, Path
 from summ_core.search.constraints import Constraint
+from summ_core.search.own_rules import OwnRules
 from summ_core.search.selection import selection_for
 from summ_core.search.settings import SearchSettings
 
@@ -46,12 +47,14 @@ def beam_search(
     settings: SearchSettings,
     constraints: Sequence[Constraint] = (),
     watch: Callable[[BeamStep], None] | None = None,
+    rules: OwnRules | None = None,
 ) -> list[list[Hypothesis]]:
     """Each document's hypotheses, best first. `previous` [B, 1] holds the start action.
 
-    The beam is one group or several. A group is done once as many have ended as it has places.
+    The beam is one group or several. A group is done once as many have ended as it has places,
+    unless a pretrained model's own `rules` say otherwise.
     """
-    select, device = selection_for(settings, end), previous.device
+    select, device = selection_for(settings, end, len(rules.ends) if rules else 1), previous.device
     groups, width = select.groups, select.width  # G and W, so K = G W
     finished, backpointers = _FinishedPool(len(previous), groups, settings), Backpointers()
     documents = torch.arange(len(previous), device=device)  # [B] those still in the batch
@@ -63,6 +66,8 @@ def beam_search(
         # Score every next action.
         step = model.step(memory, state, previous)
         log_probs = _allowed(step, constraints, history, documents)  # [B, K, actions]
+        if rules:
+            rules.steer(step, history)
         waived = _renormalise(log_probs) if settings.copy_constraint else None
         backpointers.record(documents.tolist(), totals, origins, step, waived)
 
@@ -76,7 +81,7 @@ def beam_search(
         extended = torch.cat([extended, actions.flatten(1)[..., None]], 2)  # [B, G C, steps + 1]
 
         # Set aside those that end, and those for which every action is banned.
-        ended, going_on = actions == end, best
+        ended, going_on = torch.isin(actions, rules.ends) if rules else actions == end, best
         if (ended | (best == -inf)).any():
             going_on = best.masked_fill(ended, -inf)
             ended[..., width:] = False
@@ -84,7 +89,12 @@ def beam_search(
             is_stuck = (best[..., :1] == -inf) & (finished.counts(documents) == 0)
             stuck = totals[:, places].where(is_stuck, -inf)
             finished.add(documents, history[:, places.flatten()], origins[:, places], stuck, True)
-            going_on.masked_fill_(finished.counts(documents) >= width, -inf)
+            if not rules or width == 1:
+                going_on.masked_fill_(finished.counts(documents) >= width, -inf)
+        if rules and width > 1:
+            leading, worst = going_on.amax(2, keepdim=True), finished.worst(documents, width)
+            is_done = rules.is_done(leading, worst, number + 1, settings)
+            going_on = going_on.masked_fill(is_done, -inf)
 
         # Refill the beam with the best of the others.
         kept = (going_on == -inf).byte().argsort(stable=True)[..., :width]  # [B, G, W]
@@ -169,9 +179,22 @@ class _FinishedPool:
         """[B, G, 1]"""
         return self.by_group.to(documents.device)[documents]
 
+    def worst(self, documents: Tensor, width: int) -> Tensor:
+        """[B, G, 1] the lowest of each group's `width` best scores; -inf if it has fewer."""
+
+        def lowest(pool: list[_Finished], group: int) -> list[float]:
+            scores = [self._score(found) for found in pool if found.group == group]
+            return [sorted(scores)[-width] if len(scores) >= width else -inf]
+
+        pools, groups = (self.by_document[x] for x in documents.tolist()), self.by_group.shape[1]
+        rows = [[lowest(pool, group) for group in range(groups)] for pool in pools]
+        return torch.tensor(rows, device=documents.device)
+
+    def _score(self, found: _Finished) -> float:
+        return normalise(found.total, len(found.actions), self.settings)
+
     def ranked(self, backpointers: Backpointers) -> list[list[Hypothesis]]:
-        def score(found: _Finished) -> float:
-            return normalise(found.total, len(found.actions), self.settings)
+        score = self._score
 
         def rank(found: _Finished) -> tuple[bool, float]:
             return found.cut and self.settings.whole_sentences, -score(found)

@@ -32,12 +32,12 @@ class Selection(Protocol):
     def __call__(self, totals: Tensor, log_probs: Tensor, step: int) -> Extensions: ...
 
 
-def selection_for(settings: SearchSettings, end: int) -> Selection:
+def selection_for(settings: SearchSettings, end: int, ends: int = 1) -> Selection:
     if settings.samples:
         seeded = torch.Generator().manual_seed(settings.seed)
         uniforms = torch.rand(settings.beam_size, MAX_LENGTH, generator=seeded)
         return Sampling(settings.top_k, settings.top_p, uniforms)
-    best = Best(settings.beam_size // settings.groups, settings.sibling_penalty)
+    best = Best(settings.beam_size // settings.groups, settings.sibling_penalty, ends)
     return (
         best
         if settings.groups == 1
@@ -51,10 +51,11 @@ class Best:
 
     width: int
     sibling_penalty: float = 0
+    ends: int = 1  # how many actions end a summary
     groups = 1
 
     def __call__(self, totals: Tensor, log_probs: Tensor, step: int) -> Extensions:
-        count = 2 * self.width  # so that a full beam goes on even if every hypothesis could end
+        count = (1 + self.ends) * self.width  # so that a full beam goes on even if all could end
         best, actions = log_probs.topk(min(count, log_probs.shape[-1]))
         extended = merits = totals[..., None] + best
         if self.sibling_penalty:

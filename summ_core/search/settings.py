@@ -9,6 +9,7 @@ from summ_core.schema import Schema
 
 MAX_BEAM_SIZE = 32
 MAX_LENGTH = 400
+TEXT_MARK = "{text}"  # in a prompt
 
 
 def _setting(default: Any, title: str, slider: Any = None, **limits: Any) -> Any:
@@ -61,6 +62,8 @@ class SearchSettings(Schema):
     """What each token earns in that reranking."""
     reverse_model: str | None = _setting(None, "Reverse model")
     """The folder of your own model of P(text | summary)."""
+    prompt: str | None = _setting(None, "Prompt", max_length=4000)
+    """What a pretrained model is asked. The text goes in place of {text}, or else after it."""
 
     @property
     def samples(self) -> bool:

@@ -11,6 +11,7 @@ from pathlib import Path
 import tomli_w
 import torch
 
+from summ_core import processes
 from summ_core.api.catalogue import find_checkpoint
 from summ_core.checkpoint import records, weights
 from summ_core.checkpoint.records import STATE_FILE, Card, Config, TrainingRecord
@@ -49,7 +50,7 @@ def claimed_run(out: Path) -> Iterator[None]:
 
 def open_run(recipe: Recipe, data_folder: Path, out: Path, device_name: str = "cpu") -> Trainer:
     """A trainer at the start of the recipe, or wherever the run in `out` had got to."""
-    device = _device(device_name)
+    device = processes.find_device(device_name)
     saved = load_state(out / STATE_FILE) if (out / STATE_FILE).exists() else None
     if saved:
         _refuse_other_recipe(saved.progress.recipe, recipe, out)
@@ -182,15 +183,6 @@ def _other_settings(part: str, out: Path) -> SummscopeError:
         f"The run in {out} was started with other settings in {part!r}; "
         "restore them or choose another --out."
     )
-
-
-def _device(name: str) -> torch.device:
-    try:
-        device = torch.device(name)
-        torch.ones(1, device=device).item()
-    except (RuntimeError, AssertionError, ImportError):
-        raise SummscopeError(f"The device {name!r} is not available here; try cpu.") from None
-    return device
 
 
 def _hardware(device: torch.device) -> str:

@@ -1,108 +1,100 @@
 """A Hugging Face encoder-decoder behind the Seq2Seq protocol."""
 
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import torch
 from torch import Tensor
 from torch.nn import functional
 
-from summ_core.models.protocol import Forced, Signals, Step
-from summ_core.models.signals import ATTENTION
+from summ_core.models.pretrained.network import Networks, Pass, PretrainedModel, beam_rows, step_of
+from summ_core.models.protocol import Step
 from summ_core.models.source import Source
+from summ_core.models.tensors import map_tensors
 
 
-@dataclass(frozen=True)
-class TransformerMemory:
+class Memory(NamedTuple):
+    source: Source
+    networks: Networks
     states: Tensor  # [B, S, D]
-    visible: Tensor  # [B, S]
 
 
 @dataclass(frozen=True)
-class TransformerState:
-    cache: Any = None  # rows are hypotheses, document by document; it changes in place
+class State:
+    cache: Any = None  # it changes in place
     width: int = 1
 
     def select(self, parents: Tensor) -> Self:
-        documents, width = parents.shape
-        rows = parents + self.width * torch.arange(documents, device=parents.device)[:, None]
-        # A document's hypotheses share their cross-attention keys, which only a new width moves.
-        moved = self.cache.self_attention_cache if width == self.width else self.cache
-        moved.reorder_cache(rows.flatten())
+        rows, width = beam_rows(parents, self.width), parents.shape[1]
+        if width > 1 or self.width > 1:
+            self.cache.self_attention_cache.reorder_cache(rows)
+        if width != self.width:  # a document's hypotheses share their cross-attention keys
+            for layer in self.cache.cross_attention_cache.layers:
+                layer.keys = _repeated(layer.keys[:: self.width], width)
+                layer.values = _repeated(layer.values[:: self.width], width)
         return replace(self, width=width)
 
 
-class Transformer:
-    """Its attention is the mean of all cross-attention heads in all layers."""
-
-    signals = (ATTENTION,)
-    can_copy = False
+class EncoderDecoder(PretrainedModel):
+    attention_names = r"EncDecAttention|encoder_attn|cross_attn|crossattention"
 
     def __init__(self, network: Any, start: int) -> None:
-        self.network = network.eval().requires_grad_(False)
+        super().__init__(network)
         self.start_action = start
 
     def embed(self, source: Source) -> Tensor:
-        return self.network.get_encoder().get_input_embeddings()(source.ids)
+        encoder = self.networks.fused.get_encoder()
+        # Pegasus and Marian scale the embeddings that they look up, and not those they are given.
+        return encoder.get_input_embeddings()(source.ids) * getattr(encoder, "embed_scale", 1)
 
     def encode(
         self, source: Source, embeddings: Tensor | None = None, gate: Tensor | None = None
-    ) -> TransformerMemory:
-        inputs = self.embed(source) if embeddings is None else embeddings
-        output = self.network.get_encoder()(inputs_embeds=inputs, attention_mask=source.mask)
-        return TransformerMemory(output.last_hidden_state, source.visible)
+    ) -> Memory:
+        networks = self.networks_for(source)
+        inputs = {"input_ids": source.ids} if embeddings is None else {"inputs_embeds": embeddings}
+        output = networks.fused.get_encoder()(**inputs, attention_mask=source.mask.long())
+        return Memory(source, networks, output.last_hidden_state)
 
-    def gate(self, memory: TransformerMemory) -> None:
-        return None
-
-    def source_signals(self, memory: TransformerMemory) -> Signals:
-        return {}
-
-    def start(self, memory: TransformerMemory) -> TransformerState:
-        return TransformerState()
+    def start(self, memory: Memory) -> State:
+        return State()
 
     def step(
-        self,
-        memory: TransformerMemory,
-        state: TransformerState,
-        previous: Tensor,
-        fed: Tensor | None = None,
+        self, memory: Memory, state: State, previous: Tensor, fed: Tensor | None = None
     ) -> Step:
-        def repeated(constant: Tensor) -> Tensor:
-            return constant[:, None].expand(-1, state.width, *constant.shape[1:]).flatten(0, 1)
-
-        output = self.network(
-            encoder_outputs=(repeated(memory.states),),
-            attention_mask=repeated(memory.visible),
-            decoder_input_ids=previous.reshape(-1, 1) if fed is None else None,
-            decoder_inputs_embeds=None if fed is None else fed.flatten(0, 1)[:, None],
+        visible = memory.source.visible
+        output = memory.networks.fused(
+            encoder_outputs=(_repeated(memory.states, state.width),),
+            attention_mask=None if visible.all() else _repeated(visible.long(), state.width),
+            decoder_input_ids=previous.reshape(-1, 1),
             cache=state.cache,
             use_cache=True,
         )
-        log_probs = output.logits.log_softmax(-1).view(*previous.shape, -1)
-        return Step(log_probs, replace(state, cache=output.cache), {})
+        return step_of(output.logits, previous, replace(state, cache=output.cache))
 
-    def narrow(
-        self, memory: TransformerMemory, state: TransformerState, rows: Tensor
-    ) -> tuple[TransformerMemory, TransformerState]:
+    def narrow(self, memory: Memory, state: State, rows: Tensor) -> tuple[Memory, State]:
         places = torch.arange(state.width, device=rows.device)
         state.cache.reorder_cache((state.width * rows[:, None] + places).flatten())
-        return TransformerMemory(memory.states[rows], memory.visible[rows]), state
+        source = map_tensors(lambda tensor: tensor[rows], memory.source)
+        return Memory(source, memory.networks, memory.states[rows]), state
 
-    def force(
-        self, memory: TransformerMemory, actions: Tensor, distributions: bool = False
-    ) -> Forced:
-        rows = actions.flatten(0, -2)  # [B K, T]
-        count = len(rows) // len(actions)
-        output = self.network(
-            encoder_outputs=(memory.states.repeat_interleave(count, 0),),
-            attention_mask=memory.visible.repeat_interleave(count, 0),
-            decoder_input_ids=functional.pad(rows[:, :-1], (1, 0), value=self.start_action),
+    def forced_pass(self, memory: Memory, actions: Tensor) -> Pass:
+        output = memory.networks.eager(
+            encoder_outputs=(memory.states,),
+            attention_mask=memory.source.visible.long(),
+            decoder_input_ids=self._inputs(actions),
             output_attentions=True,
             use_cache=False,
         )
-        every = output.logits.log_softmax(-1).view(*actions.shape, -1)
-        attention = torch.stack([layer.mean(1) for layer in output.cross_attentions]).mean(0)
-        signals = {"attention": attention.view(*actions.shape, -1)}
-        log_probs = every.gather(-1, actions[..., None]).squeeze(-1)
-        return Forced(log_probs, signals, None, every if distributions else None)
+        on_summary = [layer[..., 1:] for layer in output.decoder_attentions]
+        return Pass(output.logits, output.cross_attentions, on_summary)
+
+    def plain_logits(self, ids: Tensor, actions: Tensor) -> Tensor:
+        return self.networks.eager(input_ids=ids, decoder_input_ids=self._inputs(actions)).logits
+
+    def _inputs(self, actions: Tensor) -> Tensor:
+        return functional.pad(actions[:, :-1], (1, 0), value=self.start_action)
+
+
+def _repeated(constant: Tensor, times: int) -> Tensor:
+    """[B, ...] -> [B times, ...]; for one document, without a copy."""
+    return constant[:, None].expand(-1, times, *constant.shape[1:]).flatten(0, 1)
