@@ -41,6 +41,8 @@ class Column(NamedTuple):
         run = self.stored | self.settings
         wide_enough = run["beam_size"] + -run["beam_size"] % run["groups"]
         changes = self.settings | {"beam_size": wide_enough}
+        if not self.stored["target_length"]:  # left over from a model that has length control
+            changes.pop("target_length", None)
         with suppress(SummscopeError):  # the page says why when it summarizes
             changes = catalogue()[self.model].search_with(**changes)
         return {name: value for name, value in changes.items() if value != self.stored[name]}

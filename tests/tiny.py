@@ -10,8 +10,8 @@ from summ_core.engine.engine import Engine
 from summ_core.engine.reranking import reranked
 from summ_core.engine.word_codec import WordCodec
 from summ_core.models.builder import build_model
+from summ_core.models.config import WithModel
 from summ_core.models.protocol import LossInput
-from summ_core.models.rnn.config import RnnConfig
 from summ_core.models.rnn.parts import Blueprint
 from summ_core.models.source import make_source, pad, to_actions
 from summ_core.search.settings import SearchSettings
@@ -31,6 +31,7 @@ SIZES = {
     "attention_size": 4,
     "readout_size": 7,
 }
+NETWORK_SIZES = {"embedding_size": 6, "hidden_size": 16, "heads": 2}
 ADDITIONS = {
     "features": ["position", "sentence", "count"],
     "importance": True,
@@ -59,7 +60,8 @@ def tiny_model(variant="C10001", seed=0, **switches):
 
 
 def tiny_config(variant="C10001", **switches):
-    return RnnConfig.model_validate({"variant": variant, **SIZES, **switches})
+    sizes = NETWORK_SIZES if "architecture" in switches else {"variant": variant, **SIZES}
+    return WithModel(model=sizes | switches).model
 
 
 def tiny_blueprint(**switches):
@@ -97,7 +99,8 @@ def tiny_batch(model, rows=(0, 1, 2)):
 
 
 def tiny_pairs(rows=(0, 1, 2)):
-    return [tokenize_pair(TEXTS[row], SUMMARIES[row], "headline", 400) for row in rows]
+    pairs = {row: tokenize_pair(TEXTS[row], SUMMARIES[row], "headline", 400) for row in rows}
+    return [pairs[row]._replace(is_second_task=row == 1) for row in rows]
 
 
 def tiny_objective(model, search=None, **config):
@@ -106,6 +109,6 @@ def tiny_objective(model, search=None, **config):
         data={"train": ["none"], "validation": ["none"]},
         model=tiny_config(**config),
         search=search or {"max_length": 8},
-        stages=[{"steps": 1, "coverage_weight": tiny_config(**config).coverage}],
+        stages=[{"steps": 1, "coverage_weight": "coverage" in tiny_config(**config).mechanisms}],
     )
     return objective_for(model, recipe, VOCABULARY)

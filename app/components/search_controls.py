@@ -40,6 +40,8 @@ def search_controls(column: Column, key: str) -> None:
         control(CONSTRAINT)
         if column.stored["whole_phrases"] and not run[CONSTRAINT]:
             control("whole_phrases")
+    if column.stored["target_length"]:
+        control("target_length")
     state[f"{key}-length"] = tuple(run[name] for name in _LENGTHS)
     st.slider(
         "Length in tokens",

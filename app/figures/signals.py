@@ -40,6 +40,8 @@ def signal_chart(trace: Trace, signals: Sequence[Signal], pinned: int | None = N
             return heat_maps(values | beside, words, sentences, pinned)
         case ("summary", "summary"):
             return heat_maps(values, words, words, pinned, GREEN)
+        case ("summary", "draft"):
+            return heat_maps(values, words, trace.draft or [], pinned, GREEN)
         case ("summary",):
             return _lines(values, words, max(x.min_scale for x in signals))
         case ("sentences",):

@@ -68,7 +68,7 @@ class NeuralSummarizer(Summarizer):
 def _candidates(
     engine: Engine, parts: Sequence[Document], search: SearchSettings
 ) -> list[tuple[Candidate, ...]]:
-    encoded = engine.encode(parts)
+    encoded = engine.encode(parts, engine.source(parts, search))
     return [
         tuple(decoded.candidate for decoded in engine.write(encoded, row, found, search))
         for row, found in enumerate(engine.search(encoded, search))

@@ -37,7 +37,7 @@ class Summarizer(ABC):
         """One result for each text, in order. A text with no summary has an `error` instead."""
         if isinstance(texts, str):
             raise SummscopeError("summarize_many takes a list of texts; use summarize for one.")
-        search = self._search.changed(**settings)
+        search = self._search_with(settings)
         if by_section:
             return [self._by_section(text, settings) for text in texts]
         intakes = [_intake_or_error(text) for text in texts]
@@ -73,7 +73,7 @@ class Summarizer(ABC):
         from `prefix`, or scores `summary` without searching; each is text or a candidate's actions.
         """
         intake = take_in(text)
-        search = self._search.changed(**settings)
+        search = self._search_with(settings)
         search = search.changed(n_best=settings.get("n_best") or search.beam_size)
         changes = {"close_gate": close_gate, "hide": hide, "prefix": prefix, "summary": summary}
         what_if = WhatIf.parse(changes, "Impossible what-if")
@@ -107,6 +107,12 @@ class Summarizer(ABC):
         if word is not None and not 0 <= word < len(trace.summary_tokens):
             raise SummscopeError(f"The summary has tokens 0 to {len(trace.summary_tokens) - 1}.")
         return self._attribute(document_at(trace.text, trace.source_spans), trace, method, word)
+
+    def _search_with(self, settings: dict[str, Any]) -> SearchSettings:
+        search = self._search.changed(**settings)
+        if search.target_length and not self._search.target_length:
+            raise SummscopeError("target_length needs a model trained for it: try length-control.")
+        return search
 
     def _check_trace(self, trace: Trace) -> None:
         if trace.model != self.name:

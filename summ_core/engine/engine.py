@@ -60,6 +60,12 @@ class Engine:
             settings = settings.changed(min_length=least, max_length=self.codec.longest)
         return replace(self, codec=self.codec.with_prompt(settings.prompt)), settings
 
+    def source(self, parts: Sequence[Document], settings: SearchSettings) -> Source:
+        source = self.codec.source(parts)
+        if not settings.target_length:
+            return source
+        return replace(source, target_lengths=torch.full((len(parts),), settings.target_length))
+
     def encode(self, parts: Sequence[Document], source: Source | None = None) -> Encoded:
         source = (source or self.codec.source(parts)).to(self.device)
         return Encoded(parts, source, self.model.encode(source))

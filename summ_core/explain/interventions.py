@@ -9,13 +9,16 @@ from summ_core.engine.engine import Engine
 from summ_core.errors import SummscopeError
 from summ_core.explain.trace import WhatIf
 from summ_core.models.source import Source
+from summ_core.search.settings import SearchSettings
 from summ_core.text.document import Document
 
 
-def altered_source(engine: Engine, part: Document, what_if: WhatIf) -> Source:
+def altered_source(
+    engine: Engine, part: Document, what_if: WhatIf, search: SearchSettings
+) -> Source:
     if what_if.close_gate and "gate_openness" not in [x.name for x in engine.model.signals]:
         raise SummscopeError("This model has no selective gate to close; hide the words instead.")
-    source, shares = engine.codec.source([part]), engine.codec.shares(part)
+    source, shares = engine.source([part], search), engine.codec.shares(part)
     visible = source.visible & ~_positions(what_if.hide, shares)
     if not shares[visible[0]].any():
         raise SummscopeError("Every word is hidden: leave the model at least one to attend to.")

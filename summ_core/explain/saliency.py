@@ -27,7 +27,7 @@ def attribute(
     engine: Engine, whole: Document, trace: Trace, method: Method, word: int | None
 ) -> Attribution:
     part = engine.codec.part_of(whole)
-    source = altered_source(engine, part, trace.what_if)
+    source = altered_source(engine, part, trace.what_if, trace.search)
     actions = given_actions(engine, part, trace.candidates[trace.candidate].actions)
     steps = range(len(actions)) if word is None else (trace.summary_steps or [])[word]
     if method == "gate":

@@ -5,6 +5,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from summ_core.engine.engine import Encoded, Engine
 from summ_core.errors import SummscopeError
 from summ_core.explain.trace import AlwaysPresent, Trace
 from summ_core.models.coverage import coverage_before, coverage_loss
@@ -54,3 +55,11 @@ def signal_fields(
         k: v.double().round(decimals=7).tolist() for k, v in tensors.items() if k not in repeats
     }
     return fields | {"signals": [x for x in model.signals if x.name not in repeats]}
+
+
+def draft_fields(engine: Engine, encoded: Encoded) -> dict[str, Any]:
+    """The words along a signal's `draft` axis."""
+    if not any("draft" in signal.axes for signal in engine.model.signals):
+        return {}
+    (actions,) = engine.model.source_signals(encoded.memory)["draft"].tolist()
+    return {"draft": [engine.codec.label(action, encoded.parts[0]) for action in actions]}

@@ -138,6 +138,7 @@ class Trace(AlwaysPresent):
     coverage: Matrix | None = None  # [T, S] as it stood before each step
     coverage_loss: list[float] | None = None  # [T]
     copy_share: list[float] | None = None  # [T] the part of a token's probability from copying
+    draft: list[str] | None = None  # a first pass's tokens, with its end
     gate_saliency: list[float] | None = None  # [S]
     attributions: tuple[Attribution, ...] = ()
     signals: tuple[Signal, ...] = ()  # the model's own; each one's values stand under its name

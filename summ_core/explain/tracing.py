@@ -17,7 +17,7 @@ from summ_core.explain.interventions import altered_source, given_actions
 from summ_core.explain.modes import explaining
 from summ_core.explain.overruling import LEFT_THE_TEXT, keeps_to_text, overruled
 from summ_core.explain.saliency import gate_saliency
-from summ_core.explain.signals import signal_fields
+from summ_core.explain.signals import draft_fields, signal_fields
 from summ_core.explain.trace import Alternative, AlwaysPresent, Trace, WhatIf
 from summ_core.explain.tree import search_tree
 from summ_core.metrics.statistics import distinct_ngrams
@@ -38,7 +38,7 @@ def explain(
 ) -> Trace:
     started = time.perf_counter()
     part = engine.codec.part_of(whole)
-    encoded = engine.encode([part], altered_source(engine, part, what_if))
+    encoded = engine.encode([part], altered_source(engine, part, what_if, search))
     beam_steps: list[BeamStep] = []
     leaves_text = False
     if what_if.summary is None:
@@ -85,7 +85,7 @@ def explain(
 @explaining()
 def replay(engine: Engine, whole: Document, trace: Trace, candidate: int) -> Trace:
     part = engine.codec.part_of(whole)
-    encoded = engine.encode([part], altered_source(engine, part, trace.what_if))
+    encoded = engine.encode([part], altered_source(engine, part, trace.what_if, trace.search))
     actions = given_actions(engine, part, trace.candidates[candidate].actions)
     fields = _replayed(engine, encoded, whole, actions, trace.search, trace.what_if)
     return Trace.model_validate(
@@ -162,6 +162,7 @@ def _replayed(
         "summary_steps": steps,
         "alternatives": alternatives,
         **signal_fields(engine.model, encoded.memory, forced, steps, engine.codec.shares(part)),
+        **draft_fields(engine, encoded),
     }
 
 

@@ -3,6 +3,7 @@
 from functools import singledispatch
 
 from summ_core.models.architecture import Architecture
+from summ_core.models.networks.config import NetworkConfig
 from summ_core.models.protocol import Trainable
 from summ_core.models.rnn.builder import build_rnn
 from summ_core.models.rnn.config import RnnConfig
@@ -15,3 +16,12 @@ def build_model(config: Architecture, vocabulary: Vocabulary) -> Trainable:
 
 
 build_model.register(RnnConfig, build_rnn)
+
+
+@build_model.register
+def _build_network(config: NetworkConfig, vocabulary: Vocabulary) -> Trainable:
+    (mechanism,) = config.active
+    (network,) = mechanism.loaded().parts
+    model: Trainable = network(config, vocabulary)
+    model.loss_terms = mechanism.losses
+    return model

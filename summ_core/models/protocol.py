@@ -11,7 +11,7 @@ from torch.nn import functional
 
 from summ_core.models.registry import LossTerm
 from summ_core.models.signals import Signal
-from summ_core.models.source import Source
+from summ_core.models.source import Source, Tokenized
 from summ_core.models.tensors import map_tensors
 
 
@@ -152,6 +152,7 @@ class LossInput(NamedTuple):
     source: Source
     memory: Any
     oracle_sentences: Callable[[], list[list[int]]]  # those that each reference was made from
+    model: Any = None
 
 
 class WordWeights(NamedTuple):
@@ -173,6 +174,14 @@ class Trainable(nn.Module, Seq2Seq[Any, Any]):
 
     @abstractmethod
     def word_weights(self) -> WordWeights: ...
+
+    @classmethod
+    def fits(cls, config: Any) -> bool:
+        """As the part of a mechanism, a whole model is never left out."""
+        return True
+
+    def read_corpus(self, texts: Sequence[Tokenized]) -> None:
+        """Called with the training texts before the first step, for what is counted."""
 
     def frozen(self) -> Self:
         """For use and not for training."""

@@ -52,6 +52,11 @@ class Mechanism:
         self.title, self.switch = self.title or self.name, self.switch or {self.name: True}
         self.model, self.key = self.model or self.name, self.key or self.name
 
+    @property
+    def is_network(self) -> bool:
+        """Whether its part is a whole model, and not a filler of the RNN's slots."""
+        return "architecture" in self.switch
+
     def part(self, kind: _Part) -> _Part:
         """Decorates a class. Its base class says which slot of the model it fills."""
         kind.signals = [replace(x, equation=x.equation or self.equation) for x in kind.signals]

@@ -2,7 +2,9 @@
 
 import torch
 from torch import Tensor
+from torch.nn import functional
 
+from summ_core.models.protocol import LossInput
 from summ_core.models.source import Source
 
 
@@ -27,6 +29,16 @@ def pool_sentences(values: Tensor, source: Source, reduce: str) -> Tensor:
 def by_position(values: Tensor, source: Source) -> Tensor:
     """Each word gets its sentence's value. [B, K, N] -> [B, K, S]"""
     return values.gather(-1, source.sentences[:, None].expand(-1, values.shape[1], -1))
+
+
+def extraction_loss(logits: Tensor, given: LossInput) -> Tensor:
+    """Each text's mean binary cross-entropy over its sentences. [B, N] -> [B]"""
+    wanted = torch.zeros_like(logits)
+    for row, sentences in enumerate(given.oracle_sentences()):
+        wanted[row, sentences] = 1
+    real = sentence_lengths(given.source) > 0
+    errors = functional.binary_cross_entropy_with_logits(logits, wanted, reduction="none")
+    return (errors * real).sum(1) / real.sum(1)
 
 
 def _count(counted: Tensor, source: Source) -> Tensor:

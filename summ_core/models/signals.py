@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
 
 from summ_core.errors import SummscopeError
 
-Axis = Literal["summary", "source", "sentences"]
+Axis = Literal["summary", "source", "sentences", "draft"]
 
-_STEP_AXES = [("summary", *other) for other in ((), ("source",), ("sentences",), ("summary",))]
+_STEP_AXES = [("summary",), *(("summary", axis) for axis in get_args(Axis))]
 _AXES = [*_STEP_AXES, ("source",), ("sentences",)]
 
 

@@ -20,7 +20,7 @@ from summ_core.text.vocabulary import PAD, UNKNOWN, Vocabulary
 
 @dataclass(frozen=True)
 class Source:
-    """A padded batch of documents. Every tensor is [B, S]."""
+    """A padded batch of documents. A tensor is [B, S] unless it is marked."""
 
     ids: Tensor  # rows of the embedding table
     copy_ids: Tensor  # the action that writes each word
@@ -30,12 +30,14 @@ class Source:
     visible: Tensor  # true where attention may go: the real tokens, less any that a user hid
     gate_open: Tensor  # false where a user closed the selective gate
     heads_off: tuple[tuple[int, int], ...] = ()  # each a layer and a head that a user switched off
+    target_lengths: Tensor | None = None  # [B] of the summaries, for a model that is told them
+    second_task: Tensor | None = None  # [B] true for the texts of a training's second task
 
     def to(self, device: torch.device) -> "Source":
         return map_tensors(lambda tensor: tensor.to(device), self)
 
     def repeated(self, times: int) -> "Source":
-        return map_tensors(lambda tensor: tensor.repeat(times, 1), self)
+        return map_tensors(lambda tensor: torch.cat([tensor] * times), self)
 
     def heads_on(self, layer: int, heads: int) -> Tensor:
         """[heads] false for those of this layer that are switched off."""
@@ -77,6 +79,12 @@ def to_actions(
     """The actions that write `words`: a copy if possible, else the word's shape, else unknown."""
     copies = _copy_actions(document, vocabulary) if can_copy else {}
     return [copies.get(word) or vocabulary.output_id(fold(word)) or UNKNOWN for word in words]
+
+
+def input_ids(source: Source, actions: Tensor, output_size: int) -> Tensor:
+    """A copied word takes its source embedding, since more words are read than generated."""
+    copied = source.ids.gather(1, (actions - output_size).clamp(min=0))
+    return actions.where(actions < output_size, copied)
 
 
 def to_word(action: int, document: Tokenized, vocabulary: Vocabulary) -> str:

@@ -27,7 +27,9 @@ def named_variants() -> dict[str, tuple[str, dict[str, Any]]]:
     return {
         x.model: (x.modifies or x.baseline, dict(x.switch))
         for x in mechanisms().values()
-        if x.listed and not (_NATS_ID.fullmatch(x.model) or _SEASS_ID.fullmatch(x.model))
+        if x.listed
+        and not x.is_network
+        and not (_NATS_ID.fullmatch(x.model) or _SEASS_ID.fullmatch(x.model))
     }
 
 

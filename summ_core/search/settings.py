@@ -29,6 +29,8 @@ class SearchSettings(Schema):
     """Fewest tokens in the summary. Punctuation marks count too."""
     max_length: int = _setting(100, "Maximum length", (1, 200), ge=1, le=MAX_LENGTH)
     """Most tokens in the summary."""
+    target_length: int = _setting(0, "Target length", (3, 20), ge=0, le=MAX_LENGTH)
+    """Tokens to plan for, in a model trained with length control."""
     length_penalty: float = _setting(1.0, "Length penalty", (0.0, 3.0), ge=0, le=5)
     """Divide scores by length to this power."""
     block_ngrams: int = _setting(0, "Block repeated n-grams", (0, 6), ge=0, le=20)

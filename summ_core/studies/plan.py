@@ -111,9 +111,12 @@ class Study(Schema):
 
     def recipe_of(self, row: Row, seed: int) -> Recipe:
         """The shared recipe, less the loss terms for parts that this variant lacks."""
-        values = with_inherited(merged(self.recipe, row.recipe))
-        if "start_from" not in values:
-            values = merged({"model": {"variant": row.name}}, values)
+        shared = self.recipe
+        if "architecture" in row.recipe.get("model", {}):  # its sizes are of another kind
+            shared = shared | {"model": {}}
+        elif "start_from" not in shared | row.recipe:
+            shared = merged({"model": {"variant": row.name}}, shared)
+        values = with_inherited(merged(shared, row.recipe))
         values = merged(values, {"training": {"seed": seed}})
         failure = f"The recipe of {row.name} is impossible"
         model = WithModel.parse({"model": values["model"]}, failure).model

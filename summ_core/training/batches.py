@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import accumulate
 from math import ceil
 from typing import NamedTuple
@@ -31,7 +32,12 @@ def make_batch(
     limit, can_copy = recipe.data.summary_tokens, recipe.model.can_copy
     # A summary that is cut has no end.
     rows = [[*to_actions(pair.summary, pair, vocabulary, can_copy), END][:limit] for pair in pairs]
-    return Batch(make_source(pairs, vocabulary).to(device), pad(rows).to(device), pairs)
+    source = replace(
+        make_source(pairs, vocabulary),
+        target_lengths=torch.tensor([len(pair.summary) for pair in pairs]),
+        second_task=torch.tensor([pair.is_second_task for pair in pairs]),
+    )
+    return Batch(source.to(device), pad(rows).to(device), pairs)
 
 
 class BatchOrder:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import ceil
 from pathlib import Path
 from typing import NamedTuple
@@ -76,6 +76,8 @@ def load_training_data(recipe: Recipe, folder: Path) -> TrainingData:
     for name, kept in (("training", train), ("validation", validation)):
         if not len(kept):
             raise SummscopeError(f"Every {name} pair has an empty text or an empty summary.")
+    if second := [_pairs(file, reading)[0] for file in find_files(folder, data.second_task)]:
+        train = replace(Pairs.joined([train, *second]), second_task_from=len(train))
     warm_start = Pairs.joined([Pairs.of([]), *(_warm_start(f, recipe.task) for f in warm_files)])
     if warm_files and not len(warm_start):
         raise SummscopeError("No summary line in the warm_start files is close to a sentence.")
@@ -85,7 +87,8 @@ def load_training_data(recipe: Recipe, folder: Path) -> TrainingData:
 
 def vocabulary_for(recipe: Recipe, pairs: Pairs, folder: Path) -> Vocabulary:
     data = recipe.data
-    sample = range(0, len(pairs), max(1, len(pairs) // (data.vocabulary_pairs or len(pairs))))
+    count = int(min(len(pairs), pairs.second_task_from))
+    sample = range(0, count, max(1, count // (data.vocabulary_pairs or count)))
     counted = ((pair.words, pair.summary) for pair in map(pairs.__getitem__, sample))
     if data.spellings:
         texts = _examples(folder, data.spellings)

@@ -34,7 +34,8 @@ def weights_for(vocabulary: Vocabulary, start: Checkpoint) -> dict[str, Tensor]:
     added = vocabulary.output_size - old.output_size
     read = [old.ids.get(word, UNKNOWN) for word in vocabulary.words]
     written = [*range(old.output_size), *[UNKNOWN] * added]
-    changed = {embeddings: embeddings[read]}
+    by_word = (x for x in start.model.buffers() if x.shape == (len(old.words),))
+    changed = {table: table[read] for table in (embeddings, *by_word)}
     changed |= {weight: weight[written] for weight in (output, bias) if weight is not None}
     if bias is not None:
         changed[bias].data[old.output_size :] -= log(max(1, added))

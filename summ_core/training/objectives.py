@@ -148,7 +148,7 @@ def likelihood_losses(
     def oracle_sentences() -> list[list[int]]:
         return [list(matched_sentences(pair)) for pair in pairs]
 
-    given = LossInput(forced.signals, log_probs, actions, source, memory, oracle_sentences)
+    given = LossInput(forced.signals, log_probs, actions, source, memory, oracle_sentences, model)
     means = {
         "token": (share.by_token, real),
         "word": (share.by_word, source.mask),

@@ -4,6 +4,7 @@ from array import array
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from hashlib import sha256
+from math import inf
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -17,6 +18,7 @@ class Pair(NamedTuple):
     sentence_of: Sequence[int]
     summary: list[str]
     summary_line_of: Sequence[int]
+    is_second_task: bool = False
 
     def head(self, length: int) -> "Pair":
         return self._replace(words=self.words[:length], sentence_of=self.sentence_of[:length])
@@ -41,18 +43,19 @@ def tokenize_pair(text: str, summary: str, task: Task, max_tokens: int) -> Pair:
 
 
 @dataclass(frozen=True)
-class Pairs:
+class Pairs(Sequence[Pair]):
     spellings: np.ndarray  # each distinct word
     tokens: np.ndarray  # indices into `spellings`: a text, its summary, the next text, ...
     sentences: np.ndarray  # each token's sentence or line
     bounds: np.ndarray  # where each of those stretches starts, and the last one ends
+    second_task_from: float = inf  # the first pair of a second task
 
     @classmethod
     def of(cls, pairs: Iterable[Pair]) -> Self:
         ids: dict[str, int] = {}
         tokens, sentences, bounds = array("i"), array("i"), [0]
         for pair in pairs:
-            for words, numbers in ((pair.words, pair.sentence_of), pair[2:]):
+            for words, numbers in ((pair.words, pair.sentence_of), pair[2:4]):
                 tokens.extend([ids.setdefault(word, len(ids)) for word in words])
                 sentences.extend(numbers)
                 bounds.append(len(tokens))
@@ -76,11 +79,12 @@ class Pairs:
     def __len__(self) -> int:
         return len(self.bounds) // 2
 
-    def __getitem__(self, index: int) -> Pair:
+    def __getitem__(self, index: int) -> Pair:  # type: ignore[override]
         start, middle, end = (self.bounds[2 * index + offset] for offset in range(3))
         words = self.spellings[self.tokens[start:end]].tolist()
         numbers, length = self.sentences[start:end].tolist(), middle - start
-        return Pair(words[:length], numbers[:length], words[length:], numbers[length:])
+        text, summary = (words[:length], numbers[:length]), (words[length:], numbers[length:])
+        return Pair(*text, *summary, index >= self.second_task_from)
 
     def lengths(self) -> np.ndarray:
         """[pairs, 2] of each text and its summary."""

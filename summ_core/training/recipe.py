@@ -40,6 +40,7 @@ class DataSettings(Schema):
     text_column: str | None = None
     reference_column: str | None = None
     warm_start: Patterns = ()  # articles, for pairs of a sentence and a summary line
+    second_task: Patterns = ()  # pairs that multi_task reads with its other encoder
     spellings: Patterns = ()  # cased text, to learn how generated words are written
     strip_page_furniture: bool = False
     reverse: bool = False  # learn to write the text from its summary, for MMI reranking

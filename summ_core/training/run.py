@@ -71,6 +71,8 @@ def open_run(recipe: Recipe, data_folder: Path, out: Path, device_name: str = "c
         trainer = Trainer(progress, data, device)
         if start:
             trainer.model.load_state_dict(weights_for(vocabulary, start))
+        else:
+            trainer.model.read_corpus(data.train)
         return trainer
 
     if saved.progress.data_sha256 != data.fingerprint():

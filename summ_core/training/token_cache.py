@@ -16,6 +16,7 @@ from summ_core.text.tokens import TOKENIZER_VERSION
 from summ_core.training.pairs import Pairs
 
 _VERSION = 2  # raise it whenever the same file and settings would give other pairs
+_ARRAYS = ("tokens", "sentences", "bounds")
 
 
 def cached(
@@ -32,11 +33,11 @@ def cached(
         stored = load(path.read_bytes())
         words = stored.pop("words").tobytes().decode(errors="surrogatepass").split("\n")
         empty = int(stored.pop("empty")[0])
-        return Pairs(np.array(words, dtype=object), **stored), empty
+        return Pairs(np.array(words, dtype=object), *(stored[name] for name in _ARRAYS)), empty
 
     pairs, empty = make()
     joined = "\n".join(pairs.spellings).encode(errors="surrogatepass")
-    arrays = {name: getattr(pairs, name) for name in ("tokens", "sentences", "bounds")}
+    arrays = {name: getattr(pairs, name) for name in _ARRAYS}
     arrays |= {"words": np.frombuffer(joined, np.uint8), "empty": np.array([empty])}
     with suppress(OSError):
         path.parent.mkdir(parents=True, exist_ok=True)

@@ -1,11 +1,14 @@
 """The papers' equations, written out again word by word in plain NumPy."""
 
 import numpy as np
+import torch
 
 from summ_core.text.vocabulary import START
-from tests.tiny import VOCABULARY
+from tests.tiny import VOCABULARY, tiny_batch, tiny_model
 
-OUTPUTS = VOCABULARY.output_size
+OUTPUTS, STOP = VOCABULARY.output_size, VOCABULARY.ids["."]
+SENTENCES = [slice(0, 8), slice(8, 16), slice(16, 21)]  # of the first text
+SENTENCE_OF = np.repeat([0, 1, 2], [8, 8, 5])
 
 
 def sigmoid(x):
@@ -14,6 +17,10 @@ def sigmoid(x):
 
 def normalised(x):
     return x / x.sum()
+
+
+def softmax(scores):
+    return normalised(np.exp(scores - np.max(scores)))
 
 
 class Paper:
@@ -35,11 +42,26 @@ class Paper:
         return (1 - z) * np.tanh(xn + sigmoid(xr + hr) * hn) + z * h, c
 
     def read(self, name, words):
-        h, c, states = np.zeros(3), np.zeros(3), []
+        h = c = np.zeros(self.w[f"{name}.weight_hh_l0"].shape[1])
+        states = []
         for word in words:
             h, c = self.rnn(name, word, h, c, "_l0")
             states.append(h)
         return states, c
+
+    def both_ways(self, name, inputs):
+        forward, _ = self.read(f"{name}.rightward", inputs)
+        backward, _ = self.read(f"{name}.leftward", inputs[::-1])
+        return np.hstack([forward, backward[::-1]]), np.concatenate([forward[-1], backward[-1]])
+
+    def convolve(self, name, rows, offsets):
+        """At each place, a linear layer on the rows at these offsets; zeros past the ends."""
+        at = dict(enumerate(rows))
+        around = ([at.get(j + k, 0 * rows[0]) for k in offsets] for j in at)
+        return np.array([self.linear(name, *window) for window in around])
+
+    def each(self, name, rows):
+        return self.convolve(name, rows, [0])
 
     def score(self, kind, name, key, query, coverage=0.0):
         if kind == "dot":
@@ -100,3 +122,38 @@ class Paper:
             earlier_scores.append(scores)
             earlier_states.append(h)
         return result
+
+
+class Case:
+    """The first text and its summary, with what the model made of them."""
+
+    @torch.no_grad()
+    def __init__(self, variant, actions=None, **switches):
+        self.model = model = tiny_model(variant, seed=3, **switches)
+        source, own = tiny_batch(model, [0])
+        self.actions = actions or own[0].tolist()
+        self.memory = model.encode(source)
+        self.forced = model.force(self.memory, torch.tensor([self.actions]), distributions=True)
+        self.paper, self.ids = Paper(model), source.ids[0].numpy()
+        self.copy_ids, self.table = source.copy_ids[0].numpy(), self.paper.w["embedding.weight"]
+        self.words, self.states = self.table[self.ids], self.memory.encoding.states[0].numpy()
+        self.steps, state = [], model.start(self.memory)
+        for last in [START, *self.actions[:-1]]:
+            self.steps.append(model.step(self.memory, state, torch.tensor([[last]])))
+            state = self.steps[-1].state
+        self.hidden = [step.state.cell[0][0, 0].numpy() for step in self.steps]
+        self.attention = self.forced.signals["attention"][0].numpy()
+        self.fed = [
+            self.table[a if a < OUTPUTS else self.ids[a - OUTPUTS]] for a in [START, *self.actions]
+        ]
+
+    def scores(self, t, shift=0.0, keys=None, name="attention.scorer"):
+        keys = self.states if keys is None else keys
+        return np.array([self.paper.score("concat", name, k, self.hidden[t], shift) for k in keys])
+
+    def logits(self, *features):
+        readout = self.paper.linear("readout.project", *features)
+        return self.paper.w["output.weight"] @ readout + self.paper.w["head.bias"]
+
+    def distribution(self, t):
+        return self.forced.distributions[0, t].exp().numpy()

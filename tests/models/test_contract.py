@@ -9,6 +9,7 @@ from torch.testing import assert_close
 from summ_core.checkpoint.records import Config
 from summ_core.checkpoint.store import Checkpoint, load_checkpoint, save_checkpoint
 from summ_core.models.kernels import additive
+from summ_core.models.registry import mechanisms
 from summ_core.models.variants import named_variants
 from summ_core.search.beam import beam_search
 from summ_core.search.settings import SearchSettings
@@ -60,8 +61,13 @@ for name, (_, change) in named_variants().items():
         others = ADDITIONS | (
             {"copy_feedback": False, "copy_bias": False} if "head" in change else {}
         )
-        CASES[f"{name}+all"] = {"variant": "C11111-gate", **others, **change}
+        base = "C11111" if name == "global-encoding" else "C11111-gate"  # it is a gate itself
+        CASES[f"{name}+all"] = {"variant": base, **others, **change}
     CASES[f"{name}+gru"] = {"variant": "C10000-gru", **change}
+for name in (x.name for x in mechanisms().values() if x.is_network):
+    CASES[f"{name}+pointer"] = {"architecture": name, "pointer": True}
+    if name != "summarunner":
+        CASES[name] = {"architecture": name}
 CASES["everything"] = {"variant": "C11111-gate", **ADDITIONS}
 
 
@@ -170,7 +176,7 @@ def test_every_weight_learns_and_a_pass_leaves_the_module_alone(case):
     before = [dict(vars(module)) for module in model.modules()]
     objective = tiny_objective(model, **case)
     objective(tiny_pairs()).total.backward()
-    if tiny_config(**case).rewrite:
+    if tiny_config(**case).is_two_stage:
         objective(tiny_pairs(), Stage(steps=1, strategy={"name": "actor-critic"})).total.backward()
     for name, parameter in model.named_parameters():
         assert parameter.grad.isfinite().all(), name

@@ -16,10 +16,19 @@ from summ_core.models.mechanisms.graph import MIN_GRAPH_WEIGHT
 from summ_core.models.mechanisms.keywords import textrank
 from summ_core.models.source import make_source
 from summ_core.text.document import read_document
-from summ_core.text.vocabulary import END, START
+from summ_core.text.vocabulary import END
 from summ_core.training.matching import matched_sentences
 from summ_core.training.pairs import tokenize_pair
-from tests.models.paper import Paper, normalised, sigmoid
+from tests.models.paper import (
+    OUTPUTS,
+    SENTENCE_OF,
+    SENTENCES,
+    STOP,
+    Case,
+    normalised,
+    sigmoid,
+    softmax,
+)
 from tests.tiny import (
     TEXTS,
     VOCABULARY,
@@ -28,54 +37,6 @@ from tests.tiny import (
     tiny_model,
     tiny_summarizer,
 )
-
-OUTPUTS, STOP = VOCABULARY.output_size, VOCABULARY.ids["."]
-SENTENCES = [slice(0, 8), slice(8, 16), slice(16, 21)]  # of the first text
-SENTENCE_OF = np.repeat([0, 1, 2], [8, 8, 5])
-
-
-def softmax(scores):
-    return normalised(np.exp(scores - np.max(scores)))
-
-
-class Case:
-    """The first text and its summary, with what the model made of them."""
-
-    @torch.no_grad()
-    def __init__(self, variant, actions=None, **switches):
-        self.model = model = tiny_model(variant, seed=3, **switches)
-        source, own = tiny_batch(model, [0])
-        self.actions = actions or own[0].tolist()
-        self.memory = model.encode(source)
-        self.forced = model.force(self.memory, torch.tensor([self.actions]), distributions=True)
-        self.paper, self.ids = Paper(model), source.ids[0].numpy()
-        self.copy_ids, self.table = source.copy_ids[0].numpy(), self.paper.w["embedding.weight"]
-        self.words, self.states = self.table[self.ids], self.memory.encoding.states[0].numpy()
-        self.steps, state = [], model.start(self.memory)
-        for last in [START, *self.actions[:-1]]:
-            self.steps.append(model.step(self.memory, state, torch.tensor([[last]])))
-            state = self.steps[-1].state
-        self.hidden = [step.state.cell[0][0, 0].numpy() for step in self.steps]
-        self.attention = self.forced.signals["attention"][0].numpy()
-        self.fed = [
-            self.table[a if a < OUTPUTS else self.ids[a - OUTPUTS]] for a in [START, *self.actions]
-        ]
-
-    def scores(self, t, shift=0.0, keys=None, name="attention.scorer"):
-        keys = self.states if keys is None else keys
-        return np.array([self.paper.score("concat", name, k, self.hidden[t], shift) for k in keys])
-
-    def both_ways(self, name, inputs):
-        forward, _ = self.paper.read(f"{name}.rightward", inputs)
-        backward, _ = self.paper.read(f"{name}.leftward", inputs[::-1])
-        return np.hstack([forward, backward[::-1]]), np.concatenate([forward[-1], backward[-1]])
-
-    def logits(self, *features):
-        readout = self.paper.linear("readout.project", *features)
-        return self.paper.w["output.weight"] @ readout + self.paper.w["head.bias"]
-
-    def distribution(self, t):
-        return self.forced.distributions[0, t].exp().numpy()
 
 
 def close(ours, expected):
@@ -131,8 +92,8 @@ def test_the_second_reading_sees_the_first(variant):
     case = Case(variant, read_again=True)
     first, _ = case.paper.read("encoder.first", case.words)
     inputs = np.hstack([case.words, first, [first[-1]] * len(first)])  # Eq. 21
-    close(case.states, case.both_ways("encoder.second", inputs)[0])
-    alone = case.both_ways("encoder.second", np.pad(case.words, ((0, 0), (0, 6))))[0]
+    close(case.states, case.paper.both_ways("encoder.second", inputs)[0])
+    alone = case.paper.both_ways("encoder.second", np.pad(case.words, ((0, 0), (0, 6))))[0]
     cosines = (alone * case.states).sum(1) / np.linalg.norm([alone, case.states], axis=2).prod(0)
     close(case.model.source_signals(case.memory)["rereading"][0].detach(), 1 - cosines)
 
@@ -164,10 +125,10 @@ def test_drgd_has_two_layers_and_a_latent_variable():
 def test_chunk_attention_rescales_word_attention(kind):
     case = Case("C10000", chunk_attention=kind)
     states, lasts = zip(
-        *(case.both_ways("encoder.words", case.words[s]) for s in SENTENCES), strict=True
+        *(case.paper.both_ways("encoder.words", case.words[s]) for s in SENTENCES), strict=True
     )
     close(case.states, np.vstack(states))
-    chunks, _ = case.both_ways("encoder.chunks", np.array(lasts))
+    chunks, _ = case.paper.both_ways("encoder.chunks", np.array(lasts))
     for t, attention in enumerate(case.attention):
         scores = case.scores(t)
         weights = softmax(case.scores(t, keys=chunks, name="attention.rule.chunks.scorer"))
@@ -252,7 +213,7 @@ def test_keywords_guide_attention_and_the_switch():
     found = {read_document(TEXTS[0]).words[place] for place in places}
     assert {"storm", "harbour", "ferry", "okonedo"} <= found
     assert not {"the", "a", "said", "."} & found
-    _, key = case.both_ways("refiners.keywords.rnn", case.words[places])
+    _, key = case.paper.both_ways("refiners.keywords.rnn", case.words[places])
     shift = case.paper.linear("attention.rule.keywords.project", key)
     for t, h in enumerate(case.hidden):
         close(case.attention[t], softmax(case.scores(t, shift)))

@@ -19,7 +19,7 @@ function attentionPanel(viewer) {
   const { trace } = viewer;
   const [words, status] = [viewer.article(), h("span")];
   let shown = "attention";
-  const others = trace.signals.filter(({ featured, axes }) => featured && axes.at(-1) !== "summary");
+  const others = trace.signals.filter(({ featured, axes }) => featured && ["source", "sentences"].includes(axes.at(-1)));
   const kinds = {
     attention: trace.raw_attention ? "Final" : "Attention",
     ...(trace.raw_attention && { raw_attention: "Raw" }),

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from torch import Tensor
 
-from summ_core.models.mechanisms.pointer import P_GEN
+from summ_core.models.heads import P_GEN, HeadInput
 from summ_core.models.registry import add_mechanism
-from summ_core.models.rnn.heads import HeadInput, Pointer
+from summ_core.models.rnn.heads import Pointer
 
 mechanism = add_mechanism(
     "copynet",

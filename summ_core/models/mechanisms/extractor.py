@@ -1,6 +1,5 @@
 """A sentence extractor joined with the pointer-generator (survey §2.8.1)."""
 
-import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
@@ -9,7 +8,12 @@ from summ_core.models.registry import add_mechanism
 from summ_core.models.rnn.encoders import Bidirectional
 from summ_core.models.rnn.parts import AttentionRule, Blueprint, Refiner, RuleInput
 from summ_core.models.rnn.types import Encoding
-from summ_core.models.sentences import by_position, pool_sentences, sentence_lengths
+from summ_core.models.sentences import (
+    by_position,
+    extraction_loss,
+    pool_sentences,
+    sentence_lengths,
+)
 from summ_core.models.signals import Signal
 
 mechanism = add_mechanism(
@@ -69,14 +73,7 @@ class ExtractorScaling(AttentionRule):
 # A warm start's texts are single sentences, which would teach an extractor to take them all.
 @mechanism.loss(weight=5, per="text", in_warm_start=False)
 def extraction(given: LossInput) -> Tensor:
-    """Each text's mean binary cross-entropy over its sentences."""
-    logits = given.memory.encoding.values["sentence_logits"]  # [B, N]
-    wanted = torch.zeros_like(logits)
-    for row, sentences in enumerate(given.oracle_sentences()):
-        wanted[row, sentences] = 1
-    real = sentence_lengths(given.source) > 0
-    errors = functional.binary_cross_entropy_with_logits(logits, wanted, reduction="none")
-    return (errors * real).sum(1) / real.sum(1)
+    return extraction_loss(given.memory.encoding.values["sentence_logits"], given)
 
 
 @mechanism.loss("inconsistency", in_warm_start=False)

@@ -1,9 +1,10 @@
 """The selective gate of SEASS (Eq. 19 and 20)."""
 
+from abc import abstractmethod
 from dataclasses import replace
 
 import torch
-from torch import nn
+from torch import Tensor, nn
 
 from summ_core.models.protocol import Signals
 from summ_core.models.registry import add_mechanism
@@ -25,8 +26,9 @@ mechanism = add_mechanism(
 )
 
 
-@mechanism.part
-class SelectiveGate(Refiner):
+class Gate(Refiner):
+    """Scales each state by `openness`, which saliency and what-if can then reach."""
+
     order = 10
     signals = (
         Signal(
@@ -39,20 +41,29 @@ class SelectiveGate(Refiner):
         ),
     )
 
+    @abstractmethod
+    def openness(self, encoding: Encoding) -> Tensor:
+        """[B, S, D]"""
+
+    def forward(self, encoding: Encoding) -> Encoding:
+        gate = encoding.gate  # set beforehand when the gate is being explained
+        if gate is None:
+            gate = self.openness(encoding) * encoding.source.gate_open[..., None]
+        return replace(encoding, states=encoding.states * gate, gate=gate)
+
+    def source_signals(self, encoding: Encoding) -> Signals:
+        assert encoding.gate is not None
+        return {"gate_openness": encoding.gate.mean(-1)}
+
+
+@mechanism.part
+class SelectiveGate(Gate):
     def __init__(self, blueprint: Blueprint) -> None:
         super().__init__()
         width = blueprint.state_size
         self.word = nn.Linear(width, width, bias=False)
         self.sentence = nn.Linear(width, width)
 
-    def forward(self, encoding: Encoding) -> Encoding:
-        gate = encoding.gate  # set beforehand when the gate is being explained
-        if gate is None:
-            whole = self.sentence(encoding.final[0])[:, None]
-            gate = torch.sigmoid(self.word(encoding.states) + whole)  # [B, S, D]
-            gate = gate * encoding.source.gate_open[..., None]
-        return replace(encoding, states=encoding.states * gate, gate=gate)
-
-    def source_signals(self, encoding: Encoding) -> Signals:
-        assert encoding.gate is not None
-        return {"gate_openness": encoding.gate.mean(-1)}
+    def openness(self, encoding: Encoding) -> Tensor:
+        whole = self.sentence(encoding.final[0])[:, None]
+        return torch.sigmoid(self.word(encoding.states) + whole)

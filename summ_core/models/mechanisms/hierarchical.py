@@ -3,7 +3,6 @@
 Multiplying attention by a weight and renormalising is adding the weight's logarithm to the score.
 """
 
-import torch
 from torch import Tensor
 
 from summ_core.models.protocol import IMPOSSIBLE, Signals
@@ -37,7 +36,6 @@ CHUNK_ATTENTION = Signal(
     chart="Sentences and words",
     label="sentence attention",
 )
-_SHORTEST_CLASS = 16
 
 
 @mechanism.part
@@ -53,27 +51,11 @@ class HierarchicalEncoder(Encoder):
         )
         self.words = Bidirectional(rnn, input_size, size)
         self.chunks = Bidirectional(rnn, 2 * size, size)
-        self.width = 2 * size
 
     def forward(self, source: Source, inputs: Tensor) -> Encoding:
-        by_document = sentence_lengths(source)  # [B, N]
-        lengths = by_document.flatten()
-        starts = source.mask.flatten().nonzero()[:, 0]
-        starts = starts[(lengths.cumsum(0) - lengths).clamp(max=len(starts) - 1)]
-        states = inputs.new_zeros(source.mask.numel(), self.width)
-        vectors = inputs.new_zeros(len(lengths), self.width)
-        # Sentences of like length go together, to spare padding.
-        classes = lengths.clamp(min=_SHORTEST_CLASS).log2().ceil() * (lengths > 0)
-        for size_class in classes[classes > 0].unique():
-            rows = (classes == size_class).nonzero()[:, 0]
-            steps = torch.arange(int(lengths[rows].max()), device=inputs.device)
-            mask = steps < lengths[rows, None]
-            places = (starts[rows, None] + steps) * mask
-            words, (last, *_) = self.words.read(mask, inputs.flatten(0, 1)[places])
-            states = states.index_copy(0, places[mask], words[mask])
-            vectors = vectors.index_copy(0, rows, last)
-        chunks, final = self.chunks.read(by_document > 0, vectors.unflatten(0, by_document.shape))
-        states = states.unflatten(0, source.mask.shape)  # [B, S, D]
+        lengths = sentence_lengths(source)  # [B, N]
+        states, (lasts, *_) = self.words.read_apart(source.mask, inputs, lengths)
+        chunks, final = self.chunks.read(lengths > 0, lasts)
         return Encoding(source, inputs, states, final).adding(chunks=chunks)
 
 

@@ -5,10 +5,10 @@ from collections.abc import Callable
 import torch
 from torch import Tensor, nn
 
+from summ_core.models.heads import P_GEN, HeadInput
 from summ_core.models.registry import add_mechanism
-from summ_core.models.rnn.heads import HeadInput, Pointer
+from summ_core.models.rnn.heads import Pointer
 from summ_core.models.rnn.parts import Blueprint
-from summ_core.models.signals import Signal
 
 mechanism = add_mechanism(
     "pointer",
@@ -21,15 +21,6 @@ mechanism = add_mechanism(
     baseline="s2s-att",
     switch={"head": "pointer-generator"},
     rank=1,
-)
-
-P_GEN = Signal(
-    "p_gen",
-    ("summary",),
-    "Each word's probability, divided into the part copied and the part generated. The line is the "
-    "vocabulary's share.",
-    chart="Copying",
-    featured=False,
 )
 
 

@@ -5,9 +5,9 @@ from collections.abc import Callable
 import torch
 from torch import Tensor
 
+from summ_core.models.heads import HeadInput, HeadOutput
 from summ_core.models.mechanisms.pointer import PointerGenerator
 from summ_core.models.registry import add_mechanism
-from summ_core.models.rnn.heads import HeadInput, HeadOutput
 from summ_core.models.rnn.parts import Blueprint
 from summ_core.models.rnn.types import Memory
 from summ_core.models.signals import Signal

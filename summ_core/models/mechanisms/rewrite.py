@@ -10,7 +10,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from summ_core.models.mechanisms.pointer import P_GEN
+from summ_core.models.heads import P_GEN
 from summ_core.models.protocol import (
     IMPOSSIBLE,
     MAX_PICKS,

@@ -2,9 +2,9 @@
 
 import torch
 
+from summ_core.models.heads import HeadInput, HeadOutput
 from summ_core.models.mechanisms.pointer_softmax import ByPosition
 from summ_core.models.registry import add_mechanism
-from summ_core.models.rnn.heads import HeadInput, HeadOutput
 from summ_core.models.rnn.types import Memory
 
 mechanism = add_mechanism(

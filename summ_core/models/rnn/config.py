@@ -1,17 +1,15 @@
 """What an RNN model is made of. Each mechanism adds its own settings to these."""
 
 from collections import defaultdict
-from typing import Annotated, Any, Literal, Self
+from typing import Any, Literal, Self
 
 from pydantic import Field, model_validator
 
-from summ_core.models.architecture import Architecture
+from summ_core.models.architecture import Architecture, Width
 from summ_core.models.registry import Mechanism, mechanisms
 from summ_core.models.variants import settings_of
 from summ_core.schema import DeclaredSetting
 from summ_core.text.vocabulary import Vocabulary
-
-Width = Annotated[int, Field(ge=1, le=4096)]
 
 
 class RnnConfig(Architecture):
@@ -34,7 +32,7 @@ class RnnConfig(Architecture):
         """A switch is true or false, unless several mechanisms share it as a choice of names."""
         settings: dict[str, DeclaredSetting] = {}
         choices = defaultdict[str, list[Any]](lambda: [None], head=["softmax"])
-        for mechanism in mechanisms().values():
+        for mechanism in (x for x in mechanisms().values() if not x.is_network):
             for name, default in mechanism.settings.items():
                 settings[name] = DeclaredSetting(default, type(default), bool(mechanism.plugin))
             for name, value in mechanism.switch.items():
@@ -62,27 +60,13 @@ class RnnConfig(Architecture):
                 raise ValueError("dot attention needs decoder_size to be twice encoder_size")
             if self.rnn == "lstm":
                 raise ValueError("an lstm needs decoder_size to be twice encoder_size")
-        for mechanism in (active := self.active):
-            for name, value in mechanism.needs.items():
-                if getattr(self, name) != value:
-                    need = f"needs {name} = {value}" if value else f"cannot be combined with {name}"
-                    raise ValueError(f"{mechanism.name} {need}")
-            for other in active if mechanism.allows is not None else ():
-                if other.name not in (mechanism.name, *(mechanism.allows or ())):
-                    raise ValueError(f"{mechanism.name} cannot be combined with {other.name}")
+        self.check_needs()
         return self
 
     @property
     def active(self) -> list[Mechanism]:
         changed = (self.model_extra or {}).items()
         return [x for x in mechanisms().values() if x.switch.items() <= changed]
-
-    @property
-    def mechanisms(self) -> tuple[str, ...]:
-        """Every head that copies counts as a pointer."""
-        return tuple(
-            dict.fromkeys(["attention", *["pointer"] * self.can_copy, *super().mechanisms])
-        )
 
     @property
     def can_copy(self) -> bool:

@@ -12,6 +12,7 @@ from summ_core.models.source import Source
 Rnn = type[nn.LSTM] | type[nn.GRU]
 
 _SATURATING = 1e4
+_SHORTEST_CLASS = 16
 
 
 class Encoder(Part):
@@ -36,16 +37,38 @@ class Bidirectional(Encoder):
     def read(self, mask: Tensor, inputs: Tensor) -> tuple[Tensor, tuple[Tensor, ...]]:
         """The states of any padded rows, and their final ones."""
         last = mask.sum(1) - 1  # [B]
-        places = torch.arange(inputs.shape[1], device=inputs.device)
-        mirror = torch.where(mask, last[:, None] - places, places)
         right, right_final = run_padded(self.rightward, inputs, last)  # [B, S, D / 2]
-        left, left_final = run_padded(self.leftward, _reorder(inputs, mirror), last)
-        states = torch.cat([right, _reorder(left, mirror)], -1)
+        left, left_final = run_padded(self.leftward, mirrored(inputs, mask), last)
+        states = torch.cat([right, mirrored(left, mask)], -1)
         final = tuple(torch.cat(pair, -1) for pair in zip(right_final, left_final, strict=True))
         return states, final
 
+    def read_apart(
+        self, mask: Tensor, inputs: Tensor, lengths: Tensor
+    ) -> tuple[Tensor, tuple[Tensor, ...]]:
+        """Reads alone each of a text's chunks, of `lengths` [B, N]. Their finals are [B, N, D]."""
+        flat, width = lengths.flatten(), 2 * self.rightward.hidden_size
+        starts = mask.flatten().nonzero()[:, 0]
+        starts = starts[(flat.cumsum(0) - flat).clamp(max=len(starts) - 1)]
+        states = inputs.new_zeros(mask.numel(), width)
+        finals = inputs.new_zeros(1 + isinstance(self.rightward, nn.LSTM), len(flat), width)
+        # Chunks of like length go together, to spare padding.
+        classes = flat.clamp(min=_SHORTEST_CLASS).log2().ceil() * (flat > 0)
+        for size_class in classes[classes > 0].unique():
+            rows = (classes == size_class).nonzero()[:, 0]
+            steps = torch.arange(int(flat[rows].max()), device=inputs.device)
+            real = steps < flat[rows, None]
+            places = (starts[rows, None] + steps) * real
+            words, final = self.read(real, inputs.flatten(0, 1)[places])
+            states = states.index_copy(0, places[real], words[real].to(states))
+            finals = finals.index_copy(1, rows, torch.stack(final).to(finals))
+        return states.unflatten(0, mask.shape), finals.unflatten(1, lengths.shape).unbind()
 
-def _reorder(rows: Tensor, order: Tensor) -> Tensor:
+
+def mirrored(rows: Tensor, mask: Tensor) -> Tensor:
+    """Each of `rows` [B, S, W] reversed within its length."""
+    places = torch.arange(rows.shape[1], device=rows.device)
+    order = torch.where(mask, mask.sum(1, keepdim=True) - 1 - places, places)
     offsets = torch.arange(len(rows), device=rows.device)[:, None] * rows.shape[1]
     return rows.flatten(0, 1).index_select(0, (order + offsets).flatten()).view(rows.shape)
 

@@ -1,6 +1,6 @@
 """The encoder-decoder that the slots fill. `step` and `force` share one recurrence."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Self, cast
 
@@ -8,6 +8,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from summ_core.models.heads import HeadInput
 from summ_core.models.kernels.cell import run_cell, shared_weights
 from summ_core.models.kernels.shared import SharedMatrix
 from summ_core.models.protocol import (
@@ -21,11 +22,11 @@ from summ_core.models.protocol import (
 )
 from summ_core.models.rnn.attention import RAW_ATTENTION, Attention
 from summ_core.models.rnn.cells import Cell
-from summ_core.models.rnn.heads import HeadInput, Pointer, Softmax
+from summ_core.models.rnn.heads import Pointer, Softmax
 from summ_core.models.rnn.parts import Context, ContextInput, Part
 from summ_core.models.rnn.types import Memory, RnnState, StepInput
 from summ_core.models.signals import ATTENTION, Signal
-from summ_core.models.source import Source
+from summ_core.models.source import Source, Tokenized, input_ids
 from summ_core.models.tensors import map_tensors
 from summ_core.text.vocabulary import START
 
@@ -99,6 +100,10 @@ class RnnModel(Trainable):
             for matrix in (weight for weight in part.parameters() if weight.dim() == 2):
                 matrix.data = matrix.mT.contiguous().mT
         return super().frozen()
+
+    def read_corpus(self, texts: Sequence[Tokenized]) -> None:
+        for part in self.parts:
+            part.read_corpus(texts)
 
     def embed(self, source: Source) -> Tensor:
         return self.embedding(source.ids)
@@ -202,9 +207,7 @@ class RnnModel(Trainable):
         return following, output, signals
 
     def embed_actions(self, source: Source, actions: Tensor) -> Tensor:
-        """A copied word takes its source embedding, since more words are read than generated."""
-        copied = source.ids.gather(1, (actions - self.output_size).clamp(min=0))
-        return self._drop(self.embedding(actions.where(actions < self.output_size, copied)))
+        return self._drop(self.embedding(input_ids(source, actions, self.output_size)))
 
     def _head_input(self, output: _Output, embedded: Tensor) -> HeadInput:
         readout = self._drop(output.readout)

@@ -14,6 +14,7 @@ from summ_core.models.rnn.config import RnnConfig
 from summ_core.models.rnn.scorers import Concat, Dot, General, Scorer, Uniform
 from summ_core.models.rnn.types import Encoding, Memory, StepInput
 from summ_core.models.signals import Signal
+from summ_core.models.source import Tokenized
 from summ_core.text.vocabulary import UNKNOWN, Vocabulary
 
 Vectors = tuple[Tensor, ...]  # [B, K, any width] each
@@ -72,6 +73,9 @@ class Part(nn.Module):
     def fits(cls, config: RnnConfig) -> bool:
         """If not, the mechanism does without this part."""
         return True
+
+    def read_corpus(self, texts: Sequence[Tokenized]) -> None:
+        """Called with the training texts before the first step, for what is counted."""
 
     def source_signals(self, encoding: Encoding) -> Signals:
         """Asked for only by a trace. By default, its signals among the encoding's values."""

@@ -1,0 +1,111 @@
+"""Heads: from a step's vectors to probabilities of actions."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from typing import Generic, NamedTuple, Protocol, TypeVar
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from summ_core.models.protocol import IMPOSSIBLE, Signals
+from summ_core.models.signals import Signal
+from summ_core.models.source import Source
+from summ_core.models.tensors import safe_log
+from summ_core.text.vocabulary import PAD
+
+P_GEN = Signal(
+    "p_gen",
+    ("summary",),
+    "Each word's probability, divided into the part copied and the part generated. The line is the "
+    "vocabulary's share.",
+    chart="Copying",
+    featured=False,
+)
+
+
+class HeadMemory(Protocol):
+    """What a head reads of a model's memory."""
+
+    @property
+    def source(self) -> Source: ...
+
+    @property
+    def output_weights(self) -> Tensor: ...
+
+
+MemoryT = TypeVar("MemoryT", bound=HeadMemory)
+
+
+class HeadInput(NamedTuple):
+    """[B, K, ...] from a step, and [B, T, ...] when forcing."""
+
+    readout: Tensor
+    features: Tensor  # contexts ⊕ decoder state
+    embedded: Tensor  # the last word
+    attention: Tensor
+    scores: Tensor  # the attention before its softmax
+
+
+class HeadOutput(NamedTuple):
+    log_probs: Tensor
+    signals: Signals
+    copy_share: Tensor | None = None
+    copying: Tensor | None = None
+    fallback: Tensor | None = None
+
+
+class Head(nn.Module, Generic[MemoryT]):
+    """Eq. 6: the vocabulary alone."""
+
+    def __init__(self, output_size: int, has_bias: bool = True) -> None:
+        super().__init__()
+        self.bias = nn.Parameter(torch.zeros(output_size)) if has_bias else None
+
+    def distribution(self, memory: MemoryT, given: HeadInput) -> HeadOutput:
+        """Log-probabilities of every action."""
+        return HeadOutput(self._logits(memory, given.readout).log_softmax(-1), {})
+
+    def score(self, memory: MemoryT, given: HeadInput, actions: Tensor) -> HeadOutput:
+        """Log-probabilities of `actions` [B, T] alone, projecting real tokens only."""
+        real = actions != PAD
+        losses = functional.cross_entropy(
+            self._logits(memory, given.readout[real]), actions[real], reduction="none"
+        )
+        return HeadOutput(losses.new_zeros(actions.shape).masked_scatter(real, -losses), {})
+
+    def _logits(self, memory: MemoryT, readout: Tensor) -> Tensor:
+        return functional.linear(readout, memory.output_weights, self.bias)
+
+
+class CopyingHead(Head[MemoryT], ABC):
+    """A head that divides each step's probability between the vocabulary and the source."""
+
+    def distribution(self, memory: MemoryT, given: HeadInput) -> HeadOutput:
+        logits = self._logits(memory, given.readout)
+        switch = self._switch(given, lambda: logits)[..., None]
+        p_gen = switch.sigmoid()
+        generated, copied = logits.softmax(-1) * p_gen, given.attention * (-switch).sigmoid()
+        places = self._actions(memory)[:, None].expand_as(copied)
+        mixed = functional.pad(generated, (0, copied.shape[-1])).scatter_add_(-1, places, copied)
+        return HeadOutput(safe_log(mixed), {"p_gen": p_gen.squeeze(-1)}, copying=copied)
+
+    def score(self, memory: MemoryT, given: HeadInput, actions: Tensor) -> HeadOutput:
+        # In log space throughout, so that a saturated switch leaves the loss finite.
+        switch = self._switch(given, lambda: self._logits(memory, given.readout))
+        in_vocabulary = actions < len(memory.output_weights)
+        generated = super().score(memory, given, actions.where(in_vocabulary, PAD)).log_probs
+        generated = generated.where(in_vocabulary, IMPOSSIBLE) + functional.logsigmoid(switch)
+        holds = self._actions(memory)[:, None] == actions[..., None]  # [B, T, S]
+        copied = given.scores.log_softmax(-1).where(holds, IMPOSSIBLE).logsumexp(-1)
+        copied = copied + functional.logsigmoid(-switch)
+        log_probs = torch.logaddexp(generated, copied).where(actions != PAD, 0.0)
+        return HeadOutput(log_probs, {"p_gen": switch.sigmoid()}, (copied - generated).sigmoid())
+
+    def _actions(self, memory: MemoryT) -> Tensor:
+        """[B, S] the action that gets each position's share."""
+        return memory.source.copy_ids
+
+    @abstractmethod
+    def _switch(self, given: HeadInput, logits: Callable[[], Tensor]) -> Tensor:
+        """The logit of p_gen. The vocabulary's `logits` cost much, so they come on request."""

@@ -1,0 +1,97 @@
+"""ABS: a feed-forward language model with an attention-based encoder, and ABS+'s features."""
+
+import torch
+from torch import Tensor, nn
+
+from summ_core.models.heads import Head, HeadInput, HeadOutput
+from summ_core.models.networks import layers
+from summ_core.models.networks.config import NetworkConfig
+from summ_core.models.networks.model import Decoded, Memory, Network
+from summ_core.models.networks.past import Past, Vectors
+from summ_core.models.registry import add_mechanism
+from summ_core.models.source import Source
+from summ_core.text.vocabulary import UNKNOWN, Vocabulary
+
+mechanism = add_mechanism(
+    "abs",
+    title="ABS",
+    group="Before SEASS",
+    paper="Rush et al. 2015; survey §1.1",
+    problem="The first neural summarizer has no recurrence. The last few words of the summary "
+    "attend to the text's embeddings, and with them predict the next.",
+    equation=r"P \propto \exp\big(W_1 \tanh(W_2 E_{y_{t-5..t-1}}) + W_3 z_t\big), \quad "
+    r"e_{t,j} = E_j^\top W_4 E_{y_{t-5..t-1}}",
+    baseline="s2s-att-small",
+    switch={"architecture": "abs"},
+    rank=30,
+)
+
+_SMOOTHED = 5  # Q = 2 words on each side
+
+
+class ExtractiveFeatures(Head[Memory]):
+    """ABS+. Four indicators, each times its weight, join a word's log-probability.
+
+    All zero, as until MERT tunes them, the weights leave ABS as it is.
+    """
+
+    tuned: Tensor
+
+    def __init__(self, output_size: int) -> None:
+        super().__init__(output_size)
+        self.register_buffer("tuned", torch.zeros(4))
+
+    def distribution(self, memory: Memory, given: HeadInput) -> HeadOutput:
+        logits, source = self._logits(memory, given.readout), memory.source
+        words = source.ids.where(source.ids < logits.shape[-1], UNKNOWN)  # as ABS writes them
+        bonus = indicators(words, source.mask, given.features).to(logits) @ self.tuned
+        # A word's places all have the same bonus, so it does not matter which is written last.
+        bonus = torch.zeros_like(logits).scatter(-1, words[:, None].expand_as(bonus), bonus)
+        return HeadOutput((logits + bonus).log_softmax(-1), {})
+
+    def score(self, memory: Memory, given: HeadInput, actions: Tensor) -> HeadOutput:
+        if not self.tuned.any():
+            return super().score(memory, given, actions)
+        every = self.distribution(memory, given).log_probs
+        return HeadOutput(every.gather(-1, actions[..., None])[..., 0], {})
+
+
+def indicators(words: Tensor, mask: Tensor, last_two: Tensor) -> Tensor:
+    """For writing each of `words` [B, S] after `last_two` [B, T, 2]. -> [B, T, S, 4]
+
+    It is in the text; so is the pair that it ends; so is the triple; it comes before the last word.
+    """
+    is_older, is_last = (
+        (words[:, None] == x[..., None]) & mask[:, None] for x in last_two.mT.unbind(1)
+    )
+    places = torch.arange(words.shape[1], device=words.device)
+    pair = is_last.roll(1, -1) & (places >= 1)
+    triple = pair & is_older.roll(2, -1) & (places >= 2)
+    reordered = is_last.sum(-1, keepdim=True) > is_last.cumsum(-1)
+    here = torch.stack([torch.ones_like(pair), pair, triple, reordered], -1)
+    same = (words[:, :, None] == words[:, None]) & mask[:, None]  # [B, S, S]
+    return same[:, None].float() @ here.float() > 0
+
+
+@mechanism.part
+class Abs(Network):
+    def __init__(self, config: NetworkConfig, vocabulary: Vocabulary) -> None:
+        width, self.window = config.embedding_size, config.window
+        super().__init__(config, vocabulary, width)
+        self.hidden = nn.Linear(self.window * width, config.hidden_size)
+        self.query = nn.Linear(self.window * width, width, bias=False)
+        self.readout = nn.Linear(config.hidden_size + width, width)
+        if not config.pointer:
+            self.head = ExtractiveFeatures(self.output_size)
+
+    def read(self, source: Source, words: Tensor, padding: Tensor) -> Vectors:
+        around = layers.windows(words, source.mask, _SMOOTHED).unflatten(-1, (_SMOOTHED, -1))
+        return words, around.sum(2) / (_SMOOTHED // 2)
+
+    def decode(self, memory: Memory, words: Tensor, past: Past) -> Decoded:
+        keys, smoothed = memory.encoded
+        context = past.windows(words, self.window)
+        attention = layers.attend(self.query(context), keys, memory.padding)
+        features = [self.hidden(context).tanh(), layers.read(attention, smoothed)]
+        last_two = past.windows(past.previous[..., None], 2)
+        return Decoded(self.readout(torch.cat(features, -1)), attention, features=last_two)

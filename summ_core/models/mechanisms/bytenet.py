@@ -1,0 +1,78 @@
+"""ByteNet: a decoder of dilated convolutions, stacked on the encoder's states."""
+
+from collections.abc import Callable
+from functools import partial
+
+import torch
+from torch import Tensor, nn
+
+from summ_core.models.networks import layers
+from summ_core.models.networks.config import NetworkConfig
+from summ_core.models.networks.model import Decoded, Memory, Network
+from summ_core.models.networks.past import Past, Vectors
+from summ_core.models.registry import add_mechanism
+from summ_core.models.source import Source
+from summ_core.text.vocabulary import Vocabulary
+
+mechanism = add_mechanism(
+    "bytenet",
+    title="ByteNet",
+    group="Without recurrence",
+    paper="Kalchbrenner et al. 2016; survey §1.3",
+    problem="Attention costs the product of two lengths. ByteNet has none: step t reads the state "
+    "of word t, and convolutions with widening gaps bring the rest of the text there.",
+    equation=r"s_t = \operatorname{conv}(E_{y_{t-1}} \oplus h_t,\; E_{y_{t-2}} \oplus h_{t-1},\; "
+    r"\dots), \quad \text{with gaps } 1, 2, 4, 8, 16",
+    baseline="s2s-att-small",
+    switch={"architecture": "bytenet"},
+    rank=41,
+)
+
+_DILATIONS = (1, 2, 4, 8, 16)
+
+
+def _normalised(inputs: int, outputs: int) -> nn.Sequential:
+    return nn.Sequential(nn.LayerNorm(inputs), nn.ReLU(), nn.Linear(inputs, outputs))
+
+
+class ResidualBlock(nn.Module):
+    """It convolves at half the width."""
+
+    def __init__(self, config: NetworkConfig, depth: int) -> None:
+        super().__init__()
+        size, half = config.hidden_size, max(1, config.hidden_size // 2)
+        self.window, self.dilation = config.window, _DILATIONS[depth % len(_DILATIONS)]
+        self.narrow = nn.Sequential(*_normalised(size, half), nn.LayerNorm(half), nn.ReLU())
+        self.convolution = nn.Linear(self.window * half, half)
+        self.widen = _normalised(half, size)
+
+    def forward(self, states: Tensor, windows: Callable[..., Tensor]) -> Tensor:
+        around = windows(self.narrow(states), size=self.window, dilation=self.dilation)
+        return states + self.widen(self.convolution(around))
+
+
+@mechanism.part
+class ByteNet(Network):
+    def __init__(self, config: NetworkConfig, vocabulary: Vocabulary) -> None:
+        width, size = config.embedding_size, config.hidden_size
+        super().__init__(config, vocabulary, size)
+        self.into_encoder, self.into_decoder = nn.Linear(width, size), nn.Linear(width + size, size)
+        self.encoder = nn.ModuleList(ResidualBlock(config, i) for i in range(config.layers))
+        self.decoder = nn.ModuleList(ResidualBlock(config, i) for i in range(config.layers))
+        self.readout = nn.Sequential(nn.Linear(size, size), nn.ReLU(), nn.Linear(size, width))
+
+    def read(self, source: Source, words: Tensor, padding: Tensor) -> Vectors:
+        states = self.into_encoder(words)
+        for block in self.encoder:
+            states = block(states, partial(layers.windows, mask=source.mask))
+        return (states,)
+
+    def decode(self, memory: Memory, words: Tensor, past: Past) -> Decoded:
+        visible = memory.source.visible[:, None]  # [B, 1, S]
+        place = past.places[:, None].minimum(visible.sum(-1, keepdim=True) - 1)  # [B, T, 1]
+        under = (visible & (visible.cumsum(-1) == place + 1)).to(words.dtype)
+        under = under[:, None].expand(-1, words.shape[1], -1, -1)  # [B, K, T, S]
+        states = self.into_decoder(torch.cat([words, layers.read(under, memory.encoded[0])], -1))
+        for block in self.decoder:
+            states = block(states, past.windows)
+        return Decoded(self.readout(states), under)

@@ -1,0 +1,138 @@
+"""A deliberation network: one decoder drafts, and a second attends to the text and the draft."""
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from summ_core.models.kernels.cell import run_cell, shared_weights
+from summ_core.models.networks.config import NetworkConfig
+from summ_core.models.networks.model import Decoded, Memory, Network
+from summ_core.models.networks.past import Cache, Past, Vectors
+from summ_core.models.protocol import IMPOSSIBLE, LossInput, Signals
+from summ_core.models.registry import add_mechanism
+from summ_core.models.rnn.encoders import Bidirectional
+from summ_core.models.rnn.scorers import Concat
+from summ_core.models.signals import Signal
+from summ_core.models.source import Source
+from summ_core.text.vocabulary import END, PAD, START, UNKNOWN, Vocabulary
+
+mechanism = add_mechanism(
+    "deliberation",
+    title="deliberation network",
+    group="Encoders and decoders",
+    paper="Xia et al. 2017; survey Table 1",
+    problem="A decoder sees the words that it has written, and none that are to come. A first "
+    "decoder writes a draft, and a second reads all of it while it writes.",
+    equation=r"s_t = \operatorname{RNN}(s_{t-1},\; E_{y_{t-1}} \oplus z_t \oplus z^{draft}_t)",
+    baseline="s2s-att-small",
+    switch={"architecture": "deliberation"},
+    rank=22,
+)
+
+_LONGEST_DRAFT = 20
+
+
+class Decoder(nn.Module):
+    """Bahdanau et al.'s, for any number of sequences: it attends, and then it steps."""
+
+    def __init__(self, config: NetworkConfig, widths: Sequence[int]) -> None:
+        super().__init__()
+        width, size = config.embedding_size, config.hidden_size
+        self.scorers = nn.ModuleList(Concat(n, size, max(1, 3 * size // 5), True) for n in widths)
+        self.bridge = nn.Linear(widths[0], size)
+        self.cell = nn.GRUCell(width + sum(widths), size)
+        self.readout = nn.Linear(width + sum(widths) + size, width)
+
+    def forward(self, words: Tensor, past: Past, final: Tensor, *read: Vectors) -> Vectors:
+        """Each of `read` is keys, values and padding. -> readouts, states, and each attention"""
+        weights = shared_weights(self.cell)
+
+        def advance(word: Tensor, hidden: Tensor) -> tuple[Vectors, Vectors]:
+            attention, inputs = [], [word]
+            for scorer, (keys, values, padding) in zip(self.scorers, read, strict=True):
+                attention.append((scorer(keys, hidden) + padding).softmax(-1))
+                inputs.append(attention[-1] @ values)
+            (hidden,) = run_cell(self.cell, torch.cat(inputs, -1), (hidden,), weights)
+            return (hidden,), (torch.cat([*inputs, hidden], -1), hidden, *attention)
+
+        features, *others = past.recur(advance, words, (self.bridge(final).tanh(),))
+        return self.readout(features), *others
+
+
+@mechanism.part
+class Deliberation(Network):
+    signals = (
+        Signal(
+            "draft_attention",
+            ("summary", "draft"),
+            "The first decoder's draft runs along the bottom. Each row is the second decoder's "
+            "attention to it.",
+            chart="Draft",
+            label="attention to the draft",
+        ),
+    )
+
+    def __init__(self, config: NetworkConfig, vocabulary: Vocabulary) -> None:
+        half = max(1, config.hidden_size // 2)
+        super().__init__(config, vocabulary, 2 * half)
+        self.encoder = Bidirectional(nn.GRU, config.embedding_size, half)
+        self.first = Decoder(config, [2 * half])
+        self.second = Decoder(config, [2 * half, config.hidden_size + config.embedding_size])
+
+    def read(self, source: Source, words: Tensor, padding: Tensor) -> Vectors:
+        states, (final,) = self.encoder.read(source.mask, words)
+        first_keys = self.first.scorers[0].key(states)
+        draft, drafted = self._draft(final, (first_keys, states, padding))
+        keys = (
+            scorer.key(x) for scorer, x in zip(self.second.scorers, (states, drafted), strict=True)
+        )
+        return states, final, first_keys, draft, drafted, *keys
+
+    def decode(self, memory: Memory, words: Tensor, past: Past) -> Decoded:
+        states, final, _, draft, drafted, keys, draft_keys = memory.encoded
+        read = (
+            (keys, states, memory.padding),
+            (draft_keys, drafted, (draft == PAD)[:, None] * IMPOSSIBLE),
+        )
+        readout, _, attention, to_draft = self.second(words, past, final, *read)
+        return Decoded(readout, attention, {"draft_attention": to_draft})
+
+    def source_signals(self, memory: Memory) -> Signals:
+        return {"draft": memory.encoded[3]}
+
+    def first_pass_loss(self, memory: Memory, actions: Tensor) -> Tensor:
+        states, final, keys, *_ = memory.encoded
+        actions = actions.where(actions < self.output_size, UNKNOWN)  # it has no pointer
+        read = (keys, states, memory.padding)
+        readout, *_ = self.first(*self.forcing(memory, actions), final, read)
+        real = actions != PAD
+        logits = self._logits(self.drop(readout[:, 0][real]))
+        losses = functional.cross_entropy(logits, actions[real], reduction="none")
+        return losses.new_zeros(actions.shape).masked_scatter(real, losses)
+
+    @torch.no_grad()
+    def _draft(self, final: Tensor, read: Vectors) -> tuple[Tensor, Tensor]:
+        """Greedy search. -> its words [B, M], and each one's state ⊕ embedding [B, M, H + E]"""
+        last, cache = torch.full((len(final), 1, 1), START, device=final.device), Cache()
+        ended, words, states = torch.zeros_like(last, dtype=torch.bool), [], []
+        while cache.position < _LONGEST_DRAFT and not ended.all():
+            past = Past(cache, last)
+            readout, hidden, _ = self.first(self.embedding(last), past, final, read)
+            best = self._logits(readout)[..., UNKNOWN:].max(-1).indices + UNKNOWN  # never padding
+            last, cache = best.masked_fill(ended, PAD), past.cache
+            ended = ended | (last == END)
+            words.append(last[:, 0])
+            states.append(hidden[:, 0])
+        draft = torch.cat(words, 1)
+        return draft, torch.cat([torch.cat(states, 1), self.embedding(draft)], -1)
+
+    def _logits(self, readout: Tensor) -> Tensor:
+        return functional.linear(readout, self.output_weights, self.head.bias)
+
+
+@mechanism.loss("draft")
+def drafting(given: LossInput) -> Tensor:
+    """The first decoder's own cross-entropy."""
+    return given.model.first_pass_loss(given.memory, given.actions)

@@ -1,0 +1,74 @@
+"""The quasi-recurrent network: convolutions make the gates, and only their pooling recurs."""
+
+import torch
+from torch import Tensor, nn
+
+from summ_core.models.networks import layers
+from summ_core.models.networks.config import NetworkConfig
+from summ_core.models.networks.model import Decoded, Memory, Network
+from summ_core.models.networks.past import Cache, Past, Vectors
+from summ_core.models.registry import add_mechanism
+from summ_core.models.source import Source
+from summ_core.text.vocabulary import Vocabulary
+
+mechanism = add_mechanism(
+    "qrnn",
+    title="QRNN",
+    group="Without recurrence",
+    paper="Bradbury et al. 2016; survey §1.3",
+    problem="An LSTM's matrix products wait for its last state. Here convolutions make the gates "
+    "for all steps at once, and only a running average is left to take in turn.",
+    equation=r"s_t = g_t \odot s_{t-1} + (1 - g_t) \odot \tanh(W_1 E_{y_{t-2..t-1}}), \quad g_t = "
+    r"\sigma(W_2 E_{y_{t-2..t-1}})",
+    baseline="s2s-att-small",
+    switch={"architecture": "qrnn"},
+    rank=42,
+)
+
+
+def fo_pool(gates: Tensor, past: Past) -> tuple[Tensor, Tensor]:
+    """Z, F and O [B, K, T, 3 H] before their activations -> the cells, and the output gates"""
+    new, forget, output = gates.chunk(3, -1)
+
+    def advance(both: Tensor, cell: Tensor) -> tuple[Vectors, Vectors]:
+        new, forget = both.chunk(2, -1)
+        cell = new.lerp(cell, forget)
+        return (cell,), (cell,)
+
+    both = torch.cat([new.tanh(), forget.sigmoid()], -1)
+    (cells,) = past.recur(advance, both, (torch.zeros_like(new[:, 0, 0]),))
+    return cells, output.sigmoid()
+
+
+@mechanism.part
+class Qrnn(Network):
+    def __init__(self, config: NetworkConfig, vocabulary: Vocabulary) -> None:
+        width, size, self.window = config.embedding_size, config.hidden_size, config.window
+        super().__init__(config, vocabulary, size)
+        inputs = [self.window * n for n in [width, *[size] * (config.layers - 1)]]
+        self.encoder = nn.ModuleList(nn.Linear(n, 3 * size) for n in inputs)
+        self.decoder = nn.ModuleList(nn.Linear(n, 3 * size) for n in inputs)
+        self.bridges = nn.ModuleList(nn.Linear(size, 3 * size, bias=False) for _ in inputs)
+        self.combine = nn.Linear(2 * size, size, bias=False)
+        self.readout = nn.Linear(size, width)
+
+    def read(self, source: Source, words: Tensor, padding: Tensor) -> Vectors:
+        """Backwards, as in the paper, so that the last states are of the opening words."""
+        states, finals = words, []
+        for convolution, bridge in zip(self.encoder, self.bridges, strict=True):
+            gates = convolution(layers.windows(states, source.mask, self.window))
+            gates = (gates * source.mask[..., None]).flip(1)  # padding leaves the cell at zero
+            cells, output = fo_pool(gates[:, None], Past(Cache(), source.ids[:, None]))
+            states = self.drop((output * cells)[:, 0].flip(1))
+            finals.append(bridge(states[:, 0]))
+        return states, *finals
+
+    def decode(self, memory: Memory, words: Tensor, past: Past) -> Decoded:
+        (states, *finals), hidden = memory.encoded, words
+        for convolution, final in zip(self.decoder, finals, strict=True):
+            gates = convolution(past.windows(hidden, self.window)) + final[:, None, None]
+            cells, output = fo_pool(gates, past)
+            hidden = self.drop(output * cells)
+        attention = layers.attend(cells, states, memory.padding)
+        hidden = output * self.combine(torch.cat([layers.read(attention, states), cells], -1))
+        return Decoded(self.readout(hidden), attention)

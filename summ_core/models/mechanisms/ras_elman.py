@@ -1,0 +1,53 @@
+"""RAS-Elman, which SEASS calls CAs2s."""
+
+import torch
+from torch import Tensor, nn
+
+from summ_core.models.networks import layers
+from summ_core.models.networks.config import NetworkConfig
+from summ_core.models.networks.model import Decoded, Memory, Network
+from summ_core.models.networks.past import Past, Vectors
+from summ_core.models.registry import add_mechanism
+from summ_core.models.source import Source
+from summ_core.text.vocabulary import Vocabulary
+
+mechanism = add_mechanism(
+    "ras-elman",
+    title="RAS-Elman",
+    group="Before SEASS",
+    paper="Chopra et al. 2016; survey §1.1",
+    problem="ABS forgets all but its last few words, and ignores where a word stands. A plain RNN "
+    "decodes instead, and a convolution over words and their places steers its attention.",
+    equation=r"s_t = \sigma(W_1 E_{y_{t-1}} + W_2 s_{t-1} + W_3 z_t), \quad z_t = \sum_j "
+    r"\operatorname{softmax}_j(h_j^\top s_{t-1}) \, E_j",
+    baseline="s2s-att-small",
+    switch={"architecture": "ras-elman"},
+    rank=31,
+)
+
+
+@mechanism.part
+class RasElman(Network):
+    def __init__(self, config: NetworkConfig, vocabulary: Vocabulary) -> None:
+        width, size, self.window = config.embedding_size, config.hidden_size, config.window
+        super().__init__(config, vocabulary, size)
+        self.positions = layers.LearnedPositions(width)
+        self.convolution = nn.Linear(self.window * width, size, bias=False)
+        self.cell = nn.Linear(2 * width + size, size)
+        self.readout = nn.Linear(size + width, width)
+
+    def read(self, source: Source, words: Tensor, padding: Tensor) -> Vectors:
+        placed = words + self.positions(layers.places_of(words))
+        return self.convolution(layers.windows(placed, source.mask, self.window)), words
+
+    def decode(self, memory: Memory, words: Tensor, past: Past) -> Decoded:
+        keys, values = memory.encoded
+
+        def advance(word: Tensor, hidden: Tensor) -> tuple[Vectors, Vectors]:
+            attention = layers.attend(hidden, keys, memory.padding)
+            context = attention @ values
+            hidden = self.cell(torch.cat([word, hidden, context], -1)).sigmoid()
+            return (hidden,), (torch.cat([hidden, context], -1), attention)
+
+        features, attention = past.recur(advance, words, (torch.zeros_like(keys[:, 0]),))
+        return Decoded(self.readout(features), attention)

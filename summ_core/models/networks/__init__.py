@@ -1,0 +1,1 @@
+"""Networks that are written whole, where the RNN model is filled slot by slot."""

@@ -1,0 +1,47 @@
+"""The sizes of a network. Its `architecture` names the mechanism whose file holds it."""
+
+from typing import Self
+
+from pydantic import Field, model_validator
+
+from summ_core.models.architecture import Architecture, Width
+from summ_core.models.registry import Mechanism, mechanisms
+from summ_core.text.vocabulary import Vocabulary
+
+
+class NetworkConfig(Architecture):
+    """docs/methods.md says which sizes each network reads."""
+
+    pointer: bool = False
+    embedding_size: Width = 128
+    hidden_size: Width = 256
+    layers: int = Field(2, ge=1, le=32)  # in the encoder, and as many in the decoder
+    heads: int = Field(1, ge=1, le=64)
+    window: int = Field(3, ge=1, le=15)  # the words that a convolution sees
+    dropout: float = Field(0.0, ge=0, lt=1)
+
+    @model_validator(mode="after")
+    def _refuse_impossible(self) -> Self:
+        if self.embedding_size % self.heads:
+            raise ValueError("heads must divide embedding_size")
+        self.check_needs()
+        return self
+
+    @property
+    def active(self) -> list[Mechanism]:
+        return [mechanisms()[self.architecture]]
+
+    @property
+    def can_copy(self) -> bool:
+        return self.pointer
+
+    @property
+    def description(self) -> str:
+        (network,) = self.active
+        pointer = ", with a pointer" * (self.pointer and "pointer" not in network.needs)
+        return f"{network.title} ({network.paper.partition(';')[0]}){pointer}."
+
+    def matrix_sizes(self, vocabulary: Vocabulary) -> tuple[int, int]:
+        words, hidden = len(vocabulary.words), self.hidden_size
+        largest = max(words * self.embedding_size, hidden * self.embedding_size)
+        return largest, max(largest, self.layers * self.window * hidden * hidden)
