@@ -67,7 +67,8 @@ class Column(NamedTuple):
 
 
 def decoder_of(settings: Mapping[str, Any]) -> str | None:
-    return next((name for name, its in DECODERS.items() if next(iter(its)) in settings), None)
+    """The last listed, since a decoder may build on an earlier one."""
+    return next((x for x in reversed(DECODERS) if next(iter(DECODERS[x])) in settings), None)
 
 
 def read_columns(texts: Sequence[str]) -> list[Column]:

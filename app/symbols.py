@@ -29,6 +29,8 @@ SYMBOLS = {
     r"\rho, \beta": "MMI's weight on the reverse model, and its reward for a token",
     r"n, \kappa": "the training step, and the pace of scheduled sampling",
     r"\Delta": "how many words MIXER leaves to REINFORCE",
+    r"\tau": "how sharp minimum risk training leaves the probabilities",
+    r"\nu": "MMR's weight on likeness to the text",
     r"\omega": "the policy gradient's share of the loss",
     r"\xi, \mu, \eta, \epsilon": "a latent variable, its mean, its deviation, and noise",
     r"f, \delta, \chi": "PageRank, its damping, and its topic",

@@ -28,6 +28,7 @@ SETTINGS = {
     "mmi_weight": 0.1,
     "mmi_length_weight": 0.5,
     "reverse_model": None,
+    "mmr_weight": 0,
 }
 
 

@@ -103,12 +103,13 @@ def tiny_pairs(rows=(0, 1, 2)):
     return [pairs[row]._replace(is_second_task=row == 1) for row in rows]
 
 
-def tiny_objective(model, search=None, **config):
+def tiny_objective(model, search=None, strategy=None, **config):
     """`config` is what the model was made with."""
+    has_coverage = "coverage" in tiny_config(**config).mechanisms
     recipe = Recipe(
         data={"train": ["none"], "validation": ["none"]},
         model=tiny_config(**config),
         search=search or {"max_length": 8},
-        stages=[{"steps": 1, "coverage_weight": "coverage" in tiny_config(**config).mechanisms}],
+        stages=[{"steps": 1, "coverage_weight": has_coverage, "strategy": strategy}],
     )
     return objective_for(model, recipe, VOCABULARY)

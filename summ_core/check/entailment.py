@@ -1,6 +1,7 @@
 """Asking a natural language inference model whether the evidence implies a sentence."""
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 
 from summ_core.check.alignment import Aligned
@@ -9,6 +10,7 @@ from summ_core.metrics.pretrained import Pretrained
 from summ_core.text.casing import capitalise
 
 _PREMISE_WORDS = 110
+_BATCH = 32
 _TREEBANK = {"``": '"', "''": '"', "`": "'", "-lrb-": "(", "-rrb-": ")"}
 _ESCAPE = re.compile("|".join(_TREEBANK), re.IGNORECASE)
 _LOOSE_SPACE = re.compile(r" (?=[,.;:!?%)]|n't\b|'(?:s|re|ve|m|ll|d)\b)|(?<=[($£]) ")
@@ -21,6 +23,12 @@ class Entailment:
 
     def probability(self, premise: str, hypothesis: str) -> float:
         return float(self.model.run(premise, hypothesis).logits[0].softmax(-1)[self.label])
+
+    def probabilities(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
+        """Of many premises and hypotheses, which may be tokenized."""
+        rows = [list(map(_as_prose, pair)) for pair in pairs]
+        batches = (self.model.run_all(rows[i : i + _BATCH]) for i in range(0, len(rows), _BATCH))
+        return [p for batch in batches for p in batch.logits.softmax(-1)[:, self.label].tolist()]
 
 
 @lru_cache(maxsize=1)

@@ -43,7 +43,7 @@ class Decoded(NamedTuple):
     actions: tuple[int, ...]
 
 
-Reranker = Callable[[Sequence[Decoded], Document, SearchSettings], list[Decoded]]
+Reranker = Callable[["Engine", Sequence[Decoded], Document, SearchSettings], list[Decoded]]
 
 
 @dataclass(frozen=True)
@@ -81,7 +81,7 @@ class Engine:
         forced = Prefix(prefix or self.codec.opening, self.constraints(encoded, settings))
         start = torch.full((len(parts), 1), self.codec.start, device=self.device)
         # Trimming and reranking can change the order, so they need the whole beam.
-        if settings.whole_sentences or settings.mmi_weight:
+        if settings.whole_sentences or settings.reranks:
             settings = settings.changed(n_best=settings.beam_size)
         given = len(prefix) if tuple(prefix) != self.codec.opening else 0
         end, rules = self.codec.end, self.codec.own_rules(source, settings, given)
@@ -146,11 +146,11 @@ class Engine:
         given: str = "",
     ) -> list[Decoded]:
         """A document's best hypotheses as prose, in their final order."""
-        found = found if settings.mmi_weight else found[: settings.n_best]
+        found = found if settings.reranks else found[: settings.n_best]
         decoded = [self._write(encoded, row, x, settings, given) for x in found]
-        if settings.mmi_weight:
-            assert self.rerank, "An engine that is asked for MMI needs a reranker."
-            decoded = self.rerank(decoded, encoded.parts[row], settings)
+        if settings.reranks:
+            assert self.rerank, "An engine that is asked to rerank needs a reranker."
+            decoded = self.rerank(self, decoded, encoded.parts[row], settings)
         return decoded[: settings.n_best]
 
     def _write(

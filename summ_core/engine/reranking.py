@@ -1,4 +1,4 @@
-"""Reranking by maximum mutual information (Li et al. 2016; Eq. 47)."""
+"""Ranking a finished beam again."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -10,6 +10,7 @@ import torch
 from summ_core.checkpoint.finding import find_checkpoint
 from summ_core.checkpoint.store import load_checkpoint
 from summ_core.engine.engine import Decoded, Engine
+from summ_core.engine.marginal_relevance import by_marginal_relevance
 from summ_core.engine.word_codec import WordCodec
 from summ_core.errors import SummscopeError
 from summ_core.locations import REVERSE_MODEL
@@ -21,15 +22,25 @@ from summ_core.text.tokens import UNKNOWN_WORD
 _LONGEST_FOR_THE_SHIPPED_MODEL = 80
 
 
-def reranked(decoded: Sequence[Decoded], part: Document, settings: SearchSettings) -> list[Decoded]:
-    """By log P(summary | text) + λ log P(text | summary) + β length."""
+def reranked(
+    engine: Engine, decoded: Sequence[Decoded], part: Document, settings: SearchSettings
+) -> list[Decoded]:
+    rerankers = {"mmi_weight": _by_mutual_information, "mmr_weight": by_marginal_relevance}
+    (rerank,) = (each for name, each in rerankers.items() if getattr(settings, name))
+    return rerank(engine, decoded, part, settings)
+
+
+def _by_mutual_information(
+    engine: Engine, decoded: Sequence[Decoded], part: Document, settings: SearchSettings
+) -> list[Decoded]:
+    """Li et al. 2016; Eq. 47: log P(summary | text) + λ log P(text | summary) + β length."""
     if not settings.reverse_model and len(part.tokens) > _LONGEST_FOR_THE_SHIPPED_MODEL:
         raise SummscopeError(
             "The shipped reverse model knows only sentences and their headlines: "
             "use MMI with a headline model, or give a reverse_model of your own."
         )
-    engine = _reverse_engine(find_checkpoint(settings.reverse_model or REVERSE_MODEL))
-    reverse = reverse_log_probs(engine, [row.candidate.text for row in decoded], part)
+    backwards = _reverse_engine(find_checkpoint(settings.reverse_model or REVERSE_MODEL))
+    reverse = reverse_log_probs(backwards, [row.candidate.text for row in decoded], part)
     scored = []
     for rank, ((candidate, actions), log_prob) in enumerate(zip(decoded, reverse, strict=True)):
         score = (candidate.log_prob or 0) + settings.mmi_weight * log_prob

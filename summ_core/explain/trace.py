@@ -64,7 +64,7 @@ class TracedCandidate(Schema):
     actions: list[int]
     group: int = 0
     reverse_log_prob: float | None = None  # log P(text | summary), under MMI reranking
-    first_rank: int | None = None  # its place before that reranking, from 0
+    first_rank: int | None = None  # its place before any reranking, from 0
 
 
 class Node(Schema):

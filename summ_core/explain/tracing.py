@@ -111,8 +111,8 @@ def _scored(
     costs = spelling_costs(engine, encoded, actions, what_if.given_text)
     log_prob = (forced.log_probs - costs).sum().item()
     scored = Decoded(Candidate(words, log_prob, normalise(log_prob, len(actions), search)), actions)
-    if search.mmi_weight and engine.rerank:
-        (scored,) = engine.rerank([scored], encoded.parts[0], search)
+    if search.reranks and engine.rerank:
+        (scored,) = engine.rerank(engine, [scored], encoded.parts[0], search)
     return scored
 
 

@@ -1,5 +1,6 @@
 """A Transformer that scores text, by its name on the Hub or its folder. None runs its own code."""
 
+from collections.abc import Sequence
 from importlib.util import find_spec
 from threading import Lock
 from typing import Any
@@ -38,9 +39,12 @@ class Pretrained:
 
     def run(self, *texts: str, **options: Any) -> Any:
         """On one text or a pair, cut to what the model can read."""
-        valid = (text.encode(errors="replace").decode() for text in texts)
+        return self.run_all([texts], **options)
+
+    def run_all(self, rows: Sequence[Sequence[str]], **options: Any) -> Any:
+        """On a batch of those."""
+        valid = ([x.encode(errors="replace").decode() for x in y] for y in zip(*rows, strict=True))
+        form = {"padding": len(rows) > 1, "truncation": True, "max_length": self._length}
         with self._lock:
-            inputs = self.tokenizer(
-                *valid, truncation=True, max_length=self._length, return_tensors="pt"
-            )
+            inputs = self.tokenizer(*valid, **form, return_tensors="pt")
         return self.network(**inputs.to(self.network.device), **options)

@@ -64,6 +64,8 @@ class SearchSettings(Schema):
     """What each token earns in that reranking."""
     reverse_model: str | None = _setting(None, "Reverse model")
     """The folder of your own model of P(text | summary)."""
+    mmr_weight: float = _setting(0, "Weight of relevance, ν", (0.0, 1.0), ge=0, le=1)
+    """Rank by likeness to the text with this weight, and by unlikeness to each other; 0 is off."""
     prompt: str | None = _setting(None, "Prompt", max_length=4000)
     """What a pretrained model is asked. The text goes in place of {text}, or else after it."""
 
@@ -71,12 +73,18 @@ class SearchSettings(Schema):
     def samples(self) -> bool:
         return self.top_k > 0 or self.top_p < 1
 
+    @property
+    def reranks(self) -> bool:
+        return bool(self.mmi_weight or self.mmr_weight)
+
     @model_validator(mode="after")
     def _check_together(self) -> Self:
         if self.min_length > self.max_length:
             raise ValueError(f"min_length {self.min_length} is above max_length {self.max_length}")
         if self.samples and (self.groups > 1 or self.sibling_penalty):
             raise ValueError("sampling by top_k or top_p has no groups and no sibling_penalty")
+        if self.mmi_weight and self.mmr_weight:
+            raise ValueError("a beam is reranked by mmi_weight or by mmr_weight, not by both")
         if self.beam_size % self.groups:
             raise ValueError(
                 f"a beam of {self.beam_size} does not divide into {self.groups} groups"

@@ -33,7 +33,7 @@ class Candidate:
     cut: bool = False  # the length limit stopped it
     group: int = 0  # of a diverse beam; a sample is a group of its own
     reverse_log_prob: float | None = None  # log P(text | summary), under MMI reranking
-    first_rank: int | None = None  # its place before that reranking, from 0
+    first_rank: int | None = None  # its place before any reranking, from 0
 
     @property
     def sentences(self) -> list[str]:

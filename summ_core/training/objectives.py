@@ -2,6 +2,8 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from functools import partial
+from operator import add
 from typing import Any, NamedTuple
 
 import torch
@@ -15,15 +17,24 @@ from summ_core.models.source import to_word
 from summ_core.text.tokens import UNKNOWN_WORD
 from summ_core.text.vocabulary import END, PAD, Vocabulary
 from summ_core.training.batches import Batch, make_batch
+from summ_core.training.critic import Critic
 from summ_core.training.matching import matched_sentences, sentences_of
+from summ_core.training.minimum_risk import ExpectedRisk
 from summ_core.training.pairs import Pair
-from summ_core.training.policy_gradient import Estimate, sequence_loss
+from summ_core.training.policy_gradient import Episode, Estimator, GreedyBaseline
 from summ_core.training.recipe import Recipe, Stage
-from summ_core.training.rewards import as_lines, load_reward, opening_reward
-from summ_core.training.rollouts import Policy, force_partly
-from summ_core.training.strategies import EndToEnd, Mixer, PolicyGradient, ScheduledSampling
+from summ_core.training.rewards import Attempt, as_lines, load_reward, opening_reward
+from summ_core.training.rollouts import Policy, Rollout, force_partly, roll_out
+from summ_core.training.strategies import EndToEnd, PolicyGradient, ScheduledSampling
 
 _UNREACHABLE = -12.0  # the log-probability of a word that hard attention has put out of reach
+_ESTIMATORS: dict[str, type[Estimator]] = {
+    "reinforce": Estimator,
+    "mixer": Estimator,
+    "self-critical": GreedyBaseline,
+    "minimum-risk": ExpectedRisk,
+    "learned-critic": Critic,
+}
 PLAIN = Stage(steps=1)
 
 
@@ -51,6 +62,7 @@ class Objective(nn.Module, ABC):
         super().__init__()
         self.recipe = recipe
         self.codec = WordCodec(vocabulary, recipe.reading)
+        self.estimators = nn.ModuleDict()  # by strategy
 
     @abstractmethod
     def forward(self, pairs: Sequence[Pair], stage: Stage = PLAIN, step: int = 0) -> Losses:
@@ -86,6 +98,9 @@ class Seq2SeqObjective(Objective):
     def __init__(self, model: Trainable, recipe: Recipe, vocabulary: Vocabulary) -> None:
         super().__init__(recipe, vocabulary)
         self.model = model
+        width = model.word_weights().embeddings.shape[1]
+        used = {stage.strategy.name for stage in recipe.stages if stage.strategy}
+        self.estimators.update({x: kind(width) for x, kind in _ESTIMATORS.items() if x in used})
 
     def forward(self, pairs: Sequence[Pair], stage: Stage = PLAIN, step: int = 0) -> Losses:
         share, strategy = self.share_of(pairs), stage.strategy
@@ -100,40 +115,39 @@ class Seq2SeqObjective(Objective):
                 forced = self.model.force(memory, actions)
             return likelihood_losses(self.model, share, memory, forced, stage)
 
-        is_opening = torch.zeros_like(actions, dtype=torch.bool)
-        if isinstance(strategy, Mixer):
-            to_go = (actions != PAD).flip(1).cumsum(1).flip(1)
-            is_opening = to_go > strategy.sampled_tokens(step)
-        with torch.set_grad_enabled(strategy.gamma < 1 or bool(is_opening.any())):
-            forced = self.model.force(memory, actions)
-            likelihood = likelihood_losses(self.model, share, memory, forced, stage)
-        estimate = self._estimate(share.batch, memory, actions * is_opening, strategy)
-        policy_loss = share.by_token * (estimate.loss.sum() - forced.log_probs[is_opening].sum())
-        total = strategy.gamma * policy_loss + (1 - strategy.gamma) * likelihood.total
+        is_real, forced = actions != PAD, self.model.force(memory, actions)
+        likelihood = likelihood_losses(self.model, share, memory, forced, stage)
+        is_opening = is_real.flip(1).cumsum(1).flip(1) > strategy.sampled_tokens(step)
+        policy, openings = self.policy_for(share.batch, strategy), actions * is_opening
+        log_probs = _reachable(forced.log_probs).where(is_real, 0.0)
+        episode = Episode(
+            self.model,
+            share.batch.source,
+            Rollout(actions[:, None], log_probs.sum(1, keepdim=True)),
+            partial(roll_out, self.model, memory, openings, policy, strategy.samples),
+            partial(self._rewards, share.batch.pairs, strategy, step),
+        )
+        estimate = self.estimators[strategy.name](episode, strategy)
+        policy_loss = share.by_token * (estimate.loss.sum() - log_probs[is_opening].sum())
+        # γ moves weight from cross-entropy alone: the mechanisms' terms keep theirs.
+        total = likelihood.total + strategy.gamma * (policy_loss - likelihood.cross_entropy)
         return Losses(total, likelihood.cross_entropy, share.by_text * estimate.reward.sum())
 
-    def _estimate(
-        self, batch: Batch, memory: Any, openings: Tensor, strategy: PolicyGradient
-    ) -> Estimate:
-        reward = load_reward(strategy.reward)
-
-        def rewards_for(pair: Pair, rows: list[list[int]]) -> list[float]:
+    def _rewards(
+        self, pairs: Sequence[Pair], strategy: PolicyGradient, step: int, actions: Tensor
+    ) -> Tensor:
+        """[B, K, T] -> [B, K]"""
+        attempts, bonuses, weight = [], [], strategy.opening_weight
+        for pair, rows in zip(pairs, actions.tolist(), strict=True):
             # ROUGE would pay for writing a corpus's mark for an unknown word.
             reference = as_lines(word for word in pair.summary if word != UNKNOWN_WORD)
-            opening = as_lines(sentences_of(pair)[0])
-            summaries = (as_lines(self.words_of(row, pair)) for row in rows)
-            weight = strategy.opening_weight
-            return [
-                reward(x, reference) + (weight and weight * opening_reward(x, opening))
-                for x in summaries
-            ]
-
-        def rewards_of(actions: Tensor) -> Tensor:
-            rewards = list(map(rewards_for, batch.pairs, actions.tolist()))
-            return torch.tensor(rewards, device=actions.device)
-
-        policy = self.policy_for(batch, strategy)
-        return sequence_loss(self.model, memory, openings, policy, strategy, rewards_of)
+            text, opening = as_lines(pair.words), as_lines(sentences_of(pair)[0])
+            for summary in (as_lines(self.words_of(row, pair)) for row in rows):
+                attempts.append(Attempt(summary, reference, text))
+                bonuses.append(weight and weight * opening_reward(summary, opening))
+        rewards = load_reward(strategy.rewards[step % len(strategy.rewards)])(attempts)
+        totals = list(map(add, rewards, bonuses))
+        return torch.tensor(totals, device=actions.device).view(actions.shape[:2])
 
 
 def likelihood_losses(
@@ -142,7 +156,7 @@ def likelihood_losses(
     """Cross-entropy, and each of the model's loss terms that the stage gives a weight."""
     source, actions, pairs = share.batch
     real = actions != PAD  # [B, T]
-    log_probs = forced.log_probs.where(forced.log_probs > IMPOSSIBLE / 2, _UNREACHABLE)
+    log_probs = _reachable(forced.log_probs)
     total = cross_entropy = -share.by_token * log_probs[real].sum()
 
     def oracle_sentences() -> list[list[int]]:
@@ -159,3 +173,7 @@ def likelihood_losses(
             scale, counted = means[term.per]
             total = total + weight * scale * term.compute(given)[counted].sum()
     return Losses(total, cross_entropy)
+
+
+def _reachable(log_probs: Tensor) -> Tensor:
+    return log_probs.where(log_probs > IMPOSSIBLE / 2, _UNREACHABLE)

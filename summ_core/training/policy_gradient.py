@@ -3,12 +3,22 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from torch import Tensor
+from torch import Tensor, nn
 
-from summ_core.models.protocol import Seq2Seq
+from summ_core.models.protocol import Trainable
+from summ_core.models.source import Source
 from summ_core.models.tensors import discounted
-from summ_core.training.rollouts import Policy, roll_out
-from summ_core.training.strategies import PolicyGradient, SelfCritical
+from summ_core.training.rollouts import Rollout
+
+
+class Episode(NamedTuple):
+    """A batch, as an estimator sees it."""
+
+    model: Trainable
+    source: Source
+    references: Rollout  # K is 1
+    sample: Callable[[bool], Rollout]  # whether the greedy summary follows the samples
+    rewards_of: Callable[[Tensor], Tensor]  # actions [B, K, T] -> [B, K]
 
 
 class Estimate(NamedTuple):
@@ -18,21 +28,32 @@ class Estimate(NamedTuple):
     reward: Tensor
 
 
-def sequence_loss(
-    model: Seq2Seq[Any, Any],
-    memory: Any,
-    openings: Tensor,
-    policy: Policy,
-    strategy: PolicyGradient,
-    rewards_of: Callable[[Tensor], Tensor],
-) -> Estimate:
-    """Eq. 39 and 41: -(R - b) log P. `rewards_of` maps actions [B, K, T] to [B, K]."""
-    count, is_self_critical = strategy.samples, isinstance(strategy, SelfCritical)
-    actions, log_probs = roll_out(model, memory, openings, policy, count, is_self_critical)
-    every = rewards_of(actions)
-    rewards = every[:, :count]
-    baseline = every[:, count:] if is_self_critical else mean_of_others(rewards, 1)
-    return Estimate(-((rewards - baseline) * log_probs[:, :count]).mean(1), rewards.mean(1))
+class Estimator(nn.Module):
+    """Eq. 39: -(R - b) log P, where b is the mean reward of the text's other samples.
+
+    Any weights of a subclass are trained and resumed with the model's, and are in no checkpoint.
+    """
+
+    def __init__(self, embedding_size: int) -> None:
+        super().__init__()
+
+    def forward(self, episode: Episode, strategy: Any) -> Estimate:
+        actions, log_probs = episode.sample(False)
+        rewards = episode.rewards_of(actions)
+        return reinforced(log_probs, rewards, mean_of_others(rewards, 1))
+
+
+class GreedyBaseline(Estimator):
+    """Eq. 41: b is the reward of the greedy summary."""
+
+    def forward(self, episode: Episode, strategy: Any) -> Estimate:
+        actions, log_probs = episode.sample(True)
+        rewards = episode.rewards_of(actions)
+        return reinforced(log_probs[:, :-1], rewards[:, :-1], rewards[:, -1:])
+
+
+def reinforced(log_probs: Tensor, rewards: Tensor, baseline: Tensor) -> Estimate:
+    return Estimate(-((rewards - baseline) * log_probs).mean(1), rewards.mean(1))
 
 
 def actor_critic_losses(

@@ -88,6 +88,7 @@ class Stage(OpenSchema):
 class TrainingSettings(Schema):
     seed: int = Field(1, ge=0, lt=2**63)
     batch_size: int = Field(16, ge=1)
+    optimizer: Literal["adam", "sgd", "adagrad", "adadelta", "rmsprop"] = "adam"
     learning_rate: float = Field(1e-3, gt=0, le=1000)
     schedule: Literal["constant", "linear", "halving"] = "constant"
     warmup_steps: int = Field(0, ge=0)

@@ -1,28 +1,105 @@
-"""Rewards: functions from a summary and its reference, each one sentence a line, to a number."""
+"""Rewards: what each of a batch of sampled summaries earns."""
 
 import importlib
 import runpy
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from math import isfinite
 from statistics import fmean
+from typing import NamedTuple
 
+from summ_core.check.accuracy import DEFAULT_ENTAILMENT
+from summ_core.check.entailment import load_entailment
 from summ_core.errors import SummscopeError
-from summ_core.metrics.rouge import rouge_scorer
+from summ_core.metrics.rouge import ROUGES, rouge_scorer
 from summ_core.text.document import STOPS
+from summ_core.training.strategies import reward_terms
 
-Reward = Callable[[str, str], float]
+_NOVEL_RUN = 3  # words
+
+
+class Attempt(NamedTuple):
+    """Each is tokens between spaces, one sentence a line."""
+
+    summary: str
+    reference: str
+    text: str = ""
+
+    @property
+    def relative_length(self) -> float:
+        return len(self.summary.split()) / max(len(self.reference.split()), 1)
+
+
+Reward = Callable[[Sequence[Attempt]], list[float]]
 
 
 @cache
 def load_reward(name: str) -> Reward:
-    """ROUGE is F1, from 0 to 1, and a sum of several is divided by their count."""
+    """A sum of several is their weighted mean."""
+    if not (terms := reward_terms(name)):
+        return _users_reward(name)
+    parts, weights = [_built_in(term) for term, _ in terms], [weight for _, weight in terms]
+    return lambda batch: [fmean(x, weights) for x in zip(*(f(batch) for f in parts), strict=True)]
+
+
+def rouge(kind: str, summary: str, reference: str) -> float:
+    """F1, from 0 to 1."""
+    (score,) = rouge_scorer(kind).score(reference, summary).values()
+    return float(score.fmeasure)
+
+
+def novelty(attempt: Attempt) -> float:
+    """Kryściński et al. 2018: the share of its distinct trigrams that the text lacks.
+
+    It is scaled by its length against the reference's, or three odd words would earn it all.
+    """
+    written, read = _runs(attempt.summary), _runs(attempt.text)
+    return len(written - read) / max(len(written), 1) * attempt.relative_length
+
+
+def entailment(batch: Sequence[Attempt], model: str = DEFAULT_ENTAILMENT) -> list[float]:
+    """Pasunuru and Bansal 2018: how surely the reference implies each sentence, on average.
+
+    It is scaled by length as novelty is, since a summary that says little is easily implied.
+    """
+    claims = [[(x.reference, line) for line in x.summary.splitlines()] for x in batch]
+    distinct = list(dict.fromkeys(claim for each in claims for claim in each))
+    chance = dict(zip(distinct, load_entailment(model).probabilities(distinct), strict=True))
+    return [
+        fmean([chance[claim] for claim in each] or [0]) * attempt.relative_length
+        for attempt, each in zip(batch, claims, strict=True)
+    ]
+
+
+def opening_reward(summary: str, opening: str) -> float:
+    """From 0 to 1, which a ROUGE-2 of one half reaches, so that the sentence may be shortened.
+
+    Highlights stand under a headline and often skip the main event, which a reader needs.
+    """
+    return min(1, 2 * rouge("rouge2", summary.split("\n")[0], opening))
+
+
+def as_lines(words: Iterable[str]) -> str:
+    return "".join(word + ("\n" if word in STOPS else " ") for word in words).strip()
+
+
+def _built_in(name: str) -> Reward:
+    if name in ROUGES:
+        return lambda batch: [rouge(name, x.summary, x.reference) for x in batch]
+    others: dict[str, Reward] = {
+        "novelty": lambda batch: list(map(novelty, batch)),
+        "entailment": entailment,
+    }
+    return others[name]
+
+
+def _runs(text: str) -> set[tuple[str, ...]]:
+    words = text.split()
+    return set(zip(*(words[start:] for start in range(_NOVEL_RUN)), strict=False))
+
+
+def _users_reward(name: str) -> Reward:
     module, _, function = name.rpartition(":")
-    if not module:
-        scorer = rouge_scorer(*name.split("+"))
-        return lambda summary, reference: fmean(
-            score.fmeasure for score in scorer.score(reference, summary).values()
-        )
     try:
         is_file = module.endswith(".py")
         found = (runpy.run_path(module) if is_file else vars(importlib.import_module(module)))[
@@ -31,25 +108,13 @@ def load_reward(name: str) -> Reward:
     except Exception as error:  # the user's code may raise anything
         raise SummscopeError(f"Cannot load the reward {name}: {error!r}.") from None
 
-    def checked(summary: str, reference: str) -> float:
+    def checked(attempt: Attempt) -> float:
         try:
-            value = float(found(summary, reference))
+            value = float(found(attempt.summary, attempt.reference))
         except Exception as error:
             raise SummscopeError(f"The reward {name} failed: {error!r}.") from None
         if not isfinite(value):
             raise SummscopeError(f"The reward {name} gave {value}.")
         return value
 
-    return checked
-
-
-def opening_reward(summary: str, opening: str) -> float:
-    """From 0 to 1, which a ROUGE-2 of one half reaches, so that the sentence may be shortened.
-
-    Highlights stand under a headline and often skip the main event, which a reader needs.
-    """
-    return min(1, 2 * load_reward("rouge2")(summary.split("\n")[0], opening))
-
-
-def as_lines(words: Iterable[str]) -> str:
-    return "".join(word + ("\n" if word in STOPS else " ") for word in words).strip()
+    return lambda batch: list(map(checked, batch))

@@ -16,7 +16,7 @@ from summ_core.training.objectives import PLAIN, Losses, Objective, Seq2SeqObjec
 from summ_core.training.pairs import Pair
 from summ_core.training.policy_gradient import actor_critic_losses
 from summ_core.training.recipe import Recipe, Stage
-from summ_core.training.rewards import as_lines, load_reward
+from summ_core.training.rewards import as_lines, rouge
 from summ_core.training.rollouts import Policy, roll_out
 from summ_core.training.strategies import ActorCritic
 
@@ -76,7 +76,6 @@ class RewriteObjective(Objective):
 
     def _rewards(self, pairs: Sequence[Pair], picks: Tensor) -> Tensor:
         """A rewrite earns ROUGE-L against the line in its place; the stop, the whole's ROUGE-1."""
-        by_line, whole = load_reward("rougeL"), load_reward("rouge1")
         picked = [
             [sentences[pick - 1][:_LONGEST_SENTENCE] for pick in row if pick != STOP]
             for sentences, row in zip(map(sentences_of, pairs), picks.tolist(), strict=True)
@@ -86,8 +85,8 @@ class RewriteObjective(Objective):
         for row, pair in enumerate(pairs):
             written = [next(rewrites) for _ in picked[row]]
             for step, (rewrite, line) in enumerate(zip(written, lines_of(pair), strict=False)):
-                rewards[row, step] = by_line(rewrite, as_lines(line))
-            rewards[row, len(written)] = whole("\n".join(written), as_lines(pair.summary))
+                rewards[row, step] = rouge("rougeL", rewrite, as_lines(line))
+            rewards[row, len(written)] = rouge("rouge1", "\n".join(written), as_lines(pair.summary))
         return rewards.to(picks.device)
 
     @torch.no_grad()

@@ -59,7 +59,8 @@ def open_run(recipe: Recipe, data_folder: Path, out: Path, device_name: str = "c
 
     for stage in recipe.stages:
         if isinstance(stage.strategy, PolicyGradient):
-            load_reward(stage.strategy.reward)  # a bad one is refused before hours go by
+            for name in stage.strategy.rewards:
+                load_reward(name)([])  # a bad one is refused before hours go by
     start = _start_of(recipe) if recipe.start_from and not saved else None
     data = load_training_data(recipe, data_folder)
     if not saved:

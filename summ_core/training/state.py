@@ -54,7 +54,7 @@ class Progress(Schema):
 
 class SavedState(NamedTuple):
     progress: Progress
-    tensors: dict[str, dict[str, Tensor]]  # by group: model, kept, optimizer.N
+    tensors: dict[str, dict[str, Tensor]]  # by group: model, kept, estimators, optimizer.N
 
 
 def save_state(path: Path, state: SavedState) -> None:

@@ -1,6 +1,7 @@
 """The training strategies of survey §3, as a stage's settings. The default is teacher forcing."""
 
-from math import exp
+import re
+from math import exp, inf
 from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
@@ -45,18 +46,35 @@ class EndToEnd(_Decaying):
     top_k: int = Field(5, ge=1, le=100)
 
 
-def _known_reward(name: str) -> str:
+_REWARDS = (*ROUGES, "novelty", "entailment")
+_TERM = re.compile(rf" *(?:(?=[\d.]*[1-9])(\d*\.?\d+) *\* *)?({'|'.join(_REWARDS)}) *")
+
+
+def reward_terms(name: str) -> list[tuple[str, float]]:
+    """The names and weights in a sum such as 9*rougeL+novelty; none for a user's function."""
     module, _, function = name.rpartition(":")
-    if not (module and function.isidentifier()) and not set(name.split("+")) <= {*ROUGES}:
+    if module and function.isidentifier():
+        return []
+    terms = [_TERM.fullmatch(term) for term in name.split("+")]
+    if not all(terms):
         raise ValueError(
-            f"{name!r} is not a reward; give rouge1, rouge2, rougeL, a sum such as "
-            "rouge1+rouge2, or a function as module:name or file.py:name"
+            f"{name!r} is not a reward; give {', '.join(_REWARDS)}, a sum such as "
+            "0.9*rougeL+0.1*novelty, or a function as module:name or file.py:name"
         )
+    return [(term[2], float(term[1] or 1)) for term in terms if term]
+
+
+def _known_reward(name: str) -> str:
+    reward_terms(name)
     return name
 
 
+_Reward = Annotated[str, AfterValidator(_known_reward)]
+
+
 class PolicyGradient(Schema):
-    reward: Annotated[str, AfterValidator(_known_reward)] = "rougeL"
+    reward: _Reward = "rougeL"
+    alternate_reward: _Reward | None = None  # for every second batch (Pasunuru and Bansal 2018)
     gamma: float = Field(1.0, gt=0, le=1)  # the mixed loss: γ L_RL + (1 - γ) L_XENT
     temperature: float = Field(1.0, gt=0, le=10)
     samples: int = Field(4, ge=2, le=64)  # for each text
@@ -64,6 +82,15 @@ class PolicyGradient(Schema):
     min_length: int | None = Field(None, ge=0)  # of the samples; by default, the search's
     max_length: int | None = Field(None, ge=1)
     copy_constraint: bool = False  # whether the samples keep to it, whatever the search does
+
+    @property
+    def rewards(self) -> list[str]:
+        """Those that the steps take in turn."""
+        return list(filter(None, [self.reward, self.alternate_reward]))
+
+    def sampled_tokens(self, step: int) -> float:
+        """How many at a summary's end; the reference gives those before."""
+        return inf
 
 
 class Reinforce(PolicyGradient):
@@ -90,6 +117,20 @@ class SelfCritical(PolicyGradient):
     samples: int = Field(1, ge=1, le=64)
 
 
+class MinimumRisk(PolicyGradient):
+    """Shen et al. 2016. The expected cost over a few samples and the reference."""
+
+    name: Literal["minimum-risk"]
+    sharpness: float = Field(5e-3, gt=0, le=10)  # their α
+
+
+class LearnedCritic(PolicyGradient):
+    """Li et al. 2018. A classifier pays the samples; `reward` is only what the curve shows."""
+
+    name: Literal["learned-critic"]
+    gamma: float = Field(0.5, gt=0, le=1)  # likelihood is the paper's other critic
+
+
 class ActorCritic(Schema):
     """Chen and Bansal 2018. Only the extractor of a `rewrite` model learns."""
 
@@ -98,6 +139,13 @@ class ActorCritic(Schema):
 
 
 Strategy = Annotated[
-    ScheduledSampling | EndToEnd | Reinforce | Mixer | SelfCritical | ActorCritic,
+    ScheduledSampling
+    | EndToEnd
+    | Reinforce
+    | Mixer
+    | SelfCritical
+    | MinimumRisk
+    | LearnedCritic
+    | ActorCritic,
     Field(discriminator="name"),
 ]

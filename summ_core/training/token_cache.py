@@ -33,7 +33,8 @@ def cached(
         stored = load(path.read_bytes())
         words = stored.pop("words").tobytes().decode(errors="surrogatepass").split("\n")
         empty = int(stored.pop("empty")[0])
-        return Pairs(np.array(words, dtype=object), *(stored[name] for name in _ARRAYS)), empty
+        tokens, sentences, bounds = (stored[name] for name in _ARRAYS)
+        return Pairs(np.array(words, dtype=object), tokens, sentences, bounds), empty
 
     pairs, empty = make()
     joined = "\n".join(pairs.spellings).encode(errors="surrogatepass")

@@ -25,6 +25,7 @@ from summ_core.training.batches import Plan
 from summ_core.training.loading import TrainingData
 from summ_core.training.machine import seconds_spent
 from summ_core.training.objectives import Objective, Seq2SeqObjective
+from summ_core.training.optimizers import optimizer_for
 from summ_core.training.pairs import tokenize_pair
 from summ_core.training.recipe import Recipe
 from summ_core.training.rewriting import RewriteObjective
@@ -48,12 +49,12 @@ class Trainer:
             for matrix in (p for p in self.model.parameters() if p.dim() == 2):
                 nn.init.xavier_normal_(matrix)
         self.model.to(device)
-        self.objective = objective_for(self.model, self.recipe, progress.vocabulary)
+        self.objective = objective_for(self.model, self.recipe, progress.vocabulary).to(device)
         self.shared: nn.Module = self.objective
         if processes.count() > 1:
             self.shared = DistributedDataParallel(self.objective, find_unused_parameters=True)
-        self.optimizer = torch.optim.AdamW(
-            self.model.parameters(), weight_decay=self.settings.weight_decay, fused=True
+        self.optimizer = optimizer_for(
+            [*self.model.parameters(), *self.objective.estimators.parameters()], self.settings
         )
         self.kept: dict[str, Tensor] = {}
 
@@ -152,10 +153,12 @@ class Trainer:
             f"optimizer.{i}": state for i, state in self.optimizer.state_dict()["state"].items()
         }
         tensors = {"model": self.model.state_dict(), "kept": self.kept}
+        tensors["estimators"] = self.objective.estimators.state_dict()
         return SavedState(self.progress, tensors | moments)
 
     def restore(self, tensors: dict[str, dict[str, Tensor]]) -> None:
         self.model.load_state_dict(tensors["model"])
+        self.objective.estimators.load_state_dict(tensors.get("estimators", {}))
         self.kept = tensors["kept"]
         moments = {
             int(group.removeprefix("optimizer.")): state

@@ -1,8 +1,9 @@
 """Survey §3: each estimator against the exact gradient, and each strategy on a toy task."""
 
 from dataclasses import dataclass
+from functools import partial
 from itertools import product
-from math import e
+from math import e, log
 
 import pytest
 import torch
@@ -12,14 +13,17 @@ from summ_core import SummscopeError
 from summ_core.models.mechanisms import coarse_to_fine
 from summ_core.models.protocol import LossInput, Step
 from summ_core.models.tensors import discounted
-from summ_core.text.vocabulary import END, PAD, START
+from summ_core.text.vocabulary import END, PAD, START, UNKNOWN
+from summ_core.training.critic import Critic
+from summ_core.training.minimum_risk import ExpectedRisk
 from summ_core.training.policy_gradient import (
+    Episode,
+    Estimator,
+    GreedyBaseline,
     actor_critic_losses,
-    sequence_loss,
 )
 from summ_core.training.recipe import Stage
-from summ_core.training.rewards import load_reward, opening_reward
-from summ_core.training.rollouts import Policy, force_partly, fuse_best, roll_out
+from summ_core.training.rollouts import Policy, Rollout, force_partly, fuse_best, roll_out
 from summ_core.training.run import open_run
 from tests.tiny import FIXTURES, tiny_batch, tiny_model, tiny_objective, tiny_pairs
 
@@ -55,6 +59,10 @@ def reward_of(actions):
     return float(actions.count(A) == 2) + 0.5 * (actions[0] == B) + 0.25 * (END in actions)
 
 
+def rewards_of(actions):
+    return torch.tensor([[reward_of(each) for each in rows] for rows in actions.tolist()])
+
+
 def exact_gradient(model, opening, temperature):
     """Of minus the expected reward, over every summary of up to three actions."""
     table, expected = (model.log_probs / temperature).softmax(-1), 0
@@ -66,19 +74,15 @@ def exact_gradient(model, opening, temperature):
 
 
 @pytest.mark.parametrize(
-    ("name", "opening", "temperature"),
-    [("reinforce", (), 1), ("reinforce", (), 0.5), ("self-critical", (), 1), ("mixer", (A,), 1)],
+    ("kind", "opening", "temperature"),
+    [(Estimator, (), 1), (Estimator, (), 0.5), (GreedyBaseline, (), 1), (Estimator, (A,), 1)],
 )
-def test_an_estimator_agrees_with_the_exact_gradient(name, opening, temperature):
+def test_an_estimator_agrees_with_the_exact_gradient(kind, opening, temperature):
     torch.manual_seed(0)
     model = Bigrams((0.4 * torch.randn(6, 6)).requires_grad_())
     openings = torch.tensor([[*opening, PAD]]).expand(TEXTS, -1)
-
-    def rewards_of(actions):
-        return torch.tensor([[reward_of(each) for each in rows] for rows in actions.tolist()])
-
-    policy, settings = Policy([], 3, temperature), strategy(name, samples=2)
-    sequence_loss(model, None, openings, policy, settings, rewards_of).loss.mean().backward()
+    sample = partial(roll_out, model, None, openings, Policy([], 3, temperature), 2)
+    kind(0)(Episode(model, None, None, sample, rewards_of), None).loss.mean().backward()
     exact = exact_gradient(model, opening, temperature)
     assert exact.abs().max() > 0.05
     assert_close(model.logits.grad, exact, atol=0.008, rtol=0)
@@ -127,12 +131,14 @@ def test_returns_are_discounted():
         ("G10000", {"name": "mixer", "delta": 3, "every": 5}),
         ("G10000", {"name": "self-critical", "samples": 4, "reward": "rouge1+rouge2"}),
         ("G10000", {"name": "self-critical", "samples": 4, "gamma": 0.99}),
+        pytest.param("G10000", {"name": "minimum-risk"}, marks=pytest.mark.slow),
         ("rewrite", {"name": "actor-critic"}),
     ],
 )
 def test_policy_gradient_raises_the_reward(variant, settings):
     model = tiny_model(variant).train()
-    objective, pairs = tiny_objective(model, variant=variant), tiny_pairs([0, 0, 2, 2] * 2)
+    objective = tiny_objective(model, strategy=settings, variant=variant)
+    pairs = tiny_pairs([0, 0, 2, 2] * 2)
     optimizer, rewards = torch.optim.Adam(model.parameters(), 0.03), []
     if variant == "rewrite":  # its abstractor gives each sentence back as it is
         objective._rewrite = lambda sentences, device: list(map(" ".join, sentences))
@@ -169,7 +175,7 @@ def test_reinforce_alone_teaches_coarse_to_fine_which_sentence_to_read(weight, m
 
 def test_the_mixed_loss_weighs_its_two_parts():
     model = tiny_model("G10000")
-    objective = tiny_objective(model)
+    objective = tiny_objective(model, strategy={"name": "self-critical"})
 
     def loss(**settings):
         torch.manual_seed(0)
@@ -177,6 +183,83 @@ def test_the_mixed_loss_weighs_its_two_parts():
         return objective(tiny_pairs(), stage).total
 
     assert_close(loss(gamma=0.75), 0.75 * loss() + 0.25 * objective(tiny_pairs()).total)
+
+
+@pytest.mark.parametrize("gamma", [0.5, 0.9984, 1])
+def test_the_mixed_loss_keeps_coverage_at_its_weight(gamma):
+    model, settings = tiny_model("C10001"), {"name": "reinforce", "gamma": gamma}
+    objective = tiny_objective(model, strategy=settings)
+
+    def share_of_coverage(**stage):
+        losses = []
+        for weight in (2, 0):
+            torch.manual_seed(0)
+            losses.append(objective(tiny_pairs(), Stage(steps=1, coverage_weight=weight, **stage)))
+        gap = losses[0].total - losses[1].total
+        return gap, torch.autograd.grad(gap, model.embedding.weight)
+
+    assert share_of_coverage()[0] > 0.5
+    assert_close(share_of_coverage(strategy=settings), share_of_coverage())
+
+
+def test_minimum_risk_is_the_expected_cost_over_the_reference_and_the_distinct_samples():
+    # With a sharpness of one half, the shares are as 0.1, 0.4 and 0.3: the last two are repeats.
+    reference = Rollout(torch.tensor([[[A, A, END]]]), torch.tensor([[0.01]]).log())
+    log_probs = torch.tensor([[0.16, 0.09, 0.16, 0.01]]).log().requires_grad_()
+    rows = [[B, END, PAD, PAD], [A, B, B, END], [B, END, PAD, PAD], [A, A, END, PAD]]
+    episode = Episode(
+        None, None, reference, lambda _: Rollout(torch.tensor([rows]), log_probs), rewards_of
+    )
+    loss, reward = ExpectedRisk(0)(episode, strategy("minimum-risk", sharpness=0.5))
+    risk = (0.1 * -0.25 + 0.4 * 0.25 + 0.3 * 0.75) / 0.8
+    assert (loss.item(), reward.item()) == pytest.approx((risk, 0.75))
+    slopes = [0.5 * 0.4 / 0.8 * (0.25 - risk), 0.5 * 0.3 / 0.8 * (0.75 - risk), 0, 0]
+    assert torch.autograd.grad(loss, log_probs)[0].tolist() == [pytest.approx(slopes)]
+
+
+def critic_s_episode(rows, log_probs):
+    model = tiny_model("G10000")
+    source, _ = tiny_batch(model, [2])
+    reference = Rollout(torch.tensor([[[A, B, END]]]), None)
+    samples = Rollout(torch.tensor([rows]), log_probs)
+    episode = Episode(model, source, reference, lambda _: samples, rewards_of)
+    return Critic(model.embedding.embedding_dim), episode
+
+
+def test_the_critic_pays_the_actor_and_is_taught_by_the_reference(monkeypatch):
+    log_probs = torch.tensor([[-1.0, -2.0]], requires_grad=True)
+    critic, episode = critic_s_episode([[A, END], [B, END]], log_probs)
+    logits = [torch.tensor(x).logit().requires_grad_() for x in ([[0.8]], [[0.6, 0.2]])]
+    monkeypatch.setattr(critic, "logits", lambda *_: logits)
+    loss = critic(episode, None).loss
+    actor = (0.4 * 1 - 0.4 * 2) / 2
+    assert loss.item() == pytest.approx(actor - log(0.8) - (log(0.4) + log(0.8)) / 2)
+    slopes = torch.cat(torch.autograd.grad(loss, [log_probs, *logits]), 1)
+    assert slopes.tolist() == [pytest.approx([-0.2, 0.2, -0.2, 0.3, 0.1])]
+
+
+def test_the_critic_learns_word_order_and_sees_no_unknown_word():
+    critic, episode = critic_s_episode([[B, A, END], [A, A, END]], torch.zeros(1, 2))
+    optimizer = torch.optim.Adam(critic.parameters(), 0.02)
+    for _ in range(30):
+        optimizer.zero_grad()
+        critic(episode, None).loss.backward()
+        optimizer.step()
+    rows = [[A, B, END, PAD], [A, UNKNOWN, B, END], [B, A, END, PAD]]
+    human, with_unknown, swapped = critic.logits(episode, torch.tensor([rows]))[0][0].sigmoid()
+    assert human > 0.9 > 0.1 > swapped
+    assert_close(with_unknown, human)
+    assert episode.model.embedding.weight.grad is None
+
+
+def test_two_rewards_take_turns(tmp_path):
+    (tmp_path / "flat.py").write_text("def seven(summary, reference): return 7")
+    settings = {"name": "reinforce", "alternate_reward": f"{tmp_path}/flat.py:seven"}
+    objective = tiny_objective(tiny_model("G10000"), strategy=settings)
+    stage = Stage(steps=1, strategy=settings)
+    rewards = [objective(tiny_pairs(), stage, step).reward.item() for step in range(4)]
+    assert max(rewards[::2]) <= 1
+    assert rewards[1::2] == pytest.approx([7, 7])
 
 
 def test_mixer_takes_cross_entropy_on_all_but_a_growing_end(tmp_path):
@@ -188,7 +271,8 @@ def test_mixer_takes_cross_entropy_on_all_but_a_growing_end(tmp_path):
     pair = pair._replace(summary=[*pair.summary, "."])
     settings = {"name": "mixer", "delta": 2, "every": 10, "reward": f"{tmp_path}/flat.py:same"}
     for step, sampled in [(0, 2), (9, 2), (10, 4), (99, len(log_probs))]:
-        total = tiny_objective(model)([pair], Stage(steps=1, strategy=settings), step).total
+        objective = tiny_objective(model, strategy=settings)
+        total = objective([pair], Stage(steps=1, strategy=settings), step).total
         assert_close(total, -log_probs[: len(log_probs) - sampled].sum() / len(log_probs))
 
 
@@ -227,26 +311,13 @@ def test_a_blend_rescales_the_best_words_and_passes_gradients_to_them():
     assert torch.autograd.grad(blend.sum(), chances)[0][0, 4:6].all()
 
 
-def test_rewards():
-    opening = "a big old ferry sank today ."
-    assert opening_reward("the ferry sank .\na big old ferry .", opening) == pytest.approx(
-        2 * 2 / 7
-    )
-    assert opening_reward("a big old ferry .", opening) == 1
-    assert load_reward("rouge1")("ferries sank", "the ferry sank today") == pytest.approx(2 / 3)
-    assert load_reward("rouge1+rouge2")("ferries sank", "ferry sank today") == pytest.approx(
-        11 / 15
-    )
-    assert load_reward("operator:contains")("a ferry", "ferry") == 1
-    with pytest.raises(SummscopeError, match="reward operator:add failed"):
-        load_reward("operator:add")("a", "b")
-
-
 @pytest.mark.parametrize(
     ("settings", "cause"),
     [
         ('name = "reinforce", reward = "bleu"', "'bleu' is not a reward"),
         ('name = "reinforce", reward = "nowhere:score"', "Cannot load the reward"),
+        ('name = "reinforce", reward = "0*rouge1"', "is not a reward"),
+        ('name = "reinforce", alternate_reward = "nowhere:score"', "Cannot load the reward"),
         ('name = "reinforce", samples = 1', "samples"),
         ('name = "actor-critic"', "strategy of a rewrite model"),
         ('name = "magic"', "'self-critical'"),

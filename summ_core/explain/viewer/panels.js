@@ -121,7 +121,7 @@ function candidatesPanel(viewer) {
     const scores = candidate.score != null && [
       h("span.score", `score ${candidate.score.toFixed(3)}`),
       h("span.log-prob.muted", `log P ${candidate.log_prob.toFixed(2)}`),
-      candidate.first_rank != null && h("span.reverse.muted", `log P(x | y) ${candidate.reverse_log_prob.toFixed(1)}`),
+      candidate.reverse_log_prob != null && h("span.reverse.muted", `log P(x | y) ${candidate.reverse_log_prob.toFixed(1)}`),
       candidate.first_rank != null && h("span.first-rank", `was ${candidate.first_rank + 1}`),
       trace.search.groups > 1 && h("span.group.muted", `group ${candidate.group + 1}`),
     ];

@@ -1,0 +1,29 @@
+"""Minimum risk training (Shen et al. 2016; for headlines, Ayana et al. 2016)."""
+
+from math import inf
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from summ_core.training.policy_gradient import Episode, Estimate, Estimator
+from summ_core.training.strategies import MinimumRisk
+
+
+class ExpectedRisk(Estimator):
+    """Σ Q(y) (1 - R(y)) over the reference and the distinct samples, where Q ∝ P(y)^sharpness."""
+
+    def forward(self, episode: Episode, strategy: MinimumRisk) -> Estimate:
+        both = episode.references, episode.sample(False)
+        length = max(each.actions.shape[2] for each in both)
+        padded = [functional.pad(x.actions, (0, length - x.actions.shape[2])) for x in both]
+        actions = torch.cat(padded, 1)  # [B, 1 + K, T]
+        scores = strategy.sharpness * torch.cat([each.log_probs for each in both], 1)
+        shares = scores.masked_fill(_is_repeat(actions), -inf).softmax(1)
+        rewards = episode.rewards_of(actions)
+        return Estimate((shares * (1 - rewards)).sum(1), rewards[:, 1:].mean(1))
+
+
+def _is_repeat(actions: Tensor) -> Tensor:
+    """[B, K, T] -> [B, K], true for a summary that stands earlier too."""
+    return (actions[:, :, None] == actions[:, None]).all(-1).tril(-1).any(-1)
