@@ -73,6 +73,8 @@ def load_training_data(recipe: Recipe, folder: Path) -> TrainingData:
         reading = reading._replace(left_out=tuple(sorted(map(example_key, validation))))
     parts = [_pairs(file, reading) for file in files]
     train = Pairs.joined([pairs for pairs, _ in parts])
+    if data.thinning > 1:
+        train = Pairs.of(train[i] for i in range(0, len(train), data.thinning))
     for name, kept in (("training", train), ("validation", validation)):
         if not len(kept):
             raise SummscopeError(f"Every {name} pair has an empty text or an empty summary.")

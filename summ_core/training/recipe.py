@@ -42,6 +42,7 @@ class DataSettings(Schema):
     warm_start: Patterns = ()  # articles, for pairs of a sentence and a summary line
     second_task: Patterns = ()  # pairs that multi_task reads with its other encoder
     spellings: Patterns = ()  # cased text, to learn how generated words are written
+    thinning: int = Field(1, ge=1)  # train on one pair in so many
     strip_page_furniture: bool = False
     reverse: bool = False  # learn to write the text from its summary, for MMI reranking
     summary_tokens: int = Field(100, ge=1)

@@ -131,6 +131,13 @@ class LearnedCritic(PolicyGradient):
     gamma: float = Field(0.5, gt=0, le=1)  # likelihood is the paper's other critic
 
 
+class Mert(Schema):
+    """Och 2003, as Rush et al. 2015 use it for ABS+. The measure is the mean of the ROUGEs."""
+
+    name: Literal["mert"]
+    stride: float = Field(1.0, gt=0, le=100)  # of the first round; each later one halves it
+
+
 class ActorCritic(Schema):
     """Chen and Bansal 2018. Only the extractor of a `rewrite` model learns."""
 
@@ -146,6 +153,7 @@ Strategy = Annotated[
     | SelfCritical
     | MinimumRisk
     | LearnedCritic
+    | Mert
     | ActorCritic,
     Field(discriminator="name"),
 ]

@@ -24,6 +24,7 @@ from summ_core.text.vocabulary import Vocabulary
 from summ_core.training.batches import Plan
 from summ_core.training.loading import TrainingData
 from summ_core.training.machine import seconds_spent
+from summ_core.training.mert import MertObjective
 from summ_core.training.objectives import Objective, Seq2SeqObjective
 from summ_core.training.optimizers import optimizer_for
 from summ_core.training.pairs import tokenize_pair
@@ -31,6 +32,7 @@ from summ_core.training.recipe import Recipe
 from summ_core.training.rewriting import RewriteObjective
 from summ_core.training.schedules import learning_rate
 from summ_core.training.state import CurvePoint, Progress, SavedState, save_state
+from summ_core.training.strategies import Mert
 
 
 class Trainer:
@@ -171,7 +173,8 @@ class Trainer:
 def objective_for(model: Trainable, recipe: Recipe, vocabulary: Vocabulary) -> Objective:
     if isinstance(model, TwoStage):
         return RewriteObjective(model, recipe, vocabulary)
-    return Seq2SeqObjective(model, recipe, vocabulary)
+    is_tuning = any(isinstance(stage.strategy, Mert) for stage in recipe.stages)
+    return (MertObjective if is_tuning else Seq2SeqObjective)(model, recipe, vocabulary)
 
 
 def _mean_of_all(loss: Tensor) -> float:

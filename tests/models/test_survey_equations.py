@@ -263,3 +263,50 @@ def test_the_longest_common_subsequence(first, second):
             table[i, j + 1], table[i + 1, j], table[i, j] + (first[i] == second[j])
         )
     assert common_length(first, second) == table[-1, -1]
+
+
+def test_drgd_s_posterior_sees_the_word_to_come_and_decoding_does_not():
+    case = Case("C00000", drgd=True, posterior=True)
+    paper, final = case.paper, case.memory.encoding.final[0][0].numpy()
+    state = np.tanh(paper.linear("cell.bridge", final[3:]))
+    encoded = sigmoid(paper.linear("context.latent.encode", np.zeros(1), case.fed[0], state, state))
+    prior = paper.linear("context.latent.gaussian", encoded)
+    word = paper.w["output.weight"][case.actions[0]]
+    seen = np.tanh(paper.linear("context.latent.posterior.0", encoded, word))
+    both = (prior + paper.linear("context.latent.posterior.2", seen), prior)
+    normals = (torch.distributions.Normal(mean, np.exp(spread / 2)) for mean, spread in both)
+    close(case.forced.signals["kl"][0, 0], torch.distributions.kl_divergence(*normals))
+    for t, step in enumerate(case.steps):
+        close(step.log_probs[0, 0].exp(), case.distribution(t))
+
+
+def test_a_steered_choice_weighs_coverage_the_last_sentence_and_the_next():
+    case = Case("C10000", chunk_attention="coarse-to-fine", steered_choice=True)
+    chunks, counts, last = case.memory.encoding.values["chunks"][0].numpy(), np.zeros(3), -9
+    for t, attention in enumerate(case.attention):
+        cues = [np.log1p(counts), np.arange(3) == last, np.arange(3) == last + 1]
+        steering = case.paper.linear("attention.rule.chunks.steer", case.hidden[t]) @ cues
+        scores = case.scores(t, keys=chunks, name="attention.rule.chunks.scorer") + steering
+        close(case.forced.signals["chunk_attention"][0, t], softmax(scores))
+        last = scores.argmax()
+        counts[last] += 1
+        close(attention, normalised((last == SENTENCE_OF) * softmax(case.scores(t))))
+
+
+def test_under_a_steered_choice_a_sentence_s_words_share_just_its_weight():
+    case = Case("C10000", chunk_attention="coarse-to-fine", steered_choice=True)
+    memory = case.model.train().encode(case.memory.source.repeated(20))
+    with torch.no_grad():
+        signals = case.model.force(memory, torch.full((20, 1), END)).signals
+    soft = (signals["choice_log_prob"][:, 0] == 0).nonzero()[0, 0]
+    shares = [signals["attention"][soft, 0, words].sum() for words in SENTENCES]
+    close(shares, signals["chunk_attention"][soft, 0])
+
+
+def test_a_held_topic_keeps_its_ranks_until_the_full_stop():
+    case = Case("C10000", [7, 5, STOP, 6, 7], chunk_attention="graph", held_topic=True)
+    free = Case("C10000", [7], chunk_attention="graph").forced.signals["pagerank"][0, 0]
+    ranks = case.forced.signals["pagerank"][0]
+    close(ranks[:3], free.expand(3, -1))
+    close(ranks[4], ranks[3])
+    assert not torch.equal(ranks[3], free)

@@ -2,6 +2,7 @@
 
 import torch
 from torch import Tensor
+from torch.nn import functional
 
 from summ_core.models.mechanisms.hierarchical import (
     CHUNK_ATTENTION,
@@ -10,9 +11,10 @@ from summ_core.models.mechanisms.hierarchical import (
 )
 from summ_core.models.protocol import IMPOSSIBLE, LossInput, Signals
 from summ_core.models.registry import add_mechanism
-from summ_core.models.rnn.parts import RuleInput
-from summ_core.models.sentences import by_position
-from summ_core.models.tensors import discounted
+from summ_core.models.rnn.parts import Blueprint, RuleInput
+from summ_core.models.sentences import by_position, sentence_sums
+from summ_core.models.source import Source
+from summ_core.models.tensors import discounted, step_weights
 from summ_core.text.vocabulary import PAD
 
 mechanism = add_mechanism(
@@ -27,6 +29,7 @@ mechanism = add_mechanism(
     baseline="C10001-640",
     modifies="C10001",
     switch={"chunk_attention": "coarse-to-fine"},
+    settings={"steered_choice": False},
     key="chunks",
     rank=15,
 )
@@ -44,12 +47,27 @@ class CoarseToFine(HierarchicalAttention):
 
     That is the likeliest one, and in training a sampled one. Half the training steps use Eq. 25
     instead, so that the choice is good enough for REINFORCE to start from.
+
+    With `steered_choice`, those steps normalise within each sentence as Ling and Rush do, so that
+    the words' scores cannot make up for a poor choice; and the choice sees the earlier ones.
     """
 
     signals = (CHUNK_ATTENTION,)
 
+    def __init__(self, blueprint: Blueprint) -> None:
+        super().__init__(blueprint)
+        config = blueprint.config
+        self.steer = step_weights(config.decoder_size, [0, 2, 0]) if config.steered_choice else None
+
     def forward(self, scores: Tensor, given: RuleInput) -> tuple[Tensor, Tensor, Signals]:
-        log_weights = self.log_weights(given)
+        log_weights, source = self.log_weights(given), given.step.memory.source
+        coverage = last = torch.zeros_like(log_weights)
+        if self.steer:
+            coverage, last = given.history.unbind(2) if given.history.numel() else (coverage, last)
+            cues = torch.stack([coverage.log1p(), last, functional.pad(last[..., :-1], (1, 0))], -1)
+            steering = (cues * self.steer(given.hidden)[:, :, None]).sum(-1)
+            log_weights = (log_weights + steering).log_softmax(-1)
+            scores = _within_sentences(scores + given.step.memory.padding, source)
         weights = log_weights.exp()
         chosen = log_weights.argmax(-1, keepdim=True)
         is_soft = torch.zeros_like(chosen, dtype=torch.bool)
@@ -57,10 +75,21 @@ class CoarseToFine(HierarchicalAttention):
             chosen = weights.flatten(0, 1).multinomial(1).view_as(chosen)
             is_soft = torch.rand(chosen.shape, device=chosen.device) < _SOFT_SHARE
         hard = torch.full_like(log_weights, IMPOSSIBLE).scatter(-1, chosen, 0.0)
-        bias = by_position(log_weights.where(is_soft, hard), given.step.memory.source)
+        taken = log_weights.where(is_soft, hard)
         choice = log_weights.gather(-1, chosen).masked_fill(is_soft, 0.0).squeeze(-1)
         signals = {"chunk_attention": weights, "choice_log_prob": choice}
-        return scores + bias, given.history, signals
+        history = torch.stack([coverage + taken.exp(), taken.exp()], 2)
+        return scores + by_position(taken, source), history, signals
+
+
+def _within_sentences(scores: Tensor, source: Source) -> Tensor:
+    """A log-softmax over each sentence's words."""
+    sentences = source.sentences[:, None].expand_as(scores)
+    tops = scores.detach().scatter_reduce(
+        -1, sentences, scores.detach(), "amax", include_self=False
+    )
+    scores = scores - tops.gather(-1, sentences)
+    return scores - sentence_sums(scores.exp(), sentences).log()
 
 
 @mechanism.loss("choice", weight=0.3)

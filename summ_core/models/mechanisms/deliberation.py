@@ -8,6 +8,7 @@ from torch.nn import functional
 
 from summ_core.models.kernels.cell import run_cell, shared_weights
 from summ_core.models.networks.config import NetworkConfig
+from summ_core.models.networks.layers import stack
 from summ_core.models.networks.model import Decoded, Memory, Network
 from summ_core.models.networks.past import Cache, Past, Vectors
 from summ_core.models.protocol import IMPOSSIBLE, LossInput, Signals
@@ -40,7 +41,7 @@ class Decoder(nn.Module):
     def __init__(self, config: NetworkConfig, widths: Sequence[int]) -> None:
         super().__init__()
         width, size = config.embedding_size, config.hidden_size
-        self.scorers = nn.ModuleList(Concat(n, size, max(1, 3 * size // 5), True) for n in widths)
+        self.scorers = stack(Concat(n, size, max(1, 3 * size // 5), True) for n in widths)
         self.bridge = nn.Linear(widths[0], size)
         self.cell = nn.GRUCell(width + sum(widths), size)
         self.readout = nn.Linear(width + sum(widths) + size, width)

@@ -11,6 +11,7 @@ from summ_core.models.rnn.cells import Cell
 from summ_core.models.rnn.parts import Blueprint, Context, ContextInput, Vectors
 from summ_core.models.rnn.readouts import Readout
 from summ_core.models.signals import Signal
+from summ_core.text.vocabulary import UNKNOWN
 
 mechanism = add_mechanism(
     "drgd",
@@ -22,6 +23,7 @@ mechanism = add_mechanism(
     equation=r"\xi_t = \mu_t + \eta_t \odot \epsilon, \quad \tilde s_t = \tanh(W_\xi \xi_t + W_s "
     r"s^{(2)}_t + b)",
     baseline="s2s-att",
+    settings={"posterior": False},
     key="latent",
     rank=12,
 )
@@ -36,7 +38,8 @@ class FirstLayer(Cell):
 class LatentLayer(Context):
     """A second layer and a latent variable ξ, which replace the first's state and the context.
 
-    Decoding takes ξ's mean.
+    Decoding takes ξ's mean. With `posterior`, training draws ξ from a second Gaussian that has
+    seen the word to come, and the KL term is against the first.
     """
 
     order = 20
@@ -44,7 +47,7 @@ class LatentLayer(Context):
         Signal(
             "kl",
             ("summary",),
-            "How far the variable is from a unit Gaussian at each step. Near zero, it has "
+            "How far the variable is from its prior at each step. Near zero, it has "
             "collapsed: it carries nothing, and the decoder works without it.",
             chart="Latent variable",
             label="KL divergence, nats",
@@ -61,6 +64,11 @@ class LatentLayer(Context):
         self.rnn = rnn = blueprint.rnn_cell(embedding_size + blueprint.state_size)
         self.encode = nn.Linear(size + embedding_size + 2 * rnn.hidden_size, 2 * size)
         self.gaussian = nn.Linear(2 * size, 2 * size)
+        self.posterior = None
+        if blueprint.config.posterior:
+            seen = 2 * size + blueprint.config.readout_size
+            layers = nn.Linear(seen, 2 * size), nn.Tanh(), nn.Linear(2 * size, 2 * size)
+            self.posterior = nn.Sequential(*layers)
         self.width = size - blueprint.state_size
         # The history: ξ, the first layer's state, the second's, and an LSTM's cell.
         self.sizes = [size] + [rnn.hidden_size] * (3 if isinstance(rnn, nn.LSTMCell) else 2)
@@ -72,14 +80,25 @@ class LatentLayer(Context):
     def forward(self, vectors: Vectors, given: ContextInput) -> tuple[Vectors, Tensor, Signals]:
         latent, first, *second = given.history.split(self.sizes, -1)
         encoded = self.encode(torch.cat([latent, given.embedded, first, second[0]], -1)).sigmoid()
-        mean, log_variance = self.gaussian(encoded).chunk(2, -1)
-        noise = torch.randn_like(mean) * (log_variance / 2).exp() if self.training else 0
-        latent = mean + noise
-        kl = (mean.square() + log_variance.expm1() - log_variance).sum(-1) / 2
+        drawn = own = self.gaussian(encoded)  # each is a mean ⊕ a log-variance
+        prior = own if self.posterior else torch.zeros_like(own)
+        if self.posterior and given.following is not None:
+            table = given.memory.output_weights
+            word = table[given.following.where(given.following < len(table), UNKNOWN)]
+            drawn = own + self.posterior(torch.cat([encoded, word], -1))
+        latent, log_variance = (drawn if self.training else own).chunk(2, -1)
+        if self.training:
+            latent = latent + torch.randn_like(latent) * (log_variance / 2).exp()
 
         second = run_cell(self.rnn, torch.cat([given.embedded, vectors[0]], -1), tuple(second))
         history = torch.cat([latent, given.hidden, *second], -1)
-        return (latent, *vectors[1:-1], second[0]), history, {"kl": kl}
+        return (latent, *vectors[1:-1], second[0]), history, {"kl": divergence(drawn, prior)}
+
+
+def divergence(gaussian: Tensor, prior: Tensor) -> Tensor:
+    gap, log_ratio = (gaussian - prior).chunk(2, -1)
+    precision = (-prior.chunk(2, -1)[1]).exp()
+    return (gap.square() * precision + log_ratio.expm1() - log_ratio).sum(-1) / 2
 
 
 @mechanism.part

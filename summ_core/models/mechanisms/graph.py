@@ -31,6 +31,7 @@ mechanism = add_mechanism(
     baseline="C10001-640",
     modifies="C10001",
     switch={"chunk_attention": "graph"},
+    settings={"held_topic": False},
     key="chunks",
     rank=16,
 )
@@ -46,8 +47,9 @@ class GraphAttention(AttentionRule):
     """Sentences whose PageRank has risen get the attention.
 
     The decoder's state is the topic node. The paper's steps are summary sentences, so the rise is
-    counted from the end of the last one. An edge is exp(h W h' / √width): PageRank needs it
-    positive, and unscaled, a sentence's edge to itself would drown the others.
+    counted from the end of the last one; with `held_topic`, the ranks also stay as they were at a
+    sentence's first word. An edge is exp(h W h' / √width): PageRank needs it positive, and
+    unscaled, a sentence's edge to itself would drown the others.
     """
 
     order = 60
@@ -67,6 +69,7 @@ class GraphAttention(AttentionRule):
         self.topic = nn.Linear(blueprint.config.decoder_size, blueprint.state_size, bias=False)
         self.edges = nn.Parameter(torch.eye(blueprint.state_size))
         self.stop = blueprint.full_stop
+        self.holds = blueprint.config.held_topic
 
     def prepare(self, encoding: Encoding) -> tuple[Tensor, ...]:
         chunks, padding = encoding.values["chunks"], chunk_padding(encoding)  # [B, N, D]
@@ -79,7 +82,9 @@ class GraphAttention(AttentionRule):
         earlier = torch.zeros_like(ranks)
         if given.history.numel():
             last, earlier = given.history.unbind(2)
-            earlier = last.where(given.step.previous[..., None] == self.stop, earlier)
+            is_new = given.step.previous[..., None] == self.stop
+            earlier = last.where(is_new, earlier)
+            ranks = ranks.where(is_new, last) if self.holds else ranks
         rise = (ranks - earlier).relu()
         rise = rise.where(rise.sum(-1, keepdim=True) > 0, ranks)
         weights = functional.normalize(rise, p=1, dim=-1)

@@ -171,8 +171,8 @@ class RnnModel(Trainable):
         if rows.shape[1] > 1:
             state = state.select(torch.zeros_like(rows[..., 0]))
         vectors = embedded.unflatten(1, rows.shape[1:]).unbind(2)
-        for action, vector in zip(previous.unbind(2), vectors, strict=True):
-            state, output, signals = self._advance(StepInput(memory, state, action), vector)
+        for vector, *around in zip(vectors, previous.unbind(2), rows.unbind(2), strict=True):
+            state, output, signals = self._advance(StepInput(memory, state, *around), vector)
             outputs.append(output._asdict())
             emitted.append(signals)
         joined = _Output(**join_steps(outputs))
@@ -191,7 +191,7 @@ class RnnModel(Trainable):
         vectors = (memory.states.read(attended.weights), hidden)  # Eq. 4
         histories, signals = list(state.contexts), attended.signals
         for i, context in enumerate(self.contexts):
-            given = ContextInput(memory, embedded, hidden, histories[i])
+            given = ContextInput(memory, embedded, hidden, histories[i], step.following)
             vectors, histories[i], emitted = context(vectors, given)
             signals |= emitted
         features = torch.cat(vectors, -1)

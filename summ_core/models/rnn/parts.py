@@ -135,6 +135,7 @@ class ContextInput(NamedTuple):
     embedded: Tensor  # [B, K, E] the last word
     hidden: Tensor  # [B, K, H] the decoder's new state
     history: Tensor  # [B, K, ...] the context's own
+    following: Tensor | None = None  # as in StepInput
 
 
 class Context(Part):

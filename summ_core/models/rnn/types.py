@@ -74,6 +74,7 @@ class StepInput:
     memory: Memory
     state: RnnState
     previous: Tensor  # [B, K] the last action
+    following: Tensor | None = None  # [B, K] the action to come, known only when forcing
 
     @cached_property
     def copied(self) -> Tensor:
