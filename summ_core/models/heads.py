@@ -8,6 +8,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from summ_core.models.kernels.output import word_log_probs
 from summ_core.models.protocol import IMPOSSIBLE, Signals
 from summ_core.models.signals import Signal
 from summ_core.models.source import Source
@@ -69,10 +70,8 @@ class Head(nn.Module, Generic[MemoryT]):
     def score(self, memory: MemoryT, given: HeadInput, actions: Tensor) -> HeadOutput:
         """Log-probabilities of `actions` [B, T] alone, projecting real tokens only."""
         real = actions != PAD
-        losses = functional.cross_entropy(
-            self._logits(memory, given.readout[real]), actions[real], reduction="none"
-        )
-        return HeadOutput(losses.new_zeros(actions.shape).masked_scatter(real, -losses), {})
+        found = word_log_probs(given.readout[real], memory.output_weights, self.bias, actions[real])
+        return HeadOutput(found.new_zeros(actions.shape).masked_scatter(real, found), {})
 
     def _logits(self, memory: MemoryT, readout: Tensor) -> Tensor:
         return functional.linear(readout, memory.output_weights, self.bias)

@@ -5,7 +5,7 @@ import torch
 from torch import nn
 from torch.nn.utils.rnn import pack_padded_sequence
 
-from summ_core.models.kernels import additive
+from summ_core.models.kernels import additive, output
 from summ_core.models.kernels.cell import run_cell, shared_weights
 from summ_core.models.kernels.shared import SharedMatrix
 from summ_core.models.rnn.encoders import Bidirectional
@@ -79,3 +79,13 @@ def test_attention_scores_as_its_scorer_s_equation_does(variant, monkeypatch):
     fast = attention.score(attention.keys(None, SharedMatrix(states)), query, ())
     plain = attention.scorer(attention.scorer.key(states), query)
     assert_same(fast, plain, [*inputs, *attention.parameters()])
+
+
+@pytest.mark.parametrize("scale", [1, 100])
+def test_the_output_layer_s_log_probabilities(scale, monkeypatch):
+    monkeypatch.setattr(output, "_BLOCK", 20)  # several blocks, the last one short
+    inputs = readout, weights, bias = leaves((5, 3), (7, 3), (7,))
+    weights.detach().mul_(scale)
+    words = torch.tensor([6, 0, 2, 2, 5])
+    plain = (readout @ weights.T + bias).log_softmax(1)[range(5), words]
+    assert_same(output.word_log_probs(readout, weights, bias, words), plain, inputs)

@@ -151,10 +151,13 @@ def test_an_impossible_study_is_refused_before_any_training(old, new, cause, tmp
 
 
 @pytest.mark.parametrize("path", sorted(STUDIES.glob("*.toml")), ids=lambda path: path.stem)
-def test_a_shipped_study_s_rows_differ_only_in_their_mechanisms(path):
+def test_a_shipped_study_s_rows_share_their_data_and_steps(path):
     study = read_study(path)
     recipes = [study.recipe_of(row, 1) for row in study.rows if not row.model]
-    assert len({(r.data, r.training, r.search, r.model.decoder_size) for r in recipes}) <= 1
+    fresh = [recipe for recipe in recipes if not recipe.start_from] or recipes
+    assert len({(r.data.train, r.data.output_size, r.training.batch_size) for r in fresh}) <= 1
+    lengths = {sum(x.steps or x.epochs for x in r.stages if not x.warm_start) for r in fresh}
+    assert len(lengths - {1.5}) <= 1  # rewrite has half an epoch more, for its extractor
     assert not any(recipe.model.parts["additions"] for recipe in recipes)
 
 

@@ -46,7 +46,7 @@ def test_a_corpus_is_tokenized_once_unless_it_or_the_cache_changes(
 def test_the_warm_start_pairs_a_line_with_the_sentence_that_holds_most_of_it():
     text = "Fog closed the port. The old ferry ran aground on Monday. Nobody was hurt."
     pair = tokenize_pair(text, "Old ferry is aground\nFog is a danger", "article", 400)
-    ((words, _, summary, _),) = sentence_pairs(pair, with_stops=False)
+    ((words, _, summary, *_),) = sentence_pairs(pair, with_stops=False)
     assert " ".join(words) == "the old ferry ran aground on monday ."
     assert " ".join(summary) == "old ferry is aground"
 

@@ -57,7 +57,9 @@ class CoarseToFine(HierarchicalAttention):
     def __init__(self, blueprint: Blueprint) -> None:
         super().__init__(blueprint)
         config = blueprint.config
-        self.steer = step_weights(config.decoder_size, [0, 2, 0]) if config.steered_choice else None
+        self.steer = (
+            step_weights(config.decoder_size, [0.0, 2.0, 0.0]) if config.steered_choice else None
+        )
 
     def forward(self, scores: Tensor, given: RuleInput) -> tuple[Tensor, Tensor, Signals]:
         log_weights, source = self.log_weights(given), given.step.memory.source
