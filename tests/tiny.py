@@ -55,7 +55,7 @@ def tiny_model(variant="C10001", seed=0, **switches):
     torch.manual_seed(seed)
     model = build_model(tiny_config(variant, **switches), VOCABULARY)
     for parameter in model.parameters():
-        torch.nn.init.normal_(parameter, std=0.25 if "architecture" in switches else 0.6)
+        torch.nn.init.normal_(parameter, std=0.25 if "convs2s" in switches.values() else 0.6)
     return model.eval()
 
 
