@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from summ_core.api.summarizer import Summarizer
 from summ_core.errors import SummscopeError
 from summ_core.explain.fields import source_fields, summary_fields, traced
-from summ_core.explain.trace import Trace, WhatIf
+from summ_core.explain.trace import Progress, Trace, WhatIf
 from summ_core.search.settings import SearchSettings
 from summ_core.text.document import Document, read_document
 from summ_core.text.prose import Choice, write_prose
@@ -36,7 +36,9 @@ class _WithoutNetwork(Summarizer):
             for candidate, x in zip(candidates, documents, strict=True)
         ]
 
-    def _explain(self, document: Document, search: SearchSettings, what_if: WhatIf) -> Trace:
+    def _explain(
+        self, document: Document, search: SearchSettings, what_if: WhatIf, progress: Progress
+    ) -> Trace:
         if what_if != WhatIf(summary=what_if.given_text or None):
             raise self._has_no_network()
         started = time.perf_counter()

@@ -6,7 +6,8 @@ import torch
 
 from summ_core.api.summarizer import Summarizer
 from summ_core.engine.engine import Engine, notes_on
-from summ_core.explain.trace import Attribution, Method, Trace, WhatIf
+from summ_core.explain.heads import Heads, heads_of
+from summ_core.explain.trace import Attribution, Method, Progress, Trace, WhatIf
 from summ_core.search.settings import SearchSettings
 from summ_core.text.document import Document
 from summ_core.text.reading import characters_read, characters_skipped
@@ -42,11 +43,13 @@ class NeuralSummarizer(Summarizer):
             for index, (whole, part) in enumerate(zip(documents, parts, strict=True))
         ]
 
-    def _explain(self, document: Document, search: SearchSettings, what_if: WhatIf) -> Trace:
+    def _explain(
+        self, document: Document, search: SearchSettings, what_if: WhatIf, progress: Progress
+    ) -> Trace:
         from summ_core.explain import tracing  # late, since captum takes a second to load
 
         engine, search = self._engine.set_up_for(search)
-        return tracing.explain(engine, self.name, document, search, what_if)
+        return tracing.explain(engine, self.name, document, search, what_if, progress)
 
     def _replay(self, document: Document, trace: Trace, candidate: int) -> Trace:
         from summ_core.explain import tracing
@@ -54,11 +57,21 @@ class NeuralSummarizer(Summarizer):
         return tracing.replay(self._engine_of(trace), document, trace, candidate)
 
     def _attribute(
-        self, document: Document, trace: Trace, method: Method, word: int | None
+        self,
+        document: Document,
+        trace: Trace,
+        method: Method,
+        word: int | None,
+        instead: str | int | None,
+        progress: Progress,
     ) -> Attribution:
         from summ_core.explain import saliency
 
-        return saliency.attribute(self._engine_of(trace), document, trace, method, word)
+        engine = self._engine_of(trace)
+        return saliency.attribute(engine, document, trace, method, word, instead, progress)
+
+    def _heads(self, document: Document, trace: Trace) -> Heads:
+        return heads_of(self._engine_of(trace), document, trace)
 
     def _engine_of(self, trace: Trace) -> Engine:
         return self._engine.set_up_for(trace.search)[0]

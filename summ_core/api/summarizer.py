@@ -2,16 +2,20 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
-from typing import Any, get_args
+from typing import TYPE_CHECKING, Any, get_args
 
 from summ_core.check.checker import check
 from summ_core.errors import SummscopeError
-from summ_core.explain.trace import Attribution, Method, Trace, WhatIf
+from summ_core.explain.trace import Attribution, Method, Progress, Trace, WhatIf
 from summ_core.search.settings import SearchSettings
 from summ_core.text.by_section import joined
 from summ_core.text.document import Document
 from summ_core.text.intake import Intake, document_at, split_sections, take_in
 from summ_core.text.summary import Summary
+
+if TYPE_CHECKING:  # these load torch and numpy
+    from summ_core.explain.heads import Heads
+    from summ_core.explain.profile import Profile, ProfileMethod
 
 
 class Summarizer(ABC):
@@ -63,23 +67,27 @@ class Summarizer(ABC):
         *,
         close_gate: Iterable[int] = (),
         hide: Iterable[int] = (),
+        heads_off: Iterable[tuple[int, int]] = (),
         prefix: str | Sequence[int] = (),
         summary: str | Sequence[int] | None = None,
+        progress: Progress | None = None,
         **settings: Any,
     ) -> Trace:
         """Summarize, and trace how. `settings` are those of `summarize`.
 
-        `close_gate` and `hide` take positions in a trace's `source_tokens`. The model goes on
-        from `prefix`, or scores `summary` without searching; each is text or a candidate's actions.
+        `close_gate` and `hide` take positions in a trace's `source_tokens`, and `heads_off` pairs
+        of a layer and a head. The model goes on from `prefix`, or scores `summary` without
+        searching; each is text or a candidate's actions. `progress` hears the share of the longest
+        summary that is written.
         """
         intake = take_in(text)
         search = self._search_with(settings)
         search = search.changed(n_best=settings.get("n_best") or search.beam_size)
         changes = {"close_gate": close_gate, "hide": hide, "prefix": prefix, "summary": summary}
-        what_if = WhatIf.parse(changes, "Impossible what-if")
+        what_if = WhatIf.parse(changes | {"heads_off": heads_off}, "Impossible what-if")
         if what_if.prefix and what_if.summary is not None:
             raise SummscopeError("Give a prefix to go on from, or a summary to score; not both.")
-        trace = self._explain(intake.document, search, what_if)
+        trace = self._explain(intake.document, search, what_if, progress or _unheard)
         in_original = {
             "text": intake.tidied.original,
             "source_spans": [intake.tidied.span(*span) for span in trace.source_spans],
@@ -96,17 +104,66 @@ class Summarizer(ABC):
             return trace
         return _checked(self._replay(document_at(trace.text, trace.source_spans), trace, candidate))
 
-    def attribute(self, trace: Trace, method: Method, word: int | None = None) -> Attribution:
+    def attribute(
+        self,
+        trace: Trace,
+        method: Method,
+        word: int | None = None,
+        *,
+        instead: str | int | None = None,
+        progress: Progress | None = None,
+    ) -> Attribution:
         """How much each source token matters to the summary, or to its token number `word`.
 
-        `method` is "gate", "integrated-gradients" or "occlusion".
+        `method` is "gradient", "gate", "integrated-gradients" or "occlusion". With `instead`, a
+        word or an alternative's action, it says why the model wrote `word` and not that.
         """
         self._check_trace(trace)
         if method not in get_args(Method):
             raise SummscopeError(f"{method!r} is not one of {', '.join(get_args(Method))}.")
         if word is not None and not 0 <= word < len(trace.summary_tokens):
             raise SummscopeError(f"The summary has tokens 0 to {len(trace.summary_tokens) - 1}.")
-        return self._attribute(document_at(trace.text, trace.source_spans), trace, method, word)
+        if instead is not None and (word is None or not isinstance(instead, str | int)):
+            raise SummscopeError("`instead` is a word or an action, and needs a `word` to replace.")
+        document = document_at(trace.text, trace.source_spans)
+        return self._attribute(document, trace, method, word, instead, progress or _unheard)
+
+    def heads(self, trace: Trace) -> "Heads":
+        """The trace's attention by layer and head, if `trace.heads` says that it has several."""
+        self._check_trace(trace)
+        return self._heads(document_at(trace.text, trace.source_spans), trace)
+
+    def profile(
+        self,
+        texts: Iterable[str],
+        method: "ProfileMethod" = "gradient",
+        *,
+        progress: Progress | None = None,
+        **settings: Any,
+    ) -> "Profile":
+        """Each text's attribution or "attention", summed by position and by sentence."""
+        from summ_core.explain.profile import profile_of, shares_of
+
+        if isinstance(texts, str):
+            raise SummscopeError("profile takes a list of texts.")
+        texts, shares, problem = list(texts), [], "There are no texts."
+        for done, text in enumerate(texts):
+            (progress or _unheard)(done / len(texts))
+            try:
+                trace = self.explain(text, **settings)
+            except SummscopeError as error:
+                problem = str(error)
+                continue
+            if trace.attention is None:
+                raise self._has_no_network()
+            if method == "attention":
+                values = [sum(column) for column in zip(*trace.attention, strict=True)]
+            else:
+                values = self.attribute(trace, method).values
+            shares.append(shares_of(trace, values))
+        if not shares:
+            raise SummscopeError(problem)
+        return profile_of(self.name, method, shares, len(texts) - len(shares))
 
     def _search_with(self, settings: dict[str, Any]) -> SearchSettings:
         search = self._search.changed(**settings)
@@ -123,18 +180,33 @@ class Summarizer(ABC):
         """Each document has at least one word."""
 
     @abstractmethod
-    def _explain(self, document: Document, search: SearchSettings, what_if: WhatIf) -> Trace: ...
+    def _explain(
+        self, document: Document, search: SearchSettings, what_if: WhatIf, progress: Progress
+    ) -> Trace: ...
 
     def _replay(self, document: Document, trace: Trace, candidate: int) -> Trace:
         raise self._has_no_network()
 
     def _attribute(
-        self, document: Document, trace: Trace, method: Method, word: int | None
+        self,
+        document: Document,
+        trace: Trace,
+        method: Method,
+        word: int | None,
+        instead: str | int | None,
+        progress: Progress,
     ) -> Attribution:
+        raise self._has_no_network()
+
+    def _heads(self, document: Document, trace: Trace) -> "Heads":
         raise self._has_no_network()
 
     def _has_no_network(self) -> SummscopeError:
         return SummscopeError(f"{self.name} has no network to look into or change; try article.")
+
+
+def _unheard(share: float) -> None:
+    pass
 
 
 def _checked(trace: Trace) -> Trace:

@@ -13,6 +13,7 @@ from summ_core.cli.evaluate import evaluate
 from summ_core.cli.explain import explain
 from summ_core.cli.export import export
 from summ_core.cli.models import models
+from summ_core.cli.profile import profile
 from summ_core.cli.search_options import SearchCommand
 from summ_core.cli.serve import serve
 from summ_core.cli.shared_flags import with_device_option, with_plugin_option
@@ -31,7 +32,7 @@ commands = typer.Typer(
     rich_markup_mode=None,
 )
 commands.command("app")(with_plugin_option(with_device_option(serve)))
-for command in (summarize, check, explain, models, evaluate, train, study, export):
+for command in (summarize, check, explain, profile, models, evaluate, train, study, export):
     on_device = command if command is models else with_device_option(command)
     commands.command(cls=SearchCommand)(with_plugin_option(on_device))
 

@@ -8,6 +8,7 @@ from torch import Tensor
 from summ_core.engine.engine import Engine
 from summ_core.errors import SummscopeError
 from summ_core.explain.trace import WhatIf
+from summ_core.models.protocol import WithHeads
 from summ_core.models.source import Source
 from summ_core.search.settings import SearchSettings
 from summ_core.text.document import Document
@@ -23,7 +24,24 @@ def altered_source(
     if not shares[visible[0]].any():
         raise SummscopeError("Every word is hidden: leave the model at least one to attend to.")
     gate_open = source.gate_open & ~_positions(what_if.close_gate, shares)
-    return replace(source, visible=visible, gate_open=gate_open).to(engine.device)
+    check_heads(head_counts(engine), what_if.heads_off)
+    heads_off = tuple(sorted(set(what_if.heads_off)))
+    altered = replace(source, visible=visible, gate_open=gate_open, heads_off=heads_off)
+    return altered.to(engine.device)
+
+
+def head_counts(engine: Engine) -> tuple[int, int] | None:
+    return engine.model.heads if isinstance(engine.model, WithHeads) else None
+
+
+def check_heads(counts: tuple[int, int] | None, chosen: Sequence[tuple[int, int]]) -> None:
+    for layer, head in chosen:
+        if counts is None:
+            raise SummscopeError("This model has one attention, and no heads to choose among.")
+        if not (0 <= layer < counts[0] and 0 <= head < counts[1]):
+            raise SummscopeError(
+                f"The model has layers 0 to {counts[0] - 1}, with heads 0 to {counts[1] - 1}."
+            )
 
 
 def given_actions(engine: Engine, part: Document, given: str | Sequence[int]) -> tuple[int, ...]:

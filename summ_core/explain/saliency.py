@@ -4,16 +4,19 @@ Embeddings and gates go into the model as plain inputs, so no layer needs a hook
 """
 
 from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
 
 import torch
-from captum.attr import FeatureAblation, IntegratedGradients, Saliency
+from captum.attr import FeatureAblation, InputXGradient, IntegratedGradients, Saliency
 from torch import Tensor
 
 from summ_core.engine.engine import Engine
 from summ_core.errors import SummscopeError
+from summ_core.explain.contrast import parting
 from summ_core.explain.interventions import altered_source, given_actions
 from summ_core.explain.modes import explaining
-from summ_core.explain.trace import Attribution, Method, Trace
+from summ_core.explain.trace import Attribution, Method, Progress, Trace
 from summ_core.models.protocol import Forced
 from summ_core.models.source import Source
 from summ_core.text.document import Document
@@ -21,91 +24,114 @@ from summ_core.text.document import Document
 _PATH_STEPS = {False: 32, True: 12}  # by whether the model is heavy
 _PASSES_AT_ONCE = {False: 16, True: 1}
 
+_Reading = Callable[[Any, int], Tensor]  # a memory, and how many texts it holds -> their scores
+
 
 @explaining()
 def attribute(
-    engine: Engine, whole: Document, trace: Trace, method: Method, word: int | None
+    engine: Engine,
+    whole: Document,
+    trace: Trace,
+    method: Method,
+    word: int | None,
+    instead: str | int | None,
+    progress: Progress,
 ) -> Attribution:
     part = engine.codec.part_of(whole)
     source = altered_source(engine, part, trace.what_if, trace.search)
     actions = given_actions(engine, part, trace.candidates[trace.candidate].actions)
     steps = range(len(actions)) if word is None else (trace.summary_steps or [])[word]
+    about: dict[str, Any] = {"method": method, "word": word}
+    if word is None or instead is None:
+        read = _log_probability(engine, actions, steps)
+    else:
+        ours, theirs, rival = parting(engine, part, trace, word, instead)
+        read, about = _log_odds(engine, ours, theirs), about | {"instead": instead, "rival": rival}
+
+    is_heavy, scores = engine.codec.is_heavy, list[Tensor]()
+    units = part.sentence_of if is_heavy else range(len(part.tokens))
+    passes = {"occlusion": units[-1] + 2, "integrated-gradients": _PATH_STEPS[is_heavy] + 2}
+
+    def score(embeddings: Tensor | None, gate: Tensor | None = None) -> Tensor:
+        count = 1 if embeddings is None else len(embeddings)
+        progress(min(1, sum(map(len, scores)) / passes.get(method, 1)))
+        found = read(engine.model.encode(source.repeated(count), embeddings, gate), count)
+        scores.append(found.detach())
+        return found
+
+    embeddings, shares = engine.model.embed(source), engine.codec.shares(part).to(engine.device)
+    blank = embeddings * (shares.sum(1) == 0)[:, None]  # a prompt stays
     if method == "gate":
         gate = engine.model.gate(engine.model.encode(source))
         if gate is None:
             raise SummscopeError(
-                "This model has no selective gate; try integrated-gradients or occlusion."
+                "This model has no selective gate; try gradient, integrated-gradients or occlusion."
             )
-        values, _ = gate_saliency(engine, source, gate, actions, steps)
-        return Attribution(method=method, word=word, values=values.tolist())
-
-    score = _scorer(engine, source, actions, steps)
-    embeddings, shares = engine.model.embed(source), engine.codec.shares(part).to(engine.device)
-    is_heavy = engine.codec.is_heavy
-    if method == "occlusion":
-        values = _occlusion(score, embeddings, shares, part, is_heavy)
-        return Attribution(method=method, word=word, values=values.tolist(), by_sentence=is_heavy)
-
-    # Sundararajan et al. 2017, from zero embeddings for the text's own positions.
-    gains, error = IntegratedGradients(score).attribute(
-        embeddings.clone(),
-        baselines=embeddings * (shares.sum(1) == 0)[:, None],
-        n_steps=_PATH_STEPS[is_heavy],
-        internal_batch_size=_PASSES_AT_ONCE[is_heavy],
-        return_convergence_delta=True,
-    )
-    values = gains[0].sum(-1) @ shares
-    return Attribution(
-        method=method, word=word, values=values.tolist(), convergence_error=error.item()
-    )
+        values = _gate_slopes(partial(score, None), gate)
+    elif method == "gradient":
+        gains = InputXGradient(score).attribute(embeddings.clone().requires_grad_())
+        values = gains[0].sum(-1) @ shares
+    elif method == "occlusion":
+        values = _occlusion(score, embeddings, blank, shares, units, is_heavy)
+        about["by_sentence"] = is_heavy
+    else:
+        gains, error = IntegratedGradients(score).attribute(  # Sundararajan et al. 2017
+            embeddings.clone(),
+            baselines=blank,
+            n_steps=_PATH_STEPS[is_heavy],
+            internal_batch_size=_PASSES_AT_ONCE[is_heavy],
+            return_convergence_delta=True,
+        )
+        values, about["convergence_error"] = gains[0].sum(-1) @ shares, error.item()
+    if "rival" in about:
+        about["log_odds"] = (score(embeddings) if method in passes else scores[0]).item()
+    return Attribution(values=values.tolist(), **about)
 
 
 def gate_saliency(
-    engine: Engine, source: Source, gate: Tensor, actions: Sequence[int], steps: Sequence[int]
+    engine: Engine, source: Source, gate: Tensor, actions: Sequence[int]
 ) -> tuple[Tensor, Forced]:
-    """SEASS: the Euclidean norm of the score's derivative by each word's gate. [S]
-
-    The forward pass comes back with it, which spares a trace one of its own.
-    """
+    """Of the whole summary. Its forward pass comes back too, which spares a trace one."""
     passes = []
 
     def score(gates: Tensor) -> Tensor:
         memory = engine.model.encode(source, gate=gates)
-        passes.append(engine.force(memory, [actions[: max(steps) + 1]], distributions=True))
-        return passes[-1].log_probs[:, list(steps)].sum(1)
+        passes.append(engine.force(memory, [actions], distributions=True))
+        return passes[-1].log_probs.sum(1)
 
-    slopes = Saliency(score).attribute(gate.clone().requires_grad_(), abs=False)
-    return slopes[0].norm(dim=-1), passes[-1]
+    return _gate_slopes(score, gate), passes[-1]
+
+
+def _gate_slopes(score: Callable[[Tensor], Tensor], gate: Tensor) -> Tensor:
+    """SEASS: the Euclidean norm of the score's derivative by each word's gate. [S]"""
+    return Saliency(score).attribute(gate.clone().requires_grad_(), abs=False)[0].norm(dim=-1)
 
 
 def _occlusion(
     score: Callable[[Tensor], Tensor],
     embeddings: Tensor,
+    blank: Tensor,
     shares: Tensor,
-    part: Document,
+    units: Sequence[int],
     is_heavy: bool,
 ) -> Tensor:
-    """How far the score falls when a word's embeddings, or a sentence's, are set to zero."""
-    units = part.sentence_of if is_heavy else range(len(part.tokens))
-    in_text = shares.sum(1) > 0
+    """How far the score falls when the embeddings of a unit, a word or a sentence, are blanked."""
     groups = torch.tensor(units, device=shares.device)[shares.argmax(1)]
     falls = FeatureAblation(score).attribute(
         embeddings,
-        baselines=embeddings * ~in_text[:, None],
+        baselines=blank,
         feature_mask=groups[None, :, None],
         perturbations_per_eval=_PASSES_AT_ONCE[is_heavy],
     )
     return falls[0, :, 0] @ shares / shares.sum(0).clamp(min=1e-9)
 
 
-def _scorer(
-    engine: Engine, source: Source, actions: Sequence[int], steps: Sequence[int]
-) -> Callable[[Tensor], Tensor]:
-    """The log-probability of these steps, as a function of a batch of embeddings."""
-    needed = actions[: max(steps) + 1]
+def _log_probability(engine: Engine, actions: Sequence[int], steps: Sequence[int]) -> _Reading:
+    needed, places = actions[: max(steps) + 1], list(steps)
+    return lambda memory, count: engine.force(memory, [needed] * count).log_probs[:, places].sum(1)
 
-    def score(inputs: Tensor) -> Tensor:
-        memory = engine.model.encode(source.repeated(len(inputs)), inputs)
-        return engine.force(memory, [needed] * len(inputs)).log_probs[:, list(steps)].sum(1)
 
-    return score
+def _log_odds(engine: Engine, ours: Sequence[int], theirs: Sequence[int]) -> _Reading:
+    """Of two summaries that differ in their last action alone (Yin and Neubig 2022)."""
+    first, second = (_log_probability(engine, x, [len(x) - 1]) for x in (ours, theirs))
+    return lambda memory, count: first(memory, count) - second(memory, count)

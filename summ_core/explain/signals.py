@@ -13,15 +13,31 @@ from summ_core.models.protocol import Forced, Seq2Seq
 from summ_core.models.signals import Signal
 
 _TAKEN_NAMES = {*dir(Trace), *Trace.model_fields} - {*AlwaysPresent.model_fields}
+_SHARES = [
+    Signal(
+        f"attention_on_{name}",
+        ("summary",),
+        "How each word's attention divides. The prompt is the instruction, with any template and "
+        "special tokens; the first token often takes much, as a place to rest.",
+        chart="Attention shares",
+        label=label,
+        featured=False,
+        min_scale=1,
+    )
+    for name, label in (
+        ("text", "the text"),
+        ("prompt", "the prompt"),
+        ("summary", "its own words"),
+    )
+]
+_ROUNDING = 1e-4
 
 
 def signal_fields(
     model: Seq2Seq[Any, Any], memory: Any, forced: Forced, steps: list[list[int]], shares: Tensor
 ) -> dict[str, Any]:
     """`steps` are the actions that wrote each word, and `shares` [S, tokens] the codec's."""
-    wrote = torch.zeros(len(steps), forced.log_probs.shape[1])  # [words, T]
-    for word, places in enumerate(steps):
-        wrote[word, places] = 1
+    wrote = who_wrote(steps, forced.log_probs.shape[1])
     mean = wrote / wrote.sum(1, keepdim=True)
     given = forced.signals | model.source_signals(memory)
 
@@ -41,20 +57,46 @@ def signal_fields(
     attention = tensors["attention"]
     # One that merely repeats the attention has nothing to show.
     repeats = [x for x in tensors if x != "attention" and torch.equal(tensors[x], attention)]
-    attention = attention / attention.sum(1, keepdim=True).clamp(min=1e-30)  # less any on a prompt
-    tensors |= {
-        "log_probs": wrote @ forced.log_probs[0].cpu(),
+    signals = [x for x in model.signals if x.name not in repeats]
+    tensors |= attention_fields(attention) | {"log_probs": wrote @ forced.log_probs[0].cpu()}
+    if not shares.any(1).all():  # the model reads more than the text
+        divided = attention_shares(attention, mean @ given["attention"][0].sum(1).to(mean))
+        if divided["attention_on_summary"].max() < _ROUNDING:
+            del divided["attention_on_summary"]  # an encoder-decoder has other heads for those
+        tensors, signals = tensors | divided, signals + [x for x in _SHARES if x.name in divided]
+    if forced.copy_share is not None:
+        tensors["copy_share"] = mean @ forced.copy_share[0].cpu()
+    return as_lists({k: v for k, v in tensors.items() if k not in repeats}) | {"signals": signals}
+
+
+def who_wrote(steps: list[list[int]], actions: int) -> Tensor:
+    """[words, T] 1 where an action wrote a word."""
+    wrote = torch.zeros(len(steps), actions)
+    for word, places in enumerate(steps):
+        wrote[word, places] = 1
+    return wrote
+
+
+def attention_fields(on_text: Tensor) -> dict[str, Tensor]:
+    """`on_text` [words, tokens] is scaled so that each row sums to one."""
+    attention = on_text / on_text.sum(1, keepdim=True).clamp(min=1e-30)
+    return {
         "attention": attention,
         "coverage": coverage_before(attention),
         "coverage_loss": coverage_loss(attention),
     }
-    if forced.copy_share is not None:
-        tensors["copy_share"] = mean @ forced.copy_share[0].cpu()
-    # Seven decimals are short in JSON, and as exact as float32.
-    fields = {
-        k: v.double().round(decimals=7).tolist() for k, v in tensors.items() if k not in repeats
-    }
-    return fields | {"signals": [x for x in model.signals if x.name not in repeats]}
+
+
+def attention_shares(on_text: Tensor, on_source: Tensor) -> dict[str, Tensor]:
+    """`on_source` [words] is all that went to the text and the prompt; 0 for a head that is off."""
+    text, own = on_text.sum(1), (1 - on_source) * (on_source > 0)
+    parts = (text, on_source - text, own)
+    return {signal.name: part.clamp(min=0) for signal, part in zip(_SHARES, parts, strict=True)}
+
+
+def as_lists(tensors: dict[str, Tensor]) -> dict[str, Any]:
+    """Seven decimals are short in JSON, and as exact as float32."""
+    return {name: x.double().round(decimals=7).tolist() for name, x in tensors.items()}
 
 
 def draft_fields(engine: Engine, encoded: Encoded) -> dict[str, Any]:

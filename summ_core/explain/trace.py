@@ -4,6 +4,7 @@ S counts the source tokens that were read, N their sentences, and T the summary'
 """
 
 import json
+from collections.abc import Callable
 from html import escape
 from typing import Any, Literal, Self
 
@@ -19,8 +20,9 @@ from summ_core.text.summary import Origin
 
 TRACE_VERSION = 1
 
-Method = Literal["gate", "integrated-gradients", "occlusion"]
+Method = Literal["gate", "gradient", "integrated-gradients", "occlusion"]
 Matrix = list[list[float]]
+Progress = Callable[[float], None]  # hears the share of the work that is done
 
 
 class WhatIf(Schema):
@@ -28,6 +30,7 @@ class WhatIf(Schema):
 
     close_gate: tuple[int, ...] = ()
     hide: tuple[int, ...] = ()
+    heads_off: tuple[tuple[int, int], ...] = ()  # each a layer and a head
     prefix: str | tuple[int, ...] = ()
     summary: str | tuple[int, ...] | None = None
 
@@ -38,13 +41,16 @@ class WhatIf(Schema):
 
 
 class Attribution(Schema):
-    """How much each source token matters to a log-probability."""
+    """How much each source token matters to a log-probability, or to a difference of two."""
 
     method: Method
     word: int | None  # the summary token explained, or None for the whole summary
     values: list[float]  # [S]
     convergence_error: float | None = None  # integrated gradients: their sum less the true change
     by_sentence: bool = False  # occlusion of a large model removes a sentence at a time
+    instead: str | int | None = None  # the word or action that `word` is set against, as given
+    rival: str | None = None  # that, for a reader
+    log_odds: float | None = None  # of `word` against it
 
 
 class Alternative(Schema):
@@ -140,6 +146,8 @@ class Trace(AlwaysPresent):
     copy_share: list[float] | None = None  # [T] the part of a token's probability from copying
     draft: list[str] | None = None  # a first pass's tokens, with its end
     gate_saliency: list[float] | None = None  # [S]
+    heads: tuple[int, int] | None = None  # how many layers attend to the source, and their heads
+    head: tuple[int, int] | None = None  # the one whose `attention` this is, if not the mean
     attributions: tuple[Attribution, ...] = ()
     signals: tuple[Signal, ...] = ()  # the model's own; each one's values stand under its name
 
@@ -156,6 +164,28 @@ class Trace(AlwaysPresent):
             raise SummscopeError(f"The trace has no alternative {alternative} for word {word}.")
         actions = self.candidates[self.candidate].actions
         return (*actions[: steps[word][0]], options[word][alternative].action)
+
+    def rival(self, word: int) -> str | int | None:
+        """An `instead` for attribute. Where a finding starts at this word, it is what the text has
+        there; otherwise it is the likeliest other action.
+        """
+        if not 0 <= word < len(self.alternatives or ()):
+            raise SummscopeError(f"The trace has no alternatives for word {word}.")
+        end = 0
+        for token in self.summary_tokens[: word + 1]:
+            end = max(end, self.summary.find(token, end)) + len(token)
+        sentences = self.check["sentences"] if self.check else ()
+        for finding in (x for sentence in sentences for x in sentence["findings"]):
+            if not any(end - len(token) <= start < end for start, _ in finding["spans"][:1]):
+                continue
+            written = self.summary[slice(*finding["spans"][0])].casefold().split()
+            for start, stop in finding["source_spans"][:1]:
+                for other in self.text[start:stop].split():
+                    if other.casefold() not in written:
+                        return other
+        taken = self.candidates[self.candidate].actions[(self.summary_steps or [])[word][0]]
+        others = (x for x in (self.alternatives or [])[word] if x.action != taken)
+        return next((x.action for x in others if x.word.casefold() != token.casefold()), None)
 
     def including(self, *attributions: Attribution) -> Self:
         """A copy whose exports also hold these."""

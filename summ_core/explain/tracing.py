@@ -13,12 +13,12 @@ from summ_core.engine.engine import Decoded, Encoded, Engine, notes_on
 from summ_core.errors import SummscopeError
 from summ_core.explain.fields import source_fields, summary_fields, traced
 from summ_core.explain.given import likeliest_actions, spelling_costs
-from summ_core.explain.interventions import altered_source, given_actions
+from summ_core.explain.interventions import altered_source, given_actions, head_counts
 from summ_core.explain.modes import explaining
 from summ_core.explain.overruling import LEFT_THE_TEXT, keeps_to_text, overruled
 from summ_core.explain.saliency import gate_saliency
 from summ_core.explain.signals import draft_fields, signal_fields
-from summ_core.explain.trace import Alternative, AlwaysPresent, Trace, WhatIf
+from summ_core.explain.trace import Alternative, AlwaysPresent, Progress, Trace, WhatIf
 from summ_core.explain.tree import search_tree
 from summ_core.metrics.statistics import distinct_ngrams
 from summ_core.models.protocol import Forced
@@ -34,8 +34,17 @@ _ROOM_AFTER_PREFIX = 20
 
 @explaining()
 def explain(
-    engine: Engine, name: str, whole: Document, search: SearchSettings, what_if: WhatIf
+    engine: Engine,
+    name: str,
+    whole: Document,
+    search: SearchSettings,
+    what_if: WhatIf,
+    progress: Progress,
 ) -> Trace:
+    def watch(step: BeamStep) -> None:
+        beam_steps.append(step)
+        progress(len(beam_steps) / search.max_length)
+
     started = time.perf_counter()
     part = engine.codec.part_of(whole)
     encoded = engine.encode([part], altered_source(engine, part, what_if, search))
@@ -49,7 +58,7 @@ def explain(
         leaves_text = search.copy_constraint and not keeps_to_text(engine, encoded, given)
         search = search.changed(copy_constraint=search.copy_constraint and not leaves_text)
         with torch.inference_mode():
-            (found,) = engine.search(encoded, search, given, beam_steps.append)
+            (found,) = engine.search(encoded, search, given, watch)
         decoded = engine.write(encoded, 0, found, search, what_if.given_text)
     else:
         given = given_actions(engine, part, what_if.summary)
@@ -76,6 +85,7 @@ def explain(
         seconds=seconds,
         candidates=[traced(*pair) for pair in decoded],
         distinct_ngrams=distinct_ngrams([candidate.text for candidate, _ in decoded]),
+        heads=head_counts(engine),
         tree=search_tree(beam_steps, label) or None,
         **source_fields(part),
         **_replayed(engine, encoded, whole, decoded[0].actions, search, what_if),
@@ -92,7 +102,7 @@ def replay(engine: Engine, whole: Document, trace: Trace, candidate: int) -> Tra
         dict(trace)
         | dict.fromkeys(AlwaysPresent.model_fields)
         | fields
-        | {"candidate": candidate, "attributions": ()}
+        | {"candidate": candidate, "attributions": (), "head": None}
     )
 
 
@@ -143,7 +153,7 @@ def _replayed(
     if (gate := engine.model.gate(encoded.memory)) is None:
         forced = engine.force(encoded.memory, [actions], distributions=True)
     else:
-        saliency, forced = gate_saliency(engine, encoded.source, gate, actions, range(len(actions)))
+        saliency, forced = gate_saliency(engine, encoded.source, gate, actions)
         fields = {"gate_saliency": saliency.tolist()}
     words, steps = _detokenized(engine, forced, actions, part, search, what_if)
     if isinstance(what_if.summary, str):

@@ -78,7 +78,8 @@ class DecoderOnly(PretrainedModel):
         length = memory.source.ids.shape[1]
         width = length + actions.shape[1] - 1
         # A layer with a sliding window has no column for what has left it.
-        layers = [functional.pad(x, (width - x.shape[-1], 0)) for x in output.attentions]
+        gaps = ((x, width - x.shape[-1]) for x in output.attentions)
+        layers = [functional.pad(x, (gap, 0)) if gap else x for x, gap in gaps]
         on_source, on_summary = [x[..., :length] for x in layers], [x[..., length:] for x in layers]
         return Pass(output.logits, on_source, on_summary)
 

@@ -128,10 +128,10 @@ class PretrainedModel(ABC):
         return copies
 
     def _while_on(self, source: Source, layers: Sequence[Tensor]) -> list[Tensor]:
-        return [
-            weights.detach() * source.heads_on(layer, weights.shape[1])[:, None, None]
-            for layer, weights in enumerate(layers)
-        ]
+        kept = [weights.detach() for weights in layers]
+        for layer in {layer for layer, _ in source.heads_off}:
+            kept[layer] = kept[layer] * source.heads_on(layer, self.heads[1])[:, None, None]
+        return kept
 
 
 def step_of(logits: Tensor, previous: Tensor, state: Any) -> Step:

@@ -1,0 +1,42 @@
+"""Why this word and not that one: the step at which the two part."""
+
+from typing import NamedTuple
+
+from summ_core.engine.engine import Engine
+from summ_core.errors import SummscopeError
+from summ_core.explain.interventions import given_actions
+from summ_core.explain.trace import Trace
+from summ_core.text.document import Document
+from summ_core.text.tokens import UNKNOWN_WORD
+
+
+class Parting(NamedTuple):
+    """Two summaries so far, which differ at most in their last action."""
+
+    ours: tuple[int, ...]
+    theirs: tuple[int, ...]
+    rival: str  # the other word, for a reader
+
+
+def parting(engine: Engine, part: Document, trace: Trace, word: int, instead: str | int) -> Parting:
+    """Words of several pieces part at the first piece that differs."""
+    codec, candidate = engine.codec, trace.candidates[trace.candidate]
+    if isinstance(instead, str):
+        # A piece holds the space before it, so the word is spelled as it would be after another.
+        lead = "the " * candidate.spaces[word]
+        spelled, before = (
+            codec.actions(x, part, engine.model.can_copy) for x in (lead + instead, lead)
+        )
+        other, rival = spelled[len(before) :], instead.strip()
+        if not other:
+            raise SummscopeError("Give a word to set against the summary's.")
+        if codec.label(other[0], part) == UNKNOWN_WORD != rival:
+            rival = f"{UNKNOWN_WORD}, for {rival}"
+    else:
+        other = list(given_actions(engine, part, [instead]))
+        rival = "(end)" if instead in codec.ends else codec.label(instead, part)
+    first = (trace.summary_steps or [])[word][0]
+    pairs = list(zip(candidate.actions[first:], other, strict=False))
+    shared = next((n for n, (ours, theirs) in enumerate(pairs) if ours != theirs), 0)
+    so_far, (ours, theirs) = candidate.actions[: first + shared], pairs[shared]
+    return Parting((*so_far, ours), (*so_far, theirs), rival)
