@@ -4,8 +4,11 @@ PYTHON ?= python3
 TORCH ?= $(if $(shell command -v nvidia-smi),default,cpu)
 
 BIN := .venv/bin
-PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check $(PIP_FLAGS)
 TORCH_PIN := $(shell grep '^torch==' requirements.txt)
+# pip would ask torch's site about every package, so only torch's own install is told of it.
+CPU_WHEELS := $(shell grep '^--find-links' requirements.txt)
+PINS := grep '==' requirements.txt
 
 .PHONY: run test test-full lint
 
@@ -25,18 +28,21 @@ lint: .venv/.dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-.venv/.app: requirements.txt pyproject.toml
+.venv/.app: requirements.txt pyproject.toml .venv/.torch
+	@$(PINS) | $(PIP) -r /dev/stdin -e .
+	@touch $@
+
+.venv/.dev: requirements.txt pyproject.toml .venv/.torch
+	@$(PINS) | $(PIP) -r /dev/stdin -e ".[dev]"
+	@touch $@ .venv/.app
+
+.venv/.torch: requirements.txt
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Summscope needs Python 3.11 or later: try make PYTHON=python3.11")'
 	@echo "Installing into .venv. The first time takes a few minutes."
 	@test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 ifeq ($(TORCH)-$(shell uname -s),cpu-Linux)
 	@$(PIP) --no-deps --no-index $(TORCH_PIN) 2>/dev/null \
-		|| $(PIP) --no-deps --retries 1 --index-url https://download.pytorch.org/whl/cpu $(TORCH_PIN) \
+		|| $(PIP) --no-deps --no-index --retries 1 $(CPU_WHEELS) $(TORCH_PIN) \
 		|| echo "The CPU build of torch is out of reach; taking the default one."
 endif
-	@$(PIP) -r requirements.txt -e .
-	@touch $@
-
-.venv/.dev: .venv/.app
-	@$(PIP) -r requirements.txt -e ".[dev]"
 	@touch $@

@@ -1,3 +1,4 @@
+import gc
 import io
 import os
 import sys
@@ -14,6 +15,10 @@ os.environ.setdefault("OMP_NUM_THREADS", "1")  # for subprocesses: the suite has
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    gc.freeze()  # Streamlit collects after each run of a page, and would go through all of torch
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -93,7 +93,7 @@ def _library():
     yield "study gains", keys(study.gains("gigaword", "seass", "s2s-att"))
 
 
-def _commands():
+def _commands(run):
     for command in ([], *([name] for name in COMMANDS)):
         flags = re.findall(r"(?m)(?:^  |, )(--?[a-z][\w-]*)", run(*command, "--help"))
         yield f"flags of {' '.join(['summscope', *command])}", flags
@@ -109,8 +109,8 @@ def _commands():
             yield name, keys(json.loads(Path(folder, name).read_text()))
 
 
-def surface():
-    return {part: sorted(set(names)) for part, names in [*_library(), *_commands()]}
+def surface(run=run):
+    return {part: sorted(set(names)) for part, names in [*_library(), *_commands(run)]}
 
 
 if __name__ == "__main__":

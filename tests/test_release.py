@@ -32,8 +32,13 @@ SETTINGS = {
 }
 
 
-def test_every_released_name_argument_flag_and_key_is_still_there():
-    now = surface()
+def test_every_released_name_argument_flag_and_key_is_still_there(summscope):
+    def run(*arguments):
+        status, output, remarks = summscope(*arguments, stdin=TEXT)
+        assert not status, remarks
+        return output
+
+    now = surface(run)
     releases = list((FIXTURES / "releases").glob("*.json"))
     assert releases
     for release in releases:

@@ -1,5 +1,7 @@
 """The `summscope` command."""
 
+import atexit
+import gc
 import logging
 import sys
 from typing import Annotated
@@ -58,6 +60,10 @@ class _Notes(logging.Handler):
 
 
 def main() -> None:
+    # Loading torch makes some 300,000 objects that last. Searching them for garbage, as they come
+    # and again at the exit, takes longer than a summary.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     core = logging.getLogger("summ_core")
     core.handlers, core.propagate = [_Notes()], False
     try:

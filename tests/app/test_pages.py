@@ -7,6 +7,7 @@ from statistics import stdev
 
 import pytest
 import streamlit as st
+from streamlit.components.v2 import manifest_scanner
 from streamlit.testing.v1 import AppTest
 
 import summ_core
@@ -37,7 +38,9 @@ def open_page(name, **url):
 
 
 @pytest.fixture(autouse=True)
-def fresh_caches():
+def fresh_caches(monkeypatch):
+    # Each AppTest would search every installed package for components, and we use none.
+    monkeypatch.setattr(manifest_scanner, "scan_component_manifests", list)
     yield
     st.cache_resource.clear()
 

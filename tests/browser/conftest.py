@@ -16,13 +16,15 @@ OTHER_HOSTS = re.compile(r"^https?://(?!127\.0\.0\.1:)")
 
 @pytest.fixture(scope="session")
 def browser():
-    names = [os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome"]
+    lightest = os.environ.get("CHROMIUM", "chromium-headless-shell")
+    names = [lightest, "chromium", "chromium-browser", "google-chrome"]
     path = next(filter(None, map(shutil.which, names)), None)
     if not path:
         give_up = pytest.fail if os.environ.get("CI") else pytest.skip
         give_up("needs Chromium: apt install chromium, or set CHROMIUM to the path of Chrome")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=["--disable-quic"])
+        flags = ["--disable-quic", "--disable-gpu"]
+        yield playwright.chromium.launch(executable_path=path, args=flags)
 
 
 @pytest.fixture(scope="session")
@@ -34,7 +36,8 @@ def address(browser):
 @pytest.fixture
 def page(browser):
     """A visitor whose page must raise no error and ask no other host for anything."""
-    context = browser.new_context(viewport={"width": 1440, "height": 1000})
+    # Without a GPU, Streamlit's animations take a third of a test's time.
+    context = browser.new_context(viewport={"width": 1440, "height": 1000}, reduced_motion="reduce")
     context.set_default_timeout(90_000)
     page, problems = context.new_page(), []
 

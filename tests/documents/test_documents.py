@@ -3,6 +3,7 @@ import io
 import subprocess
 import sys
 import zipfile
+from functools import cache
 
 import pytest
 
@@ -58,14 +59,19 @@ def model():
     return summ_core.load("article")
 
 
+@pytest.fixture(scope="module")
+def summary_of(model):
+    return cache(lambda text: model.summarize(text).text)  # many forms read as the same text
+
+
 @pytest.mark.parametrize("name", FORMS)
-def test_every_form_gives_the_words_and_the_summary_of_clean_text(name, model, tmp_path):
+def test_every_form_gives_the_words_and_the_summary_of_clean_text(name, summary_of, tmp_path):
     (tmp_path / name).write_bytes(FORMS[name])
     text = summ_core.read_file(tmp_path / name)
     assert text == summ_core.read_file(FORMS[name], name)
     own, clean = take_in(text).document, take_in(STORY).document
     assert (own.words, own.sentence_of) == (clean.words, clean.sentence_of)
-    assert model.summarize(text).text == model.summarize(STORY).text
+    assert summary_of(text) == summary_of(STORY)
 
 
 def test_curly_quotes_change_only_the_quotes(model):

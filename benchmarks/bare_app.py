@@ -1,0 +1,11 @@
+"""The least that a Streamlit app with our pages can do: the floor under `benchmarks.waits`."""
+
+from functools import partial
+
+import streamlit as st
+
+pages = [
+    st.Page(partial(st.html, f"<p id={title}>{title}</p>"), title=title, url_path=title.lower())
+    for title in ("Summarize", "Inspect", "Compare")
+]
+st.navigation(pages, position="top").run()
