@@ -6,18 +6,23 @@ In the URL, one is `column=article:beam_size=1:block_ngrams=0`.
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from math import isfinite
+from textwrap import shorten
 from typing import Any, NamedTuple
+from urllib.parse import unquote
 
 from app.models import METHODS, catalogue, title_of
 from summ_core import SEARCH_SETTINGS, SummscopeError
 
 FEWEST, MOST = 2, 4
 PASTED = "pasted"  # stands for a model in the column of a visitor's own summary
-CONSTRAINT = "copy_constraint"
+CONSTRAINT, PROMPT = "copy_constraint", "prompt"
+LONGEST_PROMPT = 4000
 
 # Those that a visitor may change; never one that names a file.
 SETTINGS = {
-    name: x for name, x in SEARCH_SETTINGS.items() if x.slider or x.choices or x.type is bool
+    name: x
+    for name, x in SEARCH_SETTINGS.items()
+    if x.slider or x.choices or x.type is bool or name == PROMPT
 }
 # Each decoder's settings. The first is the one that turns it on.
 DECODERS = {name: method.settings for name, method in METHODS.items() if method.settings}
@@ -41,8 +46,9 @@ class Column(NamedTuple):
         run = self.stored | self.settings
         wide_enough = run["beam_size"] + -run["beam_size"] % run["groups"]
         changes = self.settings | {"beam_size": wide_enough}
-        if not self.stored["target_length"]:  # left over from a model that has length control
-            changes.pop("target_length", None)
+        for name in ("target_length", PROMPT):
+            if not self.stored[name]:  # only some models take it
+                changes.pop(name, None)
         with suppress(SummscopeError):  # the page says why when it summarizes
             changes = catalogue()[self.model].search_with(**changes)
         return {name: value for name, value in changes.items() if value != self.stored[name]}
@@ -50,7 +56,7 @@ class Column(NamedTuple):
     @property
     def caption(self) -> str:
         values = {
-            name: str(x).replace("True", "on").replace("False", "off")
+            name: ("on" if x else "off") if isinstance(x, bool) else shorten(str(x), 70)
             for name, x in self.changes.items()
         }
         return ", ".join(
@@ -63,7 +69,8 @@ class Column(NamedTuple):
         return f"{title} ({self.caption})" if self.caption else title
 
     def __str__(self) -> str:
-        return ":".join([self.model, *(f"{name}={value}" for name, value in self.settings.items())])
+        parts = [self.model, *(f"{name}={value}" for name, value in self.settings.items())]
+        return ":".join(part.replace("%", "%25").replace(":", "%3A") for part in parts)
 
 
 def decoder_of(settings: Mapping[str, Any]) -> str | None:
@@ -75,7 +82,7 @@ def read_columns(texts: Sequence[str]) -> list[Column]:
     """Unknown models and settings are left out, and the default columns fill any lack."""
     columns = [
         Column(model, read_settings(change.partition("=")[::2] for change in changes))
-        for model, *changes in (text.split(":") for text in texts)
+        for model, *changes in (map(unquote, text.split(":")) for text in texts)
         if model == PASTED or model in catalogue()
     ]
     defaults = [Column(name, {}) for name in ("article", "headline", "lead-3")]
@@ -90,8 +97,8 @@ def read_settings(texts: Iterable[Sequence[str]]) -> dict[str, Any]:
             setting = SETTINGS[name]
             if setting.type is bool:
                 settings[name] = value.lower() in ("true", "1")
-            elif value in setting.choices:
-                settings[name] = value
+            elif value in setting.choices or (name == PROMPT and value.strip()):
+                settings[name] = value[:LONGEST_PROMPT]
             elif setting.slider and isfinite(float(value)):
                 lowest, highest = setting.slider
                 settings[name] = setting.type(min(max(float(value), lowest), highest))

@@ -1,6 +1,8 @@
 """The app's entry point: page set-up and navigation."""
 
 import sys
+from functools import partial
+from importlib import import_module
 from pathlib import Path
 
 import streamlit as st
@@ -12,7 +14,6 @@ if _ROOT not in sys.path:
 
 from app import workspace  # noqa: E402
 from app.components.messages import reporting_errors  # noqa: E402
-from app.views import batch, compare, inspect, learn, methods, results, summarize, what_if  # noqa: E402
 
 st.set_page_config(page_title="Summscope", page_icon="🔬", layout="wide")
 st.html(
@@ -23,15 +24,16 @@ st.html(
     </style>"""
 )
 
+
+def show(name: str) -> None:
+    """A page is imported when it is opened, so that the first does not wait for the others."""
+    import_module(f"app.views.{name.replace('-', '_')}").show()
+
+
+names = ("summarize", "learn", "inspect", "what-if", "compare", "batch", "results", "methods")
 pages = [
-    st.Page(summarize.show, title="Summarize", default=True),
-    st.Page(learn.show, title="Learn", url_path="learn"),
-    st.Page(inspect.show, title="Inspect", url_path="inspect"),
-    st.Page(what_if.show, title="What if", url_path="what-if"),
-    st.Page(compare.show, title="Compare", url_path="compare"),
-    st.Page(batch.show, title="Batch", url_path="batch"),
-    st.Page(results.show, title="Results", url_path="results"),
-    st.Page(methods.show, title="Methods", url_path="methods"),
+    st.Page(partial(show, x), title=x.replace("-", " ").capitalize(), url_path=x, default=not i)
+    for i, x in enumerate(names)
 ]
 page = st.navigation(pages, position="top")
 st.session_state.pages = {x.url_path: x for x in pages}

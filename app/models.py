@@ -10,28 +10,42 @@ import streamlit as st
 import summ_core
 from summ_core import ModelInfo, Summarizer, SummscopeError
 
+IS_PRIVATE = bool(os.environ.get("SUMMSCOPE_APP_PRIVATE"))  # `summscope app` serves one person
 OWN_FOLDER = os.environ.get("SUMMSCOPE_APP_MODELS")  # from --models
 for _plugin in filter(None, os.environ.get("SUMMSCOPE_APP_PLUGINS", "").split(os.pathsep)):
     summ_core.load_plugin(_plugin)
 METHODS = {method.name: method for method in summ_core.list_methods()}
 
 _OWN = "own/"
+_ADDED = list(filter(None, os.environ.get("SUMMSCOPE_APP_ADDED", "").split("\n")))  # from --add
 
 
 @st.cache_resource(show_spinner=False)
 def catalogue() -> dict[str, ModelInfo]:
     """The featured models, then the others with plain titles, then the studies' variants.
 
-    An app that other machines can reach offers only what its owner has downloaded.
+    A public app offers only what its owner has downloaded.
     """
-    is_private = st.get_option("server.address") == "127.0.0.1"
     infos = summ_core.list_models(pretrained=True)
     for info in summ_core.list_models(folder=OWN_FOLDER) if OWN_FOLDER else ():
         title = f"{info.name} (yours)"
         infos.append(replace(info, name=own_name(info.name), title=title, featured=True))
+    for name in list(_ADDED):
+        with suppress(SummscopeError):  # it has gone since
+            infos.append(replace(summ_core.model_info(name), name=name, featured=True))
     defaults = (summ_core.DEFAULT_MODEL, "headline", "lead-3")
     infos.sort(key=lambda x: (x.name not in defaults, not x.featured, x.title == x.name))
-    return {i.name: i for i in infos if is_private or not (i.download_megabytes or i.needs)}
+    return {i.name: i for i in infos if IS_PRIVATE or not (i.download_megabytes or i.needs)}
+
+
+def add_model(name: str) -> None:
+    """By its Hugging Face name or its folder, until the server stops."""
+    if not IS_PRIVATE:
+        raise SummscopeError("Only the owner of this app can add a model to it.")
+    if name not in catalogue():
+        summ_core.model_info(name)
+        _ADDED.append(name)
+        catalogue.clear()
 
 
 def notice_new_files() -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from urllib.parse import unquote
 
 from app.columns import PASTED, SETTINGS, Column, read_columns, read_settings
 from app.examples import EXAMPLES
@@ -12,7 +13,7 @@ Link = dict[str, list[str]]
 
 OWN_TEXT = "own"  # stands for an example's name
 _CHOICES = ("study", "test", "step", "tint", "chart", "experiment", "method_group")
-_TEXTS = ("own_article", "prefix", "own_summary")
+_TEXTS = ("own_article", "prefix", "own_summary", "edited", "edited_from")
 _IN_URL = {
     "compare": ("column", "section"),
     "results": ("study", "test"),
@@ -34,6 +35,8 @@ class Work:
     section: int = 0
     prefix: str = ""
     own_summary: str = ""
+    edited: str = ""  # What if's copy of the text
+    edited_from: str = ""  # a digest of that text
     study: str = ""
     test: str = ""
     step: str = ""
@@ -78,9 +81,8 @@ class Work:
     def texts(self) -> dict[str, str]:
         """What each text box holds, by its name."""
         pasted = {f"pasted{n}": x.summary for n, x in enumerate(self.columns) if x.model == PASTED}
-        return {
-            x: getattr(self, x) for x in ("article", "reference", "prefix", "own_summary")
-        } | pasted
+        boxes = ("article", "reference", "prefix", "own_summary", "edited")
+        return {name: getattr(self, name) for name in boxes} | pasted
 
     def set_text(self, name: str, text: str) -> None:
         if name in self.texts() and name.startswith("pasted"):
@@ -106,7 +108,9 @@ class Work:
     def read(self, link: Mapping[str, Sequence[str]], with_texts: bool = False) -> list[str]:
         """Take up what a link says, and return what a visitor should know about the rest."""
         last = {name: values[-1] for name, values in link.items() if values}
-        names = [text.split(":")[0] for text in link.get("column", ())] + [*link.get("model", ())]
+        names = [unquote(text.split(":")[0]) for text in link.get("column", ())] + [
+            *link.get("model", ())
+        ]
         unknown = [name for name in names if name not in catalogue() and name != PASTED]
         problems = [f"There is no model named {x!r} here, so it was left out." for x in unknown]
 

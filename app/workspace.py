@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, TypeVar
 from uuid import uuid4
 
@@ -10,6 +11,8 @@ import streamlit as st
 from app.columns import PASTED, Column
 from app.components.messages import show_warning
 from app.components.tab_storage import Stored, tab_storage
+from app.components.waiting import waiting
+from app.jobs import Job, Progress, shared
 from app.models import notice_new_files
 from app.turns import turn
 from app.work import OWN_TEXT, Link, Work
@@ -33,6 +36,7 @@ class Visit:
     problems: list[str] = field(default_factory=list)  # of the link; shown once
     results: dict[Hashable, Any] = field(default_factory=dict)
     views: dict[str, dict[str, Any]] = field(default_factory=dict)  # by viewer: the pinned word, …
+    heads: dict[str, tuple[Hashable, Any]] = field(default_factory=dict)  # by grid
     word_to_pin: int | None = None
 
 
@@ -95,12 +99,32 @@ def mirror_text(name: str) -> dict[str, Any]:
     return {"key": key, "on_change": lambda: current().set_text(name, st.session_state[key])}
 
 
+def done(job: Job[_Result], label: str) -> _Result:
+    """`label` is what the visitor reads meanwhile."""
+
+    def compute() -> _Result:
+        with waiting(label) as progress:
+            if job.is_shared:
+                return shared(job.key, partial(in_turn, progress))
+            return in_turn(progress)
+
+    def in_turn(progress: Progress) -> _Result:
+        with turn():
+            return job.compute(progress)
+
+    return _kept(job.key, compute)
+
+
 def remembered(key: Hashable, compute: Callable[[], _Result]) -> _Result:
-    """Work a result out once for this visitor, so that touching a widget never decodes again."""
+    """For work that is too short to need a label."""
+    return _kept(key, turn()(compute))
+
+
+def _kept(key: Hashable, compute: Callable[[], _Result]) -> _Result:
+    """Once for this visitor, so that touching a widget never decodes again."""
     results = visit().results
     if key not in results:
-        with turn():
-            results[key] = compute()
+        results[key] = compute()
     result = results[key] = results.pop(key)
     if len(results) > _RESULTS_KEPT:
         del results[next(iter(results))]

@@ -4,8 +4,13 @@ from functools import partial
 
 import streamlit as st
 
+
+def show(title: str) -> None:
+    st.html(f"<p id={title}>{title}</p>")
+
+
 pages = [
-    st.Page(partial(st.html, f"<p id={title}>{title}</p>"), title=title, url_path=title.lower())
+    st.Page(partial(show, title), title=title, url_path=title.lower())
     for title in ("Summarize", "Inspect", "Compare")
 ]
 st.navigation(pages, position="top").run()

@@ -38,6 +38,8 @@ from summ_core.text.intake import split_sections
 from summ_core.text.summary import Candidate, Summary, Word
 
 if TYPE_CHECKING:
+    from summ_core.explain.heads import Heads
+    from summ_core.explain.profile import Profile
     from summ_core.models.rnn.parts import AttentionRule, Context, Refiner
 
 __version__ = "0.1.0"
@@ -50,9 +52,11 @@ __all__ = [
     "Check",
     "Comparison",
     "Context",
+    "Heads",
     "Lesson",
     "MethodInfo",
     "ModelInfo",
+    "Profile",
     "Refiner",
     "Results",
     "Rouge",
@@ -85,8 +89,12 @@ __all__ = [
 ]
 
 
+# These need torch or numpy, which are slow to load.
+_LATE = dict.fromkeys(("AttentionRule", "Context", "Refiner"), "models.rnn.parts")
+_LATE |= {"Heads": "explain.heads", "Profile": "explain.profile"}
+
+
 def __getattr__(name: str) -> Any:
-    """A plugin's base classes need torch, which takes a second to load."""
-    if name in ("AttentionRule", "Context", "Refiner"):
-        return getattr(import_module("summ_core.models.rnn.parts"), name)
+    if name in _LATE:
+        return getattr(import_module(f"summ_core.{_LATE[name]}"), name)
     raise AttributeError(f"module 'summ_core' has no attribute {name!r}")

@@ -6,7 +6,7 @@ from pathlib import Path
 _PACKAGE = Path(__file__).resolve().parent
 _ROOT = _PACKAGE / "_bundled" if (_PACKAGE / "_bundled").is_dir() else _PACKAGE.parent
 
-APP_SCRIPT = _ROOT / "app" / "main.py"
+APP_SERVER = _ROOT / "app" / "server.py"
 CHECKPOINTS = _ROOT / "checkpoints"
 REVERSE_MODEL = CHECKPOINTS / "reverse" / "headline"  # nested, since it is no summarizer
 RECIPES = _PACKAGE / "recipes"

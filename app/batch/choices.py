@@ -8,7 +8,7 @@ import streamlit as st
 
 from app.batch.state import Batch, Choices, bound
 from app.columns import MOST
-from app.models import catalogue, model_label
+from app.models import IS_PRIVATE, catalogue, model_label
 from summ_core import SummscopeError, Table
 
 MOST_COLUMNS = 8
@@ -85,7 +85,7 @@ def show_choices(batch: Batch, table: Table) -> None:
 
 def _show_extras(choices: Choices) -> None:
     """Only the owner may start a download."""
-    if find_spec("transformers") and st.get_option("server.address") == "127.0.0.1":
+    if find_spec("transformers") and IS_PRIVATE:
         with st.popover("Slower measures", type="tertiary"):
             st.pills(
                 "Each downloads a model of a few hundred MB, once.",

@@ -43,7 +43,8 @@ def show_figures(report: Report) -> None:
         download_buttons(_by_system(report, titles), "findings")
         st.caption("A summary counts once for each kind that it has, doubtful or not.")
     with right:
-        show_figure(position_chart(comparison.tenths), "Where each system draws from")
+        figure = position_chart(comparison.tenths, "Shared words, %")
+        show_figure(figure, "Where each system draws from")
         tenths = pd.DataFrame(
             {"System": system} | {f"Tenth {n}, %": x for n, x in enumerate(shares, start=1)}
             for system, shares in comparison.tenths.items()

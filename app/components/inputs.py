@@ -3,7 +3,7 @@
 import streamlit as st
 
 import summ_core
-from app import workspace
+from app import models, workspace
 from app.components.messages import literal, show_warning
 from app.components.search_controls import search_controls
 from app.components.switches import switches
@@ -102,6 +102,8 @@ def model_and_search_inputs(with_article: bool = False) -> None:
                 width=420,
                 on_change=lambda: workspace.use_model(st.session_state["any-model"]),
             )
+            if models.IS_PRIVATE:
+                _model_by_name()
             switches()
         with st.popover("Search settings", key="search", disabled=not work.column.stored):
             if work.column.stored:
@@ -110,3 +112,25 @@ def model_and_search_inputs(with_article: bool = False) -> None:
         st.caption(literal(work.column.caption))
     if weakness := weakness_of(work.model):
         show_warning(weakness)
+
+
+def _model_by_name() -> None:
+    def add() -> None:
+        name = state["model-name"].strip()
+        try:
+            if name:
+                models.add_model(name)
+                workspace.use_model(name)
+            state["model-name"] = ""
+        except SummscopeError as error:
+            state.model_error = str(error)
+
+    state = st.session_state
+    st.text_input(
+        "Or any other, by its Hugging Face name or its folder",
+        placeholder="Qwen/Qwen2.5-0.5B-Instruct",
+        key="model-name",
+        on_change=add,
+    )
+    if error := state.pop("model_error", None):
+        st.error(literal(error), icon=":material/error:")

@@ -4,7 +4,7 @@ from typing import Any
 
 import streamlit as st
 
-from app.columns import CONSTRAINT, DECODERS, SETTINGS, Column, decoder_of
+from app.columns import CONSTRAINT, DECODERS, LONGEST_PROMPT, PROMPT, SETTINGS, Column, decoder_of
 from app.models import METHODS, catalogue, sentence_case
 
 _PLAIN = "beam"
@@ -36,6 +36,19 @@ def search_controls(column: Column, key: str) -> None:
             column.settings.pop(name, None)
         use(DECODERS.get(state[f"{key}-decoder"], {}))
 
+    def use_prompt() -> None:
+        use({PROMPT: state[f"{key}-prompt"].strip() or column.stored[PROMPT]})
+
+    if column.stored[PROMPT]:
+        state[f"{key}-prompt"] = run[PROMPT]
+        st.text_area(
+            "Prompt, with {text} where the article goes",
+            key=f"{key}-prompt",
+            max_chars=LONGEST_PROMPT,
+            on_change=use_prompt,
+            width=420,
+        )
+        st.button("Use this prompt", key=f"{key}-use-prompt")  # takes the focus, which sends it
     if "pointer" in info.mechanisms:
         control(CONSTRAINT)
         if column.stored["whole_phrases"] and not run[CONSTRAINT]:

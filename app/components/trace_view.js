@@ -2,16 +2,16 @@
 export default function ({ data, parentElement, setStateValue }) {
   const root = parentElement.querySelector(".root") ?? parentElement.appendChild(h("div.root"));
   const { id, trace, options, live } = data;
-  const drawing = JSON.stringify([id, trace.candidate, { ...options, pinned: 0, method: options.fixedMethod && options.method }]);
+  const drawing = JSON.stringify([id, trace.candidate, trace.head, { ...options, pinned: 0, instead: 0, method: options.fixedMethod && options.method }]);
   if (root.drawing === drawing) return root.viewer.receive(trace.attributions);
 
   const send = (changes) => {
-    const { pinned, method = null } = root.viewer;
-    setStateValue("view", { id, candidate: trace.candidate, pinned, method, ...changes });
+    const { pinned, instead, method = null } = root.viewer;
+    setStateValue("view", { id, candidate: trace.candidate, pinned, instead, method, ...changes });
   };
   const handlers = {
     request: send,
-    choose: (candidate) => send({ candidate, pinned: null }),
+    choose: (candidate) => send({ candidate, pinned: null, instead: null }),
     branch: (word, alternative) => send({ branch: [word, alternative] }),
   };
   root.drawing = drawing;

@@ -17,7 +17,7 @@ def trace_view(
 ) -> None:
     """`options` are the viewer's; `live` names the requests that the page answers."""
     values = trace.model_copy(update={"tree": trace.tree and trace.tree[:1]}).to_dict()
-    _mount("trace_view", key, {"id": trace_id, "trace": values, "options": options, "live": live})
+    mount("trace_view", key, {"id": trace_id, "trace": values, "options": options, "live": live})
 
 
 def word_picker(trace: Trace, trace_id: str, key: str, by_sentence: bool) -> None:
@@ -31,7 +31,7 @@ def word_picker(trace: Trace, trace_id: str, key: str, by_sentence: bool) -> Non
         "picked": picked,
         "bySentence": by_sentence,
     }
-    _mount("word_picker", key, data)
+    mount("word_picker", key, data)
 
 
 def view_of(key: str, trace_id: str) -> dict[str, Any]:
@@ -40,7 +40,7 @@ def view_of(key: str, trace_id: str) -> dict[str, Any]:
     return view if view.get("id") == trace_id else {"method": view.get("method")}
 
 
-def _mount(name: str, key: str, data: dict[str, Any]) -> None:
+def mount(name: str, key: str, data: dict[str, Any]) -> None:
     def keep() -> None:  # a component's own state is dropped on leaving the page
         workspace.visit().views[key] = st.session_state[key]["view"]
 

@@ -26,10 +26,21 @@ def findings_chart(
     return finished(figure.update_layout(showlegend=True), _HEIGHT)
 
 
-def position_chart(tenths: Mapping[str, Sequence[float]]) -> go.Figure:
+def position_chart(tenths: Mapping[str, Sequence[float]], title: str) -> go.Figure:
     figure = go.Figure()
     for (system, shares), line in zip(tenths.items(), LINES, strict=False):
         figure.add_scatter(x=list(range(5, 100, 10)), y=shares, name=plain(system), line=line)
     figure.update_xaxes(title="Place in the text, % from its start", range=(0, 100))
-    figure.update_yaxes(title="Shared words, %", hoverformat=".1f", rangemode="tozero")
+    figure.update_yaxes(title=title, hoverformat=".1f", rangemode="tozero")
+    return finished(figure.update_layout(showlegend=True), _HEIGHT)
+
+
+def sentence_chart(shares: Mapping[str, Sequence[float]]) -> go.Figure:
+    """Each system's last share is that of all the later sentences."""
+    figure = go.Figure()
+    for (system, values), line in zip(shares.items(), LINES, strict=False):
+        names = [*map(str, range(1, len(values))), "later"]
+        figure.add_bar(x=names, y=values, name=plain(system), marker_color=line["color"])
+    figure.update_xaxes(title="Sentence", type="category")
+    figure.update_yaxes(title="Attribution, %", hoverformat=".1f")
     return finished(figure.update_layout(showlegend=True), _HEIGHT)

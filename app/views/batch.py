@@ -6,6 +6,7 @@ import streamlit as st
 
 from app.batch.choices import show_choices
 from app.batch.grid import show_grid
+from app.batch.lead_bias import show_lead_bias
 from app.batch.reading import choose_table
 from app.batch.report import Report
 from app.batch.scoring import make_report
@@ -19,6 +20,7 @@ from summ_core import Check
 _TABS = {
     "Worst first": show_summaries,
     "Figures": lambda batch, report: show_figures(report),
+    "Lead bias": show_lead_bias,
     "Paired test": show_test,
     "Table": show_grid,
 }

@@ -12,6 +12,7 @@ from app.columns import CONSTRAINT, MOST, PASTED, Column
 from app.components import inputs
 from app.components.charts import compared_charts, show_chart
 from app.components.column_controls import column_controls
+from app.components.heads import with_chosen_head
 from app.components.lacking import is_ready
 from app.components.messages import literal, reporting_errors
 from app.components.sections import choose_section
@@ -24,6 +25,7 @@ _TINTS = {
     "Attention": ("attention", None),
     "Coverage": ("coverage", None),
     "Gate saliency": ("saliency", "gate"),
+    "Gradient": ("saliency", "gradient"),
     "Integrated gradients": ("saliency", "integrated-gradients"),
     "Occlusion": ("saliency", "occlusion"),
 }
@@ -66,12 +68,16 @@ def show() -> None:
                 found[number] = _traced(number, method)
     if not found:
         return
+    viewers = {number: places[number].container() for number in found}
+    for number in found:
+        with places[number]:
+            found[number] = with_chosen_head(found[number], f"heads-{number}")
     scales = {panel: max(_peak(x.trace, panel, method) for x in found.values())}
     figures = pd.DataFrame([_figures(x.trace) for x in found.values()], index=list(found))
     is_brief = all(x.model != PASTED and catalogue()[x.model].task == "headline" for x in columns)
     first = found[min(found)]
     for number, (trace_id, _, trace) in found.items():
-        with places[number]:
+        with viewers[number]:
             trace_view(
                 trace,
                 trace_id,
@@ -112,8 +118,7 @@ def _add(column: Column | None = None) -> None:
 def _traced(number: int, method: str | None) -> Traced:
     found = traces.traced(workspace.current().columns[number])
     found = traces.with_candidate(found, view_of(f"compare-{number}", found.id).get("candidate", 0))
-    with st.spinner("Working out saliency…"):
-        return traces.with_saliency(found, method, None)
+    return traces.with_saliency(found, method, None)
 
 
 def _peak(trace: Trace, panel: str, method: str | None) -> float:

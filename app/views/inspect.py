@@ -7,6 +7,7 @@ from app.columns import CONSTRAINT, Column
 from app.components import inputs
 from app.components.charts import show_charts
 from app.components.exports import export_buttons
+from app.components.heads import with_chosen_head
 from app.components.lacking import is_ready, show_lack
 from app.components.messages import reporting_errors, show_notes
 from app.components.sections import choose_section
@@ -26,12 +27,22 @@ def _inspect(found: traces.Traced) -> None:
     visit = workspace.visit()
     word, visit.word_to_pin = visit.word_to_pin, None
     if word is not None and word < len(found.trace.summary_tokens):
-        visit.views["inspect"] = {"id": found.id, "pinned": word, "method": None}
+        visit.views["inspect"] = {
+            "id": found.id,
+            "pinned": word,
+            "method": "gradient",
+            "instead": True,
+        }
     view = view_of("inspect", found.id)
-    pinned, method = view.get("pinned"), view["method"]
+    asked = {name: view.get(name) for name in ("pinned", "method", "instead")}
+    pinned, method, instead = asked.values()
     found = traces.with_candidate(found, view.get("candidate", 0))
-    trace = traces.with_saliency(found, method, pinned).trace
-    trace_view(trace, found.id, "inspect", ["request", "choose"], pinned=pinned, method=method)
+    with st.container():
+        found = with_chosen_head(found, "heads")
+    viewer = st.container()  # a progress bar must not move it
+    trace = traces.with_saliency(found, method, pinned, instead).trace
+    with viewer:
+        trace_view(trace, found.id, "inspect", ["request", "choose"], **asked)
     show_notes(trace.notes)
     if trace.overruled and st.button("Compare with the constraint off"):
         settings = visit.work.column.settings

@@ -10,9 +10,10 @@ from app.components.marked_text import marked_text
 from app.components.messages import reporting_errors, show_notes, show_warning
 from app.components.model_card import model_card
 from app.components.sections import offer_sections
-from app.models import catalogue, get_model, own_name
+from app.jobs import checking, summarizing
+from app.models import catalogue, own_name
 from app.work import Work
-from summ_core import Check, Summary, SummscopeError
+from summ_core import Summary
 
 _LARGE_MODEL = "facebook/bart-large-cnn"
 
@@ -41,12 +42,8 @@ def show() -> None:
 
 def _show_result(work: Work) -> None:
     article, info = work.article, catalogue()[work.model]
-    settings = work.column.changes | {"by_section": offer_sections()}
-    with st.spinner("Summarizing…"):
-        summary = workspace.remembered(
-            ("summary", info.name, article, *settings.items()),
-            lambda: get_model(info.name).summarize(article, **settings),
-        )
+    settings = work.column.changes | ({"by_section": True} if offer_sections() else {})
+    summary = workspace.done(summarizing(info.name, article, **settings), "Summarizing…")
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(
             "**Point at a word** of the summary to see where it came from.", width="stretch"
@@ -55,7 +52,7 @@ def _show_result(work: Work) -> None:
             "Look inside the model", type="primary", icon=":material/arrow_forward:"
         ):
             workspace.open_inspect(work.column)
-    check = workspace.remembered(("check", article, summary.text), lambda: _check(article, summary))
+    check = workspace.done(checking(article, summary), "Checking…")
     word = marked_text(article, summary, check, can_inspect=bool(info.mechanisms))
     if word is not None:
         work.section = summary.words[word].section
@@ -79,13 +76,6 @@ def _show_out_of_depth() -> None:
     )
     if _LARGE_MODEL in catalogue():
         st.button("Switch to BART", on_click=workspace.use_model, args=[_LARGE_MODEL])
-
-
-def _check(article: str, summary: Summary) -> Check | None:
-    try:
-        return summ_core.check(article, summary)
-    except SummscopeError:  # the summary's notes say that it is not English
-        return None
 
 
 def _show_rouge(summary: Summary, reference: str) -> None:

@@ -1,5 +1,6 @@
 """The What if page: change one thing, and see the summary before and after."""
 
+from hashlib import sha256
 from math import exp
 from typing import Any
 
@@ -8,6 +9,7 @@ import streamlit as st
 from app import traces, workspace
 from app.components import inputs
 from app.components.exports import export_buttons
+from app.components.heads import head_grid
 from app.components.lacking import is_ready, show_lack
 from app.components.messages import literal, show_notes
 from app.components.sections import choose_section
@@ -18,7 +20,7 @@ from summ_core import Trace
 
 Change = dict[str, Any]  # arguments for explain; empty until the visitor has changed something
 
-
+_HEADS_OFF = "Switch heads off"
 _IMPOSSIBLE = -100  # the log-probability that a trace gives a word which the model rules out
 
 
@@ -32,12 +34,11 @@ def show() -> None:
     if before.trace.attention is None:
         show_lack("attention")
         return
-    name = work.experiment = (
-        work.experiment if work.experiment in _EXPERIMENTS else "Close the gate"
-    )
-    st.segmented_control(
-        "What if you…", list(_EXPERIMENTS), required=True, **workspace.mirror("experiment")
-    )
+    offered = [name for name in _EXPERIMENTS if before.trace.heads or name != _HEADS_OFF]
+    if work.experiment not in offered:
+        work.experiment = "Close the gate" if before.trace.gate_openness else "Hide words"
+    name = work.experiment
+    st.segmented_control("What if you…", offered, required=True, **workspace.mirror("experiment"))
     controls, results = st.columns([1, 2], gap="medium")
     with controls:
         change = _EXPERIMENTS[name](before)
@@ -88,6 +89,25 @@ def _picked(before: Traced, argument: str) -> Change:
     return {name: places for name, places in picked.items() if places}
 
 
+def _heads_off(before: Traced) -> Change:
+    st.caption(
+        "A head that is off reads nothing: its weights $\\alpha$ are all 0. Others often stand in "
+        "for it, so try several."
+    )
+    picked = head_grid(before, "heads_off", several=True)
+    return {"heads_off": tuple(sorted(picked))} if picked else {}
+
+
+def _edit(before: Traced) -> Change:
+    st.caption("Change a name or a number, or add a “not”, and see whether the summary follows.")
+    work, text = workspace.current(), before.trace.text
+    if work.edited_from != (digest := sha256(ascii(text).encode()).hexdigest()):
+        work.edited, work.edited_from = text, digest
+    edited = st.text_area("The edited article", height=420, **workspace.mirror_text("edited"))
+    st.button("Summarize it", type="primary")  # takes the focus from the box, which sends the text
+    return {"text": edited} if edited.split() not in ([], text.split()) else {}
+
+
 def _other_word(before: Traced) -> Change:
     st.caption(
         "Each word depends on those before it, $P(y_t \\mid y_{<t}, x)$, so one other choice can "
@@ -120,6 +140,8 @@ def _own_summary(before: Traced) -> Change:
 _EXPERIMENTS = {
     "Close the gate": _close_gate,
     "Hide words": _hide,
+    _HEADS_OFF: _heads_off,
+    "Edit the article": _edit,
     "Pick another word": _other_word,
     "Type a prefix": _prefix,
     "Write the summary": _own_summary,
@@ -171,10 +193,15 @@ def _verdict(before: Traced, after: Traced) -> str:
     what_if, first = after.trace.what_if, before.trace.candidates[0]
     if words := _ruled_out(after.trace):
         return f"The new summary is **impossible** for the model: it cannot write {words} there."
-    if not (what_if.close_gate or what_if.hide):
+    if what_if.prefix or what_if.summary is not None:
         mean = exp(sum(after.trace.log_probs or []) / len(after.trace.summary_tokens))
         return f"The new summary's words have a geometric mean probability of **{mean:.1%}**."
-    again = _traced(close_gate=what_if.close_gate, hide=what_if.hide, summary=tuple(first.actions))
+    if after.trace.text == before.trace.text:
+        change = what_if.model_dump(include={"close_gate", "hide", "heads_off"})
+        again = _traced(**change, summary=tuple(first.actions))
+    else:  # a copy is named by its place in the text, so the summary goes by its words
+        first = _traced(summary=first.summary).trace.candidates[0]
+        again = _traced(text=after.trace.text, summary=first.summary)
     same = "The summary is the same. " if after.trace.summary == before.trace.summary else ""
     if words := _ruled_out(again.trace):
         return (

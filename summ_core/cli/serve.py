@@ -8,10 +8,11 @@ from typing import Annotated
 
 from typer import Option
 
-from summ_core.api.catalogue import list_models
+from summ_core.api.catalogue import list_models, model_info
+from summ_core.checkpoint.hub import download
 from summ_core.errors import SummscopeError
 from summ_core.io.corpus import check_data_folder
-from summ_core.locations import APP_SCRIPT
+from summ_core.locations import APP_SERVER
 from summ_core.studies.analysis import load_results
 
 _LOCAL = "127.0.0.1"
@@ -21,12 +22,21 @@ def serve(
     port: Annotated[
         int | None, Option(min=1, max=65535, help="By default, 8501 or the next free.")
     ] = None,
-    host: Annotated[str, Option(help="0.0.0.0 lets other machines in.")] = _LOCAL,
+    host: Annotated[
+        str | None,
+        Option(
+            help="Serve the public here: 0.0.0.0, or 127.0.0.1 behind a proxy. Without it, you."
+        ),
+    ] = None,
     models: Annotated[
         Path | None, Option(help="A folder of your own models and results, to show beside ours.")
     ] = None,
     data: Annotated[
         Path | None, Option(help="The studies' data folder, so that the app can open their texts.")
+    ] = None,
+    add: Annotated[
+        list[str] | None,
+        Option(metavar="MODEL", help="Also offer this Hugging Face name or folder; repeatable."),
     ] = None,
 ) -> None:
     """Serve the app."""
@@ -36,20 +46,16 @@ def serve(
         check_data_folder(data)
     for name, folder in (("SUMMSCOPE_APP_MODELS", models), ("SUMMSCOPE_APP_DATA", data)):
         os.environ[name] = str(folder.resolve()) if folder else ""
-    _check_address(host, port or 0)
-    arguments = [
-        sys.executable,
-        "-m",
-        "streamlit",
-        "run",
-        str(APP_SCRIPT),
-        "--server.address",
-        host,
-    ]
+    _check_address(host or _LOCAL, port or 0)
+    for name in add or ():
+        if model_info(name).download_megabytes:
+            download(name)
+    os.environ["SUMMSCOPE_APP_ADDED"] = "\n".join(add or ())
+    os.environ["SUMMSCOPE_APP_PRIVATE"] = "" if host else "1"
+    arguments = [sys.executable, str(APP_SERVER), "--server.address", host or _LOCAL]
+    arguments += ["--server.headless", "true"] if host else ["--client.showErrorDetails", "full"]
     if port:
         arguments += ["--server.port", str(port)]
-    if host != _LOCAL:
-        arguments += ["--server.headless", "true", "--client.showErrorDetails", "none"]
     if os.name == "nt":  # where exec would hand the terminal back while the server runs
         import subprocess
 

@@ -16,6 +16,7 @@ from app.studies import studies
 from summ_core.engine.engine import Engine
 from summ_core.locations import CHECKPOINTS
 from summ_core.models.variants import named_variants
+from tests.pretrained.tiny import folder_of
 from tests.shipped import cases
 from tests.tiny import FIXTURES, tiny_config, tiny_model, tiny_summarizer
 
@@ -90,7 +91,7 @@ def test_every_shipped_model_works_on_every_page(model, name):
 def test_a_download_states_its_size_and_waits_to_be_asked(monkeypatch):
     infos, asked = summ_core.list_models(), []
     large = replace(infos[0], name="large", title="Large", download_megabytes=1628)
-    monkeypatch.setattr(st, "get_option", lambda name: "127.0.0.1")
+    monkeypatch.setattr("app.models.IS_PRIVATE", True)
     monkeypatch.setattr(summ_core, "list_models", lambda **_: [*infos, large])
     monkeypatch.setattr(summ_core, "download", lambda name, report: asked.append(name) or report(1))
     page = open_page("summarize", model="large")
@@ -99,7 +100,7 @@ def test_a_download_states_its_size_and_waits_to_be_asked(monkeypatch):
     page.button(key="download-").click().run()
     assert asked == ["large"]
 
-    monkeypatch.setattr(st, "get_option", lambda name: "0.0.0.0")
+    monkeypatch.setattr("app.models.IS_PRIVATE", False)
     st.cache_resource.clear()
     assert "no model named" in open_page("summarize", model="large").warning[0].value
 
@@ -249,3 +250,47 @@ def test_the_first_screen_offers_few_models_and_says_when_they_are_out_of_their_
 
 def test_results_open_on_the_survey_s_table():
     assert open_page("results").selectbox(key="study").value == "nats"
+
+
+def test_a_private_app_takes_any_model_and_its_prompt(monkeypatch):
+    monkeypatch.setattr("app.models.IS_PRIVATE", True)
+    monkeypatch.setattr("app.models._ADDED", [])
+    page, folder = open_page("what_if", model="lead-3"), str(folder_of("llama"))
+    assert (
+        "Unknown model"
+        in page.text_input(key="model-name").set_value("/no/such").run().error[0].value
+    )
+    page.text_input(key="model-name").set_value(folder).run()
+    page.text_area(key="search-prompt").set_value("TL;DR: 100% of {text}").run()
+    column = page.session_state.visit.work.column
+    assert column == Column(folder, {"prompt": "TL;DR: 100% of {text}"})
+    assert read_columns([str(column)])[0] == column
+
+    page.segmented_control(key="experiment").set_value("Switch heads off").run()
+    trace_id = next(
+        key for key in reversed(page.session_state.visit.results) if isinstance(key, str)
+    )
+    page.session_state.visit.views["heads_off"] = {"id": trace_id, "picked": [[0, 1]]}
+    assert any("log P goes from" in text.value for text in page.run().markdown)
+
+
+def test_an_edit_of_the_article_is_summarized_beside_the_original():
+    page = open_page("what_if", model="headline", experiment="Edit the article")
+    box = page.text_area(key="text-edited")
+    box.set_value(box.value.replace("214", "317")).run()
+    traces = [
+        x for x in page.session_state.visit.results.values() if isinstance(x, summ_core.Trace)
+    ]
+    assert any("317" in trace.summary for trace in traces)
+    assert any("The first summary" in text.value for text in page.markdown)
+
+
+def test_an_example_s_results_are_shared_and_a_visitor_s_own_are_not(monkeypatch):
+    first = open_page("summarize", model="headline")
+    first.text_area(key="text-article").set_value("Fog closed the port on Monday.").run()
+    searches, search = [], Engine.search
+    monkeypatch.setattr(Engine, "search", lambda *given: searches.append(1) or search(*given))
+    second = open_page("summarize", model="headline")
+    assert not searches
+    second.text_area(key="text-article").set_value("Fog closed the port on Monday.").run()
+    assert searches

@@ -3,11 +3,12 @@
 import re
 from urllib.parse import urlencode
 
+import pytest
 from playwright.sync_api import expect
 
 import summ_core
 from app.examples import EXAMPLES
-from tests.browser.actions import PASTED, paste, settle
+from tests.browser.actions import PASTED, paste, settle, shown_values
 
 
 def test_a_pasted_summary_is_a_column_whose_error_leads_to_its_evidence(page, address):
@@ -43,6 +44,15 @@ def test_a_finding_opens_inspect_on_its_word_with_the_alternatives(page, address
     alternatives = trace.alternatives[int(pinned.get_attribute("data-place"))]
     words = ["(end)" if option.ends else option.word for option in alternatives]
     expect(page.locator(".alternatives .name")).to_have_text(words)
+
+    word = int(pinned.get_attribute("data-place"))
+    other = next(x for x in reversed(alternatives) if x.word != trace.summary_tokens[word].lower())
+    for instead in (trace.rival(word), other.action):
+        why = model.attribute(trace, "gradient", word, instead=instead)
+        expect(page.locator(".saliency-panel .status")).to_contain_text(f"not “{why.rival}”")
+        shown = shown_values(page.locator(".saliency-panel .word"))
+        assert shown == pytest.approx(why.values, rel=1e-3, abs=1e-4)
+        page.locator(".alternatives button.name").last.click()
 
 
 def test_inspect_shows_where_the_constraint_overruled_and_compares_the_modes(page, address):

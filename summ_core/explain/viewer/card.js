@@ -46,14 +46,19 @@ function copying(trace, word, probability) {
 }
 
 function alternatives(viewer, word) {
-  const { branch } = viewer.options;
-  const rows = viewer.trace.alternatives[word].map((option, rank) => {
+  const { branch, request } = viewer.options;
+  const { trace } = viewer;
+  const taken = trace.candidates[trace.candidate].actions[trace.summary_steps[word][0]];
+  const canContrast = request && word === viewer.pinned;
+  const rows = trace.alternatives[word].map((option, rank) => {
     const label = option.ends ? "(end)" : option.word;
-    const name = branch ? button("button.name", label, () => branch(word, rank)) : h("span.name", label);
+    const contrast = () => viewer.contrast(word, viewer.instead === option.action ? null : option.action);
+    const press = branch ? () => branch(word, rank) : canContrast && option.action !== taken && contrast;
+    const name = press ? button("button.name", label, press) : h("span.name", label);
     return h("li", name, bar(["neutral", option.probability]), h("span", percent(option.probability)));
   });
-  const banned = viewer.trace.overruled?.[word];
-  const plain = banned ? `The constraint banned “${banned.ends ? "(end)" : banned.word}”` : "Likeliest words here";
+  const banned = trace.overruled?.[word];
+  const plain = banned ? `The constraint banned “${banned.ends ? "(end)" : banned.word}”` : canContrast ? "Press one: why not that?" : "Likeliest words here";
   const title = branch ? "Press one to go on from it" : plain;
   return h("div", h("p.muted", title), h("ol.alternatives", ...rows));
 }
@@ -83,7 +88,7 @@ function sourceCard(trace, place, pinned) {
 function hintCard(trace, options) {
   const hint = options.branch
     ? "Click a summary word to see what else the model could have written there."
-    : "Point at a summary word, or use the arrow keys, to see where it came from. Click to pin it.";
+    : "Point at a summary word, or use the arrow keys, to see where it came from. Click to pin it" + (options.request ? ", and to ask why it and not another." : ".");
   const pointer = trace.p_gen && [
     h("p.muted", "At each step a switch divides the probability between the vocabulary and the article:"),
     equation("P(w) = p_{gen} P_{vocab}(w) + (1 − p_{gen}) P_{copy}(w)"),

@@ -27,8 +27,9 @@ function attentionPanel(viewer) {
   };
   const control = Object.keys(kinds).length > 1 && menu("Attention", kinds, shown, (kind) => ((shown = kind), draw()));
   const raw = trace.raw_attention ? " Raw is the attention before the model's attention rules changed it." : "";
+  const mean = trace.heads && !trace.head ? ", as a mean of its heads" : "";
   const about = caption(
-    `Where the decoder looked as it wrote. Attention is not an explanation: it shows where, not why.${raw}`,
+    `Where the decoder looked as it wrote${mean}. Attention is not an explanation: it shows where, not why.${raw}`,
     "α_{t} = softmax(score(s_{t}, h))",
   );
   const [legend, footer] = [h("span"), h("div")];
@@ -44,9 +45,12 @@ function attentionPanel(viewer) {
     const scale = signal ? largest(rows.map(largest)) : viewer.attentionScale;
     const bySentence = signal?.axes.at(-1) === "sentences";
     words.paint("attention", bySentence ? trace.source_sentences.map((number) => row[number]) : row, scale);
-    status.textContent = !byStep ? "Before writing" : word == null ? "Most at any one step" : `Writing ${quoted(viewer, word)}`;
+    const when = !byStep ? "Before writing" : word == null ? "Most at any one step" : `Writing ${quoted(viewer, word)}`;
+    status.textContent = trace.head ? `Layer ${trace.head[0]}, head ${trace.head[1]} · ${when}` : when;
+    const shareOf = (name) => (word == null ? trace[name].reduce((sum, share) => sum + share) / trace[name].length : trace[name][word]);
+    const shares = trace.signals.filter(({ chart }) => chart === "Attention shares").map(({ name, label }) => h("span", `${label} ${percent(shareOf(name))}`));
     legend.replaceChildren(scaleLegend("attention", scale, row.some((value) => value < 0)));
-    footer.replaceChildren(signal ? h("p.caption", signal.meaning) : about);
+    footer.replaceChildren(shares.length ? h("p.counts.shares", ...shares) : "", signal ? h("p.caption", signal.meaning) : about);
   }
   return { node, draw };
 }
@@ -154,6 +158,10 @@ function rankingCaption(search, more) {
   if (search.mmi_weight) {
     const formula = `S = log P(y | x) + ${search.mmi_weight} log P(x | y) + ${search.mmi_length_weight} |y|`;
     return caption(`${found} A reverse model then ranked them again.${more}`, formula);
+  }
+  if (search.mmr_weight) {
+    const formula = `S = ${search.mmr_weight} cos(y, x) − ${brief(1 - search.mmr_weight)} max cos(y, y′)`;
+    return caption(`${found} Each was then picked for being like the text, and unlike those above it.${more}`, formula);
   }
   const power = search.length_penalty === 1 ? "" : `^${search.length_penalty}`;
   return caption(`${found} Dividing by length gives long ones a chance.${more}`, `S = log P(y | x) / |y|${power}`);

@@ -11,6 +11,11 @@ const METHODS = {
     about: "How much of each word's encoder state the selective gate lets through, on average.",
     formula: "mean g_{j},  g_{j} = σ(W_{h} h_{j} + W_{text} h_{text} + b)",
   },
+  gradient: {
+    label: "Gradient × input",
+    about: "How the score would move if a word's embedding grew a little. Purple marks a word that lowers the score.",
+    formula: "E_{j} · ∂ log P(y | x) / ∂ E_{j}",
+  },
   "integrated-gradients": {
     label: "Integrated gradients",
     about: "Each word's share of the change in score from a blank article to this one. Purple marks a word that lowers the score.",
@@ -24,10 +29,11 @@ const METHODS = {
 };
 
 /** The attribution for this word, or for the whole summary if `word` is null. */
-function attributionOf(trace, method, word) {
+function attributionOf(trace, method, word, instead = null) {
   if (method === "openness") return trace.gate_openness && { values: trace.gate_openness, word: null };
   if (method === "gate" && word == null) return trace.gate_saliency && { values: trace.gate_saliency, word };
-  return trace.attributions.find((each) => each.method === method && each.word === word);
+  const isAgainst = (each) => (instead === true ? each.rival != null : (each.instead ?? null) === instead);
+  return trace.attributions.find((each) => each.method === method && each.word === word && isAgainst(each));
 }
 
 function methodsOnOffer({ trace, options }) {
@@ -49,10 +55,11 @@ function saliencyPanel(viewer) {
   let drawn;
 
   function draw() {
-    const { method, pinned } = viewer;
+    const { method, pinned, instead } = viewer;
+    if (control) control.value = method ?? "";
     const whole = options.request ? null : attributionOf(trace, method, null);
-    const found = attributionOf(trace, method, pinned) ?? whole;
-    const state = `${method} ${pinned} ${Boolean(found)}`;
+    const found = attributionOf(trace, method, pinned, instead) ?? whole;
+    const state = `${method} ${pinned} ${instead} ${Boolean(found)}`;
     if (state === drawn) return;
     drawn = state;
     const scale = options.scales?.saliency ?? (method === "openness" ? 1 : largest(found?.values ?? []));
@@ -61,15 +68,25 @@ function saliencyPanel(viewer) {
       const offer = options.request ? " Choose a method that needs none." : "";
       return status.replaceChildren(h("span.lack", `This model has no selective gate.${offer}`));
     }
-    const subject = found?.word == null ? "The whole summary" : `For ${quoted(viewer, found.word)}`;
+    const forWord = () => (found.rival ? `${quoted(viewer, found.word)}, not “${found.rival}”` : `For ${quoted(viewer, found.word)}`);
+    const subject = found?.word == null ? "The whole summary" : forWord();
     const waiting = options.request ? "Working…" : "This page holds it only for the word that was pinned.";
     const signed = found?.values.some((value) => value < 0);
     status.replaceChildren(
       ...(found ? [h("span", subject), scaleLegend("saliency", scale, signed)] : [h("span.working", waiting)]),
     );
-    footer.replaceChildren(...remarks(found), caption(METHODS[method].about, METHODS[method].formula));
+    const about = found?.rival ? contrastCaption(viewer, found) : caption(METHODS[method].about, METHODS[method].formula);
+    footer.replaceChildren(...remarks(found), about);
   }
   return { node, draw };
+}
+
+function contrastCaption(viewer, { method, word, rival, log_odds: logOdds }) {
+  const [ours, theirs] = [quoted(viewer, word), `“${rival}”`];
+  const [more, less] = logOdds < 0 ? [theirs, ours] : [ours, theirs];
+  const odds = `The model finds ${more} ${Number(Math.exp(Math.abs(logOdds)).toPrecision(2)).toLocaleString("en")} times as likely as ${less}.`;
+  const key = method === "gate" ? "Orange words sway that choice." : `Orange words speak for ${ours}, and purple for ${theirs}.`;
+  return caption(`${odds} ${key}`, "S = log P(y_{t}) − log P(w)");
 }
 
 function remarks(found) {

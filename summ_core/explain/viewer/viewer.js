@@ -6,14 +6,16 @@
  *   pinned       the word to start on           method       the saliency method to start on
  *   fixedMethod  offer no other method          aligned      a fixed height for the summary
  *   brief        make that height a headline's  figures      {label, value, isBest} to list under it
- *   title        names it in a saved figure
- *   request({pinned, method}), choose(candidate), branch(word, alternative)
+ *   title        names it in a saved figure     instead      the pinned word's rival, as in `contrast`
+ *   request({pinned, method, instead}), choose(candidate), branch(word, alternative)
  *                what a live model can be asked for; an offline page has none of them
  */
 class Viewer {
   constructor(root, trace, options = {}) {
     Object.assign(this, { trace, options, hovered: null, sourceWord: null, articles: [] });
     this.pinned = options.pinned ?? null;
+    const wasContrasted = trace.attributions.some((each) => each.word === this.pinned && each.rival != null);
+    this.instead = options.instead ?? (wasContrasted || null);
     const methods = methodsOnOffer(this);
     const ready = methods.find((method) => attributionOf(trace, method, null));
     const fallback = options.fixedMethod ? undefined : ready;
@@ -24,8 +26,8 @@ class Viewer {
     this.values = h("span.signal-values");
     this.doubts = trace.check && new Doubts(trace.check, trace.summary_tokens, this.summary, {
       onpoint: (sentence, finding) => this.light(sentence, finding),
-      onpick: trace.attention && ((word) => this.pin(word)),
-      pickHint: "See the alternatives",
+      onpick: trace.attention && ((word) => (options.request ? this.contrast(word, true) : this.pin(word))),
+      pickHint: options.request ? "Why this word?" : "See the alternatives",
     });
     this.card = trace.attention ? h("aside.card") : null;
     const builders = { attention: attentionPanel, coverage: coveragePanel, saliency: saliencyPanel, candidates: candidatesPanel, evidence: evidencePanel };
@@ -132,6 +134,14 @@ class Viewer {
 
   pin(word) {
     this.pinned = word === this.pinned ? null : word;
+    this.instead = null;
+    this.changed();
+  }
+
+  /** Why this word and not `instead`: an action, true for the likeliest rival, or null for none. */
+  contrast(word, instead) {
+    Object.assign(this, { pinned: word, instead });
+    if (!this.method || this.method === "openness") this.method = "gradient";
     this.changed();
   }
 
@@ -142,7 +152,7 @@ class Viewer {
 
   changed() {
     this.draw();
-    this.options.request?.({ pinned: this.pinned, method: this.method ?? null });
+    this.options.request?.({ pinned: this.pinned, method: this.method ?? null, instead: this.instead });
   }
 
   receive(attributions) {

@@ -1,0 +1,65 @@
+"""Attribution summed over the table's texts."""
+
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from app import workspace
+from app.batch.report import Report
+from app.batch.state import Batch
+from app.components.downloads import download_buttons
+from app.components.plots import show_figure
+from app.figures.system_charts import position_chart, sentence_chart
+from app.jobs import Job
+from app.models import catalogue, get_model
+from summ_core import Profile
+
+_MOST_TEXTS = 20
+_METHODS = {"gradient": "Gradient × input", "attention": "Attention"}
+
+
+def show_lead_bias(batch: Batch, report: Report) -> None:
+    models = {
+        system: name for system, name in report.models.items() if catalogue()[name].mechanisms
+    }
+    if not models:
+        st.caption("This looks inside a network: choose one under Models, and summarize the texts.")
+        return
+    method = st.segmented_control(
+        "Method",
+        list(_METHODS),
+        default="gradient",
+        required=True,
+        format_func=_METHODS.__getitem__,
+    )
+    texts = tuple(report.comparison.texts[:_MOST_TEXTS])
+    found = {system: _profile(name, texts, method) for system, name in models.items()}
+    left, right = st.columns(2, gap="large")
+    with left:
+        tenths = {system: profile.by_tenth for system, profile in found.items()}
+        show_figure(position_chart(tenths, "Attribution, %"), "By place in what was read")
+    with right:
+        sentences = {system: profile.by_sentence for system, profile in found.items()}
+        show_figure(sentence_chart(sentences), "By sentence")
+    read = ", ".join(f"{system} {profile.read:.0f}%" for system, profile in found.items())
+    st.caption(
+        f"The size of each word's attribution, summed over the first {len(texts)} texts. Without a "
+        f"lead bias, a line would lie flat at 10%. The models read this much of a text: {read}. "
+        "`summscope profile` takes more texts."
+    )
+    rows = (
+        {"System": system}
+        | {f"Tenth {n}, %": share for n, share in enumerate(profile.by_tenth, start=1)}
+        | {f"Sentence {n}, %": share for n, share in enumerate(profile.by_sentence[:-1], start=1)}
+        for system, profile in found.items()
+    )
+    download_buttons(pd.DataFrame(rows), "lead-bias")
+
+
+def _profile(name: str, texts: tuple[str, ...], method: Any) -> Profile:
+    job = Job(
+        ("profile", name, texts, method),
+        lambda progress: get_model(name).profile(texts, method, progress=progress),
+    )
+    return workspace.done(job, f"Looking inside {name}…")

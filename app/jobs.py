@@ -1,0 +1,72 @@
+"""The work behind the pages. What it gives for an example is kept once, for all visitors."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable
+from hashlib import sha256
+from threading import Lock
+from typing import Any, Generic, NamedTuple, TypeVar
+
+import streamlit as st
+
+import summ_core
+from app.examples import EXAMPLES
+from app.models import get_model
+from summ_core import Check, Summary, SummscopeError, Trace
+
+Progress = Callable[[float], None]
+Result = TypeVar("Result")
+
+_MOST_SHARED = 32
+
+
+class Job(NamedTuple, Generic[Result]):
+    key: Hashable
+    compute: Callable[[Progress], Result]
+    is_shared: bool = False
+
+
+def summarizing(name: str, article: str, **settings: Any) -> Job[Summary]:
+    return Job(
+        ("summary", name, article, *settings.items()),
+        lambda _: get_model(name).summarize(article, **settings),
+        _is_example(article) and not settings,
+    )
+
+
+def checking(article: str, summary: Summary) -> Job[Check | None]:
+    def check(_: Progress) -> Check | None:
+        try:
+            return summ_core.check(article, summary)
+        except SummscopeError:  # the summary's notes say that it is not English
+            return None
+
+    return Job(("check", article, summary.text), check, _is_example(article))
+
+
+def explaining(name: str, article: str, **options: Any) -> Job[Trace]:
+    """Its key is short, since the browser names the trace by it."""
+    return Job(
+        sha256(repr((name, article, sorted(options.items()))).encode()).hexdigest()[:16],
+        lambda progress: get_model(name).explain(article, progress=progress, **options),
+        _is_example(article) and not options,
+    )
+
+
+def shared(key: Hashable, compute: Callable[[], Result]) -> Result:
+    """Whoever comes while it is being worked out waits for that."""
+    results, locks = _shared_results()
+    with locks[key]:
+        result = results[key] = results.pop(key) if key in results else compute()
+    for old in list(results)[:-_MOST_SHARED]:
+        results.pop(old, None)
+        locks.pop(old, None)
+    return result
+
+
+@st.cache_resource(show_spinner=False)
+def _shared_results() -> tuple[dict[Hashable, Any], defaultdict[Hashable, Lock]]:
+    return {}, defaultdict(Lock)
+
+
+def _is_example(article: str) -> bool:
+    return any(article == example.text for example in EXAMPLES.values())

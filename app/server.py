@@ -1,0 +1,52 @@
+"""What `summscope app` runs: Streamlit's server, while a thread prepares the first pages."""
+
+import gc
+import logging
+import os
+import sys
+from contextlib import suppress
+from functools import partial
+from importlib import import_module
+from pathlib import Path
+from threading import Thread
+from typing import Any
+
+_APP = Path(__file__).resolve().parent
+
+
+def prepare() -> None:
+    """In the order that a newcomer needs them."""
+    import_module("torch")
+    from app import jobs
+    from app.work import Work
+    from summ_core import SummscopeError
+
+    def run(job: jobs.Job[Any]) -> Any:
+        return jobs.shared(job.key, partial(job.compute, lambda share: None))
+
+    with suppress(SummscopeError):  # the page that needs it will say why
+        work = Work()
+        run(jobs.checking(work.article, run(jobs.summarizing(work.model, work.article))))
+        for column in work.columns:
+            run(jobs.explaining(column.model, work.article))
+        for page in ("inspect", "compare"):
+            import_module(f"app.views.{page}")
+    gc.freeze()  # Streamlit collects after each run of a page, and would go through all of torch
+
+
+def main() -> None:
+    sys.path[0] = str(_APP.parent)
+    gc.set_threshold(100_000)
+    # A model here is too small to gain from more, and the server and other visitors need the rest.
+    os.environ.setdefault("OMP_NUM_THREADS", str(max(1, (os.cpu_count() or 1) // 2)))
+    from streamlit.web import cli
+
+    for name in ("scriptrunner_utils.script_run_context", "caching.cache_data_api"):
+        logger = logging.getLogger(f"streamlit.runtime.{name}")
+        logger.addFilter(lambda record: record.threadName != "prepare")  # it has no visitor
+    Thread(target=prepare, name="prepare", daemon=True).start()
+    cli.main(["run", str(_APP / "main.py"), *sys.argv[1:]], prog_name="streamlit")
+
+
+if __name__ == "__main__":
+    main()
