@@ -14,7 +14,8 @@ from summ_core.text.tokens import BEFORE_NUMBERS, QUOTES, STOPS, Token
 _ENDS = STOPS | {"...", "。"}
 _NEVER_OPEN = STOPS | {",", ";", ":", "..."}
 _TITLES = frozenset(
-    "mr. mrs. ms. dr. prof. sen. sens. rep. reps. gov. gen. lt. col. sgt. capt. rev. vs. v.".split()
+    "mr. mrs. ms. dr. prof. sen. sens. rep. reps. gov. gen. lt. col. sgt. capt. rev. vs. v. "
+    "cpl. pvt. spc. pfc. maj. adm. cmdr. brig. det. supt. insp.".split()
 )
 _OFTEN_LAST = frozenset(
     "u.s. u.s.a. u.k. u.n. e.u. u.a.e. u.s.s.r. d.c. n.y. n.j. a.m. p.m. "

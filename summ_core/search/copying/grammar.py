@@ -87,7 +87,8 @@ def finite_verbs(words: Sequence[str]) -> list[bool]:
         is_finite = is_verb(word) and before not in _BEFORE_NO_FINITE and before not in AUXILIARIES
         if word == "may" and not after.isalpha():
             is_finite = False
-        found.append(is_finite and not (is_past(word) and after in _AFTER_PARTICIPLE))
+        is_participle = is_past(word) and (after in _AFTER_PARTICIPLE or not found)
+        found.append(is_finite and not is_participle)
         before = before if is_adverb(word) else word
     return found
 

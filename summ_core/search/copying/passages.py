@@ -7,16 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from summ_core.models.source import Tokenized
+from summ_core.search.copying.captions import without_captions
 from summ_core.search.copying.deletions import versions_of
+from summ_core.search.copying.main_event import main_event_chances
 from summ_core.search.copying.referents import Link, links_of
 from summ_core.search.copying.sentences import Sentence, read_sentences
-from summ_core.text.english import is_content_word
-from summ_core.text.tokens import is_word
 
-_SHORTEST_LEAD, _SHORTEST_NAMELESS_LEAD = 12, 20  # words
-_OPENINGS_AFTER_A_TEASER = 4
-_FEWEST_USABLE = 3
-_CONVERSATIONAL = frozenset({"you", "your", "we", "imagine"})
+_LATEST_START = 4  # sentences
 _REPEATED_SHARE = 0.7  # of a sentence's content words, which an earlier one has too
 
 
@@ -35,6 +32,9 @@ class Passages:
     gives: np.ndarray  # [N, F] those that the passage brings
     opens: np.ndarray  # [N] whether a summary may start with it
     follows: np.ndarray  # [N, N] whether the column's may come anywhere after the row's
+    news: np.ndarray  # [N] the chance that it is the sentence with the main event
+    doubts: np.ndarray  # [N] the chance that it is a caption
+    numbers: np.ndarray  # [N] its place among the story's sentences, which debris is not
 
     def narrowed(self, visible: np.ndarray, max_length: int) -> "Passages":
         """For one search: without the words that a user hid, and opening on a passage that fits.
@@ -71,13 +71,8 @@ class Passages:
 
 
 def passages_of(part: Tokenized, spellings: Mapping[str, str]) -> Passages:
-    sentences = read_sentences(part, spellings)
-    versions = _from_early_start(sentences)
-    if len({x.sentence for x in versions}) < min(_FEWEST_USABLE, len(sentences) // 3):
-        # So much leans on the supposed caption that it must be part of the story.
-        sentences = read_sentences(part, spellings, guesses_caption=False)
-        versions = _from_early_start(sentences)
-    versions = versions or [
+    sentences = without_captions(read_sentences(part, spellings), part)
+    versions = _from_early_start(sentences) or [
         # A list, a dialogue or a fragment has no sentence that passes, and is quoted as it is.
         _Version(number, list(range(x.start, x.start + len(x.words))), set())
         for number, x in enumerate(sentences)
@@ -92,12 +87,18 @@ def passages_of(part: Tokenized, spellings: Mapping[str, str]) -> Passages:
     for column, antecedents in enumerate(needs):
         meets[list(antecedents), column] = 1
     numbers = [version.sentence for version in versions]
+    news = main_event_chances(sentences)[numbers]
+    # A later sentence may open the summary if the first is only there to draw a reader in.
+    opens = np.array([x.sentence <= numbers[news.argmax()] and not x.needs for x in versions])
     return Passages(
         positions,
         np.array([[need in version.needs for need in needs] for version in versions], bool),
         holds @ meets > 0,
-        np.isin(numbers, _openings(sentences, numbers)) & [not x.needs for x in versions],
+        opens,
         _may_follow(sentences)[np.ix_(numbers, numbers)],
+        news,
+        np.array([x.doubt for x in sentences])[numbers],
+        np.cumsum([not x.is_debris for x in sentences])[numbers],
     )
 
 
@@ -106,7 +107,7 @@ def _from_early_start(sentences: Sequence[Sentence]) -> list[_Version]:
     for start in range(len(sentences)):
         if start == 0 or sentences[start].is_quotable:
             found = _reachable(sentences, start)
-            if found and found[0].sentence < start + _OPENINGS_AFTER_A_TEASER:
+            if found and sum(not x.is_debris for x in sentences[start : found[0].sentence]) < _LATEST_START:
                 return found
     return []
 
@@ -128,22 +129,13 @@ def _reachable(sentences: Sequence[Sentence], start: int) -> list[_Version]:
     return found
 
 
-def _openings(sentences: Sequence[Sentence], numbers: Sequence[int]) -> list[int]:
-    """News gives its main event first, unless that sentence is only there to draw a reader in."""
-    first = sentences[numbers[0]]
-    shortest = _SHORTEST_LEAD if any(first.names) else _SHORTEST_NAMELESS_LEAD
-    is_short = sum(map(is_word, first.words)) < shortest
-    is_teaser = is_short or not _CONVERSATIONAL.isdisjoint(first.words)
-    return sorted(set(numbers))[: _OPENINGS_AFTER_A_TEASER if is_teaser else 1]
-
-
 def _needs(links: Sequence[Link], kept: set[int]) -> set[tuple[int, ...]]:
     return {link.antecedents for link in links if link.position in kept}
 
 
 def _may_follow(sentences: Sequence[Sentence]) -> np.ndarray:
     """[M, M] true where the column's sentence comes later than the row's, and says more."""
-    contents = [set(filter(is_content_word, x.words)) or set(x.words) for x in sentences]
+    contents = [x.content or frozenset(x.words) for x in sentences]
     follows = np.zeros((len(sentences), len(sentences)), bool)
     for later, words in enumerate(contents):
         most = _REPEATED_SHARE * len(words)

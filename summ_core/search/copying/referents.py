@@ -2,14 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from summ_core.search.copying import grammar
 from summ_core.search.copying.sentences import Sentence
-from summ_core.text.english import word_set
+from summ_core.text.english import is_content_word, word_set
 from summ_core.text.tokens import is_word
 
-_FARTHEST_PERSON = 4  # sentences back
+_FARTHEST = 4  # sentences back
 _HE, _SHE = word_set("he him his himself"), word_set("she her hers herself")
 _THEY, _IT = word_set("they them their"), word_set("it its")
 _I = word_set("i me my")
@@ -38,11 +39,12 @@ _POINTING_BACK = word_set(
     documents complaint allegations claims charges issue problem idea change changes meeting event
     film movie book show series device app site ship plane vehicle car building house property
     school town village island area region game match race win victory defeat latter former same
-    others rest official source officer spokesman driver"""
+    others rest official source officer spokesman driver discovery news answer question reason
+    result words tweet message poll"""
 )
 _EVENTS = word_set(
     """incident accident attack attacks crash shooting killing killings blast explosion fire blaze
-    tragedy disaster violence case trial investigation discovery news scene ordeal storm"""
+    tragedy disaster violence case trial investigation scene ordeal storm"""
 )
 _DESCRIPTIONS = _POINTING_BACK | _EVENTS | _PEOPLE
 _SELF_STANDING = word_set(
@@ -84,6 +86,7 @@ class _Reader:
     def __init__(self) -> None:
         self.earlier: list[Sentence] = []
         self.mentions: defaultdict[str, list[int]] = defaultdict(list)
+        self.introduced: dict[str, int] = {}  # where a word last came without "the"
         self.surnames: set[str] = set()
 
     def remember(self, sentence: Sentence) -> None:
@@ -93,13 +96,19 @@ class _Reader:
         for place, word in enumerate(sentence.words):
             if word not in _I or not sentence.quoted[place]:
                 self.mentions["i" if word in _I else _stem(word)].append(sentence.start + place)
+            if "the" not in sentence.words[max(0, place - 3) : place]:
+                self.introduced[_stem(word)] = sentence.start + place
             if place and sentence.names[place - 1] and _ends_name(sentence, place):
                 self.surnames.add(word)
 
     def links(self, sentence: Sentence) -> Iterator[Link]:
-        # A quotation, or a sentence that names nothing, is rarely clear away from its place.
-        if self.earlier and (sentence.quoted[0] or not any(sentence.names)):
-            yield Link(sentence.start + len(sentence.words) - 1, self._previous())
+        stop = sentence.start + len(sentence.words) - 1
+        # A quotation, or a sentence that names nothing known, is rarely clear out of its place.
+        if self.earlier and sentence.quoted[0]:
+            yield Link(stop, self._previous())
+        elif self.earlier and not any(sentence.names):
+            known = (self.mentions[_stem(x)] for x in sentence.words if is_content_word(x))
+            yield Link(stop, (*chain.from_iterable(known), *self._last_quotable()))
         for place, word in enumerate(sentence.words):
             if word in _HE or word in _SHE:
                 needs = self._person(sentence, place)
@@ -125,6 +134,11 @@ class _Reader:
         """The sentence before, to its end, but for any closing attribution."""
         return tuple(x.start + _last_stated(x) for x in self.earlier[-1:])
 
+    def _last_quotable(self) -> tuple[int, ...]:
+        """The same, passing over quotations and fragments, which seldom bring in a new thing."""
+        quotable = [x for x in self.earlier[-_FARTHEST:] if x.is_quotable]
+        return tuple(x.start + _last_stated(x) for x in quotable[-1:])
+
     def _anything(self) -> tuple[int, ...]:
         """Any earlier sentence, so that this one does not open a summary."""
         return tuple(x.start + place for x in self.earlier for place in range(len(x.words)))
@@ -145,9 +159,11 @@ class _Reader:
         return self._last_person()
 
     def _last_person(self) -> list[tuple[int, ...]]:
-        for earlier in self.earlier[: -_FARTHEST_PERSON - 1 : -1]:
+        between = []  # may speak of someone whom the word lists miss
+        for earlier in self.earlier[: -_FARTHEST - 1 : -1]:
+            between += [(earlier.start + _last_stated(earlier),)] * earlier.is_quotable
             if found := _people(earlier):
-                return [(earlier.start + found[0],), (earlier.start + found[-1],), self._previous()]
+                return [(earlier.start + found[0],), (earlier.start + found[-1],), *between[:1]]
         return [self._previous()]
 
     def _definite(self, sentence: Sentence, place: int) -> list[tuple[int, ...]]:
@@ -169,14 +185,17 @@ class _Reader:
         if _stem(common[-1]) in map(_stem, words[:place]):
             return []
         head = next((w for w in common if {w, _stem(w)} & _DESCRIPTIONS), None)
-        seen = tuple(self.mentions.get(_stem(head or common[-1]), ()))
+        noun = _stem(head or common[-1])
+        # The same noun before its last introduction may be another thing.
+        seen = tuple(x for x in self.mentions[noun] if x >= self.introduced.get(noun, 0))
         if head in _EVENTS:  # what the story is about
             opening = self.earlier[0]
-            return [(*seen, opening.start + _last_stated(opening))]
-        # The same noun in an earlier sentence may be another thing, so that alone is not enough.
-        is_subject = not any(sentence.finite[:place])
-        leans = head or is_subject or (len(phrase) == 1 and not seen)
-        return [seen] * bool(seen) + [self._previous()] * bool(leans)
+            is_named = len(common) < len(phrase)
+            return [] if is_named else [(*seen, opening.start + _last_stated(opening))]
+        is_bare, is_subject = len(phrase) == 1, not any(sentence.finite[:place])
+        if seen and (head or is_bare or is_subject):
+            return [seen]
+        return [self._last_quotable()] if head or (is_bare and is_subject) else []
 
 
 def _points_back(sentence: Sentence, place: int) -> bool:
@@ -190,6 +209,7 @@ def _points_back(sentence: Sentence, place: int) -> bool:
         return after not in grammar.TIMES and after not in ("who", "with", "in")
     if word == "that":
         is_demonstrative = before in grammar.PREPOSITIONS or after in ("'s", ".", ",", "to")
+        is_demonstrative &= not (after == "'s" and grammar.is_nominal(before))
         # "disputes that account": no clause follows, so it is no conjunction or relative.
         is_demonstrative |= grammar.is_nominal(after) and not any(sentence.finite[place:])
         return is_first or is_demonstrative or (before in ("said", "but") and after in _BE)

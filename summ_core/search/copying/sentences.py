@@ -9,24 +9,31 @@ from itertools import groupby, pairwise
 from summ_core.models.source import Tokenized
 from summ_core.search.copying import grammar
 from summ_core.text.document import QUOTES, STOPS, Document
-from summ_core.text.english import word_set
+from summ_core.text.english import is_content_word, word_set
 from summ_core.text.tokens import is_word
 
 _FEWEST_WORDS = 5
-_LONGEST_HEADING = 12
-_LONGEST_CAPTION = 24
+_QUESTIONS_WITHIN = 2  # sentences
 _NEVER_LAST = word_set("the a an and or of , their its")
-_NOT_IN_CAPTIONS = word_set("i we you it but said")
-_LONGEST_LABEL = 4  # "Pictured above:", "Read more:", or a speaker's name in a transcript
+# "Pictured above:", "Read more:", or a speaker's name in a transcript; longer if it has no verb.
+_LONGEST_LABEL, _LONGEST_VERBLESS_LABEL = 4, 7
 _DATELINE = re.compile(r"(?:\S+ ){0,8}?\( (?:cnn|ap|reuters|afp)[^()]{0,20}\) (?:-- |- )?")
+_IN_PICTURE = r"(?:left|right|cent(?:re|er)|middle|above|below|top|bottom|front|inset|circled)"
 _DEBRIS = re.compile(
-    r"editor 's note|click here|scroll down|read more|contributed to this|all rights reserved|"
-    r"follow (?:us|@)|https?:|www\b|\||»|\bpictured\b|\b(?:seen|shown) (?:here|above|below)|"
-    r"\b(?:this|file|undated|in an?) (?:\S+ )?(?:photo|photograph|picture|image|illustration)\b|"
-    r", (?:far )?(?:left|right|center|centre) ,|^(?:watch|see|read|listen|share|learn|check) |"
-    r"opinions expressed|^by (?:\S+ ){1,4}\.$"
+    rf"""
+      editor\ 's\ note | click\ (?:here|through) | scroll\ down | read\ more | opinions\ expressed
+    | contributed\ to\ this | all\ rights\ reserved | follow\ (?:us|@) | https?: | www\b | \|
+    | ^(?:watch|see|read|listen|share|learn|check)\ (?![,'-]|price) | ^by\ (?:\S+\ ){{1,4}}\.$
+    | \bpictured\b | \b(?:seen|shown)\ (?:here|above|below) | posed\ by\ (?:a\ )?models?\b
+    | \b(?:file|stock|library|undated)\ (?:photo|photograph|picture|pic|image)\b
+    | (?:^|,\ )(?:far\ )?{_IN_PICTURE}\ (?:,|\.$) | \b(?:shown|illustrated)\ \)
+    | \(\ (?:(?:\S+\ ){{0,2}}{_IN_PICTURE}|seen|[lr])\ (?:[^()]*\ )?\)
+    """,
+    re.VERBOSE,
 )
-_BRACKETED = re.compile(r"\( [^()]* \) ")
+_OPENERS = word_set("The A An He She It They His Her But This These In On After When")
+_BEFORE_TITLES = grammar.PREPOSITIONS | grammar.DETERMINERS | {"and", "or", "called", "titled"}
+_TAKES_A_LETTER = word_set("vitamin hepatitis influenza type grade class group plan an straight")
 
 
 @dataclass(frozen=True)
@@ -39,6 +46,7 @@ class Sentence:
     quoted: list[bool]  # with the marks themselves
     is_debris: bool  # a caption, a heading or link text
     is_quotable: bool
+    doubt: float = 0  # the chance that it is a caption all the same
 
     @cached_property
     def finite(self) -> list[bool]:
@@ -46,30 +54,32 @@ class Sentence:
         return [is_verb and not is_name for is_verb, is_name in zip(verbs, self.names, strict=True)]
 
     @cached_property
+    def content(self) -> frozenset[str]:
+        return frozenset(filter(is_content_word, self.words))
+
+    @cached_property
     def last_word(self) -> int:
         return max((i for i, word in enumerate(self.words) if is_word(word)), default=0)
 
 
-def read_sentences(
-    part: Tokenized, spellings: Mapping[str, str], guesses_caption: bool = True
-) -> list[Sentence]:
+def read_sentences(part: Tokenized, spellings: Mapping[str, str]) -> list[Sentence]:
     """`spellings` say how words are usually written, which finds the names in lower-case text."""
-    found, carried = [], None
-    names = _names(part, spellings)
-    for number, (start, end) in enumerate(_spans(part)):
+    found: list[Sentence] = []
+    names, carried = _names(part, spellings), None
+    for start, end in _spans(part):
         words = part.words[start:end]
-        quoted, is_balanced, carried = _quotations(words, carried)
+        quoted, is_balanced, left_open = _quotations(words, carried, _closers(part, start, end))
         is_unsure = _breaks_off(words) or _breaks_off(part.words[max(0, start - 2) : start])
-        is_debris = _has_label(words) or bool(_DEBRIS.search(_BRACKETED.sub("", " ".join(words))))
+        is_unsure |= bool(found) and _attributes(words, found[-1].words)
+        is_debris = _has_label(words) or bool(_DEBRIS.search(" ".join(words)))
         if isinstance(part, Document):
-            is_debris |= _is_heading(part, start, end)
-            if guesses_caption and number == 1 and _is_caption(part, names, start, end):
-                # With a new name it may be the story after all, which later sentences lean on.
-                named = {word for word, name in zip(words, names[start:end], strict=True) if name}
-                is_debris, is_unsure = is_debris or named <= set(part.words[:start]), True
             is_unsure |= _is_unsure_end(part, start) or _is_unsure_end(part, end)
-        is_quotable = is_balanced and not (is_unsure or is_debris) and _is_statement(words, quoted)
-        found.append(Sentence(start, words, names[start:end], quoted, is_debris, is_quotable))
+        carried = left_open or (carried if is_debris and QUOTES.isdisjoint(words) else None)
+        may_ask = len(found) < _QUESTIONS_WITHIN  # a teaser's, on which the news may lean
+        is_whole = is_balanced and not is_unsure and _is_statement(words, quoted, may_ask)
+        found.append(
+            Sentence(start, words, names[start:end], quoted, is_debris, is_whole and not is_debris)
+        )
     return found
 
 
@@ -78,8 +88,23 @@ def _spans(part: Tokenized) -> Iterator[tuple[int, int]]:
     for _, group in groupby(part.sentence_of):
         end = start + len(list(group))
         dateline = _DATELINE.match(" ".join(part.words[start:end])) if start < 100 else None
-        yield start + (dateline[0].count(" ") if dateline else 0), end
+        start += dateline[0].count(" ") if dateline else 0
+        seams = (i for i in range(start + _FEWEST_WORDS, end - _FEWEST_WORDS) if _runs_on(part, i))
+        yield from pairwise([start, *seams, end])
         start = end
+
+
+def _runs_on(part: Tokenized, position: int) -> bool:
+    """Whether a sentence starts here with no stop before it, as when a page loses its lines."""
+    if not isinstance(part, Document) or part.words[position].title() not in _OPENERS:
+        return False
+    before, word, after = (part.text[x.start : x.end] for x in part.tokens[position - 1 :][:3])
+    is_new_line = "\n" in part.text[part.tokens[position - 1].end : part.tokens[position].start]
+    if word not in _OPENERS or not (after.islower() or after.isdigit() or is_new_line):
+        return False
+    if word == "A" and (before.istitle() or before in _TAKES_A_LETTER):
+        return before.lower() in grammar.TIMES
+    return position - 1 in part.closers or (before.isalnum() and before not in _BEFORE_TITLES)
 
 
 def _names(part: Tokenized, spellings: Mapping[str, str]) -> list[bool]:
@@ -100,7 +125,14 @@ def _names(part: Tokenized, spellings: Mapping[str, str]) -> list[bool]:
     ]
 
 
-def _quotations(words: Sequence[str], carried: str | None) -> tuple[list[bool], bool, str | None]:
+def _closers(part: Tokenized, start: int, end: int) -> set[int]:
+    """The places of marks that can only close. The spaces of tokenized text do not tell."""
+    if not (isinstance(part, Document) and part.is_prose):
+        return set()
+    return {i - start for i in range(start, end) if i in part.closers and part.words[i] == '"'}
+
+
+def _quotations(words: Sequence[str], carried: str | None, closers: set[int]) -> tuple[list[bool], bool, str | None]:
     """Which words are quoted, whether the marks pair up, and any mark that is left open."""
     # A quotation of several paragraphs opens afresh in each.
     mark = None if words[0] in QUOTES else carried
@@ -112,7 +144,7 @@ def _quotations(words: Sequence[str], carried: str | None) -> tuple[list[bool], 
         is_odd = words[place + 1 :].count(word) % 2 == (mark is not None)
         if word == "'" and place and words[place - 1].endswith("s") and is_odd:
             continue  # a possessive
-        if mark is None and place == len(words) - 1:
+        if mark is None and (place in closers or not any(map(is_word, words[place:]))):
             is_balanced = False
             continue
         mark, quoted[-1] = None if mark else word, True
@@ -121,12 +153,12 @@ def _quotations(words: Sequence[str], carried: str | None) -> tuple[list[bool], 
     return quoted, is_balanced and mark is None, mark if goes_on else None
 
 
-def _is_statement(words: Sequence[str], quoted: Sequence[bool]) -> bool:
-    """Whether it is whole, asks nothing, and has somebody to say any quotation."""
+def _is_statement(words: Sequence[str], quoted: Sequence[bool], may_ask: bool) -> bool:
+    """Whether it is whole, and has somebody to say any quotation."""
     ending = next((word for word in reversed(words) if word not in QUOTES), "")
     spoken = [word for word, is_quoted in zip(words, quoted, strict=True) if not is_quoted]
     return (
-        ending in (".", "!")
+        (ending in (".", "!") or (may_ask and ending == "?"))
         and (is_word(words[0]) or words[0] in QUOTES or words[0] in "$£€")
         and sum(map(is_word, words)) >= _FEWEST_WORDS
         and sum(map(is_word, spoken)) >= 2
@@ -136,9 +168,17 @@ def _is_statement(words: Sequence[str], quoted: Sequence[bool]) -> bool:
 
 
 def _has_label(words: Sequence[str]) -> bool:
-    if ":" not in words[: _LONGEST_LABEL + 1]:
+    if ":" not in words[: _LONGEST_VERBLESS_LABEL + 1]:
         return False
-    return words[words.index(":") - 1] not in grammar.REPORTING
+    label = words[: words.index(":")]
+    is_label = len(label) <= _LONGEST_LABEL or not any(grammar.finite_verbs(label))
+    return is_label and grammar.REPORTING.isdisjoint(label[-1:])
+
+
+def _attributes(words: Sequence[str], before: Sequence[str]) -> bool:
+    """As in '"Hello!" Ames said at the door', where the mark does not end the sentence."""
+    is_after_cry = len(before) > 1 and before[-1] in QUOTES and before[-2] in ("!", "?")
+    return is_after_cry and not grammar.REPORTING.isdisjoint(words[:5]) and QUOTES.isdisjoint(words)
 
 
 def _breaks_off(words: Sequence[str]) -> bool:
@@ -158,30 +198,3 @@ def _is_unsure_end(part: Document, end: int) -> bool:
         and part.text[following.start].isupper()
         and grammar.is_nominal(following.word)
     )
-
-
-def _is_caption(part: Document, names: Sequence[bool], start: int, end: int) -> bool:
-    """Pages put the picture under the lead, on a short line that the story takes no notice of.
-
-    It is in the present tense, or gives in full a name that the story gives in full too.
-    """
-    words, tokens = part.words[start:end], part.tokens
-    if not 0 < start < end < len(tokens) or end - start > _LONGEST_CAPTION:
-        return False
-    gaps = (part.text[tokens[edge - 1].end : tokens[edge].start] for edge in (start, end))
-    if not all("\n" in gap for gap in gaps) or not _NOT_IN_CAPTIONS.isdisjoint(words):
-        return False
-    finite = grammar.finite_verbs(words)
-    verbs = [word for i, word in enumerate(words) if finite[i] and words[i - 1] != ","]
-    if not verbs or verbs[0] in ("is", "are", "says") or "( left )" in " ".join(words):
-        return True
-    opens_on_name = names[start] and names[start + 1]
-    return opens_on_name and list(pairwise(part.words)).count((words[0], words[1])) > 1
-
-
-def _is_heading(part: Document, start: int, end: int) -> bool:
-    """A short line whose stop the tokenizer supplied."""
-    if not 1 < end - start <= _LONGEST_HEADING:
-        return False
-    stop = part.tokens[end - 1]
-    return stop.start == stop.end and not part.words[end - 2].endswith(".")

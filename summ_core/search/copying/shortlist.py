@@ -8,7 +8,7 @@ words; here it rates whole summaries.
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import inf
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -16,28 +16,22 @@ from torch import Tensor
 
 from summ_core.search.copying.passages import Passages
 
-_FEWEST_PLANS = 8  # kept after each sentence
-# A far sentence leans on more that the summary lacks, so each token passed over costs a little.
-_SKIP_COST = 0.006
-_SMOOTHING = 30  # words; more of it favours longer summaries. Both were chosen on validation.
+_FEWEST_PLANS = 12  # kept after each sentence
+_SMOOTHING = 50  # words; more of it favours longer summaries
+_NEWS_WORTH = 0.1
+_CAPTION_COST = 0.05
+_JUMP_COST = 0.004  # a far sentence leans on more that the summary lacks
 
 
 class _Plan(NamedTuple):
+    value: float
     positions: list[int]
     words: int
+    merit: float  # what it gains or loses besides its words' importance
+    last: int  # the number of its last sentence
     held: np.ndarray  # the highest importance that it has of each distinct word
     unspent: np.ndarray  # [N] the passages that may follow
     had: np.ndarray  # [F] the referents that it has
-
-    @property
-    def value(self) -> float:
-        skipped = self.positions[-1] - len(self.positions)
-        return float(_value(self.held.sum(), self.words, skipped))
-
-
-def _value(held: Any, words: Any, skipped: Any) -> Any:
-    """Shaped like an F-measure: the words expected in a reference, over both lengths."""
-    return (held - _SKIP_COST * skipped) / (words + _SMOOTHING)
 
 
 def best_summaries(
@@ -50,7 +44,8 @@ def best_summaries(
 ) -> list[list[int]]:
     """Their words' positions, best first, by a beam search over passages."""
     rows = [row[row >= 0] for row in passages.positions]
-    lengths, lasts = np.array(list(map(len, rows))), passages.positions.max(1)
+    lengths = np.array(list(map(len, rows)))
+    merits = _NEWS_WORTH * passages.news - _CAPTION_COST * passages.doubts
     is_counted = np.array([word[0].isalnum() for word in words])
     _, kinds = np.unique(words, return_inverse=True)
     worth = np.zeros((len(rows), kinds.max() + 1))  # [N, distinct words]
@@ -59,9 +54,8 @@ def best_summaries(
     sizes = np.array([is_counted[positions].sum() for positions in rows])
 
     finished = []
-    beam = [
-        _Plan([], 0, np.zeros(worth.shape[1]), passages.opens, np.zeros_like(passages.needs[0]))
-    ]
+    nothing = np.zeros(worth.shape[1])
+    beam = [_Plan(0, [], 0, 0, 0, nothing, passages.opens, np.zeros_like(passages.needs[0]))]
     while beam:
         extended = []
         for plan in beam:
@@ -70,19 +64,24 @@ def best_summaries(
             if plan.positions and (len(plan.positions) >= min_length or not len(ready)):
                 finished.append(plan)
             held = np.maximum(plan.held, worth[ready]).sum(1)
-            skipped = lasts[ready] - len(plan.positions) - lengths[ready]
-            values = _value(held, plan.words + sizes[ready], skipped)
-            extended += [(value, plan, n) for value, n in zip(values, ready, strict=True)]
+            skipped = passages.numbers[ready] - plan.last - 1
+            merit = plan.merit + merits[ready] - _JUMP_COST * skipped
+            # Shaped like an F-measure: the words expected in a reference, over both lengths.
+            values = held / (plan.words + sizes[ready] + _SMOOTHING) + merit
+            extended += [(*x, plan) for x in zip(values, merit, ready, strict=True)]
         extended.sort(key=lambda x: -x[0])
         beam = [
             _Plan(
+                value,
                 plan.positions + rows[n].tolist(),
                 plan.words + sizes[n],
+                merit,
+                passages.numbers[n],
                 np.maximum(plan.held, worth[n]),
                 passages.follows[n] & (plan.unspent if plan.positions else True),
                 plan.had | passages.gives[n],
             )
-            for _, plan, n in extended[: max(2 * count, _FEWEST_PLANS)]
+            for value, merit, n, plan in extended[: max(2 * count, _FEWEST_PLANS)]
         ]
     finished.sort(key=lambda plan: -plan.value)
     distinct = {tuple(words[i] for i in plan.positions): plan.positions for plan in finished}
