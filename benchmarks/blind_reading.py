@@ -1,6 +1,6 @@
 """Fault counts from a blind reading of summaries.
 
-python -m benchmarks.blind_reading sheet DATA FOLDER {article,headline} [--first 400]
+python -m benchmarks.blind_reading sheet DATA FOLDER {article,headline} [--stories frank]
 python -m benchmarks.blind_reading count FOLDER
 
 `sheet` writes sheet.txt for the reader and key.json, which the reader must not see. The reader
@@ -19,6 +19,8 @@ import pandas as pd
 import summ_core
 
 STORIES = 100
+# Each with its first story that took no part in a choice.
+CORPORA = {"cnn": ("cnndm/raw_cased.jsonl.xz", 400), "frank": ("frank/test.jsonl.xz", 0)}
 FAULTS = ("false", "broken", "dangling", "missed", "debris")
 # Each reading's systems: a model and its search settings.
 READINGS: dict[str, dict[str, tuple[str, dict[str, Any]]]] = {
@@ -70,14 +72,20 @@ def main() -> None:
     sheet.add_argument("data", type=Path)
     sheet.add_argument("folder", type=Path)
     sheet.add_argument("reading", choices=READINGS)
-    sheet.add_argument("--first", type=int, default=400, help="the number of the first story")
+    sheet.add_argument("--stories", choices=CORPORA, default="cnn")
+    sheet.add_argument("--first", type=int, help="the number of the first story")
     commands.add_parser("count").add_argument("folder", type=Path)
     args = parser.parse_args()
     if args.command == "count":
         print(count_faults(args.folder).to_string())
         return
-    corpus = pd.read_json(args.data / "cnndm" / "raw_cased.jsonl.xz", lines=True)
-    write_sheet(list(corpus["article"][args.first :][:STORIES]), args.reading, args.folder)
+    file, first = CORPORA[args.stories]
+    corpus = pd.read_json(args.data / file, lines=True)
+    is_news = corpus["corpus"] == "cnndm" if "corpus" in corpus else slice(None)
+    stories = list(corpus["article"][is_news].unique())[
+        first if args.first is None else args.first :
+    ]
+    write_sheet(stories[:STORIES], args.reading, args.folder)
 
 
 if __name__ == "__main__":

@@ -85,14 +85,13 @@ def test_a_sentence_stays_whole_if_a_cut_would_change_or_break_it(sentence):
     "sentence",
     [
         '"Nobody on deck screamed for help at all."',
-        "Could a buoy have led a ship so far off course?",
         "Stranded: a lifeboat circles a ferry near Ansel.",
         "Mayor Halloran, left, greets a passenger in Ansel.",
         "Ines Varnham contributed to this report from Ansel.",
         'Okonedo said that "a buoy was dark. Nobody told us about that at all."',
     ],
 )
-def test_debris_questions_and_loose_quotations_are_left_out(sentence):
+def test_debris_and_loose_quotations_are_left_out(sentence):
     assert versions(sentence) == set()
 
 
@@ -167,7 +166,7 @@ def test_any_text_has_passages_that_keep_its_order_and_every_negation():
         "The Ansel-based company wants a million euros.",
         "Police in Ansel questioned the 32-year-old star.",
         '"A buoy was dark," Ines Varnham said.',
-        "Nobody slept much for a week.",
+        "Nobody slept much for ten nights.",
     ],
 )
 def test_a_summary_jumps_only_to_a_sentence_that_stands_alone(leaning):
@@ -192,3 +191,29 @@ def test_a_caption_under_the_lead_is_left_out():
     rest = "Divers will look for damage in a week."
     assert not can_write(f"{LEAD}\n{caption}\n{rest}", LEAD, caption)
     assert can_write(f"{LEAD} {caption} {rest}", LEAD, caption)
+
+
+def test_only_a_question_near_the_start_is_quoted():
+    question, rest = (
+        "Could a buoy have led a ship so far off course?",
+        "Divers will look for damage.",
+    )
+    assert can_write(f"{LEAD} {question} {rest}", LEAD, question)
+    assert not can_write(f"{LEAD} {rest} {question}", LEAD, rest, question)
+
+
+def test_a_summary_may_pass_over_a_teaser_to_the_main_event():
+    teaser, rest = (
+        "It was not the trip that you would hope for.",
+        "The ferry lay in the fog all night.",
+    )
+    news = "A ferry with 214 passengers ran aground in thick fog off Karsholm on Tuesday."
+    rows, found = passages(f"{teaser} {news} {rest}")
+    assert found.opens[rows.index(tokens(news))]
+    assert rows[found.news.argmax()].startswith("a ferry with")
+
+
+def test_the_main_event_brings_the_fragment_that_it_leans_on():
+    teaser = "We all need a way to get home. A ferry."
+    news = "It ran aground off Karsholm on Tuesday, and has left the mainland without a ferry to Karsholm."
+    assert tokens(news) in passages(f"{teaser} {news}")[0]

@@ -11,7 +11,7 @@ from summ_core.search.copying.sentences import Sentence
 from summ_core.text.document import Document
 from summ_core.text.english import word_set
 
-_LEAST_SURE, _LEAST_DOUBTFUL = 0.3, -1.0  # log-odds
+_LEAST_SURE, _LEAST_DOUBTFUL = 0.3, -0.3  # log-odds
 _LEAD_SENTENCES = 3
 _SHORT, _LONG = 23, 28  # tokens
 _NAME_WITHIN = 9

@@ -72,7 +72,13 @@ class Passages:
 
 def passages_of(part: Tokenized, spellings: Mapping[str, str]) -> Passages:
     sentences = without_captions(read_sentences(part, spellings), part)
-    versions = _from_early_start(sentences) or [
+    chances, versions = main_event_chances(sentences), _from_early_start(sentences)
+    if versions and (main := int(chances.argmax())) not in {x.sentence for x in versions}:
+        # It leans on a question or a fragment, which is a lesser fault than to miss it.
+        before = [replace(x, is_quotable=not x.is_debris) for x in sentences[:main]]
+        relaxed = _from_early_start([*before, *sentences[main:]])
+        versions = relaxed if main in {x.sentence for x in relaxed} else versions
+    versions = versions or [
         # A list, a dialogue or a fragment has no sentence that passes, and is quoted as it is.
         _Version(number, list(range(x.start, x.start + len(x.words))), set())
         for number, x in enumerate(sentences)
@@ -87,9 +93,10 @@ def passages_of(part: Tokenized, spellings: Mapping[str, str]) -> Passages:
     for column, antecedents in enumerate(needs):
         meets[list(antecedents), column] = 1
     numbers = [version.sentence for version in versions]
-    news = main_event_chances(sentences)[numbers]
+    news = chances[numbers]
     # A later sentence may open the summary if the first is only there to draw a reader in.
-    opens = np.array([x.sentence <= numbers[news.argmax()] and not x.needs for x in versions])
+    openers = {n for n in numbers if n <= numbers[news.argmax()] and sentences[n].is_quotable}
+    opens = np.array([x.sentence in {numbers[0], *openers} and not x.needs for x in versions])
     return Passages(
         positions,
         np.array([[need in version.needs for need in needs] for version in versions], bool),
@@ -107,7 +114,11 @@ def _from_early_start(sentences: Sequence[Sentence]) -> list[_Version]:
     for start in range(len(sentences)):
         if start == 0 or sentences[start].is_quotable:
             found = _reachable(sentences, start)
-            if found and sum(not x.is_debris for x in sentences[start : found[0].sentence]) < _LATEST_START:
+            if (
+                found
+                and sum(not x.is_debris for x in sentences[start : found[0].sentence])
+                < _LATEST_START
+            ):
                 return found
     return []
 

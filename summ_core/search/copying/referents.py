@@ -169,14 +169,14 @@ class _Reader:
     def _definite(self, sentence: Sentence, place: int) -> list[tuple[int, ...]]:
         words, end = sentence.words, place + 1
         while end < len(words) and (
-            grammar.is_nominal(words[end]) or words[end] in _INSIDE_PHRASES
+            grammar.is_nominal(words[end]) or words[end] in _INSIDE_PHRASES or words[end - 1] == "-"
         ):
             end += 1
         phrase = words[place + 1 : end]
-        if not phrase or (end < len(words) and words[end] in _COMPLETED_BY):
-            return []
         if "old" in phrase and "year" in phrase and not sentence.names[end - 1]:
             return self._last_person()
+        if not phrase or (end < len(words) and words[end] in _COMPLETED_BY):
+            return []
         common = [
             x for x, name in zip(phrase, sentence.names[place + 1 :], strict=False) if not name
         ]

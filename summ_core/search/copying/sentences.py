@@ -132,7 +132,9 @@ def _closers(part: Tokenized, start: int, end: int) -> set[int]:
     return {i - start for i in range(start, end) if i in part.closers and part.words[i] == '"'}
 
 
-def _quotations(words: Sequence[str], carried: str | None, closers: set[int]) -> tuple[list[bool], bool, str | None]:
+def _quotations(
+    words: Sequence[str], carried: str | None, closers: set[int]
+) -> tuple[list[bool], bool, str | None]:
     """Which words are quoted, whether the marks pair up, and any mark that is left open."""
     # A quotation of several paragraphs opens afresh in each.
     mark = None if words[0] in QUOTES else carried

@@ -19,7 +19,7 @@ from summ_core.search.copying.passages import Passages
 _FEWEST_PLANS = 12  # kept after each sentence
 _SMOOTHING = 50  # words; more of it favours longer summaries
 _NEWS_WORTH = 0.1
-_CAPTION_COST = 0.05
+_CAPTION_COST = 0.1
 _JUMP_COST = 0.004  # a far sentence leans on more that the summary lacks
 
 
