@@ -80,7 +80,7 @@ def measured_effects() -> dict[str, Table]:
             more = {
                 "study": study.key,
                 "test": title,
-                "may_be_seeds": abs(effect["mean"]) < 2 * deviation,
+                "may_be_seeds": not effect["covers_seeds"] and abs(effect["mean"]) < 2 * deviation,
                 "rows": (rows[effect["baseline"]], rows[effect["model"]]),
             }
             found.setdefault(effect["method"], []).append(effect | more)

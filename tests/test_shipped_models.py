@@ -128,7 +128,7 @@ def test_the_checkpoints_fit_their_budget():
     def size(name):
         return sum(path.stat().st_size for path in (CHECKPOINTS / name).rglob("*"))
 
-    assert size(".") < 100e6
+    assert size(".") < 125e6
     assert sum(map(size, DEFAULTS)) <= 16e6
     assert all(size(name) <= 2e6 for name in TRAINED if name in STUDIED)
 

@@ -8,6 +8,7 @@ from app import workspace
 from app.columns import Column
 from app.components.messages import literal, reporting_errors
 from app.examples import EXAMPLES
+from app.lacking_systems import LACKING
 from app.models import METHODS, catalogue, get_model, sentence_case
 from app.studies import measured_effects
 from app.symbols import SYMBOLS
@@ -33,7 +34,8 @@ def show() -> None:
     st.title("Methods")
     st.caption(
         "The course's reference part: what each idea is for, and what it did in our small runs. "
-        "The intervals cover the choice of test examples, not of training seeds. "
+        "The intervals cover the choice of test examples, and of training seeds where a study has "
+        "several. "
         "A grey figure may be chance."
     )
     with st.container(horizontal=True):
@@ -50,6 +52,10 @@ def show() -> None:
             for place, method in zip(st.columns(2), groups[name][start:], strict=False):
                 with place.container(border=True, height="stretch"):
                     _show_method(method)
+    if not group:
+        st.subheader("Not here", anchor=False)
+        st.caption("The other systems of the survey's Tables 1 and 2.")
+        st.markdown("\n".join(f"- **{name}.** {why}" for name, why in LACKING.items()))
 
 
 def _show_method(method: MethodInfo) -> None:

@@ -21,10 +21,21 @@ def interval(values: Sequence[float]) -> tuple[float, float]:
     return float(low), float(high)
 
 
-def paired_difference(values: Sequence[float], baseline: Sequence[float]) -> Difference:
-    """`values` less `baseline`, which are scores of the same examples."""
+def paired_difference(
+    values: Sequence[float], baseline: Sequence[float], error: float = 0, freedom: int = 1
+) -> Difference:
+    """`values` less `baseline`, which are scores of the same examples.
+
+    `error` is any further standard error, such as the seeds', with its degrees of `freedom`.
+    """
     gains = np.subtract(values, baseline)
-    means = _resampled_means(gains)
+    shares = (np.arange(_RESAMPLES) + 0.5) / _RESAMPLES
+    noise = (
+        np.quantile(np.random.default_rng(1).standard_t(freedom, 100 * _RESAMPLES), shares)
+        if error
+        else 0
+    )
+    means = _resampled_means(gains) + error * noise
     as_far = np.sum(np.abs(means - gains.mean()) >= abs(gains.mean()))
     low, high = np.percentile(means, [2.5, 97.5])
     return Difference(*map(float, (gains.mean(), low, high, (as_far + 1) / (_RESAMPLES + 1))))

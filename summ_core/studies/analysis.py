@@ -3,8 +3,9 @@
 import os
 from collections.abc import Iterator
 from itertools import permutations
+from math import sqrt
 from pathlib import Path
-from statistics import fmean, median, stdev
+from statistics import fmean, median, stdev, variance
 from typing import Any
 
 from summ_core.errors import SummscopeError
@@ -57,19 +58,24 @@ class Results:
         return table
 
     def effects(self, test: str, measure: str = "rouge1") -> Table:
-        """For each two models that differ in one part, a paired test on their seeds' mean."""
+        """For each two models that differ in one part, a paired test on their seeds' mean.
+
+        Its interval `covers_seeds` too, if both were trained here and the study has several.
+        """
         from summ_core.metrics.bootstrap import paired_difference
 
         table, titles = [], {method.name: method.title for method in list_methods()}
         for part, model, baseline in self._pairs(test, measure):
-            ours = paired_difference(
-                *(self._mean_scores(m, test, measure) for m in (model, baseline))
-            )
+            scores, others = (self._mean_scores(m, test, measure) for m in (model, baseline))
+            noise = self._seed_error(model, baseline, test, measure)
+            ours = paired_difference(scores, others, *noise or ())
             with_it, without = (self._published(m, test, measure) for m in (model, baseline))
             published = None if with_it is None or without is None else with_it - without
             pair = {"part": titles.get(part, part), "method": part if part in titles else None}
             pair |= {"model": model, "baseline": baseline}
-            table.append(pair | ours._asdict() | {"published": published})
+            table.append(
+                pair | ours._asdict() | {"published": published, "covers_seeds": bool(noise)}
+            )
         return sorted(table, key=lambda effect: effect["part"])
 
     def by_length(self, test: str, measure: str = "rouge2") -> Table:
@@ -160,6 +166,24 @@ class Results:
         runs = self._scored(test, measure)[model]
         by_seed = (run.scores[test].by_example[measure] for run in runs)
         return list(map(fmean, zip(*by_seed, strict=True)))
+
+    def _seed_error(
+        self, model: str, baseline: str, test: str, measure: str
+    ) -> tuple[float, int] | None:
+        """Of their difference, and its degrees of freedom. A lone seed is like the study's."""
+        means = {
+            name: [fmean(run.scores[test].by_example[measure]) for run in runs]
+            for name, runs in self._scored(test, measure).items()
+            if runs[0].seed is not None
+        }
+        if not {model, baseline} <= means.keys():
+            return None
+        pair = [means[model], means[baseline]]
+        pooled = [x for x in (pair if all(x[1:] for x in pair) else means.values()) if x[1:]]
+        if not (freedom := sum(len(x) - 1 for x in pooled)):
+            return None
+        spread = sum((len(x) - 1) * variance(x) for x in pooled) / freedom
+        return sqrt(spread * sum(1 / len(x) for x in pair)), freedom
 
     def _published(self, model: str, test: str, measure: str) -> float | None:
         figures = (p for p in self._study.published if (p.system, p.test) == (model, test))

@@ -23,11 +23,30 @@ def expected():
     return summ_core.load("article").summarize(PASTED).text
 
 
-def test_the_procfile_serves_on_its_port(page, expected):
-    command = (ROOT / "Procfile").read_text().removeprefix("web:").replace("0.0.0.0", "127.0.0.1")
+COMMANDS = {
+    "Procfile": (ROOT / "Procfile").read_text().removeprefix("web:").strip(),
+    "Community Cloud": "streamlit run app/main.py --server.address 0.0.0.0 --server.port $PORT",
+}
+
+
+def test_every_host_gets_the_same_command_python_and_settings():
+    docker, version = ((ROOT / name).read_text() for name in ("Dockerfile", ".python-version"))
+    assert f'"exec {COMMANDS["Procfile"]}"' in docker
+    assert f"FROM python:{version.strip()}-" in docker
+    assert (ROOT / ".streamlit/config.toml").samefile(ROOT / "app/.streamlit/config.toml")
+
+
+@pytest.mark.parametrize(
+    "host", ["Procfile", pytest.param("Community Cloud", marks=pytest.mark.slow)]
+)
+def test_a_host_s_command_serves_the_public_on_its_port(host, page, expected):
+    command = COMMANDS[host].replace("0.0.0.0", "127.0.0.1")
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
     with serving(command, PATH=path) as address:
         paste_and_read(page, address, expected)
+        page.get_by_role("button", name="More models").click()
+        page.get_by_text("by its parts").wait_for()
+        assert not page.get_by_text("Hugging Face name").count()
 
 
 @pytest.mark.slow

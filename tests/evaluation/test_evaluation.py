@@ -65,6 +65,11 @@ def test_a_paired_test_sees_a_small_steady_gain_and_not_noise():
     assert paired_difference(base, base) == (0, 0, 0, 1)
 
 
+def test_the_seeds_error_widens_an_interval_by_student_s_t():
+    found = paired_difference([3, 4], [1, 2], error=0.5, freedom=4)
+    assert (found.low, found.high) == pytest.approx((2 - 2.776 / 2, 2 + 2.776 / 2), abs=0.04)
+
+
 def test_a_text_has_one_key_in_every_form():
     forms = [
         "(CNN) A 35-year-old didn’t pay £5.",

@@ -215,5 +215,5 @@ def test_a_summary_may_pass_over_a_teaser_to_the_main_event():
 
 def test_the_main_event_brings_the_fragment_that_it_leans_on():
     teaser = "We all need a way to get home. A ferry."
-    news = "It ran aground off Karsholm on Tuesday, and has left the mainland without a ferry to Karsholm."
+    news = "It ran aground off Karsholm on Tuesday, and has left us with no ferry to Karsholm."
     assert tokens(news) in passages(f"{teaser} {news}")[0]

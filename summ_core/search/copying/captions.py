@@ -13,6 +13,7 @@ from summ_core.text.english import word_set
 
 _LEAST_SURE, _LEAST_DOUBTFUL = 0.3, -0.3  # log-odds
 _LEAD_SENTENCES = 3
+_NO_NAME = ("", "")
 _SHORT, _LONG = 23, 28  # tokens
 _NAME_WITHIN = 9
 _SCENE_VERBS = word_set(
@@ -21,7 +22,8 @@ _SCENE_VERBS = word_set(
     slides stares keeps fights trains sits kisses meets vies listens congratulates fires dives bends
     hugs wears gestures attempts kicks checks smiles prepares enjoys chats strikes plays controls
     receives chases embraces argues warms hits wipes attends waves greets carries lifts jumps falls
-    applauds addresses performs lies celebrate pose arrive gather shake stand react attempt walk inspect"""
+    applauds addresses performs lies celebrate pose arrive gather shake stand react attempt walk
+    inspect"""
 )
 _PICTURES = word_set("photo photograph picture image illustration")
 _RUNNING_ON = word_set("he she they it his her their i we but and")
@@ -44,7 +46,7 @@ def without_captions(sentences: Sequence[Sentence], part: Tokenized) -> list[Sen
 
 
 def _by_wording(sentence: Sentence) -> float:
-    """This and `_by_place` are a logistic model, set on 320 stories with model-labelled captions."""
+    """With `_by_place`, a logistic model, set on 320 stories with model-labelled captions."""
     words = sentence.words
     verbs = (x for i, x in enumerate(words) if sentence.finite[i] or x in _SCENE_VERBS)
     verb = next(verbs, "")
@@ -92,7 +94,7 @@ def _by_place(
     )
 
 
-def _full_name(sentence: Sentence, others: Sequence[Sentence]) -> tuple[str, str] | None:
+def _full_name(sentence: Sentence, others: Sequence[Sentence]) -> tuple[str, str]:
     """Its subject's, if the story also calls that person by the surname alone."""
     words, names = sentence.words, sentence.names
     for place in range(1, min(len(words), _NAME_WITHIN)):
@@ -101,8 +103,8 @@ def _full_name(sentence: Sentence, others: Sequence[Sentence]) -> tuple[str, str
         if names[place - 1] and names[place] and not any(names[place + 1 : place + 2]):
             first, last = words[place - 1 : place + 1]
             pairs = (pair for x in others for pair in pairwise(["", *x.words]))
-            return (first, last) if any(a != first and b == last for a, b in pairs) else None
-    return None
+            return (first, last) if any(a != first and b == last for a, b in pairs) else _NO_NAME
+    return _NO_NAME
 
 
 def _repeated(sentence: Sentence, others: Sequence[Sentence]) -> float:

@@ -82,7 +82,7 @@ def is_nominal(word: str) -> bool:
 
 def finite_verbs(words: Sequence[str]) -> list[bool]:
     """True on the first word of each verb group that has a tense."""
-    found, before = [], ""
+    found, before = list[bool](), ""
     for word, after in zip(words, [*words[1:], ""], strict=True):
         is_finite = is_verb(word) and before not in _BEFORE_NO_FINITE and before not in AUXILIARIES
         if word == "may" and not after.isalpha():
