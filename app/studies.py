@@ -62,7 +62,7 @@ def seed_deviation(key: str, test: str, measure: str) -> tuple[float, str] | Non
     flags = own.results.flags(test)
     alike = [(x, t) for x in lenders for t in x.results.tests if x.results.flags(t) == flags]
     for study, name in [(own, test), *alike]:
-        by_seed = {row["model"]: row[f"{measure}_seeds"] for row in study.results.rows(name)}
+        by_seed = {row["model"]: row.get(f"{measure}_seeds") for row in study.results.rows(name)}
         if deviations := [(seeds[1], model) for model, seeds in by_seed.items() if seeds]:
             return max(deviations)
     return None

@@ -13,10 +13,10 @@ from app.figures.style import BLUE, GREY, LINES, ORANGE, colour, finished, plain
 Table = Sequence[Mapping[str, Any]]
 
 
-def effects_chart(effects: Table, measure: str) -> go.Figure:
+def effects_chart(effects: Table, measure: str, labels: Sequence[str] = ()) -> go.Figure:
     """Our difference with its 95% interval, beside the published one."""
     table = pd.DataFrame(effects)
-    labels = [plain(f"{e['part']}: {e['model']} − {e['baseline']}") for e in effects]
+    labels = labels or [plain(f"{e['part']}: {e['model']} − {e['baseline']}") for e in effects]
     errors = {"array": table["high"] - table["mean"], "arrayminus": table["mean"] - table["low"]}
     figure = go.Figure()
     figure.add_scatter(

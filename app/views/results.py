@@ -15,7 +15,11 @@ from app.components.results_table import (
     show_table,
 )
 from app.figures.study_charts import effects_chart, line_chart, speed_chart
+from app.findings import FINDINGS
 from app.studies import DATA_FOLDER, Study, effects_of, extremes_of, seed_deviation, studies
+
+_LIKELIHOOD = {"likelihood": "Log-likelihood"}
+_FINDINGS_RANGE = (-4, 11)  # one scale, so that the charts compare
 
 
 def show() -> None:
@@ -24,6 +28,12 @@ def show() -> None:
         st.info("There are no results here yet. `summscope study` makes them.")
         return
     work = workspace.current()
+    # A link or a button that names a study leads to its table.
+    is_open = st.session_state.setdefault("opens-on-findings", not work.study)
+    findings = st.expander("What we learned", is_open, key="findings", on_change="rerun")
+    if findings.open:
+        with findings:
+            _show_findings()
     if work.study and work.study not in known:
         show_warning(f"There is no study named {work.study!r} here.")
     work.study = work.study if work.study in known else next(iter(known))
@@ -43,6 +53,16 @@ def show() -> None:
         with st.expander("All published figures. They come from other data and far more training."):
             table = pd.DataFrame(published).replace({"test": tests})
             st.dataframe(table.rename(columns=MEASURES), hide_index=True, placeholder="")
+
+
+def _show_findings() -> None:
+    places = [place for _ in range(0, len(FINDINGS), 2) for place in st.columns(2, gap="large")]
+    for place, (text, lines) in zip(places, FINDINGS.items(), strict=False):
+        with place:
+            st.markdown(text)
+            figure = effects_chart([x.effect for x in lines], "ROUGE-1", [x.label for x in lines])
+            figure.update_layout(height=210, margin_t=0).update_xaxes(range=_FINDINGS_RANGE)
+            st.plotly_chart(figure, config={"displayModeBar": False})
 
 
 def _show_table(study: Study, test: str) -> None:
@@ -81,25 +101,26 @@ def _show_charts(study: Study, test: str) -> None:
         "By length": len(study.results.by_length(test)) > 2 * len(study.results.rows(test)),
     }
     offered = [name for name, has_data in views.items() if has_data]
+    has_likelihood = bool(effects_of(study.key, test, "likelihood"))
     with st.container(horizontal=True):
         view = st.segmented_control("View", offered, default=offered[0], required=True)
+        measures = MEASURES | (_LIKELIHOOD if has_likelihood and view == "Effects" else {})
         measure = st.segmented_control(
             "Measure",
-            list(MEASURES),
+            list(measures),
             default="rouge2" if view == "By length" else "rouge1",
             required=True,
-            format_func=MEASURES.__getitem__,
+            format_func=measures.__getitem__,
             disabled=view == "Rewards",
         )
-    title = MEASURES[measure]
+    title = measures[measure]
     if view == "Wins and losses":
         return _show_extremes(study, test, measure)
     if view == "Effects":
         st.caption(
-            "Each line is two models that differ in one part. The interval covers the choice of "
-            "test examples, not of training seeds. An effect is a mean over all seeds, while the "
-            "table shows the one seed whose weights were kept, so the two can differ, even in "
-            f"sign. {_seed_noise(study, test, measure)}"
+            "Each line is two models that differ in one part. An effect is a mean over all seeds, "
+            "while the table shows the one seed whose weights were kept, so the two can differ, "
+            f"even in sign. {_seed_noise(study, test, measure)}"
         )
         figure = effects_chart(effects_of(study.key, test, measure), title)
     elif view == "By length":
@@ -130,12 +151,11 @@ def _show_charts(study: Study, test: str) -> None:
 def _seed_noise(study: Study, test: str, measure: str) -> str:
     found = seed_deviation(study.key, test, measure)
     if not found:
-        return "No row here has a second seed to measure those by."
-    deviation, model = found
-    return (
-        f"**Seeds alone give {literal(model)} a standard deviation of {deviation:.2f}**, so an "
-        "effect of up to twice that may be chance."
-    )
+        return "No row here has a second seed, so an interval covers only the choice of examples."
+    spread = f"**Seeds alone give {literal(found[1])} a standard deviation of {found[0]:.2f}**"
+    if any(effect["covers_seeds"] for effect in effects_of(study.key, test, measure)):
+        return f"{spread}. The intervals cover the seeds as well as the examples."
+    return f"{spread}. The intervals leave that out, so an effect of twice that may be chance."
 
 
 def _show_extremes(study: Study, test: str, measure: str) -> None:

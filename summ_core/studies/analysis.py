@@ -50,9 +50,9 @@ class Results:
             row |= kept.means | {"seconds_per_text": kept.seconds_per_text, "seeds": len(runs)}
             row["metrics"] = [name for name in kept.by_example if name not in ROUGES]
             row |= {f"{name}_interval": ends for name, ends in kept.intervals.items()}
-            for name in ROUGES:
-                by_seed = [run.scores[test].means[name] for run in runs]
-                row[f"{name}_seeds"] = (fmean(by_seed), stdev(by_seed)) if runs[1:] else None
+            for name in [*ROUGES, *[LIKELIHOOD] * (LIKELIHOOD in kept.means)]:
+                by_seed = [x.scores[test].means[name] for x in self._scored(test, name)[model]]
+                row[f"{name}_seeds"] = (fmean(by_seed), stdev(by_seed)) if by_seed[1:] else None
                 row[f"{name}_published"] = self._published(model, test, name)
             table.append(row)
         return table

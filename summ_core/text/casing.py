@@ -15,10 +15,12 @@ class Casing:
     def __init__(self, document: Document, usual: Mapping[str, str]) -> None:
         self.document = document
         self.usual = usual
-        self.inner: dict[str, str] = {}  # the article's own mid-sentence spellings
-        for position, token in enumerate(document.tokens):
-            if not self._opens_clause(position):
-                self.inner.setdefault(token.word, surface(document.text, token))
+
+    def inner(self, word: str) -> str:
+        """The article's own first spelling of it inside a sentence, if it has one."""
+        places = (i for i, other in enumerate(self.document.words) if other == word)
+        tokens = (self.document.tokens[i] for i in places if not self._opens_clause(i))
+        return next((surface(self.document.text, token) for token in tokens), "")
 
     def of_copied(self, position: int, in_run: bool) -> str:
         """`in_run`: the summary also has the token before it, so its capital is still due."""
@@ -28,7 +30,7 @@ class Casing:
             return written
         if self._opens_name(position) or token.word == "i":
             return written
-        known = self.inner.get(token.word) or self.usual.get(token.word) or written
+        known = self.inner(token.word) or self.usual.get(token.word) or written
         return known if known.islower() else written
 
     def of_generated(self, word: str) -> str:
@@ -39,8 +41,8 @@ class Casing:
         if word == "i" or (word.count(".") > 1 and word not in ("a.m.", "p.m.", "...")):
             return word.upper()
         is_name = len(word) >= _SHARED_STEM and any(
-            form.istitle() and other.startswith(word[:_SHARED_STEM])
-            for other, form in self.inner.items()
+            other.startswith(word[:_SHARED_STEM]) and self.inner(other).istitle()
+            for other in self.document.words
         )
         return word.capitalize() if is_name else word
 

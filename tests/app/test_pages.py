@@ -12,6 +12,7 @@ from streamlit.testing.v1 import AppTest
 
 import summ_core
 from app.columns import DECODERS, Column, read_columns
+from app.findings import FINDINGS
 from app.studies import studies
 from summ_core.engine.engine import Engine
 from summ_core.locations import CHECKPOINTS
@@ -294,3 +295,10 @@ def test_an_example_s_results_are_shared_and_a_visitor_s_own_are_not(monkeypatch
     assert not searches
     second.text_area(key="text-article").set_value("Fog closed the port on Monday.").run()
     assert searches
+
+
+def test_results_open_on_findings_that_the_stored_scores_bear_out():
+    assert len(open_page("results").get("plotly_chart")) == len(FINDINGS) + 1
+    assert len(open_page("results", study="seass").get("plotly_chart")) == 1
+    for line in (line for lines in FINDINGS.values() for line in lines):
+        assert (line.effect["low"] > 0, line.effect["high"] > 0) == (line.is_gain, True), line

@@ -92,7 +92,7 @@ def test_ras_elman():
     for word in case.fed:
         attention.append(softmax(keys @ h))
         context = attention[-1] @ case.words
-        h = sigmoid(case.linear("cell", word, h, context))
+        h = np.tanh(case.linear("cell", word, h, context))
         readouts.append(case.linear("readout", h, context))
     case.expect(readouts, attention)
 

@@ -37,6 +37,10 @@ class LuongNmt(Network):
         self.decoder = layers.stack(nn.LSTMCell(n, size) for n in [2 * width, *upper])
         self.key = nn.Linear(size, size, bias=False)
         self.readout = nn.Linear(2 * size, width, bias=False)
+        # torch's smaller default lets a word fade on its way through the stack.
+        for name, matrix in self.named_parameters():
+            if matrix.dim() == 2 and matrix is not self.embedding.weight:
+                nn.init.normal_(matrix, std=(2 if "_ih" in name else 1) / matrix.shape[1] ** 0.5)
 
     def read(self, source: Source, words: Tensor, padding: Tensor) -> Vectors:
         states, finals = mirrored(words, source.mask), list[Tensor]()

@@ -18,7 +18,7 @@ mechanism = add_mechanism(
     paper="Chopra et al. 2016; survey §1.1",
     problem="ABS forgets all but its last few words, and ignores where a word stands. A plain RNN "
     "decodes instead, and a convolution over words and their places steers its attention.",
-    equation=r"s_t = \sigma(W_1 E_{y_{t-1}} + W_2 s_{t-1} + W_3 z_t), \quad z_t = \sum_j "
+    equation=r"s_t = \tanh(W_1 E_{y_{t-1}} + W_2 s_{t-1} + W_3 z_t), \quad z_t = \sum_j "
     r"\operatorname{softmax}_j(h_j^\top s_{t-1}) \, E_j",
     baseline="s2s-att-small",
     switch={"architecture": "ras-elman"},
@@ -46,7 +46,7 @@ class RasElman(Network):
         def advance(word: Tensor, hidden: Tensor) -> tuple[Vectors, Vectors]:
             attention = layers.attend(hidden, keys, memory.padding)
             context = attention @ values
-            hidden = self.cell(torch.cat([word, hidden, context], -1)).sigmoid()
+            hidden = self.cell(torch.cat([word, hidden, context], -1)).tanh()
             return (hidden,), (torch.cat([hidden, context], -1), attention)
 
         features, attention = past.recur(advance, words, (torch.zeros_like(keys[:, 0]),))

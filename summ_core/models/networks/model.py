@@ -57,12 +57,14 @@ class Network(Trainable):
     """Its source, its summary and its output layer share one table of embeddings."""
 
     signals: Sequence[Signal] = ()
+    # At the start. With smaller ones, a network takes much longer to learn to attend.
+    embedding_std: float | None = 0.4
 
     def __init__(self, config: NetworkConfig, vocabulary: Vocabulary, state_size: int) -> None:
         super().__init__()
         width, self.output_size = config.embedding_size, vocabulary.output_size
         self.embedding = nn.Embedding(len(vocabulary.words), width)
-        nn.init.normal_(self.embedding.weight, std=width**-0.5)
+        nn.init.normal_(self.embedding.weight, std=self.embedding_std or width**-0.5)
         self.drop = nn.Dropout(config.dropout)
         self.head = Head[Memory](self.output_size)
         if config.pointer:
@@ -155,6 +157,7 @@ class Layered(Network):
     """It attends to the source in every layer. Its `attention` is the mean of them all."""
 
     heads: tuple[int, int]
+    embedding_std = None  # their papers give embeddings a length of about 1
 
     def attention_by_head(self, memory: Memory, actions: Tensor) -> Tensor:
         attention = self.decode(memory, *self.forcing(memory, actions)).attention
