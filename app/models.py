@@ -86,7 +86,8 @@ def model_label(name: str) -> str:
         return info.title
     names = ["no attention"] * (info.parts.get("attention") == "none")
     parts = ", ".join([*names, *map(short_title, info.mechanisms[1:])]) or "attention alone"
-    return f"{name} for {info.task}s ({parts})"
+    is_in_name = parts.replace(" ", "-") == name
+    return f"{name} for {info.task}s" + f" ({parts})" * (not is_in_name)
 
 
 def title_of(name: str) -> str:

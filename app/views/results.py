@@ -19,7 +19,7 @@ from app.findings import FINDINGS
 from app.studies import DATA_FOLDER, Study, effects_of, extremes_of, seed_deviation, studies
 
 _LIKELIHOOD = {"likelihood": "Log-likelihood"}
-_FINDINGS_RANGE = (-4, 11)  # one scale, so that the charts compare
+_FINDINGS_RANGE = (-6, 13)  # one scale, so that the charts compare
 
 
 def show() -> None:
@@ -29,7 +29,7 @@ def show() -> None:
         return
     work = workspace.current()
     # A link or a button that names a study leads to its table.
-    is_open = st.session_state.setdefault("opens-on-findings", not work.study)
+    is_open = not work.study or st.session_state.get("findings", False)
     findings = st.expander("What we learned", is_open, key="findings", on_change="rerun")
     if findings.open:
         with findings:

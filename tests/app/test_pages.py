@@ -136,11 +136,13 @@ def survey_models(monkeypatch):
 def test_each_of_the_survey_s_models_shows_its_own_view(name, survey_models):
     model = f"tiny-{name}"
     inspect = open_page("inspect", model=model, min_length=4, max_length=8)
-    assert inspect.session_state.chart != "Beam tree"
+    has_own_signal = name not in ("feats2s", "multi-task", "length-control")
+    assert (inspect.session_state.chart != "Beam tree") == has_own_signal
     for page in (inspect, open_page("compare", column=[model, "lead-3"])):
         assert not page.exception
         assert not page.error
-        assert page.get("plotly_chart") or "In the summary" in page.table[0].value
+        is_drawn = page.get("plotly_chart") or "In the summary" in page.table[0].value
+        assert is_drawn or not has_own_signal
 
 
 @pytest.mark.parametrize("name", DECODERS)

@@ -38,3 +38,10 @@ def _wait_for(port, server, seconds=600):
         except OSError:
             time.sleep(0.2)
     raise TimeoutError(f"nothing listened on port {port}")
+
+
+def peak_megabytes(pid_file):
+    status = Path(f"/proc/{int(pid_file.read_text())}/status").read_text()
+    megabytes = int(status.split("VmHWM:")[1].split()[0]) / 1024
+    print(f"peak resident memory: {megabytes:.0f} MB")
+    return megabytes

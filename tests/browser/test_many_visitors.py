@@ -1,7 +1,6 @@
 import shlex
 import shutil
 import sys
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
@@ -9,13 +8,20 @@ from playwright.sync_api import expect
 import summ_core
 from summ_core.locations import CHECKPOINTS
 from tests.browser.actions import PASTED
-from tests.browser.serving import serving
+from tests.browser.serving import peak_megabytes, serving
 
 TOWNS = "Ashby Brindle Corfe Dunmow Elstow Fenny Girton Hexley".split()
 
 
+@pytest.fixture
+def address(tmp_path):
+    app = f"{shlex.quote(sys.executable)} -m summ_core app --port $PORT"
+    with serving(f"echo $$ > {tmp_path}/pid; exec {app}") as address:
+        yield address
+
+
 @pytest.mark.slow
-def test_eight_visitors_at_once_each_get_their_own_summary(browser, address):
+def test_eight_visitors_at_once_each_get_their_own_summary(browser, address, tmp_path):
     texts = [
         f"{town} firefighters rescued {n + 2} people from a flood. {PASTED}"
         for n, town in enumerate(TOWNS)
@@ -37,6 +43,11 @@ def test_eight_visitors_at_once_each_get_their_own_summary(browser, address):
         for page, text, summary in zip(pages, texts, expected, strict=True):
             expect(page.locator(".article")).to_have_text(text)
             expect(page.locator(".summary")).to_have_text(summary)
+        for page in pages:
+            page.get_by_role("link", name="Inspect").click()
+        for page, summary in zip(pages, expected, strict=True):
+            expect(page.locator(".viewer:has(.panels) .summary")).to_have_text(summary)
+        assert sys.platform != "linux" or peak_megabytes(tmp_path / "pid") < 800
     finally:
         for page in pages:
             page.context.close()
@@ -54,7 +65,4 @@ def test_the_app_with_four_models_open_stays_under_800_mb(page, tmp_path):
         expect(page.locator(".attention-panel")).to_have_count(4)
         page.get_by_role("link", name="Inspect").click()
         expect(page.locator(".js-plotly-plot")).to_be_visible()
-        status = Path(f"/proc/{int((tmp_path / 'pid').read_text())}/status").read_text()
-    megabytes = int(status.split("VmHWM:")[1].split()[0]) / 1024
-    print(f"peak resident memory: {megabytes:.0f} MB")
-    assert megabytes < 800
+        assert peak_megabytes(tmp_path / "pid") < 800

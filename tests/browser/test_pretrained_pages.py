@@ -9,10 +9,10 @@ from playwright.sync_api import expect
 
 import summ_core
 from app.examples import EXAMPLES
-from tests.browser.actions import settle, shown_values
-from tests.browser.serving import serving
+from tests.browser.actions import paste, settle, shown_values
+from tests.browser.serving import peak_megabytes, serving
 from tests.pretrained import tiny
-from tests.pretrained.test_real_models import FLAN, downloaded
+from tests.pretrained.test_real_models import CHAT, FLAN, downloaded
 
 FERRY = EXAMPLES["ferry"].text
 
@@ -45,3 +45,25 @@ def test_article_is_compared_with_a_transformer_and_a_head_is_picked(page, name)
         page.get_by_role("button", name="More models").click()
         expect(page.get_by_text("by its parts")).to_be_visible()
         expect(page.get_by_text("Hugging Face name")).to_have_count(0)  # the app is public
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+def test_inspect_with_the_chat_model_shows_progress_and_stays_under_3_gb(page, tmp_path):
+    downloaded(CHAT)
+    page.set_default_timeout(400_000)
+    app = f"{shlex.quote(sys.executable)} -m summ_core app --port $PORT"
+    with serving(f"echo $$ > {tmp_path}/pid; exec {app}") as address:
+        page.goto(f"{address}/?model=lead-3")
+        text = " ".join(EXAMPLES["flood"].text.split()[:500])
+        paste(page, text)
+        expect(page.locator(".article")).to_have_text(text)
+        page.goto(f"{address}/inspect?example=own&model={CHAT}")
+        page.get_by_test_id("stProgress").wait_for()
+        page.get_by_text("Attention by layer and head").click()
+        page.locator(".copier").first.click()
+        page.get_by_text("Most at any one step").get_by_text("Layer").wait_for()
+        page.locator(".summary .word").last.click()
+        page.locator(".alternatives button.name").first.click()
+        page.get_by_text(", not “").wait_for()
+        assert peak_megabytes(tmp_path / "pid") < 3000
