@@ -19,6 +19,7 @@ from summ_core.explain.modes import explaining
 from summ_core.explain.trace import Attribution, Method, Progress, Trace
 from summ_core.models.protocol import Forced
 from summ_core.models.source import Source
+from summ_core.search.constraints import LOWEST_LOG_PROB
 from summ_core.text.document import Document
 
 _PATH_STEPS = {False: 32, True: 12}  # by whether the model is heavy
@@ -133,5 +134,11 @@ def _log_probability(engine: Engine, actions: Sequence[int], steps: Sequence[int
 
 def _log_odds(engine: Engine, ours: Sequence[int], theirs: Sequence[int]) -> _Reading:
     """Of two summaries that differ in their last action alone (Yin and Neubig 2022)."""
-    first, second = (_log_probability(engine, x, [len(x) - 1]) for x in (ours, theirs))
-    return lambda memory, count: first(memory, count) - second(memory, count)
+
+    def read(memory: Any, count: int) -> Tensor:
+        every = engine.force(memory, [ours] * count, distributions=True).distributions
+        assert every is not None
+        last = every[:, -1].clamp(min=LOWEST_LOG_PROB)
+        return last[:, ours[-1]] - last[:, theirs[-1]]
+
+    return read
