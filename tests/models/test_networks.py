@@ -90,7 +90,7 @@ def test_ras_elman():
     keys = case.convolve("convolution", case.words + case.w["positions.table"][:21], range(-2, 3))
     h, readouts, attention = np.zeros(16), [], []
     for word in case.fed:
-        attention.append(softmax(keys @ h))
+        attention.append(softmax(keys @ h / 4))
         context = attention[-1] @ case.words
         h = np.tanh(case.linear("cell", word, h, context))
         readouts.append(case.linear("readout", h, context))

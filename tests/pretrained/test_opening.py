@@ -126,3 +126,12 @@ def test_the_commands_take_a_folder_a_prompt_and_a_device(summscope):
     for command in (["summarize"], ["explain"], ["check"], ["app"], ["evaluate", "--data", "x"]):
         assert "'cuda:7' is not available" in summscope(*command, "--device", "cuda:7")[0]
     assert summ_core.load("seass", device="cpu:0").summarize(TEXT).text
+
+
+def test_a_model_may_lack_a_special_token_of_its_tokenizer_but_no_other_piece():
+    tokenizer = tiny.tokenizer_of("bart")
+    network = tiny.network_of("bart", vocab_size=tokenizer.vocab_size - 1)
+    with pytest.raises(SummscopeError, match="more pieces than the model"):
+        summ_core.load(tiny.save(network, tokenizer))
+    tokenizer.mask_token = tokenizer.convert_ids_to_tokens(tokenizer.vocab_size - 1)
+    assert summ_core.load(tiny.save(network, tokenizer)).explain("Nobody was.", summary="was")

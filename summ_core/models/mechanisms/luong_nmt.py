@@ -29,6 +29,8 @@ mechanism = add_mechanism(
 
 @mechanism.part
 class LuongNmt(Network):
+    embedding_std = 0.5
+
     def __init__(self, config: NetworkConfig, vocabulary: Vocabulary) -> None:
         width, size = config.embedding_size, config.hidden_size
         super().__init__(config, vocabulary, size)

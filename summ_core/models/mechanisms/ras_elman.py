@@ -28,6 +28,8 @@ mechanism = add_mechanism(
 
 @mechanism.part
 class RasElman(Network):
+    embedding_std = 0.2
+
     def __init__(self, config: NetworkConfig, vocabulary: Vocabulary) -> None:
         width, size, self.window = config.embedding_size, config.hidden_size, config.window
         super().__init__(config, vocabulary, size)
@@ -38,7 +40,8 @@ class RasElman(Network):
 
     def read(self, source: Source, words: Tensor, padding: Tensor) -> Vectors:
         placed = words + self.positions(layers.places_of(words))
-        return self.convolution(layers.windows(placed, source.mask, self.window)), words
+        keys = self.convolution(layers.windows(placed, source.mask, self.window))
+        return keys / keys.shape[-1] ** 0.5, words  # unscaled, attention saturates and never learns
 
     def decode(self, memory: Memory, words: Tensor, past: Past) -> Decoded:
         keys, values = memory.encoded

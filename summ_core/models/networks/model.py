@@ -57,8 +57,7 @@ class Network(Trainable):
     """Its source, its summary and its output layer share one table of embeddings."""
 
     signals: Sequence[Signal] = ()
-    # At the start. With smaller ones, a network takes much longer to learn to attend.
-    embedding_std: float | None = 0.4
+    embedding_std: float | None = None  # at the start; by default, that of a length of 1
 
     def __init__(self, config: NetworkConfig, vocabulary: Vocabulary, state_size: int) -> None:
         super().__init__()
@@ -157,7 +156,6 @@ class Layered(Network):
     """It attends to the source in every layer. Its `attention` is the mean of them all."""
 
     heads: tuple[int, int]
-    embedding_std = None  # their papers give embeddings a length of about 1
 
     def attention_by_head(self, memory: Memory, actions: Tensor) -> Tensor:
         attention = self.decode(memory, *self.forcing(memory, actions)).attention

@@ -27,7 +27,8 @@ def open_pretrained(name: str, folder: Path, device: torch.device) -> tuple[Pret
         config = _config(folder)
         tokenizer = _tokenizer(folder)
         network = _network(folder, config).to(device)
-        if tokenizer.vocab_size > network.get_input_embeddings().num_embeddings:
+        lacking = range(network.get_input_embeddings().num_embeddings, tokenizer.vocab_size)
+        if set(lacking) - set(tokenizer.all_special_ids):  # BART for summaries lacks its <mask>
             raise ValueError("its tokenizer has more pieces than the model, so it is another's")
         is_pair = config.is_encoder_decoder
         model = EncoderDecoder(network, _start(network)) if is_pair else DecoderOnly(network)
