@@ -23,7 +23,8 @@ FINDINGS = {
     "**Attention and copying do most of the work.** A model must be able to look at the text, "
     "and to take its words.": [
         Line("attention", "seass", "gigaword", "s2s-att", "no-attention", True),
-        Line("the pointer", "seass", "gigaword", "s2s-att-pointer", "s2s-att", True),
+        Line("pointer, headlines", "seass", "gigaword", "s2s-att-pointer", "s2s-att", True),
+        Line("pointer, articles", "nats", "paper", "G10000", "G00000", True),
     ],
     "**Coverage helps by stopping repeats.** If the search blocks repeats anyway, it adds "
     "nothing.": [

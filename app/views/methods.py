@@ -34,7 +34,7 @@ def show() -> None:
     st.title("Methods")
     st.caption(
         "The course's reference part: what each idea is for, and what it did in our small runs. "
-        "The intervals cover the choice of test examples, and of training seeds where a study has "
+        "The intervals cover the choice of test examples, and of training seeds where a model has "
         "several. "
         "A grey figure may be chance."
     )

@@ -153,9 +153,10 @@ def _seed_noise(study: Study, test: str, measure: str) -> str:
     if not found:
         return "No row here has a second seed, so an interval covers only the choice of examples."
     spread = f"**Seeds alone give {literal(found[1])} a standard deviation of {found[0]:.2f}**"
-    if any(effect["covers_seeds"] for effect in effects_of(study.key, test, measure)):
-        return f"{spread}. The intervals cover the seeds as well as the examples."
-    return f"{spread}. The intervals leave that out, so an effect of twice that may be chance."
+    return (
+        f"{spread}. An interval covers the seeds only if one of its models has several. "
+        "Elsewhere, an effect of up to twice that may be chance."
+    )
 
 
 def _show_extremes(study: Study, test: str, measure: str) -> None:

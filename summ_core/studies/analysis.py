@@ -60,7 +60,7 @@ class Results:
     def effects(self, test: str, measure: str = "rouge1") -> Table:
         """For each two models that differ in one part, a paired test on their seeds' mean.
 
-        Its interval `covers_seeds` too, if both were trained here and the study has several.
+        Its interval `covers_seeds` too, if either has several.
         """
         from summ_core.metrics.bootstrap import paired_difference
 
@@ -176,12 +176,11 @@ class Results:
             for name, runs in self._scored(test, measure).items()
             if runs[0].seed is not None
         }
-        if not {model, baseline} <= means.keys():
+        pair = [means.get(model, []), means.get(baseline, [])]
+        if not (all(pair) and any(x[1:] for x in pair)):
             return None
-        pair = [means[model], means[baseline]]
         pooled = [x for x in (pair if all(x[1:] for x in pair) else means.values()) if x[1:]]
-        if not (freedom := sum(len(x) - 1 for x in pooled)):
-            return None
+        freedom = sum(len(x) - 1 for x in pooled)
         spread = sum((len(x) - 1) * variance(x) for x in pooled) / freedom
         return sqrt(spread * sum(1 / len(x) for x in pair)), freedom
 

@@ -257,3 +257,17 @@ def test_a_seed_that_trains_to_other_weights_keeps_no_score_of_the_old(done, tmp
     plan.write_text(PLAN.read_text().replace("all_seeds = false", ""))
     assert run_study(out, plan=plan) == 12
     assert scores(out) == scores(done)
+
+
+def test_an_effect_s_interval_covers_the_seeds_where_there_are_several():
+    (results,) = (each for each in summ_core.load_results() if each.name == "seass")
+    effects = {
+        each["model"]: each for each in results.effects("compression") if each["method"] == "gate"
+    }
+    assert (effects["seass"]["covers_seeds"], effects["seass-pointer"]["covers_seeds"]) == (
+        True,
+        False,
+    )
+    spreads = [row["rouge1_seeds"][1] for row in results.rows("compression") if row["seeds"] > 1]
+    seeds_alone = 2 * 2.776 * (sum(spread**2 for spread in spreads) / 3) ** 0.5  # t, at 4 degrees
+    assert seeds_alone < effects["seass"]["high"] - effects["seass"]["low"] < seeds_alone + 2
