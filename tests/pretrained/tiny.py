@@ -37,7 +37,7 @@ PAIRS = {
     "t5": _T5,
     "bart": _BART,
     "pegasus": _SCALED,
-    "marian": _SCALED | {"decoder_vocab_size": SIZE},
+    "marian": _SCALED | {"decoder_vocab_size": SIZE, "forced_eos_token_id": EOS},
     "longt5": _T5 | {"local_radius": 4},
     "led": _BART | {"attention_window": 8},
     "encoder-decoder": _BERT,
