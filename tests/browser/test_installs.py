@@ -63,7 +63,9 @@ def test_an_install_works_outside_the_checkout(source, page, expected, tmp_path)
     if source == "wheel":
         run(sys.executable, "-m", "build", "--outdir", tmp_path, ROOT)
         (package,) = tmp_path.glob("*.whl")
-        tops = {name.split("/")[0] for name in zipfile.ZipFile(package).namelist()}
+        names = zipfile.ZipFile(package).namelist()
+        assert "summ_core/_bundled/app/.streamlit/config.toml" in names
+        tops = {name.split("/")[0] for name in names}
         assert tops == {"summ_core", f"summscope-{summ_core.__version__}.dist-info"}
 
     # The new environment borrows this one's libraries, but not its link to the checkout.
