@@ -16,7 +16,8 @@ class Line(NamedTuple):
     @property
     def effect(self) -> dict[str, Any]:
         effects = effects_of(self.study, self.test, "rouge1")
-        return next(x for x in effects if (x["model"], x["baseline"]) == self[3:5])
+        pair = self.model, self.baseline
+        return next(x for x in effects if (x["model"], x["baseline"]) == pair)
 
 
 FINDINGS = {

@@ -152,7 +152,8 @@ def _seed_noise(study: Study, test: str, measure: str) -> str:
     found = seed_deviation(study.key, test, measure)
     if not found:
         return "No row here has a second seed, so an interval covers only the choice of examples."
-    spread = f"**Seeds alone give {literal(found[1])} a standard deviation of {found[0]:.2f}**"
+    deviation, model = found
+    spread = f"**Seeds alone give {literal(model)} a standard deviation of {deviation:.2f}**"
     return (
         f"{spread}. An interval covers the seeds only if one of its models has several. "
         "Elsewhere, an effect of up to twice that may be chance."

@@ -24,9 +24,7 @@ def serve(
     ] = None,
     host: Annotated[
         str | None,
-        Option(
-            help="Serve the public here: 0.0.0.0, or 127.0.0.1 behind a proxy. Without it, you."
-        ),
+        Option(help="Makes the app public, on 0.0.0.0, or on 127.0.0.1 behind a proxy."),
     ] = None,
     models: Annotated[
         Path | None, Option(help="A folder of your own models and results, to show beside ours.")

@@ -11,10 +11,8 @@ from summ_core.text.tokens import UNKNOWN_WORD
 
 
 class Parting(NamedTuple):
-    """Two summaries so far, which differ at most in their last action."""
-
-    ours: tuple[int, ...]
-    theirs: tuple[int, ...]
+    ours: tuple[int, ...]  # the summary's actions, up to and with that step
+    theirs: int  # the other word's action there
     rival: str  # the other word, for a reader
 
 
@@ -39,4 +37,4 @@ def parting(engine: Engine, part: Document, trace: Trace, word: int, instead: st
     pairs = list(zip(candidate.actions[first:], other, strict=False))
     shared = next((n for n, (ours, theirs) in enumerate(pairs) if ours != theirs), 0)
     so_far, (ours, theirs) = candidate.actions[: first + shared], pairs[shared]
-    return Parting((*so_far, ours), (*so_far, theirs), rival)
+    return Parting((*so_far, ours), theirs, rival)

@@ -132,13 +132,13 @@ def _log_probability(engine: Engine, actions: Sequence[int], steps: Sequence[int
     return lambda memory, count: engine.force(memory, [needed] * count).log_probs[:, places].sum(1)
 
 
-def _log_odds(engine: Engine, ours: Sequence[int], theirs: Sequence[int]) -> _Reading:
-    """Of two summaries that differ in their last action alone (Yin and Neubig 2022)."""
+def _log_odds(engine: Engine, ours: Sequence[int], theirs: int) -> _Reading:
+    """Of our last action against `theirs` (Yin and Neubig 2022)."""
 
     def read(memory: Any, count: int) -> Tensor:
         every = engine.force(memory, [ours] * count, distributions=True).distributions
         assert every is not None
         last = every[:, -1].clamp(min=LOWEST_LOG_PROB)
-        return last[:, ours[-1]] - last[:, theirs[-1]]
+        return last[:, ours[-1]] - last[:, theirs]
 
     return read

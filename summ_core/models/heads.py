@@ -68,10 +68,14 @@ class Head(nn.Module, Generic[MemoryT]):
         return HeadOutput(self._logits(memory, given.readout).log_softmax(-1), {})
 
     def score(self, memory: MemoryT, given: HeadInput, actions: Tensor) -> HeadOutput:
-        """Log-probabilities of `actions` [B, T] alone, projecting real tokens only."""
+        """Log-probabilities of `actions` [B, T] alone."""
+        return HeadOutput(self.generating(memory, given.readout, actions), {})
+
+    def generating(self, memory: MemoryT, readout: Tensor, actions: Tensor) -> Tensor:
+        """The vocabulary's log-probabilities of `actions` [B, T], projecting real tokens only."""
         real = actions != PAD
-        found = word_log_probs(given.readout[real], memory.output_weights, self.bias, actions[real])
-        return HeadOutput(found.new_zeros(actions.shape).masked_scatter(real, found), {})
+        found = word_log_probs(readout[real], memory.output_weights, self.bias, actions[real])
+        return found.new_zeros(actions.shape).masked_scatter(real, found)
 
     def _logits(self, memory: MemoryT, readout: Tensor) -> Tensor:
         return functional.linear(readout, memory.output_weights, self.bias)

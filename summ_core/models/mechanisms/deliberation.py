@@ -7,7 +7,6 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from summ_core.models.kernels.cell import run_cell, shared_weights
-from summ_core.models.kernels.output import word_log_probs
 from summ_core.models.networks.config import NetworkConfig
 from summ_core.models.networks.layers import stack
 from summ_core.models.networks.model import Decoded, Memory, Network
@@ -109,10 +108,7 @@ class Deliberation(Network):
         actions = actions.where(actions < self.output_size, UNKNOWN)  # it has no pointer
         read = (keys, states, memory.padding)
         readout, *_ = self.first(*self.forcing(memory, actions), final, read)
-        real = actions != PAD
-        kept = self.drop(readout[:, 0][real])
-        found = word_log_probs(kept, self.output_weights, self.head.bias, actions[real])
-        return found.new_zeros(actions.shape).masked_scatter(real, -found)
+        return -self.head.generating(memory, self.drop(readout[:, 0]), actions)
 
     @torch.no_grad()
     def _draft(self, final: Tensor, read: Vectors) -> tuple[Tensor, Tensor]:
