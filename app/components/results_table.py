@@ -85,7 +85,9 @@ def show_table(table: pd.DataFrame, key: str) -> list[str]:
     numbers = st.column_config.NumberColumn(format="%.2f")
     config = dict.fromkeys(table.select_dtypes("number"), numbers)
     config[_METRICS["likelihood"]] = st.column_config.NumberColumn(
-        format="%.3f", help="Of the references, in nats a word. Nearer 0 is better."
+        format="%.3f",
+        help="Of the references, in nats a word. Nearer 0 is better. It is unfair to a model that "
+        "shuts out part of the text, and says nothing of one that only extracts sentences.",
     )
     # The grid sizes a column by its usual text, which would cut the ends off the longest names.
     names = st.column_config.TextColumn(pinned=True, width=24 + 7 * max(map(len, table["Model"])))
