@@ -27,7 +27,8 @@ class Attempt(NamedTuple):
 
     @property
     def relative_length(self) -> float:
-        return len(self.summary.split()) / max(len(self.reference.split()), 1)
+        """At most 1, or running on would earn more than any choice of words."""
+        return min(1, len(_words(self.summary)) / max(len(_words(self.reference)), 1))
 
 
 Reward = Callable[[Sequence[Attempt]], list[float]]
@@ -93,8 +94,13 @@ def _built_in(name: str) -> Reward:
     return others[name]
 
 
+def _words(text: str) -> list[str]:
+    """ROUGE ignores punctuation, so a summary could be padded with it for free."""
+    return [token for token in text.split() if any(map(str.isalnum, token))]
+
+
 def _runs(text: str) -> set[tuple[str, ...]]:
-    words = text.split()
+    words = _words(text)
     return set(zip(*(words[start:] for start in range(_NOVEL_RUN)), strict=False))
 
 

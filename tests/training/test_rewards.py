@@ -50,7 +50,14 @@ def test_entailment_is_a_mean_over_sentences_times_the_relative_length(monkeypat
 
     monkeypatch.setattr("summ_core.training.rewards.load_entailment", lambda name: Table())
     batch = [Attempt(x, reference) for x in ("it sank .\nall died .", "it sank .", "")]
-    assert entailment(batch) == pytest.approx([0.5 * 6 / 10, 0.9 * 3 / 10, 0])
+    assert entailment(batch) == pytest.approx([0.5 * 4 / 9, 0.9 * 2 / 9, 0])
+
+
+def test_padding_a_summary_earns_no_novelty():
+    text, reference = "the old ferry sank in a storm", "a ferry is lost"
+    assert reward("novelty", "old ferry sank - - - -", reference, text) == 0
+    assert reward("novelty", "ha " * 4, reference, text) == 1
+    assert reward("novelty", "ha " * 30, reference, text) == 1
 
 
 @pytest.mark.slow
