@@ -33,7 +33,7 @@ _TINTS = {
 }
 
 
-_BEST = {"Support": max, "ROUGE-1": max, "ROUGE-2": max, "ROUGE-L": max, "Repeated, %": min}
+_BEST = {"Support": max, "Repeated, %": min, "ROUGE-1": max, "ROUGE-2": max, "ROUGE-L": max}
 _BESIDE = ("Words", *_BEST)
 _DECIMALS: dict[Hashable, int] = {"Support": 2, "Words": 0, "Time, ms": 0}
 
