@@ -5,6 +5,7 @@ import shutil
 
 import pytest
 
+from summ_core.api import catalogue
 from summ_core.cli.journal import Journal
 from tests.tiny import FIXTURES
 
@@ -51,3 +52,16 @@ def test_a_newer_journal_is_refused_and_kept(resume, tmp_path):
     edit(journal := tmp_path / ".out.csv.unfinished", '"format_version": 1', '"format_version": 99')
     assert "needs a newer Summscope" in resume()[0]
     assert json.loads(journal.read_text().splitlines()[0])["format_version"] == 99
+
+
+def test_a_batch_of_release_a5a0e8a_opens_whole(tmp_path, monkeypatch):
+    frozen = FIXTURES / "release-a5a0e8a"
+    monkeypatch.chdir(frozen)
+    monkeypatch.setitem(catalogue.SUMMARIZERS, "shout", catalogue.SUMMARIZERS["lead-3"])
+    shutil.copy(frozen / "unfinished-batch/out.csv.unfinished", tmp_path / ".out.csv.unfinished")
+    lines = (tmp_path / ".out.csv.unfinished").read_text().splitlines()[1:]
+    summaries = {key: x for line in lines for key, x in json.loads(line).items()}
+    assert len(summaries) == 12
+    Journal(tmp_path / "out.csv", ["shortlist", "article", "lead-3", "shout"])
+    kept = "".join(path.read_text() for path in tmp_path.iterdir())
+    assert all(json.dumps(summary) in kept for summary in summaries.values())
