@@ -68,6 +68,12 @@ def test_a_mechanism_trains_with_its_loss_and_shows_its_chart(summscope, forget,
     assert json.loads(trace.to_json())["jump"] == trace.jump == pytest.approx(jumps, abs=1e-4)
     assert summ_core.Trace.from_dict(trace.to_dict()) == trace
 
+    identity = summ_core.load("runs/local").identity()
+    forget()
+    Path("local.py").write_text(EXAMPLE.replace("scores - self.", "scores - 2 * self."))
+    summ_core.load_plugin("local.py")
+    assert summ_core.load("runs/local").identity() != identity
+
     monkeypatch.setattr(app_models, "OWN_FOLDER", "runs")
     st.cache_resource.clear()
     page = open_page("inspect", model="own/local")

@@ -9,6 +9,7 @@ from summ_core.api.summarizer import Summarizer
 from summ_core.errors import SummscopeError
 from summ_core.io.tables.table import Table, is_missing, references_in
 from summ_core.metrics.rouge import ROUGES, rouge
+from summ_core.text.summary import Summary
 
 _ROWS_AT_ONCE = 16
 _CHARACTERS_AT_ONCE = 200_000
@@ -27,8 +28,9 @@ def summarize_table(
     """The table with further columns for each model, under the name that it has in `models`.
 
     They are its summary, its ROUGE if there is a `reference_column`, and its note. A row with no
-    summary says why there, and in `problems`. `report` hears how many summaries are ready. Those in
-    `done` are not made again, and each new one is added to it. `settings` go to `summarize_many`.
+    summary says why there, and in `problems`. `report` hears how many summaries are ready. Each new
+    one is added to `done`, as plain JSON values, and is not made again while its model has the same
+    `identity`. `settings` go to `summarize_many`.
     """
     text_column = table.text_column(text_column)
     reference_column = reference_column and table.reference_column(
@@ -46,13 +48,14 @@ def summarize_table(
     done = {} if done is None else done
     added = added_columns(table.columns, models, bool(reference_column))
     for number, (label, model) in enumerate(models.items()):
+        model.summarize_many([], **settings)  # impossible settings are no one row's fault
         names = added[label]
         result.columns += names.values()
         for index, problem in unreadable.items():
             result.rows[index][names["note"]] = f"No summary: {problem}."
         for chunk in _chunks(readable, texts):
             found = _summaries(label, model, [texts[index] for index in chunk], settings, done)
-            for index, (text, sentences, note, error) in zip(chunk, found, strict=True):
+            for index, (text, sentences, note, error, _) in zip(chunk, found, strict=True):
                 row = result.rows[index]
                 cells = {"summary": text, "note": f"No summary: {error}" if error else note}
                 if error:
@@ -82,6 +85,19 @@ def added_columns(
     return added
 
 
+def key_of(label: str, settings: Mapping[str, Any], text: Any) -> str:
+    """Return a summary's key in `done`. Stored batches use it, so it must never change."""
+    return sha256(ascii((label, sorted(settings.items()), text)).encode()).hexdigest()
+
+
+def maker_of(entry: object) -> str | None:
+    """Return the identity of the system that made an entry of `done`, if the entry says."""
+    match entry:
+        case [str(), list(), str(), None, str(identity)]:
+            return identity
+    return None
+
+
 def _scores(sentences: list[str], cell: Any) -> tuple[dict[str, float], str]:
     """Also why they are absent, or may mislead."""
     references = [reference for reference in references_in(cell) if reference.strip()]
@@ -102,11 +118,28 @@ def _summaries(
     settings: dict[str, Any],
     done: MutableMapping[str, list[Any]],
 ) -> list[list[Any]]:
-    keys = [sha256(ascii((label, sorted(settings.items()), x)).encode()).hexdigest() for x in texts]
-    new = {key: text for key, text in zip(keys, texts, strict=True) if key not in done}
-    summaries = zip(new, model.summarize_many(new.values(), **settings), strict=True)
-    done.update({key: [x.text, x.sentences, " ".join(x.notes), x.error] for key, x in summaries})
-    return [done[key] for key in keys]
+    """Each is its text, sentences, note, error and maker. A failure may pass, so none is kept."""
+    identity, keys = model.identity(**settings), [key_of(label, settings, x) for x in texts]
+    found = {key: entry for key in keys if maker_of(entry := done.get(key)) == identity and entry}
+    new = {key: text for key, text in zip(keys, texts, strict=True) if key not in found}
+    for key, summary in zip(new, _each(model, list(new.values()), settings), strict=True):
+        notes = " ".join(summary.notes)
+        found[key] = [summary.text, summary.sentences, notes, summary.error, identity]
+        if not summary.error:
+            done[key] = found[key]
+    return [found[key] for key in keys]
+
+
+def _each(model: Summarizer, texts: list[Any], settings: dict[str, Any]) -> list[Summary]:
+    """A network takes texts together, so after an error they go singly to find whose it was."""
+    try:
+        return model.summarize_many(texts, **settings)
+    except Exception as error:  # a plugin's mechanism may raise anything
+        if len(texts) != 1:
+            return [summary for text in texts for summary in _each(model, [text], settings)]
+        is_ours = isinstance(error, SummscopeError)
+        cause = str(error) if is_ours else f"The summarizer {model.name} failed: {error!r}."
+        return [Summary(model.name, error=cause)]
 
 
 def _chunks(indices: list[int], texts: Sequence[Any]) -> list[list[int]]:

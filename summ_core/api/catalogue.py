@@ -124,11 +124,6 @@ def task_of(model: str) -> str:
     return read_config(folder).task if folder else "article"
 
 
-def fingerprint_of(model: str) -> str:
-    folder = checkpoint_of(model)
-    return read_config(folder).model_dump_json() if folder else model
-
-
 def _describe(folder: Path) -> ModelInfo:
     if is_transformer_folder(folder):
         return _describe_pretrained(folder.resolve().name, read_generation(folder).search)

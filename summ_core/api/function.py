@@ -30,11 +30,15 @@ class _WithoutNetwork(Summarizer):
         """The summary, and the part of the document that it was made from."""
 
     def _summarize(self, documents: Sequence[Document], search: SearchSettings) -> list[Summary]:
-        candidates = (Candidate(self._write(document)[0]) for document in documents)
-        return [
-            Summary(self.name, (candidate,), len(x.tokens), len(x.tokens), len(x.text))
-            for candidate, x in zip(candidates, documents, strict=True)
-        ]
+        return list(map(self._summary, documents))
+
+    def _summary(self, document: Document) -> Summary:
+        count, length = len(document.tokens), len(document.text)
+        try:
+            words, _ = self._write(document)
+        except SummscopeError as error:
+            return Summary(self.name, (), count, count, length, error=str(error))
+        return Summary(self.name, (Candidate(words),), count, count, length)
 
     def _explain(
         self, document: Document, search: SearchSettings, what_if: WhatIf, progress: Progress
@@ -58,6 +62,10 @@ class _WithoutNetwork(Summarizer):
 class Lead(_WithoutNetwork):
     """The first three sentences: the baseline that every news summarizer is measured against."""
 
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self.made_from = LEAD_NAME
+
     def _write(self, document: Document) -> tuple[tuple[Word, ...], Document]:
         part = document.head(bisect_left(document.sentence_of, _SENTENCES))
         choices = [Choice(word, position, "copied") for position, word in enumerate(part.words)]
@@ -72,7 +80,7 @@ class FunctionSummarizer(_WithoutNetwork):
     def _write(self, document: Document) -> tuple[tuple[Word, ...], Document]:
         try:
             text = self._function(document.text)
-        except Exception as error:  # the user's code may raise anything
+        except (Exception, SystemExit) as error:  # the user's code may raise anything
             raise SummscopeError(f"The summarizer {self.name} failed: {error!r}.") from error
         if not isinstance(text, str):
             raise SummscopeError(f"The summarizer {self.name} gave {type(text).__name__}, not str.")

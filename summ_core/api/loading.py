@@ -4,6 +4,7 @@ from pathlib import Path
 
 import torch
 
+from summ_core.api import identity
 from summ_core.api.neural import NeuralSummarizer
 from summ_core.checkpoint.pretrained import is_transformer_folder, read_generation
 from summ_core.checkpoint.store import load_checkpoint
@@ -20,7 +21,9 @@ def load_folder(name: str, folder: Path, device_name: str | None) -> NeuralSumma
         return _load_pretrained(name, folder, device)
     config, vocabulary, model = load_checkpoint(folder)
     engine = Engine(model.to(device), WordCodec(vocabulary, config.reading), device, reranked)
-    return NeuralSummarizer(name, engine, config.search)
+    summarizer = NeuralSummarizer(name, engine, config.search)
+    summarizer.made_from = identity.of_checkpoint(config, vocabulary)
+    return summarizer
 
 
 def _load_pretrained(name: str, folder: Path, device: torch.device) -> NeuralSummarizer:
@@ -30,4 +33,6 @@ def _load_pretrained(name: str, folder: Path, device: torch.device) -> NeuralSum
     generation = read_generation(folder)
     model, tokenizer = open_pretrained(name, folder, device)
     codec = PieceCodec(tokenizer, model.networks.eager, generation)
-    return NeuralSummarizer(name, Engine(model, codec, device, reranked), generation.search)
+    summarizer = NeuralSummarizer(name, Engine(model, codec, device, reranked), generation.search)
+    summarizer.made_from = identity.of_pretrained(folder)
+    return summarizer

@@ -3,10 +3,15 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, get_args
+from uuid import uuid4
 
+from summ_core.api.identity import digest, own_code
 from summ_core.check.checker import check
+from summ_core.checkpoint.finding import find_checkpoint
+from summ_core.checkpoint.records import read_config
 from summ_core.errors import SummscopeError
 from summ_core.explain.trace import Attribution, Method, Progress, Trace, WhatIf
+from summ_core.locations import REVERSE_MODEL
 from summ_core.search.settings import SearchSettings
 from summ_core.text.by_section import joined
 from summ_core.text.document import Document
@@ -24,6 +29,19 @@ class Summarizer(ABC):
     def __init__(self, name: str, search: SearchSettings) -> None:
         self.name = name
         self._search = search
+        # A digest of its weights or code. Until its loader gives one, it is like no other.
+        self.made_from = uuid4().hex
+
+    def identity(self, *, by_section: bool = False, **settings: Any) -> str:
+        """A digest of all that decides what `summarize` writes with these settings.
+
+        That is the weights, the settings, any plugin's code and Summscope's own.
+        """
+        search, reverse = self._search_with(settings), None
+        if search.mmi_weight:
+            folder = find_checkpoint(search.reverse_model or REVERSE_MODEL)
+            reverse = read_config(folder).model_dump_json()
+        return digest(own_code(), self.made_from, search.model_dump_json(), by_section, reverse)
 
     def summarize(self, text: str, *, by_section: bool = False, **settings: Any) -> Summary:
         """Summarize raw or tokenized text; `by_section`, all of a long one.
@@ -59,7 +77,11 @@ class Summarizer(ABC):
             spans = split_sections(text)
         except SummscopeError as error:
             return Summary(self.name, error=str(error))
-        return joined(self.summarize_many([text[a:b] for a, b in spans], **settings), spans)
+        sections = self.summarize_many([text[a:b] for a, b in spans], **settings)
+        for section in sections:
+            if section.error and section.tokens_total:  # one without words is no loss
+                return Summary(self.name, error=section.error)
+        return joined(sections, spans)
 
     def explain(
         self,

@@ -18,7 +18,7 @@ NEEDS_EXTRA = (
 )
 _NAME = re.compile(r"[A-Za-z0-9][\w.-]*/[A-Za-z0-9][\w.-]*", re.ASCII)
 # Settings, vocabularies and weights: nothing that can hold code.
-_WANTED = re.compile(r"[^/]+\.(json|jinja|txt|model|spm|tiktoken)|model[^/]*\.safetensors")
+MODEL_FILE = re.compile(r"[^/]+\.(json|jinja|txt|model|spm|tiktoken)|model[^/]*\.safetensors")
 _WEIGHTS = "model.safetensors"
 _POLL_SECONDS = 0.1
 
@@ -107,7 +107,7 @@ def files_of(name: str) -> dict[str, int]:
 
     with _reporting(name):
         files = [x.rfilename for x in model_info(name, timeout=30).siblings or ()]
-        files = sorted(filter(_WANTED.fullmatch, files), key=lambda x: x.endswith("safetensors"))
+        files = sorted(filter(MODEL_FILE.fullmatch, files), key=lambda x: x.endswith("safetensors"))
         if not ("config.json" in files and files[-1].endswith("safetensors")):
             raise ValueError("it has no config or no safetensors weights, which Summscope needs")
         return {file: get_hf_file_metadata(hf_hub_url(name, file)).size or 0 for file in files}

@@ -11,7 +11,7 @@ from typing import Any
 
 from typer import Exit
 
-from summ_core.api.batch import added_columns, summarize_table
+from summ_core.api.batch import added_columns, key_of, summarize_table
 from summ_core.api.catalogue import load, task_of
 from summ_core.api.summarizer import Summarizer
 from summ_core.cli import options
@@ -48,10 +48,13 @@ def summarize_rows(
         text_column = table.text_column(text_column)
         reference_column = table.reference_column(reference_column, task_of(names[0]), text_column)
         models = _load(names)
-        added = added_columns(table.columns, models, bool(reference_column)).values()
+        columns_of = added_columns(table.columns, models, bool(reference_column))
+        added = columns_of.values()
         columns = [*table.columns, *(name for group in added for name in group.values())]
         tally = _Tally([group[part] for group in added for part in group if part in ROUGES])
-        journal = stack.enter_context(_journal(out, names)) if out else None
+        identities = {model.identity(**settings) for model in models.values()}
+        journal = stack.enter_context(_journal(out, identities)) if out else None
+        earlier: list[dict[str, str]] = []
         bar = stack.enter_context(options.progress_bar(prints_result=not out))
         task = bar.add_task("Summarizing", total=row_count * len(models))
 
@@ -69,11 +72,14 @@ def summarize_rows(
                     **settings,
                 )
                 tally.add(result)
+                if journal is not None and journal.earlier_keys:
+                    earlier.extend(_replaced(journal, result, text_column, columns_of, settings))
                 yield from result.rows
 
         try:
             if out and journal is not None:
                 options.write(out, partial(write_rows, columns=columns, rows=rows(), format=format))
+                _keep_earlier(journal, earlier, out, format)
                 journal.path.unlink()
                 options.tell(f"Wrote {row_count:,} rows to {out}.")
             else:
@@ -94,15 +100,42 @@ def _load(names: list[str]) -> dict[str, Summarizer]:
 
 
 @contextmanager
-def _journal(out: Path, names: list[str]) -> Iterator[Journal]:
+def _journal(out: Path, identities: set[str]) -> Iterator[Journal]:
     check_output(out)
     with claimed(out):
-        journal = Journal(out, names)
+        journal = Journal(out, identities)
         if journal:
             options.tell(f"Resuming: {len(journal):,} summaries are done.")
-        if journal.was_for_other_models:
-            options.tell(f"Starting again: the unfinished {out} was by other models or settings.")
+        if journal.earlier_keys:
+            options.tell(
+                f"Starting again on {len(journal.earlier_keys):,} summaries of the unfinished {out}"
+                ": they were made by another model, setting, plugin or release of Summscope."
+            )
         yield journal
+
+
+def _replaced(
+    journal: Journal,
+    result: Table,
+    text_column: str,
+    columns_of: dict[str, dict[str, str]],
+    settings: dict[str, Any],
+) -> Iterator[dict[str, str]]:
+    """Yield the earlier summaries of these rows that differ from the new ones."""
+    for place, row in zip(result.places, result.rows, strict=True):
+        for label, names in columns_of.items():
+            for summary in journal.take_earlier(key_of(label, settings, row.get(text_column))):
+                if summary != row.get(names["summary"]):
+                    yield {"place": place, "model": label, "summary": summary}
+
+
+def _keep_earlier(journal: Journal, replaced: list[dict[str, str]], out: Path, format: str) -> None:
+    """Write them beside the output, with those that belong to none of its rows."""
+    others = (summary for key in [*journal.earlier_keys] for summary in journal.take_earlier(key))
+    if rows := [*replaced, *({"summary": summary} for summary in others)]:
+        path, columns = out.with_stem(f"{out.stem}.earlier"), ["place", "model", "summary"]
+        options.write(path, partial(write_rows, columns=columns, rows=rows, format=format))
+        options.tell(f"Kept {len(rows):,} earlier summaries that differ in {path}.")
 
 
 @dataclass

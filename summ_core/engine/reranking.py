@@ -8,6 +8,7 @@ from pathlib import Path
 import torch
 
 from summ_core.checkpoint.finding import find_checkpoint
+from summ_core.checkpoint.records import read_config
 from summ_core.checkpoint.store import load_checkpoint
 from summ_core.engine.engine import Decoded, Engine
 from summ_core.engine.marginal_relevance import by_marginal_relevance
@@ -39,7 +40,8 @@ def _by_mutual_information(
             "The shipped reverse model knows only sentences and their headlines: "
             "use MMI with a headline model, or give a reverse_model of your own."
         )
-    backwards = _reverse_engine(find_checkpoint(settings.reverse_model or REVERSE_MODEL))
+    folder = find_checkpoint(settings.reverse_model or REVERSE_MODEL)
+    backwards = _reverse_engine(folder, read_config(folder).weights_sha256)
     reverse = reverse_log_probs(backwards, [row.candidate.text for row in decoded], part)
     scored = []
     for rank, ((candidate, actions), log_prob) in enumerate(zip(decoded, reverse, strict=True)):
@@ -61,7 +63,8 @@ def reverse_log_probs(engine: Engine, summaries: Sequence[str], part: Document) 
 
 @lru_cache(maxsize=2)
 @torch.inference_mode(False)
-def _reverse_engine(folder: Path) -> Engine:
+def _reverse_engine(folder: Path, checksum: str) -> Engine:
+    """The checksum is only the cache's key, so that a retrained model is loaded again."""
     config, vocabulary, model = load_checkpoint(folder)
     device = find_device()
     return Engine(model.to(device), WordCodec(vocabulary, config.reading), device)

@@ -1,0 +1,40 @@
+"""Digests of all that decides a summary, so that a batch never mixes two systems."""
+
+from functools import cache
+from hashlib import sha256
+from pathlib import Path
+
+from summ_core.checkpoint.hub import MODEL_FILE
+from summ_core.checkpoint.records import Config
+from summ_core.text.vocabulary import Vocabulary
+
+# The layers that a text passes through on its way to a summary.
+_LAYERS = ("text", "models", "search", "checkpoint", "engine", "api")
+
+# The digest of each plugin's code as it was run, by the name of each mechanism that it added.
+MECHANISM_CODE: dict[str, str] = {}
+
+
+def digest(*parts: object) -> str:
+    return sha256(ascii(parts).encode()).hexdigest()[:32]
+
+
+@cache
+def own_code() -> str:
+    """Return the version of our own behaviour. Unlike a number, nobody can forget to raise it."""
+    package = Path(__file__).parent.parent
+    paths = (path for layer in _LAYERS for path in sorted((package / layer).rglob("*")))
+    files = (path for path in paths if path.is_file() and "__pycache__" not in path.parts)
+    return digest(*(sha256(path.read_bytes()).hexdigest() for path in files))
+
+
+def of_checkpoint(config: Config, vocabulary: Vocabulary) -> str:
+    """The config holds the weights' checksum, but none of the vocabulary's spellings."""
+    plugins = [MECHANISM_CODE.get(mechanism.name) for mechanism in config.model.active]
+    return digest(config.model_dump_json(), vocabulary.model_dump_json(), plugins)
+
+
+def of_pretrained(folder: Path) -> str:
+    """Sizes and times stand for the files, since reading gigabytes again would slow each load."""
+    files = sorted(path for path in folder.iterdir() if MODEL_FILE.fullmatch(path.name))
+    return digest(*((path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in files))
