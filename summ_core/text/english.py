@@ -4,10 +4,10 @@ import re
 from functools import cache
 from pathlib import Path
 
-import pycld2
-
-_NOT_LETTERS = re.compile(r"[\W\d_]+")
+_LETTERS = re.compile(r"[^\W\d_]+")
 _CHARACTERS_JUDGED = 3000
+_KNOWN_SHARE = 0.75
+_SURE_MARGIN = 20  # in nats, by which another language must be likelier than English
 
 
 def word_set(words: str) -> frozenset[str]:
@@ -41,6 +41,12 @@ def common_words() -> frozenset[str]:
 
 def looks_foreign(text: str) -> bool:
     """False in doubt, as for a few words or a list of names."""
-    words = _NOT_LETTERS.sub(" ", text[:_CHARACTERS_JUDGED])  # it refuses control characters
-    is_sure, _, ((_, language, _, _), *_) = pycld2.detect(words, isPlainText=True)
-    return is_sure and language not in ("en", "un")
+    found = _LETTERS.findall(text[:_CHARACTERS_JUDGED])
+    words = [word.lower() for word in found if not word.istitle()]  # names are of any language
+    # Most English texts end here, and never pay for loading the identifier.
+    if sum(word in common_words() for word in words) >= _KNOWN_SHARE * len(words):
+        return False
+    import py3langid
+
+    log_probs = dict(py3langid.rank(" ".join(words)))
+    return bool(max(log_probs.values()) - log_probs["en"] > _SURE_MARGIN)
