@@ -5,12 +5,14 @@ In the URL, one is `column=article:beam_size=1:block_ngrams=0`.
 
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import dataclass, field
 from math import isfinite
 from textwrap import shorten
-from typing import Any, NamedTuple
+from typing import Any
 from urllib.parse import unquote
+from uuid import uuid4
 
-from app.models import METHODS, catalogue, title_of
+from app.models import METHODS, catalogue, sentence_case, title_of
 from summ_core import SEARCH_SETTINGS, SummscopeError
 
 FEWEST, MOST = 2, 4
@@ -28,10 +30,23 @@ SETTINGS = {
 DECODERS = {name: method.settings for name, method in METHODS.items() if method.settings}
 
 
-class Column(NamedTuple):
+@dataclass
+class Column:
     model: str
     settings: dict[str, Any]
     summary: str = ""  # a pasted one, which never goes into the URL
+    is_typed: bool = False  # the summary is the visitor's, and exists nowhere else
+    id: str = field(default_factory=lambda: uuid4().hex[:8], compare=False)
+
+    def use_model(self, name: str) -> None:
+        """Another model starts from its own settings."""
+        if name != self.model:
+            self.model, self.settings = name, {}
+
+    @property
+    def public_settings(self) -> dict[str, Any]:
+        """A prompt is the visitor's own text, so no URL holds it."""
+        return {name: value for name, value in self.settings.items() if name != PROMPT}
 
     @property
     def stored(self) -> dict[str, Any]:
@@ -59,9 +74,10 @@ class Column(NamedTuple):
             name: ("on" if x else "off") if isinstance(x, bool) else shorten(str(x), 70)
             for name, x in self.changes.items()
         }
-        return ", ".join(
-            f"{SEARCH_SETTINGS[name].title}: {value}" for name, value in values.items()
-        )
+        parts = [f"{SEARCH_SETTINGS[name].title}: {value}" for name, value in values.items()]
+        if decoder := decoder_of(self.changes):
+            parts.insert(0, sentence_case(METHODS[decoder].title))
+        return ", ".join(parts)
 
     @property
     def title(self) -> str:
@@ -69,7 +85,7 @@ class Column(NamedTuple):
         return f"{title} ({self.caption})" if self.caption else title
 
     def __str__(self) -> str:
-        parts = [self.model, *(f"{name}={value}" for name, value in self.settings.items())]
+        parts = [self.model, *(f"{name}={value}" for name, value in self.public_settings.items())]
         return ":".join(part.replace("%", "%25").replace(":", "%3A") for part in parts)
 
 

@@ -19,7 +19,7 @@ st.set_page_config(page_title="Summscope", page_icon="🔬", layout="wide")
 st.html(
     """<style>
     .stMainBlockContainer { padding: 4rem 3% 4rem; max-width: 1600px; }
-    .st-key-tab-storage { display: none; }
+    [class*=st-key-tab-storage], div:has(> [class*=st-key-if-any]:empty) { display: none; }
     .stApp .katex-display > .katex { white-space: normal; }
     </style>"""
 )
@@ -37,7 +37,7 @@ pages = [
 ]
 page = st.navigation(pages, position="top")
 st.session_state.pages = {x.url_path: x for x in pages}
-workspace.open_workspace(page.url_path)
+workspace.open_workspace()
 with reporting_errors():
     page.run()
 workspace.write_url(page.url_path)

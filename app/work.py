@@ -1,48 +1,45 @@
-"""A visitor's work, and its one way into and out of a link, which the tab's storage also uses."""
+"""All that a visitor has typed and chosen. Widgets, the URL and the tab's storage only show it."""
 
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from urllib.parse import unquote
+from typing import Any, Self
 
-from app.columns import PASTED, SETTINGS, Column, read_columns, read_settings
+from pydantic import TypeAdapter
+
+from app.columns import (
+    FEWEST,
+    LONGEST_PROMPT,
+    MOST,
+    PASTED,
+    PROMPT,
+    Column,
+    read_columns,
+    read_settings,
+)
 from app.examples import EXAMPLES
 from app.models import catalogue
+from app.texts import Texts
 from summ_core import DEFAULT_MODEL
 
-Link = dict[str, list[str]]
-
-OWN_TEXT = "own"  # stands for an example's name
-_CHOICES = ("study", "test", "step", "tint", "chart", "experiment", "method_group")
-_TEXTS = ("own_article", "prefix", "own_summary", "edited", "edited_from")
-_IN_URL = {
-    "compare": ("column", "section"),
-    "results": ("study", "test"),
-    "learn": ("step",),
-    "methods": (),
-    "batch": (),
-}
-_SAME_ARTICLE = 60  # characters at its start or its end, which an edit leaves alone
+_MOST_VIEWS = 60
 
 
 @dataclass
 class Work:
-    example: str | None = next(iter(EXAMPLES))  # None for the visitor's own text
-    own_article: str = ""
-    references: dict[str, str] = field(default_factory=dict)  # the visitor's own, by example
+    texts: Texts = field(default_factory=Texts)
     column: Column = field(default_factory=lambda: Column(DEFAULT_MODEL, {}))
     columns: list[Column] = field(default_factory=lambda: read_columns([]))  # of Compare
-    by_section: bool = False
-    section: int = 0
-    prefix: str = ""
-    own_summary: str = ""
-    edited: str = ""  # What if's copy of the text
-    edited_from: str = ""  # a digest of that text
+    set_aside: list[Column] = field(default_factory=list)  # typed summaries that lost their column
+    typed: dict[str, str] = field(default_factory=dict)  # in the boxes that belong to no text
+    views: dict[str, dict[str, Any]] = field(default_factory=dict)  # the pinned word, closed gates…
+    answers: dict[str, int] = field(default_factory=dict)  # by lesson
+    switched_on: dict[str, bool] = field(default_factory=dict)
     study: str = ""
     test: str = ""
     step: str = ""
     tint: str = ""
     chart: str = ""
     experiment: str = ""
+    unit: str = ""
     method_group: str = ""
 
     @property
@@ -51,95 +48,66 @@ class Work:
 
     @model.setter
     def model(self, name: str) -> None:
-        self.column = Column(name, {})
+        self.column.use_model(name)
+
+    @property
+    def example(self) -> str | None:
+        return self.texts.in_view if self.texts.in_view in EXAMPLES else None
 
     @property
     def article(self) -> str:
-        return EXAMPLES[self.example].text if self.example else self.own_article
-
-    @article.setter
-    def article(self, text: str) -> None:
-        """An edit keeps the reference. Another article would be scored wrongly against it."""
-        old, reference = self.article, self.reference
-        if text != old:
-            is_edit = old[:_SAME_ARTICLE] in text or old[-_SAME_ARTICLE:] in text
-            self.use_text(text, reference if is_edit else "")
+        return self.texts.text.article
 
     @property
     def reference(self) -> str:
-        shipped = EXAMPLES[self.example].reference if self.example else ""
-        return self.references.get(self.example or OWN_TEXT, shipped)
+        return self.texts.text.reference
 
-    @reference.setter
-    def reference(self, text: str) -> None:
-        self.references[self.example or OWN_TEXT] = text
+    def type_in(self, box: str, text: str) -> None:
+        """Take the text of the box with this name, which stays the same from visit to visit."""
+        kind, _, owner = box.partition("_")
+        columns = {column.id: column for column in (self.column, *self.columns, *self.set_aside)}
+        if box == "article":
+            self.texts.write(text)
+        elif box == "reference":
+            self.texts.text.reference = text
+        elif kind == "edited":
+            self.texts.text.edits[box] = text
+        elif kind not in (PASTED, PROMPT):
+            self.typed[box] = text
+        elif kind == PASTED and owner in columns:
+            columns[owner].summary, columns[owner].is_typed = text, bool(text.strip())
+        elif owner in columns and text.strip():
+            columns[owner].settings[PROMPT] = text[:LONGEST_PROMPT]
+        elif owner in columns:
+            columns[owner].settings.pop(PROMPT, None)
 
-    def use_text(self, article: str, reference: str) -> None:
-        self.example, self.own_article, self.section = None, article, 0
-        self.reference = reference
+    def use_columns(self, columns: list[Column]) -> None:
+        """The summaries that the visitor typed into the old columns are set aside."""
+        self.set_aside += [column for column in self.columns if column.is_typed]
+        self.columns = columns
 
-    def texts(self) -> dict[str, str]:
-        """What each text box holds, by its name."""
-        pasted = {f"pasted{n}": x.summary for n, x in enumerate(self.columns) if x.model == PASTED}
-        boxes = ("article", "reference", "prefix", "own_summary", "edited")
-        return {name: getattr(self, name) for name in boxes} | pasted
+    def keep_view(self, key: str, view: dict[str, Any]) -> None:
+        self.views.pop(key, None)
+        self.views[key] = view
+        for oldest in list(self.views)[:-_MOST_VIEWS]:
+            del self.views[oldest]
 
-    def set_text(self, name: str, text: str) -> None:
-        if name in self.texts() and name.startswith("pasted"):
-            self.columns[int(name.removeprefix("pasted"))] = Column(PASTED, {}, text)
-        elif name in self.texts():
-            setattr(self, name, text)
+    def to_storage(self) -> Any:
+        return _STORED.dump_python(self)
 
-    def link(self, page: str | None = None) -> Link:
-        """All of it; or what the URL of a `page` holds, which is never a visitor's own text."""
-        link = {"model": [self.model]}
-        link |= {name: [str(value)] for name, value in self.column.settings.items()}
-        link["column"] = list(map(str, self.columns))
-        link["section"] = [str(self.section + 1)] if self.by_section else []
-        link |= {
-            name: [getattr(self, name)] for name in (*_CHOICES, *_TEXTS) if getattr(self, name)
-        }
-        link |= {f"reference:{name}": [text] for name, text in self.references.items()}
-        link["pasted"] = [column.summary for column in self.columns]
-        shown = link if page is None else _IN_URL.get(page, ("model", *SETTINGS, "section"))
-        link = {name: values for name, values in link.items() if values and name in shown}
-        return link | {"example": [self.example or OWN_TEXT]}
+    @classmethod
+    def from_storage(cls, stored: Any) -> tuple[Self, list[str]]:
+        """Return the work, and the models in it that are gone. A browser may send anything."""
+        work, gone = _STORED.validate_python(stored), []
+        work.columns = (work.columns + read_columns([]))[: max(len(work.columns), FEWEST)][:MOST]
+        for column in (work.column, *work.columns, *work.set_aside):
+            column.settings = read_settings((x, str(y)) for x, y in column.settings.items())
+            if column.model not in catalogue() and (
+                column.model != PASTED or column is work.column
+            ):
+                gone.append(column.model)
+                column.use_model(DEFAULT_MODEL)
+        return work, gone
 
-    def read(self, link: Mapping[str, Sequence[str]], with_texts: bool = False) -> list[str]:
-        """Take up what a link says, and return what a visitor should know about the rest."""
-        last = {name: values[-1] for name, values in link.items() if values}
-        names = [unquote(text.split(":")[0]) for text in link.get("column", ())] + [
-            *link.get("model", ())
-        ]
-        unknown = [name for name in names if name not in catalogue() and name != PASTED]
-        problems = [f"There is no model named {x!r} here, so it was left out." for x in unknown]
 
-        settings = read_settings(last.items())
-        if last.get("model") in catalogue() or settings:
-            model = last["model"] if last.get("model") in catalogue() else self.model
-            self.column = Column(model, settings)
-        if "column" in last and list(link["column"]) != list(map(str, self.columns)):
-            self.columns = read_columns(link["column"])
-        if last.get("section", "").isdecimal():
-            self.by_section, self.section = True, max(0, int(last["section"][:6]) - 1)
-        vars(self).update({x: last[x] for x in (*_CHOICES, *_TEXTS * with_texts) if x in last})
-        if with_texts:
-            self.references = {
-                x: last[key] for x in (*EXAMPLES, OWN_TEXT) if (key := f"reference:{x}") in last
-            }
-            for number, summary in enumerate(link.get("pasted", ())):
-                self.set_text(f"pasted{number}", summary)
-
-        example = last.get("example")
-        if example in EXAMPLES:
-            self.example = example
-        elif example == OWN_TEXT and self.own_article:
-            self.example = None
-        elif example == OWN_TEXT and not with_texts:
-            problems.append(
-                "This link was made on its sender's own text, which a link never holds. "
-                "Ask them for the text, and paste it in; until then, this is an example."
-            )
-        elif example and example != OWN_TEXT:
-            problems.append(f"There is no example named {example!r} here.")
-        return problems
+_STORED = TypeAdapter[Any](Work)

@@ -1,24 +1,32 @@
 """One visitor's work and results, which outlive a page, and the moves between pages."""
 
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, TypeVar
 from uuid import uuid4
 
 import streamlit as st
+from pydantic import ValidationError
 
 from app.columns import PASTED, Column
 from app.components.messages import show_warning
-from app.components.tab_storage import Stored, tab_storage
+from app.components.tab_storage import Message, Typed, tab_storage
 from app.components.waiting import waiting
 from app.jobs import Job, Progress, shared
+from app.links import OWN_TEXT, Link, follow, link_to, no_such_model
 from app.models import notice_new_files
 from app.turns import turn
-from app.work import OWN_TEXT, Link, Work
+from app.widgets import Binding, attribute, key_of
+from app.work import Work
 from summ_core import DEFAULT_MODEL
 
 _RESULTS_KEPT = 32
+_CANNOT_SAVE = (
+    "The browser would not store your work, so a reload would lose your latest changes. "
+    "Its storage is switched off, or full: forgetting a long text makes room."
+)
 _Result = TypeVar("_Result")
 
 
@@ -30,20 +38,26 @@ class Visit:
     work: Work = field(default_factory=Work)
     id: str = field(default_factory=lambda: uuid4().hex)
     is_restored: bool = False
+    heard: str = ""  # the id of the tab's last message
+    typed: dict[str, Typed] = field(default_factory=dict)  # the last text from each box
+    text_to_show: str | None = None
     runs: int = 0  # begun, since a click can cut one short
-    page: str | None = None
-    has_moved: bool = False  # this run is the first on its page
-    problems: list[str] = field(default_factory=list)  # of the link; shown once
+    problems: list[str] = field(default_factory=list)  # shown once
     results: dict[Hashable, Any] = field(default_factory=dict)
-    views: dict[str, dict[str, Any]] = field(default_factory=dict)  # by viewer: the pinned word, …
     heads: dict[str, tuple[Hashable, Any]] = field(default_factory=dict)  # by grid
     word_to_pin: int | None = None
+
+    def take(self, box: str, typed: Typed) -> None:
+        """A text may come twice, from its box and as a draft."""
+        if self.typed.get(box) != typed:
+            self.typed[box] = typed
+            self.work.type_in(box, typed.text)
 
 
 def visit() -> Visit:
     if "visit" not in st.session_state:
         new = Visit({name: st.query_params.get_all(name) for name in st.query_params})
-        new.problems = new.work.read(new.opened_with)
+        new.problems = follow(new.opened_with, new.work)
         st.session_state.visit = new
     return st.session_state.visit
 
@@ -52,51 +66,92 @@ def current() -> Work:
     return visit().work
 
 
-def open_workspace(page: str) -> None:
+def open_workspace() -> None:
     notice_new_files()
     now = visit()
     now.runs += 1
-    now.has_moved, now.page = now.page != page, page
-    # Showing an example meanwhile would waste a search, and say that the text is lost.
-    waits = not now.is_restored and now.opened_with.get("example") == [OWN_TEXT]
-    tab_storage(now.id, now.work, now.is_restored, waits, _restore)
-    if waits:
+    if now.text_to_show:
+        now.work.texts.show(now.text_to_show)
+        now.text_to_show = None
+    save()
+    if _waits_for_tab(now):
         st.stop()
-    while now.problems:
-        show_warning(now.problems.pop(0))
+    with st.container(key="if-any-problems"):  # always there, as what moves is drawn anew
+        while now.problems:
+            show_warning(now.problems.pop(0))
 
 
-def _restore(stored: Stored) -> None:
+def save(fragment: str = "") -> None:
+    """Hand the work to the tab. A fragment that changes the work calls this too, with its name."""
     now = visit()
-    if stored.link is not None and not now.is_restored:
-        now.work, now.is_restored = Work(), True
-        now.problems = now.work.read(stored.link, with_texts=True)
-        if not (stored.is_reload and stored.link):  # on a reload, the URL may lag behind the work
-            now.problems = now.work.read(now.opened_with)
-    for name, text in stored.drafts.items():
-        now.work.set_text(name, text)
+    data = {
+        "visit": now.id,
+        "work": now.work.to_storage(),
+        "heard": now.heard,
+        "typed": {box: typed.model_dump() for box, typed in now.typed.items()},
+        "isRestored": now.is_restored,
+        "waits": _waits_for_tab(now),
+        "listens": not fragment,
+    }
+    tab_storage(f"tab-storage{fragment}", data, _hear)
+
+
+def _waits_for_tab(now: Visit) -> bool:
+    """Showing an example meanwhile would waste a search, and say that the text is lost."""
+    return not now.is_restored and now.opened_with.get("example") == [OWN_TEXT]
+
+
+def _hear(sent: Any) -> None:
+    now = visit()
+    with suppress(ValidationError):
+        message = Message.model_validate(sent)
+        if message.id == now.heard:
+            return
+        now.heard = message.id
+        is_opening = message.work is not None and not now.is_restored
+        is_kept = is_opening and _restore(now, message.work)
+        for box, typed in message.drafts.items():
+            now.take(box, typed)
+        if is_kept and message.follows_link:  # on a reload, the URL may lag behind the work
+            now.problems += follow(now.opened_with, now.work)
+        if message.cannot_save:
+            now.problems.append(_CANNOT_SAVE)
+
+
+def _restore(now: Visit, stored: Any) -> bool:
+    now.is_restored = True
+    with suppress(ValidationError):
+        if stored:
+            now.work, gone = Work.from_storage(stored)
+            now.problems = list(map(no_such_model, gone))
+            return True
+    return False
 
 
 def write_url(page: str) -> None:
     now, url = visit(), st.query_params
-    link, shown = now.work.link(page), {name: url.get_all(name) for name in url}
+    link, shown = link_to(now.work, page), {name: url.get_all(name) for name in url}
     # On the first run, the tab's script is not yet there to keep this out of the history.
     if link != shown and now.runs > 1:
         url.from_dict(link)
+
+
+def choice(name: str) -> Binding:
+    """Bind a widget to a field of the work."""
+    return attribute(current(), name)
+
+
+def text_box(box: str, text: str | None = None) -> Binding:
+    """Bind a text box, so that what is typed in it is kept even if the box never sends it."""
+    name = f"text-{box}"
+    shown = current().typed.get(box, "") if text is None else text
+    return Binding(name, shown, lambda new: visit().take(box, Typed(key=key_of(name), text=new)))
 
 
 def mirror(name: str) -> dict[str, Any]:
     """Arguments that make a widget show a field of the work, and change it."""
     st.session_state[name] = getattr(current(), name)
     return {"key": name, "on_change": lambda: setattr(current(), name, st.session_state[name])}
-
-
-def mirror_text(name: str) -> dict[str, Any]:
-    """The same for a text box, which is left alone while it may be being typed in."""
-    key, text = f"text-{name}", current().texts()[name]
-    if visit().has_moved or st.session_state.get(key) != text:
-        st.session_state[key] = text
-    return {"key": key, "on_change": lambda: current().set_text(name, st.session_state[key])}
 
 
 def done(job: Job[_Result], label: str) -> _Result:
@@ -131,12 +186,17 @@ def _kept(key: Hashable, compute: Callable[[], _Result]) -> _Result:
     return result
 
 
-def use_text(article: str, reference: str) -> None:
-    current().use_text(article, reference)
+def open_text(article: str, reference: str) -> None:
+    """Show a text from another page, whole. The visitor's own texts stay."""
+    current().texts.open(article, reference)
 
 
-def choose_example(name: str | None) -> None:
-    current().example, current().section = name, 0
+use_text = open_text
+
+
+def choose_example(name: str) -> None:
+    """The same click may bring an edit of the text in view, so the change waits for that."""
+    visit().text_to_show = name
 
 
 def use_model(name: str) -> None:
@@ -148,7 +208,7 @@ def go_to(page: str) -> None:
 
 
 def open_compare(columns: list[Column]) -> None:
-    current().columns = columns
+    current().use_columns([replace(x, settings=dict(x.settings)) for x in columns])
     go_to("compare")
 
 

@@ -19,6 +19,7 @@ from app.figures.heat_maps import heat_maps, sentence_heat_map
 from app.figures.series import copying_bars, gate_strips
 from app.figures.signals import sentence_table, signal_chart
 from app.figures.style import GREEN
+from app.widgets import bound
 from summ_core import Signal, Trace
 
 Drawing = Callable[[Trace, int | None], go.Figure | pd.DataFrame]  # also takes the pinned word
@@ -101,12 +102,13 @@ def show_charts(trace: Trace, pinned: int | None) -> None:
     titles = [*charts, *lacking]
     work = workspace.current()
     work.chart = work.chart if work.chart in titles else titles[0]
-    st.segmented_control(
+    bound(
+        st.segmented_control,
         "Chart",
         titles,
         required=True,
         label_visibility="collapsed",
-        **workspace.mirror("chart"),
+        to=workspace.choice("chart"),
     )
     if (title := work.chart) in charts:
         show_chart(trace, title, pinned)

@@ -5,9 +5,10 @@ from base64 import b64encode
 import numpy as np
 import streamlit as st
 
-from app import traces
+from app import traces, workspace
 from app.components.trace_view import mount, view_of
 from app.traces import Traced
+from app.widgets import bound, item
 
 _ROWS, _COLUMNS, _RANKED = 16, 32, 5
 _FAINTEST = 0.1  # a head whose largest weight is under this is not stretched to full colour
@@ -18,7 +19,7 @@ def with_chosen_head(found: Traced, key: str) -> Traced:
     if not found.trace.heads:
         return found
     label = "Attention by layer and head"
-    if not st.toggle(label, key=f"{key}-shown", persist_state="session"):
+    if not bound(st.toggle, label, to=item(workspace.current().switched_on, f"{key}-shown", False)):
         return found
     picked = head_grid(found, key)
     return found._replace(trace=traces.heads_of(found, key).trace(*picked[0])) if picked else found

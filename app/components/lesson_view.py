@@ -5,13 +5,14 @@ from typing import Any
 
 import streamlit as st
 
+from app import workspace
 from app.components.trace_view import viewer_component
 from summ_core import Lesson
 
 
 def lesson_view(lesson: Lesson, run: Callable[[], dict[str, Any]]) -> bool:
     """Whether the student has answered. Only then are the models `run`."""
-    answers = st.session_state.setdefault("answers", {})
+    answers = workspace.current().answers
 
     def keep() -> None:  # a component's own state is dropped on leaving the page
         answers.update(st.session_state.lesson["answer"])

@@ -7,6 +7,7 @@ import streamlit as st
 
 import summ_core
 from app import workspace
+from app.widgets import attribute, bound
 from summ_core import SummscopeError
 
 _MOST_SECTIONS = 100
@@ -29,35 +30,37 @@ def offer_sections() -> bool:
             f"The app reads up to {_MOST_SECTIONS} sections, and this text has {count}. "
             "`summscope summarize --by-section` reads them all."
         )
-    return 1 < count <= _MOST_SECTIONS and st.toggle(
+    return 1 < count <= _MOST_SECTIONS and bound(
+        st.toggle,
         f"Read all of it, in {count} sections",
         help="A model reads only the opening of a long text. This gives it one section at a time.",
-        **workspace.mirror("by_section"),
+        to=attribute(workspace.current().texts.text, "by_section"),
     )
 
 
 def choose_section() -> None:
-    work, spans = workspace.current(), section_spans()
+    text, spans = workspace.current().texts.text, section_spans()
     if len(spans) == 1:
         return
     with st.container(horizontal=True, vertical_alignment="center"):
         if not offer_sections():
             return
         openings = [
-            shorten(work.article[a : min(b, a + 200)], 90, placeholder="…") for a, b in spans
+            shorten(text.article[a : min(b, a + 200)], 90, placeholder="…") for a, b in spans
         ]
-        work.section = work.section if work.section < len(spans) else 0
-        st.selectbox(
+        text.section = text.section if text.section < len(spans) else 0
+        bound(
+            st.selectbox,
             "Section",
             range(len(spans)),
             format_func=lambda number: f"Section {number + 1}: {openings[number]}",
             label_visibility="collapsed",
-            **workspace.mirror("section"),
+            to=attribute(text, "section"),
         )
 
 
 def text_in_view() -> str:
     """What the pages that look inside a model are about: the article, or its chosen section."""
-    work, spans = workspace.current(), section_spans()
-    is_divided = work.by_section and work.section < len(spans) <= _MOST_SECTIONS
-    return work.article[slice(*spans[work.section])] if is_divided else work.article
+    text, spans = workspace.current().texts.text, section_spans()
+    is_divided = text.by_section and text.section < len(spans) <= _MOST_SECTIONS
+    return text.article[slice(*spans[text.section])] if is_divided else text.article

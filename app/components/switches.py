@@ -1,5 +1,6 @@
 """Choosing a variant by flipping its mechanisms."""
 
+from functools import partial
 from typing import NamedTuple
 
 import streamlit as st
@@ -7,6 +8,7 @@ import streamlit as st
 from app import workspace
 from app.components.messages import literal
 from app.models import METHODS, catalogue, sentence_case
+from app.widgets import Binding, bound
 from summ_core import ModelInfo, variant_id
 
 _CHOICES = {"Attention": ["general", "dot", "concat"], "RNN": ["lstm", "gru"]}
@@ -40,6 +42,14 @@ class Switches(NamedTuple):
         return [x for x in METHODS if plain._replace(on=frozenset([x])).variant != plain.variant]
 
     @property
+    def wanted(self) -> "Switches":
+        """The variant that these switches ask for, less the parts that no switch shows."""
+        on = self.on & frozenset(self.offered)
+        if self.task != "article":  # these share all their other parts
+            return Switches(self.task, "concat", "gru", on | {"weight_sharing"})
+        return self._replace(on=on)
+
+    @property
     def _family(self) -> str:
         return "nats" if self.task == "article" else "seass"
 
@@ -64,31 +74,30 @@ def switches() -> None:
     current = Switches.of(catalogue()[model])
     if nearest(current) is None or current.attention not in _CHOICES["Attention"]:
         return
-    if state.get("switches_of") != model or "switch-rnn" not in state:
-        state.switches_of = model
-        state["switch-attention"], state["switch-rnn"] = current.attention, current.rnn
-        state.update({f"switch-{name}": name in current.on for name in current.offered})
+    if state.get("switches", [None])[0] != model:
+        state.switches = model, current
+    shown: Switches = state.switches[1]  # they may name a variant that is not trained
 
-    def wanted() -> Switches:
-        on = frozenset(name for name in current.offered if state[f"switch-{name}"])
-        if current.task != "article":  # these share all their other parts
-            return Switches(current.task, "concat", "gru", on | {"weight_sharing"})
-        return Switches(current.task, state["switch-attention"], state["switch-rnn"], on)
-
-    def follow() -> None:
-        distance, name = nearest(wanted()) or (1, "")
+    def change(part: str, value: object) -> None:
+        changed = state.switches[1]._replace(**{part: value})
+        state.switches = model, changed
+        distance, name = nearest(changed.wanted) or (1, "")
         if distance == 0:
             workspace.use_model(name)
 
-    state.update({key: state[key] for key in state if str(key).startswith("switch-")})  # keep them
+    def flip(name: str, is_on: bool) -> None:
+        on = state.switches[1].on
+        change("on", on | {name} if is_on else on - {name})
+
     st.caption("Or choose one of the papers' variants by its parts:")
     for name in current.offered:
-        st.toggle(sentence_case(METHODS[name].title), key=f"switch-{name}", on_change=follow)
+        switch = Binding(f"switch-{name}", name in shown.on, partial(flip, name))
+        bound(st.toggle, sentence_case(METHODS[name].title), to=switch)
     for label, options in _CHOICES.items() if current.task == "article" else ():
-        st.segmented_control(
-            label, options, required=True, key=f"switch-{label.lower()}", on_change=follow
-        )
-    distance, name = nearest(wanted()) or (0, "")
+        part = label.lower()
+        switch = Binding(f"switch-{part}", getattr(shown, part), partial(change, part))
+        bound(st.segmented_control, label, options, to=switch, required=True)
+    distance, name = nearest(shown.wanted) or (0, "")
     if distance:
         st.button(
             f"Not trained. Use the nearest: {literal(name)}",
@@ -97,5 +106,5 @@ def switches() -> None:
         )
     if distance and current.task == "article":
         st.code(
-            f"summscope study nats --data DATA --only {wanted().variant}", "sh", wrap_lines=True
+            f"summscope study nats --data DATA --only {shown.wanted.variant}", "sh", wrap_lines=True
         )

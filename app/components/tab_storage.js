@@ -1,64 +1,112 @@
 // The work lives in sessionStorage, which belongs to one tab. Streamlit sends a text box only when
 // it loses the focus, so each keystroke is also kept as a draft until the server has that text.
-const KEY = "summscope-work-1";
+const KEY = "summscope-work-2";
+const RETRY_MILLISECONDS = 4000;
 
-function stored() {
-  try {
-    return JSON.parse(sessionStorage.getItem(KEY)) ?? { drafts: {} };
-  } catch {
-    return { drafts: {} }; // the browser allows no storage
-  }
-}
+// A text box's key is "text-", its name, and a suffix that tells it from the box that it replaced.
+const keyOf = (box) => box?.closest?.("[class*=st-key-text-]")?.className.match(/st-key-(text-\S+)/)[1];
+const nameOf = (box) => keyOf(box)?.split("-")[1];
+const boxWith = (key) => document.querySelector(`[class*="st-key-${key}"] :is(textarea, input)`);
 
-function boxOf(name) {
-  return document.querySelector(`.st-key-text-${name} :is(textarea, input)`);
-}
-
-function listen(tab) {
-  tab.save = () => {
+class Tab {
+  constructor() {
+    this.state = { drafts: {} };
     try {
-      sessionStorage.setItem(KEY, JSON.stringify(tab.state));
-    } catch {}
-  };
-  document.addEventListener("input", ({ target }) => {
-    const name = target.closest("[class*=st-key-text-]")?.className.match(/st-key-text-(\w+)/)[1];
-    if (name) [tab.state.drafts[name], tab.sent] = [target.value, null];
-    if (name) tab.save();
-  }, true);
-  // A box goes when its page is left or its popover is closed.
-  new MutationObserver(() => tab.sendLostDrafts()).observe(document.body, { childList: true, subtree: true });
+      this.state = JSON.parse(sessionStorage.getItem(KEY)) ?? this.state;
+    } catch {} // the browser allows no storage, which the first save reports
+    this.untouched = {}; // what each box held before its draft
+    this.followsLink = performance.getEntriesByType("navigation")[0]?.type === "navigate";
 
-  // A change of settings replaces the address, so that Back goes to the page before.
-  const push = history.pushState.bind(history);
-  history.pushState = (state, title, url) => {
-    const isSamePage = new URL(url, location.href).pathname === location.pathname;
-    return isSamePage ? history.replaceState(state, title, url) : push(state, title, url);
-  };
-  return tab;
+    document.addEventListener("beforeinput", ({ target }) => this.noteUntouched(target), true);
+    document.addEventListener("input", ({ target }) => this.noteDraft(target), true);
+    document.addEventListener("focusin", ({ target }) => (this.focused = { box: target, name: nameOf(target) }), true);
+    document.addEventListener("pointerdown", ({ target }) => target !== this.focused?.box && (this.focused = null), true);
+    new MutationObserver(() => this.followBoxes()).observe(document.body, { childList: true, subtree: true });
+    setInterval(() => this.repeatMessage(), RETRY_MILLISECONDS / 4);
+
+    // A change of settings replaces the address, so that Back goes to the page before.
+    const push = history.pushState.bind(history);
+    history.pushState = (state, title, url) => {
+      const isSamePage = new URL(url, location.href).pathname === location.pathname;
+      return isSamePage ? history.replaceState(state, title, url) : push(state, title, url);
+    };
+  }
+
+  /** Takes what the server has. A visit that is new to this tab first gets the tab's work. */
+  receive({ visit, work, heard, typed, isRestored, waits }) {
+    const { state } = this;
+    if (heard === this.message?.id || visit !== this.visit) this.message = null;
+    this.visit = visit;
+    if (!isRestored && (waits || (state.visit && state.visit !== visit))) {
+      if (!this.message) this.send({ work: state.work ?? {}, drafts: { ...state.drafts }, follows_link: this.followsLink });
+      return;
+    }
+    this.followsLink = false; // a lost connection starts another visit
+    for (const [name, { key, text }] of Object.entries(typed)) {
+      if (state.drafts[name]?.key === key && state.drafts[name].text === text) delete state.drafts[name];
+    }
+    Object.assign(state, { visit, work });
+    this.save();
+    this.followBoxes();
+  }
+
+  noteUntouched(box) {
+    if (nameOf(box) && !this.state.drafts[nameOf(box)]) this.untouched[keyOf(box)] = box.value;
+  }
+
+  noteDraft(box) {
+    const key = keyOf(box);
+    if (!key) return;
+    if (box.value === this.untouched[key]) delete this.state.drafts[nameOf(box)];
+    else this.state.drafts[nameOf(box)] = { key, text: box.value };
+    this.save();
+  }
+
+  /** A box goes when its page is left, its popover is closed, or a new box takes its place. */
+  followBoxes() {
+    const { box, name } = this.focused ?? {};
+    const heir = name && !box.isConnected && boxWith(`text-${name}-`);
+    if (heir) {
+      heir.focus();
+      if (name in this.state.drafts) {
+        Object.getOwnPropertyDescriptor(heir.constructor.prototype, "value").set.call(heir, this.state.drafts[name].text);
+        heir.dispatchEvent(new Event("input", { bubbles: true }));
+      }
+    }
+    if (this.message || this.state.visit !== this.visit) return;
+    const lost = Object.entries(this.state.drafts).filter(([, { key }]) => !boxWith(key));
+    if (lost.length) this.send({ drafts: Object.fromEntries(lost) });
+    else if (this.cannotSave && !this.hasReported) {
+      this.hasReported = true;
+      this.send({ cannot_save: true });
+    }
+  }
+
+  save() {
+    try {
+      sessionStorage.setItem(KEY, JSON.stringify(this.state));
+      this.cannotSave = this.hasReported = false;
+    } catch {
+      this.cannotSave = true;
+    }
+  }
+
+  send(message) {
+    this.message = { ...message, id: String(Math.random()) };
+    this.sentAt = -Infinity;
+    this.repeatMessage();
+  }
+
+  /** A message is lost if the page changes under it, so it is said until the server has heard it. */
+  repeatMessage() {
+    if (!this.message || performance.now() - this.sentAt < RETRY_MILLISECONDS) return;
+    this.sentAt = performance.now();
+    this.trigger("message", this.message);
+  }
 }
 
 export default function ({ data, setTriggerValue }) {
-  const tab = (window.summscopeTab ??= listen({ state: stored() }));
-  const { state } = tab;
-  tab.sendLostDrafts = () => {};
-  if (!data.isRestored && (data.waits || (state.link && state.visit !== data.visit))) {
-    const isReload = performance.getEntriesByType("navigation")[0]?.type === "reload";
-    return void setTriggerValue("stored", { link: state.link ?? {}, drafts: state.drafts, is_reload: isReload });
-  }
-
-  for (const [name, draft] of Object.entries(state.drafts)) {
-    const isKnown = !(name in data.texts) || data.texts[name] === draft;
-    const wasReplaced = state.texts && data.texts[name] !== state.texts[name] && document.activeElement !== boxOf(name);
-    if (isKnown || wasReplaced) delete state.drafts[name];
-  }
-  Object.assign(state, { visit: data.visit, link: data.link, texts: data.texts });
-  tab.save();
-  tab.sent = null;
-  tab.sendLostDrafts = () => {
-    const lost = Object.entries(state.drafts).filter(([name]) => !boxOf(name));
-    if (!lost.length || tab.sent) return;
-    tab.sent = true;
-    setTriggerValue("stored", { drafts: Object.fromEntries(lost) });
-  };
-  tab.sendLostDrafts();
+  const tab = (window.summscopeTab ??= new Tab());
+  if (data.listens) tab.trigger = setTriggerValue;
+  if (tab.trigger) tab.receive(data);
 }

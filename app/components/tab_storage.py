@@ -1,35 +1,37 @@
 """Keeps a visitor's work in their own browser tab, so that a reload loses nothing."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import streamlit as st
-from pydantic import BaseModel, ValidationError
-
-from app.work import Link, Work
+from pydantic import BaseModel
 
 _JS = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
 
 
-class Stored(BaseModel):
-    link: Link | None = None  # an earlier visit's work
-    drafts: dict[str, str]  # text that a box lost before it was sent
-    is_reload: bool = False
+class Typed(BaseModel):
+    """A text, and the key of the widget that it was typed into."""
+
+    key: str
+    text: str
 
 
-def tab_storage(
-    visit: str,
-    work: Work,
-    is_restored: bool,
-    waits: bool,
-    restore: Callable[[Stored], None],
-) -> None:
-    def receive() -> None:
-        with suppress(ValidationError):
-            restore(Stored.model_validate(st.session_state["tab-storage"]["stored"]))
+class Message(BaseModel):
+    """What the tab tells the server."""
 
-    data: dict[str, object] = {"visit": visit, "link": work.link(), "texts": work.texts()}
-    data |= {"isRestored": is_restored, "waits": waits}
+    id: str
+    work: dict[str, Any] | None = None  # an earlier visit's; empty if there was none
+    follows_link: bool = False  # the visit began with a link, and not with a reload
+    drafts: dict[str, Typed] = {}  # by box: text that was typed, and that the box never sent
+    cannot_save: bool = False
+
+
+def tab_storage(key: str, data: dict[str, Any], receive: Callable[[Any], None]) -> None:
     component = st.components.v2.component("tab_storage", js=_JS)
-    component(data=data, key="tab-storage", on_stored_change=receive, height=0)
+    component(
+        data=data,
+        key=key,
+        on_message_change=lambda: receive(st.session_state[key]["message"]),
+        height=0,
+    )

@@ -25,12 +25,12 @@ def trace_view(
     mount("trace_view", key, {"id": trace_id, "trace": values, "options": options, "live": live})
 
 
-def word_picker(trace: Trace, trace_id: str, key: str, by_sentence: bool) -> None:
-    """Its view holds the source positions that the visitor has picked."""
-    picked = view_of(key, trace_id).get("picked", [])
+def word_picker(trace: Trace, key: str, by_sentence: bool) -> None:
+    """Its view, under `key`, holds the source positions that the visitor has picked."""
+    picked = view_of(key, key).get("picked", [])
     fields = {"text", "source_spans", "source_sentences"}
     data = {
-        "id": trace_id,
+        "id": key,
         "trace": trace.model_dump(include=fields),
         "tint": [sum(column) for column in zip(*trace.attention or [], strict=True)],
         "picked": picked,
@@ -41,13 +41,13 @@ def word_picker(trace: Trace, trace_id: str, key: str, by_sentence: bool) -> Non
 
 def view_of(key: str, trace_id: str) -> dict[str, Any]:
     """What the visitor last asked of this trace. Only the saliency method outlives its trace."""
-    view = workspace.visit().views.get(key) or {}
+    view = workspace.current().views.get(key) or {}
     return view if view.get("id") == trace_id else {"method": view.get("method")}
 
 
 def mount(name: str, key: str, data: dict[str, Any]) -> None:
     def keep() -> None:  # a component's own state is dropped on leaving the page
-        workspace.visit().views[key] = st.session_state[key]["view"]
+        workspace.current().keep_view(key, st.session_state[key]["view"])
 
     viewer_component(name)(data=data, key=key, on_view_change=keep)
 

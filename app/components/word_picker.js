@@ -3,7 +3,8 @@ export default function ({ data, parentElement, setStateValue }) {
   const root = parentElement.querySelector(".root") ?? parentElement.appendChild(h("div.root"));
   const { id, trace } = data;
   root.bySentence = data.bySentence;
-  if (root.drawing === id) return;
+  const drawing = `${id} ${data.tint}`;
+  if (root.drawing === drawing) return;
 
   const picked = new Set(data.picked);
   const sentences = trace.source_sentences;
@@ -38,6 +39,6 @@ export default function ({ data, parentElement, setStateValue }) {
   words.paint("coverage", data.tint, scale);
   words.mark("removed", (each) => picked.has(each));
   const status = h("p.status", h("span", "Attention before the change"), scaleLegend("coverage", scale));
-  root.drawing = id;
+  root.drawing = drawing;
   root.replaceChildren(h("div.viewer.picking", status, words.node));
 }

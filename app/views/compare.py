@@ -10,17 +10,18 @@ import streamlit as st
 import summ_core
 from app import traces, workspace
 from app.columns import CONSTRAINT, MOST, PASTED, Column
-from app.components import inputs
 from app.components.charts import compared_charts, show_chart
-from app.components.column_controls import column_controls
+from app.components.column_controls import column_controls, set_aside_buttons
 from app.components.heads import with_chosen_head
 from app.components.lacking import is_ready
 from app.components.messages import literal, reporting_errors
 from app.components.sections import choose_section
+from app.components.text_inputs import article_popover
 from app.components.text_table import text_table
 from app.components.trace_view import trace_view, view_of
 from app.models import catalogue
 from app.traces import Traced
+from app.widgets import bound
 from summ_core import Trace
 
 _TINTS = {
@@ -42,21 +43,20 @@ def show() -> None:
     work = workspace.current()
     columns, work.tint = work.columns, work.tint if work.tint in _TINTS else "Attention"
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        inputs.article_popover(with_reference=True)
-        st.segmented_control(
-            "Tint the article by", list(_TINTS), required=True, **workspace.mirror("tint")
-        )
+        article_popover(with_reference=True)
+        tint = workspace.choice("tint")
+        bound(st.segmented_control, "Tint the article by", list(_TINTS), to=tint, required=True)
         st.space("stretch")
-        is_full, pasted = len(columns) >= MOST, Column(PASTED, {})
+        is_full = len(columns) >= MOST
         st.button(
             "Paste a summary",
             icon=":material/content_paste:",
-            on_click=_add,
-            args=[pasted],
+            on_click=lambda: _add(Column(PASTED, {})),
             disabled=is_full,
         )
         st.button("Add a column", icon=":material/add:", on_click=_add, disabled=is_full)
 
+    set_aside_buttons()
     choose_section()
 
     panel, method = _TINTS[work.tint]
@@ -65,7 +65,7 @@ def show() -> None:
     for number, place in enumerate(places):
         with place, reporting_errors():
             column_controls(number)
-            model, _, summary = columns[number]
+            model, summary = columns[number].model, columns[number].summary
             if summary.strip() if model == PASTED else is_ready(model, key=str(number)):
                 found[number] = _traced(number, method)
     if not found:
@@ -77,7 +77,7 @@ def show() -> None:
     scales = {panel: max(_peak(x.trace, panel, method) for x in found.values())}
     figures = pd.DataFrame([_figures(x.trace) for x in found.values()], index=list(found))
     is_brief = all(x.model != PASTED and catalogue()[x.model].task == "headline" for x in columns)
-    first = found[min(found)]
+    tokens = [x.trace.summary_tokens for x in found.values()]
     for number, (trace_id, _, trace) in found.items():
         with viewers[number]:
             trace_view(
@@ -91,7 +91,7 @@ def show() -> None:
                 aligned=True,
                 brief=is_brief,
                 marks=True,
-                against=None if number == min(found) else first.trace.summary_tokens,
+                against=tokens[1:] if number == min(found) else tokens[:1],
                 figures=_beside(figures, number),
                 scales=scales,
                 method=method,
@@ -161,7 +161,8 @@ def _show_table(table: pd.DataFrame) -> None:
         "Support is the check's score, from 0 to 1. "
         "A copied word stands beside the same neighbour as in the article. A novel n-gram is "
         "nowhere in it. Repeated counts the runs of three words that a summary has had already. "
-        "Differences are marked against the first column, and the best figures in green."
+        "The first column marks the words that no other has, and the others what it lacks. "
+        "The best figures are green."
     )
     with st.container(horizontal=True):
         st.download_button(

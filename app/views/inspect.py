@@ -27,12 +27,8 @@ def _inspect(found: traces.Traced) -> None:
     visit = workspace.visit()
     word, visit.word_to_pin = visit.word_to_pin, None
     if word is not None and word < len(found.trace.summary_tokens):
-        visit.views["inspect"] = {
-            "id": found.id,
-            "pinned": word,
-            "method": "gradient",
-            "instead": True,
-        }
+        pin = {"id": found.id, "pinned": word, "method": "gradient", "instead": True}
+        visit.work.keep_view("inspect", pin)
     view = view_of("inspect", found.id)
     asked = {name: view.get(name) for name in ("pinned", "method", "instead")}
     pinned, method, instead = asked.values()
@@ -54,3 +50,4 @@ def _inspect(found: traces.Traced) -> None:
         st.subheader("Charts", anchor=False)
         show_charts(trace, pinned)
     export_buttons(trace, pinned, method)
+    workspace.save("inspect")

@@ -9,6 +9,7 @@ from app.columns import Column
 from app.components.lesson_view import lesson_view, sides_view
 from app.components.messages import reporting_errors
 from app.models import get_model
+from app.widgets import bound
 from summ_core import Lesson, list_lessons
 
 LESSONS = {lesson.name: lesson for lesson in list_lessons()}
@@ -20,14 +21,15 @@ def show() -> None:
     lesson = LESSONS.get(workspace.current().step, LESSONS[_NAMES[0]])
     open_step(lesson.name)
     with st.container(horizontal_alignment="center"), st.container(width=_WIDTH):
-        st.pills(
+        bound(
+            st.pills,
             "Step",
             _NAMES,
             format_func=_numbered,
             required=True,
             wrap=True,
             label_visibility="collapsed",
-            **workspace.mirror("step"),
+            to=workspace.choice("step"),
         )
         st.subheader(_numbered(lesson.name), anchor=False)
         with st.container():
@@ -74,26 +76,25 @@ def _show_ways_on(lesson: Lesson) -> None:
 
 
 def _show_own_text(lesson: Lesson) -> None:
-    is_summary = lesson.sides[0].summary is not None
+    work, is_summary = workspace.current(), lesson.sides[0].summary is not None
+    name = f"lesson_{lesson.name.replace('-', '_')}"
+    latest = work.texts.own.get(work.texts.last_own)
+    text = work.typed.get(name, latest.article if latest and not is_summary else "")
     with st.expander("Try it on your own text", key=f"own-{lesson.name}"):
-        with st.form(f"form-{lesson.name}", border=False):
-            text = st.text_area(
-                "Write a false summary that scores well" if is_summary else "Your text",
-                value="" if is_summary else workspace.current().own_article,
-                placeholder=lesson.sides[0].summary or lesson.text,
-                key=f"text-{lesson.name}",
-                persist_state="session",
-            )
-            is_asked = st.form_submit_button("Score it" if is_summary else "Run both")
-        tried = st.session_state.setdefault("tried", set())
-        if is_asked:
-            tried.add(lesson.name)
-        if lesson.name not in tried:
+        bound(
+            st.text_area,
+            "Write a false summary that scores well" if is_summary else "Your text",
+            to=workspace.text_box(name, text),
+            placeholder=lesson.sides[0].summary or lesson.text,
+        )
+        label = "Score it" if is_summary else "Run both"
+        st.button(label, on_click=work.switched_on.update, args=[{name: True}])
+        if not work.switched_on.get(name):
             return
         with reporting_errors():
             sides_view(lesson, _run(lesson, text))
             if not is_summary and st.button("Look closer"):
-                workspace.current().article = text
+                workspace.open_text(text, "")
                 before, after = columns_of(lesson)
                 if before == after:
                     workspace.open_inspect(after)

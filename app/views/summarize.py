@@ -4,7 +4,7 @@ import streamlit as st
 
 import summ_core
 from app import workspace
-from app.components import inputs
+from app.components import inputs, text_inputs
 from app.components.lacking import is_ready
 from app.components.marked_text import marked_text
 from app.components.messages import reporting_errors, show_notes, show_warning
@@ -27,11 +27,12 @@ def show() -> None:
     work = workspace.current()
     left, right = st.columns([3, 4], gap="large")
     with left:
-        inputs.article_input(height=300)
+        text_inputs.article_input(height=300)
         # Pressing it takes the focus from the text box, which is what sends the text.
         st.button("Summarize", width="stretch")
-        inputs.file_input()
-        inputs.reference_input()
+        text_inputs.own_text_note()
+        text_inputs.file_input()
+        text_inputs.reference_input()
     with right:
         inputs.model_and_search_inputs()
         with reporting_errors():
@@ -55,10 +56,8 @@ def _show_result(work: Work) -> None:
     check = workspace.done(checking(article, summary), "Checking…")
     word = marked_text(article, summary, check, can_inspect=bool(info.mechanisms))
     if word is not None:
-        work.section = summary.words[word].section
-        workspace.open_inspect(
-            work.column, sum(x.section == work.section for x in summary.words[:word])
-        )
+        section = work.texts.text.section = summary.words[word].section
+        workspace.open_inspect(work.column, sum(x.section == section for x in summary.words[:word]))
     show_notes(summary.notes)
     if summary.unlike_news and info.card and not info.name.startswith(own_name("")):
         _show_out_of_depth()

@@ -16,10 +16,12 @@ from app.components.sections import choose_section
 from app.components.trace_view import trace_view, view_of, word_picker
 from app.models import catalogue
 from app.traces import Traced
+from app.widgets import bound
 from summ_core import Trace
 
 Change = dict[str, Any]  # arguments for explain; empty until the visitor has changed something
 
+_UNITS = ["sentences", "words"]
 _HEADS_OFF = "Switch heads off"
 _IMPOSSIBLE = -100  # the log-probability that a trace gives a word which the model rules out
 
@@ -38,7 +40,8 @@ def show() -> None:
     if work.experiment not in offered:
         work.experiment = "Close the gate" if before.trace.gate_openness else "Hide words"
     name = work.experiment
-    st.segmented_control("What if you…", offered, required=True, **workspace.mirror("experiment"))
+    experiment = workspace.choice("experiment")
+    bound(st.segmented_control, "What if you…", offered, to=experiment, required=True)
     controls, results = st.columns([1, 2], gap="medium")
     with controls:
         change = _EXPERIMENTS[name](before)
@@ -69,24 +72,28 @@ def _hide(before: Traced) -> Change:
 
 def _picked(before: Traced, argument: str) -> Change:
     """Closed gates and hidden words are two selections, and both hold at once."""
-    state = st.session_state
+    work, trace = workspace.current(), before.trace
+    work.unit = work.unit if work.unit in _UNITS else _UNITS[0]
+    # They are places in the text as this model reads it, and so outlive a change of settings.
+    reading = _digest((before.name, trace.text, trace.source_spans))
+    clearings = work.views.get(reading, {}).get("clearings", 0)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        unit = st.radio(
-            "Click, or use the arrow keys and Enter, to pick",
-            ["sentences", "words"],
-            horizontal=True,
-            key="unit",
-            width="stretch",
+        label = "Click, or use the arrow keys and Enter, to pick"
+        bound(
+            st.radio, label, _UNITS, to=workspace.choice("unit"), horizontal=True, width="stretch"
         )
-        if st.button("Clear both"):
-            state.clearings = state.get("clearings", 0) + 1
-    picker_id = f"{before.id}-{state.get('clearings', 0)}"
-    word_picker(before.trace, picker_id, argument, unit == "sentences")
-    picked = {
-        name: tuple(view_of(name, picker_id).get("picked", ())) for name in ("close_gate", "hide")
-    }
+        st.button(
+            "Clear both", on_click=work.keep_view, args=[reading, {"clearings": clearings + 1}]
+        )
+    keys = {name: f"{name}-{reading}-{clearings}" for name in ("close_gate", "hide")}
+    word_picker(trace, keys[argument], work.unit == "sentences")
+    picked = {name: tuple(view_of(key, key).get("picked", ())) for name, key in keys.items()}
     st.caption(f"Gates closed: {len(picked['close_gate'])}. Words hidden: {len(picked['hide'])}.")
     return {name: places for name, places in picked.items() if places}
+
+
+def _digest(value: object) -> str:
+    return sha256(ascii(value).encode()).hexdigest()[:16]
 
 
 def _heads_off(before: Traced) -> Change:
@@ -100,10 +107,10 @@ def _heads_off(before: Traced) -> Change:
 
 def _edit(before: Traced) -> Change:
     st.caption("Change a name or a number, or add a “not”, and see whether the summary follows.")
-    work, text = workspace.current(), before.trace.text
-    if work.edited_from != (digest := sha256(ascii(text).encode()).hexdigest()):
-        work.edited, work.edited_from = text, digest
-    edited = st.text_area("The edited article", height=420, **workspace.mirror_text("edited"))
+    text = before.trace.text
+    name = f"edited_{_digest(text)}"
+    box = workspace.text_box(name, workspace.current().texts.text.edits.get(name, text))
+    edited = bound(st.text_area, "The edited article", to=box, height=420)
     st.button("Summarize it", type="primary")  # takes the focus from the box, which sends the text
     return {"text": edited} if edited.split() not in ([], text.split()) else {}
 
@@ -121,7 +128,7 @@ def _other_word(before: Traced) -> Change:
 
 def _prefix(before: Traced) -> Change:
     st.caption("The model is made to write your words, $y_{1..t}$, and then searches for the rest.")
-    text = st.text_input("The summary starts with", **workspace.mirror_text("prefix"))
+    text = bound(st.text_input, "The summary starts with", to=workspace.text_box("prefix"))
     return {"prefix": text} if text.strip() else {}
 
 
@@ -130,7 +137,7 @@ def _own_summary(before: Traced) -> Change:
         "The model is made to write your summary, and says how likely it finds each word: "
         "$\\log P(y \\mid x) = \\sum_t \\log P(y_t \\mid y_{<t}, x)$."
     )
-    text = st.text_area("Your summary", height=200, **workspace.mirror_text("own_summary"))
+    text = bound(st.text_area, "Your summary", to=workspace.text_box("summary"), height=200)
     st.button("Score it", type="primary")  # takes the focus from the box, which sends the text
     if text.split() == before.trace.summary.split():  # it may have filled in unknown words
         return {"summary": tuple(before.trace.candidates[0].actions)}
@@ -168,7 +175,7 @@ def _side(title: str, shown: Traced, other: Traced | None) -> None:
     best = shown.trace.candidates[0]
     scores = f"log P {best.log_prob:.2f} · score {best.score:.3f}"
     st.markdown(f"**{title}** &nbsp; :gray[{'impossible' if _ruled_out(shown.trace) else scores}]")
-    against = other and other.trace.summary_tokens
+    against = [other.trace.summary_tokens] if other else []
     panels = ["attention", "saliency"] if shown.trace.gate_saliency else ["attention"]
     brief = catalogue()[shown.name].task == "headline"
     trace_view(

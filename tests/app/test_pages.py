@@ -1,6 +1,7 @@
 """Pages without a browser, where a test can count calls and swap the models."""
 
 import json
+import re
 import shutil
 from dataclasses import replace
 from statistics import stdev
@@ -14,6 +15,7 @@ import summ_core
 from app.columns import DECODERS, Column, read_columns
 from app.components import in_view
 from app.findings import FINDINGS
+from app.links import link_to
 from app.studies import studies
 from summ_core.engine.engine import Engine
 from summ_core.locations import CHECKPOINTS
@@ -29,7 +31,7 @@ def run_page(name):
     from app import workspace
     from app.components.messages import reporting_errors
 
-    workspace.open_workspace(name)
+    workspace.open_workspace()
     with reporting_errors():
         import_module(f"app.views.{name}").show()
 
@@ -39,6 +41,11 @@ def open_page(name, **url):
     page.query_params.update(url)
     page.session_state[in_view.SEEN] = True  # no browser scrolls here
     return page.run()
+
+
+def widget(widgets, name):
+    """The first whose binding has this name. The rest of its key changes from run to run."""
+    return next(x for x in widgets if re.search(rf"(^|-){name}(_\w+)?-\w+$", x.key))
 
 
 def first_table(page):
@@ -57,15 +64,15 @@ def test_changing_a_view_neither_decodes_nor_loads_again(monkeypatch):
     page = open_page("inspect", model="headline")
     monkeypatch.setattr(Engine, "search", lambda *_: pytest.fail("decoded again"))
     monkeypatch.setattr(summ_core, "load", lambda *_: pytest.fail("loaded again"))
-    for name in page.segmented_control(key="chart").options:
-        page.segmented_control(key="chart").set_value(name).run()
+    for name in widget(page.segmented_control, "chart").options:
+        widget(page.segmented_control, "chart").set_value(name).run()
         assert not page.exception
         assert len(page.get("plotly_chart")) == 1
 
 
 def test_a_chart_that_the_model_lacks_leads_to_a_model_that_has_it():
     page = open_page("inspect", model="s2s-att")
-    page.segmented_control(key="chart").set_value("Selective gate").run()
+    widget(page.segmented_control, "chart").set_value("Selective gate").run()
     assert "has no selective gate" in page.info[-1].value
     assert page.button(key="offer-gate").click().run().get("plotly_chart")
 
@@ -81,9 +88,9 @@ def test_a_model_that_lacks_a_mechanism_leads_to_one_that_has_it(name):
 
 def test_flipping_a_part_leads_to_the_variant_that_has_it():
     page = open_page("summarize", model="seass")
-    page.toggle(key="switch-gate").set_value(False).run()
+    widget(page.toggle, "switch-gate").set_value(False).run()
     assert page.session_state.visit.work.model == "s2s-att"
-    page.toggle(key="switch-gate").set_value(True).run()
+    widget(page.toggle, "switch-gate").set_value(True).run()
     assert page.session_state.visit.work.model == "seass"
 
 
@@ -143,7 +150,7 @@ def test_each_of_the_survey_s_models_shows_its_own_view(name, survey_models):
     model = f"tiny-{name}"
     inspect = open_page("inspect", model=model, min_length=4, max_length=8)
     has_own_signal = name not in ("feats2s", "multi-task", "length-control")
-    assert (inspect.session_state.chart != "Beam tree") == has_own_signal
+    assert (inspect.session_state.visit.work.chart != "Beam tree") == has_own_signal
     for page in (inspect, open_page("compare", column=[model, "lead-3"])):
         assert not page.exception
         assert not page.error
@@ -154,7 +161,7 @@ def test_each_of_the_survey_s_models_shows_its_own_view(name, survey_models):
 @pytest.mark.parametrize("name", DECODERS)
 def test_a_decoder_is_chosen_in_the_app_and_its_search_is_drawn(name):
     page = open_page("inspect", model="headline", beam_size=5)
-    page.selectbox(key="search-decoder").set_value(name).run()
+    widget(page.selectbox, "search-decoder").set_value(name).run()
     assert not page.exception
     search = next(reversed(page.session_state.visit.results.values())).search
     assert {key: getattr(search, key) for key in DECODERS[name]} == DECODERS[name]
@@ -209,6 +216,7 @@ def test_a_method_opens_where_it_shows(method, page, name, value, monkeypatch):
     opened = []
     monkeypatch.setattr("app.workspace.go_to", opened.append)
     state = open_page("methods").button(key=f"open-{method}").click().run().session_state
+    state.visit.work.texts.show(state.visit.text_to_show)
     assert (opened, getattr(state.visit.work, name)) == ([page], value)
 
 
@@ -237,8 +245,8 @@ def test_a_column_shows_the_settings_that_are_run():
     page = open_page("compare", column=columns)
     results = page.session_state.visit.results.values()
     first, second = dict.fromkeys(x.search for x in results if isinstance(x, summ_core.Trace))
-    assert page.slider(key="column-0-beam_size").value == first.beam_size == 8
-    assert page.slider(key="column-1-length").value == (second.min_length, 40) == (20, 40)
+    assert widget(page.slider, "beam_size").value == first.beam_size == 8
+    assert widget(page.columns[1].slider, "length").value == (second.min_length, 40) == (20, 40)
     assert "Beam size: 8" in first_table(page).splitlines()[2]
 
 
@@ -246,14 +254,16 @@ def test_a_newly_trained_model_shows_without_a_restart(tmp_path, monkeypatch):
     monkeypatch.setattr("app.models.OWN_FOLDER", str(tmp_path))
     page = open_page("summarize", model="lead-3")
     shutil.copytree(FIXTURES / "format-1" / "model", tmp_path / "new")
-    assert "new (yours)" in page.run().selectbox(key="model").options
+    assert "new (yours)" in widget(page.run().selectbox, "model").options
 
 
 def test_the_first_screen_offers_few_models_and_says_when_they_are_out_of_their_depth():
     page = open_page("summarize", model="headline")
-    assert len(page.selectbox(key="model").options) <= 6
+    assert len(widget(page.selectbox, "model").options) <= 6
     assert not page.warning
-    page.text_area(key="text-article").set_value((FIXTURES / "genres/blog.txt").read_text()).run()
+    widget(page.text_area, "text-article").set_value(
+        (FIXTURES / "genres/blog.txt").read_text()
+    ).run()
     assert "reads like a blog" in page.warning[0].value
 
 
@@ -267,25 +277,25 @@ def test_a_private_app_takes_any_model_and_its_prompt(monkeypatch):
     page, folder = open_page("what_if", model="lead-3"), str(folder_of("llama"))
     assert (
         "Unknown model"
-        in page.text_input(key="model-name").set_value("/no/such").run().error[0].value
+        in widget(page.text_input, "named-model").set_value("/no/such").run().error[0].value
     )
-    page.text_input(key="model-name").set_value(folder).run()
-    page.text_area(key="search-prompt").set_value("TL;DR: 100% of {text}").run()
+    widget(page.text_input, "named-model").set_value(folder).run()
+    widget(page.text_area, "text-prompt").set_value("TL;DR: 100% of {text}").run()
     column = page.session_state.visit.work.column
     assert column == Column(folder, {"prompt": "TL;DR: 100% of {text}"})
-    assert read_columns([str(column)])[0] == column
+    assert "TL" not in str(link_to(page.session_state.visit.work, "what-if"))
 
-    page.segmented_control(key="experiment").set_value("Switch heads off").run()
+    widget(page.segmented_control, "experiment").set_value("Switch heads off").run()
     trace_id = next(
         key for key in reversed(page.session_state.visit.results) if isinstance(key, str)
     )
-    page.session_state.visit.views["heads_off"] = {"id": trace_id, "picked": [[0, 1]]}
+    page.session_state.visit.work.views["heads_off"] = {"id": trace_id, "picked": [[0, 1]]}
     assert any("log P goes from" in text.value for text in page.run().markdown)
 
 
 def test_an_edit_of_the_article_is_summarized_beside_the_original():
     page = open_page("what_if", model="headline", experiment="Edit the article")
-    box = page.text_area(key="text-edited")
+    box = widget(page.text_area, "text-edited")
     box.set_value(box.value.replace("214", "317")).run()
     traces = [
         x for x in page.session_state.visit.results.values() if isinstance(x, summ_core.Trace)
@@ -296,12 +306,12 @@ def test_an_edit_of_the_article_is_summarized_beside_the_original():
 
 def test_an_example_s_results_are_shared_and_a_visitor_s_own_are_not(monkeypatch):
     first = open_page("summarize", model="headline")
-    first.text_area(key="text-article").set_value("Fog closed the port on Monday.").run()
+    widget(first.text_area, "text-article").set_value("Fog closed the port on Monday.").run()
     searches, search = [], Engine.search
     monkeypatch.setattr(Engine, "search", lambda *given: searches.append(1) or search(*given))
     second = open_page("summarize", model="headline")
     assert not searches
-    second.text_area(key="text-article").set_value("Fog closed the port on Monday.").run()
+    widget(second.text_area, "text-article").set_value("Fog closed the port on Monday.").run()
     assert searches
 
 

@@ -19,7 +19,6 @@ def test_three_models_side_by_side_on_one_scale(page, address):
     expect(page.locator(".summary")).to_have_text([trace.summary for trace in traces])
     novel = [t for t, new in zip(traces[1].summary_tokens, traces[1].novel, strict=True) if new]
     expect(page.locator(".st-key-compare-1 .summary .novel")).to_have_text(novel)
-    expect(page.locator(".st-key-compare-0 .summary .differs")).to_have_count(0)
     expect(page.locator(".st-key-compare-2 .summary .differs").first).to_be_visible()
 
     tints = [

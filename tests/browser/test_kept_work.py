@@ -19,7 +19,7 @@ def go(page, title):
 def test_a_reload_on_every_page_keeps_the_work(page, address):
     page.goto(f"{address}/?model=seass&beam_size=3")
     paste(page, PASTED)
-    expect(page.get_by_text("A link to this page will not include it")).to_be_visible()
+    expect(page.get_by_text("No link holds any of them")).to_be_visible()
     settle(page)
     page.get_by_role("textbox", name="Reference summary").fill("A long loaf.")  # never sent
     page.reload()

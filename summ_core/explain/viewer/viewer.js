@@ -2,7 +2,7 @@
  * A trace as linked text. Options, all optional:
  *   panels       which to show, in order        card         false shows it only for a pinned word
  *   notes        show the trace's notes         scales       fixed tops for the colour scales
- *   against      tokens to mark differences to  marks        mark novel and repeated words
+ *   against      other summaries, as tokens     marks        mark novel and repeated words
  *   pinned       the word to start on           method       the saliency method to start on
  *   fixedMethod  offer no other method          aligned      a fixed height for the summary
  *   brief        make that height a headline's  figures      {label, value, isBest} to list under it
@@ -63,8 +63,8 @@ class Viewer {
     const { trace, options } = this;
     const handlers = { onhover: (word) => this.hover(word), onpick: trace.attention && ((word) => this.pin(word)) };
     const words = summaryWords("p.summary", trace.candidates[trace.candidate], handlers);
-    const differs = options.against ? differences(trace.summary_tokens, options.against) : [];
-    words.mark("differs", (word) => differs[word]);
+    const differing = (options.against ?? []).map((tokens) => differences(trace.summary_tokens, tokens));
+    words.mark("differs", (word) => differing.length > 0 && differing.every((differs) => differs[word]));
     words.mark("novel", (word) => options.marks && trace.novel[word]);
     words.mark("repeated", (word) => options.marks && trace.repeated[word]);
     words.mark("made", (word) => !options.marks && trace.p_gen && trace.origins[word] === "generated");

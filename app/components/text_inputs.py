@@ -1,0 +1,124 @@
+"""The controls for the article and its reference. Every page shows the same values."""
+
+from textwrap import shorten
+
+import streamlit as st
+
+import summ_core
+from app import workspace
+from app.components.messages import literal
+from app.examples import EXAMPLES
+from app.texts import MOST_OWN, OPENED, Texts
+from app.turns import turn
+from app.uploads import Reader
+from app.widgets import bound
+from summ_core import SummscopeError
+
+_OPENING = 24  # characters of a text that name it
+
+
+def article_input(height: int) -> None:
+    texts = workspace.current().texts
+    st.caption("Try a fictional example, or paste your own text below")
+    # Buttons hold no value, so a paste that adds one replaces none of the others under the pointer.
+    with st.container(horizontal=True, gap="xsmall"):
+        for name, title in _titles(texts).items():
+            st.button(
+                title,
+                key=f"show-{name}",
+                type="primary" if name == texts.in_view else "secondary",
+                size="medium",
+                on_click=workspace.choose_example,
+                args=[name],
+            )
+    bound(
+        st.text_area,
+        "Article",
+        to=workspace.text_box("article", texts.text.article),
+        height=height,
+        placeholder="Paste an English news article",
+        label_visibility="collapsed",
+    )
+
+
+def own_text_note() -> None:
+    texts = workspace.current().texts
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if texts.is_own:
+            st.caption(f"This tab keeps your last {MOST_OWN} texts. No link holds any of them.")
+            # With a key for each text, a double click cannot forget the next one too.
+            key = f"forget-{texts.in_view}"
+            st.button("Forget this text", key=key, type="tertiary", on_click=texts.forget)
+
+
+def _titles(texts: Texts) -> dict[str, str]:
+    titles = {name: example.title for name, example in EXAMPLES.items()}
+    if OPENED in texts.by_name:
+        titles[OPENED] = f"Opened: {_opening(texts.by_name[OPENED].article)}"
+    return titles | {name: f"Your text: {_opening(x.article)}" for name, x in texts.own.items()}
+
+
+def _opening(article: str) -> str:
+    start = article.strip()[: 2 * _OPENING]
+    words = shorten(start, _OPENING, placeholder="…")
+    return literal(words if words != "…" else f"{start[:_OPENING]}…") or "empty"
+
+
+def file_input() -> None:
+    key = f"upload-{st.session_state.get('uploads', 0)}"
+    st.file_uploader(
+        "Or open a file: text, Markdown, a saved web page, PDF or Word",
+        key=key,
+        on_change=_use_upload,
+        args=[key],
+    )
+    if error := st.session_state.pop("upload_error", None):
+        st.error(literal(error), icon=":material/error:")
+
+
+def _use_upload(key: str) -> None:
+    """A new key then empties the uploader, since the text has moved to its box."""
+    state, texts = st.session_state, workspace.current().texts
+    if not (file := state.get(key)):
+        return
+    state.uploads = state.get("uploads", 0) + 1
+    try:
+        with turn(), Reader() as reader:
+            text = reader.read(summ_core.read_file, file.getvalue(), file.name)
+        if not text.strip():
+            raise SummscopeError(f"{file.name} holds no text.")
+        texts.add(text)
+    except SummscopeError as error:
+        state.upload_error = str(error)
+
+
+def reference_input() -> None:
+    bound(
+        st.text_area,
+        "Reference summary (optional)",
+        to=workspace.text_box("reference", workspace.current().reference),
+        height=110,
+        placeholder="Write or paste a summary to score the model's against",
+    )
+
+
+def article_popover(with_reference: bool = False) -> None:
+    texts = workspace.current().texts
+    title = "your own" if texts.is_own else _titles(texts)[texts.in_view].removeprefix("Opened: ")
+    with st.popover(
+        f"Article: {title}", icon=":material/article:", key="article-popover", width=230
+    ):
+        article_input(height=260)
+        st.button("Use this text", type="primary")  # takes the focus, which sends the text
+        own_text_note()
+        file_input()
+        if with_reference:
+            reference_input()
+    with st.container(width="content", key="if-any-way-back"):
+        if texts.last_own and not texts.is_own:
+            st.button(
+                "Back to your text",
+                icon=":material/undo:",
+                on_click=workspace.choose_example,
+                args=[texts.last_own],
+            )

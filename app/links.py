@@ -1,0 +1,76 @@
+"""What a URL says of a visitor's work: their choices on one page, and never their own words."""
+
+from collections.abc import Mapping, Sequence
+from urllib.parse import unquote
+
+from app.columns import PASTED, SETTINGS, Column, read_columns, read_settings
+from app.examples import EXAMPLES
+from app.models import catalogue
+from app.work import Work
+
+Link = dict[str, list[str]]
+
+OWN_TEXT = "own"  # stands for an example's name
+
+_CHOICES = ("study", "test", "step", "tint", "chart", "experiment", "method_group")
+_IN_URL = {
+    "compare": ("column", "section"),
+    "results": ("study", "test"),
+    "learn": ("step",),
+    "methods": (),
+    "batch": (),
+}
+_LACKS_TEXT = "This link was made on its sender's own text, which a link never holds. "
+
+
+def link_to(work: Work, page: str) -> Link:
+    text = work.texts.text
+    link = {"model": [work.model], "column": list(map(str, work.columns))}
+    link |= {name: [str(value)] for name, value in work.column.public_settings.items()}
+    link["section"] = [str(text.section + 1)] if text.by_section else []
+    link |= {name: [getattr(work, name)] for name in _CHOICES if getattr(work, name)}
+    shown = _IN_URL.get(page, ("model", *SETTINGS, "section"))
+    link = {name: values for name, values in link.items() if values and name in shown}
+    return link | {"example": [work.example or OWN_TEXT]}
+
+
+def follow(link: Mapping[str, Sequence[str]], work: Work) -> list[str]:
+    """Change the work as the link says, and return what its receiver should know of the rest."""
+    last = {name: values[-1] for name, values in link.items() if values}
+    columns = list(link.get("column", ()))
+    names = [*(unquote(text.split(":")[0]) for text in columns), *link.get("model", ())]
+    problems = [no_such_model(x) for x in names if x not in catalogue() and x != PASTED]
+
+    model, settings = last.get("model"), read_settings(last.items())
+    if model in catalogue() or settings:
+        column = Column(model if model and model in catalogue() else work.model, settings)
+        if (column.model, settings) != (work.model, work.column.public_settings):
+            work.column = column
+    if columns and columns != list(map(str, work.columns)):
+        work.use_columns(read_columns(columns))
+    vars(work).update({name: last[name] for name in _CHOICES if name in last})
+
+    problems += _show_text(last.get("example"), work)
+    text, section = work.texts.text, last.get("section", "")
+    if section.isdecimal():
+        text.by_section, text.section = True, max(0, int(section[:6]) - 1)
+    elif "example" in last:
+        text.by_section = False
+    return problems
+
+
+def no_such_model(name: str) -> str:
+    return f"There is no model named {name!r} here, so it was left out."
+
+
+def _show_text(example: str | None, work: Work) -> list[str]:
+    if example in EXAMPLES:
+        work.texts.show(example)
+    elif example == OWN_TEXT:
+        if work.example:
+            work.texts.show(work.texts.last_own)
+        shown = "an example" if work.example else "your own text"
+        return [f"{_LACKS_TEXT}Ask them for it, and paste it in; until then, this is {shown}."]
+    elif example:
+        return [f"There is no example named {example!r} here."]
+    return []
