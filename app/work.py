@@ -41,6 +41,10 @@ class Work:
     experiment: str = ""
     unit: str = ""
     method_group: str = ""
+    results_view: str = ""
+    results_measure: str = ""
+    results_pair: str = ""
+    results_columns: list[str] = field(default_factory=lambda: ["Published"])
 
     @property
     def model(self) -> str:

@@ -43,6 +43,7 @@ class Mechanism:
     key: str = ""
     rank: int = 1000
     listed: bool = True
+    only_extracts: bool = False  # it cannot write a reference, so it has no likelihood
     plugin: str | None = field(default=None, init=False)  # the name of its file
     module: str | None = field(default=None, init=False)  # of one of ours
     parts: list[type[Any]] = field(default_factory=list, init=False)

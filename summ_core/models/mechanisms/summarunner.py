@@ -35,6 +35,7 @@ mechanism = add_mechanism(
     switch={"architecture": "summarunner"},
     needs={"pointer": True},
     rank=21,
+    only_extracts=True,
 )
 
 _KEPT = 3
