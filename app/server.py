@@ -2,7 +2,6 @@
 
 import gc
 import logging
-import os
 import sys
 from contextlib import suppress
 from functools import partial
@@ -42,8 +41,6 @@ def main() -> None:
     # The server gives up the interpreter at each read and write, and by default would then wait
     # 5 ms for a thread that is busy importing or decoding.
     sys.setswitchinterval(0.0003)
-    # A model here is too small to gain from more, and the server and other visitors need the rest.
-    os.environ.setdefault("OMP_NUM_THREADS", str(max(1, (os.cpu_count() or 1) // 2)))
     from streamlit.web import cli
 
     for name in ("scriptrunner_utils.script_run_context", "caching.cache_data_api"):

@@ -1,9 +1,10 @@
-"""The processes that torchrun starts, and their devices. Importing this does not load torch."""
+"""Devices, threads, and the processes that torchrun starts. Importing this does not load torch."""
 
 import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from summ_core.errors import SummscopeError
@@ -12,14 +13,32 @@ if TYPE_CHECKING:
     import torch
 
 DEVICE_VARIABLE = "SUMMSCOPE_DEVICE"
+THREADS_VARIABLE = "OMP_NUM_THREADS"
 
 _Value = TypeVar("_Value")
+
+
+def processors() -> int:
+    """Count those that this process may use, under its affinity and its container's quota."""
+    import joblib  # type: ignore[import-untyped]
+
+    return joblib.cpu_count()
+
+
+@cache
+def fit_threads() -> None:
+    """Keep torch, which knows nothing of a quota, within those. This happens only once."""
+    import torch
+
+    if not os.environ.get(THREADS_VARIABLE):
+        torch.set_num_threads(min(torch.get_num_threads(), processors()))
 
 
 def find_device(name: str | None = None) -> "torch.device":
     """By default, the one that the environment names, or else the CPU."""
     import torch
 
+    fit_threads()  # every network is placed through here
     name = name or os.environ.get(DEVICE_VARIABLE) or "cpu"
     try:
         device = torch.device(name)

@@ -13,6 +13,7 @@ from summ_core.checkpoint.hub import download
 from summ_core.errors import SummscopeError
 from summ_core.io.corpus import check_data_folder
 from summ_core.locations import APP_SERVER
+from summ_core.processes import THREADS_VARIABLE, processors
 from summ_core.studies.analysis import load_results
 
 _LOCAL = "127.0.0.1"
@@ -52,6 +53,8 @@ def serve(
     os.environ["SUMMSCOPE_APP_PRIVATE"] = "" if host else "1"
     # Each page runs in a new thread, and glibc would keep a heap for each: 700 MB more with BART.
     os.environ.setdefault("MALLOC_ARENA_MAX", "1")
+    # A model here is too small to gain from more, and the server and other visitors need the rest.
+    os.environ.setdefault(THREADS_VARIABLE, str(max(1, processors() // 2)))
     arguments = [sys.executable, str(APP_SERVER), "--server.address", host or _LOCAL]
     arguments += ["--server.headless", "true"] if host else ["--client.showErrorDetails", "full"]
     if port:
