@@ -8,8 +8,9 @@ from typing import Any
 
 from summ_core.api.function import LEAD_NAME, Lead
 from summ_core.api.summarizer import Summarizer
-from summ_core.checkpoint import finding, hub
+from summ_core.checkpoint import finding
 from summ_core.checkpoint.finding import DEFAULT_MODEL, checkpoints_in
+from summ_core.checkpoint.hub import HUB_MODELS, download, hub_name
 from summ_core.checkpoint.pretrained import is_transformer_folder, read_generation
 from summ_core.checkpoint.records import (
     MissingPluginError,
@@ -17,6 +18,7 @@ from summ_core.checkpoint.records import (
     read_config,
 )
 from summ_core.errors import SummscopeError
+from summ_core.io import hub
 from summ_core.locations import CHECKPOINTS
 from summ_core.search.settings import SearchSettings
 
@@ -72,14 +74,14 @@ def list_models(
         return list(map(_describe, checkpoints_in(Path(folder)).values()))
     shipped = [*map(_describe, checkpoints_in(CHECKPOINTS).values())]
     shipped += [info for info, _ in SUMMARIZERS.values()]
-    return shipped + [_describe_hub_model(name) for name in hub.HUB_MODELS if pretrained]
+    return shipped + [_describe_hub_model(name) for name in HUB_MODELS if pretrained]
 
 
 def model_info(name_or_folder: str | os.PathLike[str]) -> ModelInfo:
     """Of any model that `load` takes. For one not yet downloaded, it asks the Hub its size."""
     if name_or_folder in SUMMARIZERS:
         return SUMMARIZERS[str(name_or_folder)][0]
-    name = hub.hub_name(name_or_folder)
+    name = hub_name(name_or_folder)
     return _describe_hub_model(name) if name else _describe(find_checkpoint(name_or_folder))
 
 
@@ -92,8 +94,8 @@ def load(
     """
     if name_or_folder in SUMMARIZERS:
         return SUMMARIZERS[str(name_or_folder)][1]
-    name = hub.hub_name(name_or_folder)
-    folder = hub.download(name) if name else find_checkpoint(name_or_folder)
+    name = hub_name(name_or_folder)
+    folder = download(name) if name else find_checkpoint(name_or_folder)
     if is_transformer_folder(folder) and not hub.has_extra():
         raise SummscopeError(hub.NEEDS_EXTRA)
 
@@ -108,12 +110,12 @@ def find_checkpoint(name_or_folder: str | os.PathLike[str]) -> Path:
 
 
 def model_names() -> list[str]:
-    return [*checkpoints_in(CHECKPOINTS), *SUMMARIZERS, *hub.HUB_MODELS]
+    return [*checkpoints_in(CHECKPOINTS), *SUMMARIZERS, *HUB_MODELS]
 
 
 def checkpoint_of(model: str | os.PathLike[str]) -> Path | None:
     """None for a model with no network, and for a pretrained Transformer."""
-    if model in SUMMARIZERS or hub.hub_name(model):
+    if model in SUMMARIZERS or hub_name(model):
         return None
     folder = find_checkpoint(model)
     return None if is_transformer_folder(folder) else folder
@@ -147,7 +149,7 @@ def _describe(folder: Path) -> ModelInfo:
 
 def _describe_hub_model(name: str) -> ModelInfo:
     folder = hub.cached_folder(name)
-    if offered := hub.HUB_MODELS.get(name):
+    if offered := HUB_MODELS.get(name):
         megabytes = 0 if folder else offered.megabytes
         info = _describe_pretrained(name, offered.search, megabytes)
         return replace(info, title=offered.title, description=offered.description)

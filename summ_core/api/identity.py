@@ -4,8 +4,8 @@ from functools import cache
 from hashlib import sha256
 from pathlib import Path
 
-from summ_core.checkpoint.hub import MODEL_FILE
 from summ_core.checkpoint.records import Config
+from summ_core.io.hub import MODEL_FILE
 from summ_core.text.vocabulary import Vocabulary
 
 # The layers that a text passes through on its way to a summary.

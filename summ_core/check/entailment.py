@@ -19,16 +19,26 @@ _LOOSE_SPACE = re.compile(r" (?=[,.;:!?%)]|n't\b|'(?:s|re|ve|m|ll|d)\b)|(?<=[($Â
 class Entailment:
     def __init__(self, name: str) -> None:
         self.model = Pretrained(name, "AutoModelForSequenceClassification", "an entailment model")
-        self.label = _entailment_label(name, self.model.network.config.id2label)
+        config = self.model.network.config
+        self.label = _entailment_label(name, config.id2label)
+        if config.problem_type == "regression":
+            raise SummscopeError(f"{name} is no entailment model: it gives no probability.")
+        is_multi_label = config.problem_type == "multi_label_classification"
+        self._labels_compete = config.num_labels > 1 and not is_multi_label
 
     def probability(self, premise: str, hypothesis: str) -> float:
-        return float(self.model.run(premise, hypothesis).logits[0].softmax(-1)[self.label])
+        return self._entailed([(premise, hypothesis)])[0]
 
     def probabilities(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
         """Of many premises and hypotheses, which may be tokenized."""
         rows = [list(map(_as_prose, pair)) for pair in pairs]
-        batches = (self.model.run_all(rows[i : i + _BATCH]) for i in range(0, len(rows), _BATCH))
-        return [p for batch in batches for p in batch.logits.softmax(-1)[:, self.label].tolist()]
+        batches = (rows[i : i + _BATCH] for i in range(0, len(rows), _BATCH))
+        return [p for batch in batches for p in self._entailed(batch)]
+
+    def _entailed(self, rows: Sequence[Sequence[str]]) -> list[float]:
+        logits = self.model.network(**self.model.inputs(rows)).logits  # [rows, labels]
+        probabilities = logits.softmax(-1) if self._labels_compete else logits.sigmoid()
+        return probabilities[:, self.label].tolist()
 
 
 @lru_cache(maxsize=1)

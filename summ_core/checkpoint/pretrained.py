@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from summ_core.errors import SummscopeError
+from summ_core.io.hub import read_json
 from summ_core.search.settings import MAX_BEAM_SIZE, MAX_LENGTH, TEXT_MARK, SearchSettings
 
 CHAT_PROMPT = f"{TEXT_MARK}\n\nSummarize the article above in two or three sentences."
@@ -36,15 +37,6 @@ class Generation(NamedTuple):
 
 def is_transformer_folder(folder: Path) -> bool:
     return "model_type" in read_json(folder / "config.json")
-
-
-def read_json(path: Path) -> dict[str, Any]:
-    """Empty for a file that is missing or holds something else."""
-    try:
-        found = json.loads(path.read_bytes())
-    except (OSError, ValueError, RecursionError):
-        return {}
-    return found if isinstance(found, dict) else {}
 
 
 def read_generation(folder: Path) -> Generation:

@@ -9,11 +9,13 @@ from typing import Any, Self
 import torch
 from torch import Tensor
 
-from summ_core.checkpoint.pretrained import Generation
+from summ_core.checkpoint.pretrained import CHAT_PROMPT, Generation
 from summ_core.engine.codec import Codec, DecoderOutput, Detokenized
 from summ_core.engine.generation import own_rules
 from summ_core.engine.pieces import Piece, frame_of, plain_ids, split
+from summ_core.engine.reasoning import answer_start, reasoning_marks
 from summ_core.errors import SummscopeError
+from summ_core.io.transformer import SAMPLE
 from summ_core.models.source import Source, Tokenized, plain_source
 from summ_core.search.constraints import Constraint, MinLength
 from summ_core.search.own_rules import OwnRules
@@ -24,6 +26,10 @@ from summ_core.text.verbatim import verbatim_words
 
 _MOST_READ = 16_384  # pieces, whatever a model could take
 _READ_IF_UNSTATED = 4096
+_REASONS = (
+    "This model reasons before it answers. It is made to answer at once, and any reasoning that "
+    "it still writes is left out."
+)
 
 
 class PieceCodec(Codec):
@@ -44,13 +50,17 @@ class PieceCodec(Codec):
         self.start = _first(special.decoder_start_token_id, special.bos_token_id, self.end)
         first = generation.values.get("forced_bos_token_id")
         self.opening = () if first is None or self.is_decoder_only else (first,)
-        self.frame = frame_of(generation.search.prompt or "", tokenizer)
+        self.reasons_in = None
+        if tokenizer.chat_template and self.is_decoder_only:
+            asked = SAMPLE.join(frame_of(CHAT_PROMPT, tokenizer))
+            self.reasons_in = reasoning_marks(asked, tokenizer, network)
+        self.frame = frame_of(generation.search.prompt or "", tokenizer, self.reasons_in)
 
     def with_prompt(self, prompt: str | None) -> Self:
         if prompt is None or prompt == self.generation.search.prompt:
             return self
         other = copy(self)
-        other.frame = frame_of(prompt, self.tokenizer)
+        other.frame = frame_of(prompt, self.tokenizer, self.reasons_in)
         return other
 
     def notes(self, search: SearchSettings) -> tuple[str, ...]:
@@ -58,8 +68,12 @@ class PieceCodec(Codec):
             f"Blocked n-grams count the prompt too, as in generate, so the model cannot copy "
             f"{search.block_ngrams} pieces in a row."
         )
-        is_blocked = self.is_decoder_only and search.block_ngrams > 0
-        return self.generation.notes + (blocks_copying,) * is_blocked
+        notes = list(self.generation.notes)
+        if self.is_decoder_only and search.block_ngrams:
+            notes.append(blocks_copying)
+        if self.reasons_in:
+            notes.append(_REASONS)
+        return tuple(notes)
 
     def part_of(self, document: Document) -> Document:
         head = document.head(self.limit)
@@ -113,8 +127,9 @@ class PieceCodec(Codec):
     def detokenize(
         self, output: DecoderOutput, part: Document, search: SearchSettings
     ) -> Detokenized:
+        first = 0 if output.given else answer_start(output.actions, self.tokenizer, self.reasons_in)
         prefixes = [
-            self.tokenizer.decode(list(output.actions[:n]), skip_special_tokens=True)
+            self.tokenizer.decode(list(output.actions[first:n]), skip_special_tokens=True)
             for n in range(len(output.actions) + 1)
         ]
         text = prefixes[-1]
@@ -125,7 +140,7 @@ class PieceCodec(Codec):
         steps: list[list[int]] = []
         waiting: list[int] = []
         for step, (start, end) in enumerate(pairwise(ends)):
-            if step >= len(self.opening):
+            if step >= max(first, len(self.opening)):
                 waiting.append(step)
             if end <= start or not waiting:
                 continue

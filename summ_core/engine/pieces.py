@@ -3,6 +3,7 @@
 import re
 from typing import Any, NamedTuple
 
+from summ_core.engine.reasoning import Marks, without_reasoning
 from summ_core.errors import SummscopeError
 from summ_core.search.settings import TEXT_MARK
 
@@ -20,7 +21,7 @@ class Frame(NamedTuple):
     after: str
 
 
-def frame_of(prompt: str, tokenizer: Any) -> Frame:
+def frame_of(prompt: str, tokenizer: Any, reasons_in: Marks | None = None) -> Frame:
     """A chat model gets the prompt as a user's message, in its own template."""
     if prompt.count(TEXT_MARK) > 1:
         raise SummscopeError(f"A prompt can have {TEXT_MARK} only once.")
@@ -39,7 +40,7 @@ def frame_of(prompt: str, tokenizer: Any) -> Frame:
     before, mark, after = prompt.rpartition(TEXT_MARK)
     if not mark:
         raise SummscopeError("The model's chat template leaves out the user's message.")
-    return Frame(before, after)
+    return Frame(before, without_reasoning(after, reasons_in) if reasons_in else after)
 
 
 def split(text: str, frame: Frame, tokenizer: Any, limit: int) -> list[Piece]:

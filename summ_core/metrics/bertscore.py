@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from summ_core.metrics.pretrained import Pretrained
 
@@ -17,31 +17,40 @@ _LAYERS = {
 }
 
 
+class _Pieces(NamedTuple):
+    vectors: Any  # [pieces, width], each of length 1
+    counts: Any  # [pieces] false for the marks that the tokenizer adds
+
+
 def bertscore(
     summary: str, text: str, references: Sequence[str], model: str = DEFAULT_ENCODER
 ) -> float:
-    ours = _vectors(summary, model)
-    return 100 * max(_f1(ours, _vectors(reference, model)) for reference in references)
+    ours, *others = (_pieces(each, model) for each in (summary, *references))
+    return 100 * max(_f1(ours, theirs) if ours and theirs else 0.0 for theirs in others)
 
 
-def _f1(ours: Any, theirs: Any) -> float:
+def _f1(ours: _Pieces, theirs: _Pieces) -> float:
     """Each piece takes its closest. The opening and closing marks can be taken, but don't count."""
-    if min(len(ours), len(theirs)) <= 2:
-        return 0.0
-    similarity = ours @ theirs.T  # [summary pieces, reference pieces]
-    precision, recall = (float(similarity.amax(axis)[1:-1].mean()) for axis in (1, 0))
+    similarity = ours.vectors @ theirs.vectors.T  # [summary pieces, reference pieces]
+    precision = float(similarity.amax(1)[ours.counts].mean())
+    recall = float(similarity.amax(0)[theirs.counts].mean())
     return 2 * precision * recall / (precision + recall)
 
 
-def _vectors(text: str, model: str) -> Any:
+def _pieces(text: str, model: str) -> _Pieces | None:
+    """Return None for a text in which the tokenizer finds nothing."""
     encoder, text = _encoder(model), " ".join(text.split())
     if text and encoder.network.config.model_type == "roberta":
         text = f" {text}"  # its pieces hold the space before a word
-    layers = encoder.run(text, output_hidden_states=True).hidden_states
-    states = layers[_LAYERS.get(model.rsplit("/")[-1], -1)][0]  # [pieces, width]
-    return states / states.norm(dim=-1, keepdim=True)
+    inputs = encoder.inputs([[text]], return_special_tokens_mask=True)
+    counts = inputs.pop("special_tokens_mask")[0] == 0
+    if not counts.any():
+        return None
+    layers = encoder.network(**inputs, output_hidden_states=True).hidden_states
+    states = layers[_LAYERS.get(model.rsplit("/")[-1], -1)][0]
+    return _Pieces(states / states.norm(dim=-1, keepdim=True), counts)
 
 
 @lru_cache(maxsize=1)
 def _encoder(model: str) -> Pretrained:
-    return Pretrained(model, "AutoModel", "an encoder for BERTScore")
+    return Pretrained(model, "AutoModel", "an encoder for BERTScore", only_encodes=True)

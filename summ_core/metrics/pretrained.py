@@ -1,50 +1,52 @@
-"""A Transformer that scores text, by its name on the Hub or its folder. None runs its own code."""
+"""A Transformer that scores text, by its name on the Hub or its folder."""
 
+import os
 from collections.abc import Sequence
-from importlib.util import find_spec
+from pathlib import Path
 from threading import Lock
 from typing import Any
 
 from summ_core.errors import SummscopeError
+from summ_core.io import hub
+from summ_core.io.transformer import SAMPLE, open_transformer, refusing
 from summ_core.processes import find_device
 
 _MOST_PIECES = 512
 
 
 class Pretrained:
-    def __init__(self, name: str, auto_class: str, purpose: str) -> None:
-        if find_spec("transformers") is None:
+    """If it `only_encodes`, it needs neither a pooler nor a decoder."""
+
+    def __init__(
+        self, name: str, auto_class: str, purpose: str, only_encodes: bool = False
+    ) -> None:
+        if not hub.has_extra():
             raise SummscopeError(
                 f"To load {purpose}, install the extra: in the Summscope folder, "
                 'pip install -e ".[pretrained]".'
             )
         import transformers
 
-        transformers.utils.logging.disable_progress_bar()
-        transformers.utils.logging.set_verbosity_error()  # it lists each weight that goes unused
-        try:
-            self.tokenizer = transformers.AutoTokenizer.from_pretrained(
-                name, trust_remote_code=False
-            )
-            self.network = getattr(transformers, auto_class).from_pretrained(
-                name, trust_remote_code=False, dtype="float32"
-            )
-        except Exception as error:  # transformers has no one kind of error for a bad name
-            cause = (str(error).splitlines() or [type(error).__name__])[0]
-            raise SummscopeError(f"Cannot load {name} as {purpose}: {cause}") from None
-        self.network.requires_grad_(False).to(find_device())
-        positions = getattr(self.network.config, "max_position_embeddings", _MOST_PIECES)
-        self._length = min(self.tokenizer.model_max_length, positions, _MOST_PIECES)
+        folder, device = Path(name) if os.path.isdir(name) else hub.fetch(name), find_device()
         self._lock = Lock()  # a fast tokenizer keeps its settings between calls
+        with refusing(f"{name} as {purpose}"):
+            network, self.tokenizer = open_transformer(
+                folder,
+                lambda config: getattr(transformers, auto_class),
+                unused=("pooler.", "decoder.") if only_encodes else (),
+            )
+            positions = getattr(network.config, "max_position_embeddings", 0)  # XLNet's is -1
+            limits = (self.tokenizer.model_max_length, positions, _MOST_PIECES)
+            self._length = min(limit for limit in limits if limit > 0)
+            if only_encodes and hasattr(network, "decoder"):
+                network = network.get_encoder()
+            self.network = network.to(device)
+            self.network(**self.inputs([[SAMPLE]]))  # one that cannot read text is refused here
 
-    def run(self, *texts: str, **options: Any) -> Any:
-        """On one text or a pair, cut to what the model can read."""
-        return self.run_all([texts], **options)
-
-    def run_all(self, rows: Sequence[Sequence[str]], **options: Any) -> Any:
-        """On a batch of those."""
+    def inputs(self, rows: Sequence[Sequence[str]], **options: Any) -> Any:
+        """Tokenize a batch of texts or of pairs, each cut to what the model can read."""
         valid = ([x.encode(errors="replace").decode() for x in y] for y in zip(*rows, strict=True))
         form = {"padding": len(rows) > 1, "truncation": True, "max_length": self._length}
         with self._lock:
-            inputs = self.tokenizer(*valid, **form, return_tensors="pt")
-        return self.network(**inputs.to(self.network.device), **options)
+            inputs = self.tokenizer(*valid, **form, **options, return_tensors="pt")
+        return inputs.to(self.network.device)

@@ -6,23 +6,24 @@ import transformers
 
 from summ_core import SummscopeError, check
 from summ_core.check.checker import examine
-from summ_core.check.entailment import hypothesis_of, premise_of
+from summ_core.check.entailment import Entailment, hypothesis_of, premise_of
 from tests.check.test_findings import STORY
 
 REWORDED = "Fewer vehicles now drive through the middle of town."
 
 
-def tiny_model(folder, labels, logits):
+def tiny_model(folder, labels, logits, **settings):
     """It gives the same logits whatever it reads."""
-    pieces = {piece: n for n, piece in enumerate(["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]"])}
+    words = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "the", "ferry"]
+    pieces = {piece: n for n, piece in enumerate(words)}
     transformers.BertTokenizer(vocab=pieces).save_pretrained(folder)
     sizes = {"hidden_size": 4, "num_attention_heads": 1, "intermediate_size": 4}
     config = transformers.BertConfig(
-        vocab_size=5,
+        vocab_size=len(words),
         num_hidden_layers=1,
         max_position_embeddings=16,
         id2label=dict(enumerate(labels)),
-        **sizes,
+        **sizes | settings,
     )
     network = transformers.BertForSequenceClassification(config)
     network.classifier.weight.data.zero_()
@@ -43,11 +44,26 @@ def test_the_labels_order_comes_from_the_config(tmp_path):
     assert check(STORY, STORY, denies).score == 1  # a whole copy is not put to the model
 
 
+@pytest.mark.parametrize(
+    ("labels", "settings"),
+    [(["entailment"], {}), (["support", "other"], {"problem_type": "multi_label_classification"})],
+)
+def test_a_label_with_no_rival_is_read_through_a_sigmoid(labels, settings, tmp_path):
+    logits = [math.log(0.2 / 0.8)] * len(labels)
+    model = Entailment(str(tiny_model(tmp_path, labels, logits, **settings)))
+    assert model.probability("A ferry.", "A boat.") == pytest.approx(0.2)
+    assert model.probabilities([("A ferry.", "A boat.")] * 2) == pytest.approx([0.2, 0.2])
+
+
 def test_a_wrong_model_gets_its_cause(tmp_path):
     with pytest.raises(SummscopeError, match="its labels are sad, glad"):
         check(STORY, REWORDED, tiny_model(tmp_path / "a", ["sad", "glad"], [0.0, 0.0]))
-    with pytest.raises(SummscopeError, match="Cannot load"):
+    with pytest.raises(SummscopeError, match="gives no probability"):
+        Entailment(str(tiny_model(tmp_path / "b", ["support"], [0.0], problem_type="regression")))
+    with pytest.raises(SummscopeError, match=r"Cannot load .* no config"):
         check(STORY, REWORDED, tmp_path)
+    with pytest.raises(SummscopeError, match="no such folder"):
+        check(STORY, REWORDED, tmp_path / "mistyped")
 
 
 def test_a_models_own_code_is_never_run(tmp_path):

@@ -92,6 +92,22 @@ def test_an_encoder_decoder_counts_its_start_in_its_lengths_and_may_start_on_bos
     assert "stopped by its limit of 6 tokens" in " ".join(trace.notes)
 
 
+def test_bigbird_keeps_its_sparse_attention_after_a_short_text():
+    kind, options = "bigbird_pegasus", {"max_new_tokens": 10, "min_new_tokens": 4}
+    model, ids = tiny.model_of(kind), tiny.inputs_of(tiny.tokenizer_of(kind), "{text}")
+    model.summarize("The ferry ran.")
+    found = model.explain(TEXT).candidates[0]
+
+    def log_prob(attention_type):
+        network = tiny.network_of(kind, attention_type=attention_type)
+        labels = torch.tensor([found.actions])
+        return -len(found.actions) * network(ids, labels=labels).loss.item()
+
+    assert found.log_prob == pytest.approx(log_prob("block_sparse"), abs=1e-3)
+    assert found.log_prob != pytest.approx(log_prob("original_full"), abs=1e-2)
+    assert [found.actions] == tiny.generated(tiny.network_of(kind), ids, **options)
+
+
 def test_a_summary_can_outgrow_the_room_in_the_cache():
     network = tiny.network_of("llama")
     own = {"min_new_tokens": 132, "max_new_tokens": 132}

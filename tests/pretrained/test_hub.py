@@ -13,7 +13,7 @@ from huggingface_hub.utils._xet_progress_reporting import XetDownloadProgressRep
 
 import summ_core
 from summ_core import SummscopeError
-from summ_core.checkpoint import hub
+from summ_core.io import hub
 
 FILES = ["config.json", "model.safetensors", "tokenizer.json", "own.py", "onnx/a.json", "a.bin"]
 

@@ -5,6 +5,7 @@ import shutil
 
 import numpy as np
 import pytest
+import sentencepiece
 import transformers
 from safetensors.torch import load_file, save_file
 
@@ -79,6 +80,40 @@ def test_a_tokenizer_with_no_offsets_is_aligned_word_by_word():
     expected = -3 * network(ids, labels=ids.new_tensor([[69, 114, tiny.EOS]])).loss.item()
     own = model.explain("Zoë sank. Bo swam.", summary="Bo")
     assert own.candidates[0].log_prob == pytest.approx(expected, abs=1e-3)
+
+
+@pytest.mark.filterwarnings("ignore:Recommended")
+@pytest.mark.parametrize(
+    ("kind", "tokenizer_class", "files"),
+    [
+        ("t5", "T5Tokenizer", ["spiece.model"]),
+        ("marian", "MarianTokenizer", ["source.spm", "target.spm"]),
+    ],
+)
+def test_a_sentencepiece_model_loads_or_names_what_to_install(
+    kind, tokenizer_class, files, monkeypatch
+):
+    folder = tiny.save(tiny.network_of(kind, vocab_size=45, decoder_vocab_size=45), None)
+    ids = {"pad_id": 0, "eos_id": 1, "unk_id": 2, "bos_id": -1}
+    for name in files:
+        with (folder / name).open("wb") as file:
+            options = {"model_writer": file, "vocab_size": 45, "minloglevel": 2, "num_threads": 1}
+            sentencepiece.SentencePieceTrainer.train(
+                sentence_iterator=iter([TEXT]), **options, **ids
+            )
+    pieces = sentencepiece.SentencePieceProcessor(model_file=str(folder / files[0]))
+    if kind == "marian":
+        vocabulary = {pieces.id_to_piece(n): n for n in range(45)}
+        (folder / "vocab.json").write_text(json.dumps(vocabulary))
+    settings = {"tokenizer_class": tokenizer_class, "extra_ids": 0}
+    (folder / "tokenizer_config.json").write_text(json.dumps(settings))
+
+    model = summ_core.load(folder)
+    read = model._engine.codec.source([read_document(TEXT)]).ids
+    assert read.tolist() == [[*pieces.encode(TEXT), pieces.eos_id()]]
+    assert model.explain(TEXT, summary="Nobody was hurt").summary == "Nobody was hurt"
+    monkeypatch.setattr("summ_core.io.transformer.find_spec", lambda name: None)
+    assert_refused(folder, "pip install sentencepiece")
 
 
 def test_a_model_reads_as_far_as_its_own_limit_and_keeps_the_end_of_its_prompt():

@@ -15,6 +15,7 @@ from tests.pretrained import tiny
 from tests.tiny import TEXTS, tiny_model, tiny_summarizer
 
 KINDS = ["t5", "bart", "pegasus", "led", "encoder-decoder", "llama", "qwen2", "gpt2", "mistral"]
+KINDS += [pytest.param(kind, marks=pytest.mark.slow) for kind in ("bigbird_pegasus", "t5gemma")]
 SUMMARY = "Rescuers pulled people from the ferry"
 
 
@@ -30,7 +31,8 @@ def library_pass(kind, trace, **inputs):
     with torch.no_grad():
         if not is_pair:
             return network(torch.cat([ids, before], 1), **inputs), ids.shape[1]
-        start = torch.tensor([[network.generation_config.decoder_start_token_id]])
+        start = network.generation_config.decoder_start_token_id
+        start = torch.tensor([[tiny.BOS if start is None else start]])
         return network(ids, decoder_input_ids=torch.cat([start, before], 1), **inputs), ids.shape[1]
 
 

@@ -44,6 +44,8 @@ PAIRS = {
     "mt5": _T5,
     "mbart": _SCALED,
     "m2m_100": _SCALED,
+    "bigbird_pegasus": _BART | {"block_size": 4, "num_random_blocks": 1},
+    "t5gemma": _LLAMA | {"sliding_window": 6, "query_pre_attn_scalar": 4},
 }
 DECODERS = {
     "llama": _LLAMA,
@@ -95,6 +97,8 @@ def network_of(kind, **changes):
         sides = (hf.BertConfig(**sizes) for _ in range(2))
         config = hf.EncoderDecoderConfig.from_encoder_decoder_configs(*sides)
         config.decoder_start_token_id, config.eos_token_id, config.pad_token_id = BOS, EOS, PAD
+    elif kind == "t5gemma":
+        config = hf.T5GemmaConfig(encoder=sizes, decoder=sizes, **_IDS)
     else:
         config = hf.AutoConfig.for_model(kind, **sizes)
     torch.manual_seed(0)

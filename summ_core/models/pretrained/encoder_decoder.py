@@ -7,7 +7,14 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from summ_core.models.pretrained.network import Networks, Pass, PretrainedModel, beam_rows, step_of
+from summ_core.models.pretrained.network import (
+    Networks,
+    Pass,
+    PretrainedModel,
+    beam_rows,
+    step_of,
+    twin,
+)
 from summ_core.models.protocol import Step
 from summ_core.models.source import Source
 from summ_core.models.tensors import map_tensors
@@ -17,6 +24,7 @@ class Memory(NamedTuple):
     source: Source
     networks: Networks
     states: Tensor  # [B, S, D]
+    output_class: Any  # in which this model's decoder expects its encoder's states
 
 
 @dataclass(frozen=True)
@@ -52,8 +60,9 @@ class EncoderDecoder(PretrainedModel):
     ) -> Memory:
         networks = self.networks_for(source)
         inputs = {"input_ids": source.ids} if embeddings is None else {"inputs_embeds": embeddings}
-        output = networks.fused.get_encoder()(**inputs, attention_mask=source.mask.long())
-        return Memory(source, networks, output.last_hidden_state)
+        encoder = _for_one_pass(networks.fused).get_encoder()
+        output = encoder(**inputs, attention_mask=source.mask.long())
+        return Memory(source, networks, output.last_hidden_state, type(output))
 
     def start(self, memory: Memory) -> State:
         return State()
@@ -61,9 +70,9 @@ class EncoderDecoder(PretrainedModel):
     def step(
         self, memory: Memory, state: State, previous: Tensor, fed: Tensor | None = None
     ) -> Step:
-        visible = memory.source.visible
+        visible, states = memory.source.visible, _repeated(memory.states, state.width)
         output = memory.networks.fused(
-            encoder_outputs=(_repeated(memory.states, state.width),),
+            encoder_outputs=memory.output_class(last_hidden_state=states),
             attention_mask=None if visible.all() else _repeated(visible.long(), state.width),
             decoder_input_ids=previous.reshape(-1, 1),
             cache=state.cache,
@@ -75,11 +84,11 @@ class EncoderDecoder(PretrainedModel):
         places = torch.arange(state.width, device=rows.device)
         state.cache.reorder_cache((state.width * rows[:, None] + places).flatten())
         source = map_tensors(lambda tensor: tensor[rows], memory.source)
-        return Memory(source, memory.networks, memory.states[rows]), state
+        return memory._replace(source=source, states=memory.states[rows]), state
 
     def forced_pass(self, memory: Memory, actions: Tensor) -> Pass:
         output = memory.networks.eager(
-            encoder_outputs=(memory.states,),
+            encoder_outputs=memory.output_class(last_hidden_state=memory.states),
             attention_mask=memory.source.visible.long(),
             decoder_input_ids=self._inputs(actions),
             output_attentions=True,
@@ -89,10 +98,16 @@ class EncoderDecoder(PretrainedModel):
         return Pass(output.logits, output.cross_attentions, on_summary)
 
     def plain_logits(self, ids: Tensor, actions: Tensor) -> Tensor:
-        return self.networks.eager(input_ids=ids, decoder_input_ids=self._inputs(actions)).logits
+        network = _for_one_pass(self.networks.eager)
+        return network(input_ids=ids, decoder_input_ids=self._inputs(actions)).logits
 
     def _inputs(self, actions: Tensor) -> Tensor:
         return functional.pad(actions[:, :-1], (1, 0), value=self.start_action)
+
+
+def _for_one_pass(network: Any) -> Any:
+    """On a short text, BigBird's encoder swaps its sparse attention for full attention for good."""
+    return twin(network) if hasattr(network.get_encoder(), "set_attention_type") else network
 
 
 def _repeated(constant: Tensor, times: int) -> Tensor:

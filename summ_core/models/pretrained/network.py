@@ -51,7 +51,7 @@ class PretrainedModel(ABC):
 
     def __init__(self, network: Any) -> None:
         eager = network.eval().requires_grad_(False)
-        self.networks = Networks(_twin(eager), eager)
+        self.networks = Networks(twin(eager), eager)
         fastest = eager.get_correct_attn_implementation(None)
         self.networks.fused.set_attn_implementation(fastest)
 
@@ -117,7 +117,7 @@ class PretrainedModel(ABC):
         if not source.heads_off:
             return self.networks
         pattern = re.compile(rf"\.({self.attention_names}){_OUTPUT_PROJECTION}")
-        copies = Networks(*map(_twin, self.networks))
+        copies = Networks(*map(twin, self.networks))
         for copy in copies:
             projections = [x for name, x in copy.named_modules() if pattern.search(name)]
             if len(projections) != self.heads[0]:
@@ -144,7 +144,7 @@ def beam_rows(parents: Tensor, width: int) -> Tensor:
     return (parents + width * torch.arange(len(parents), device=parents.device)[:, None]).flatten()
 
 
-def _twin(network: Any) -> Any:
+def twin(network: Any) -> Any:
     """New modules around the same tensors."""
     return deepcopy(network, {id(x): x for x in (*network.parameters(), *network.buffers())})
 
