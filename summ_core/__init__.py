@@ -22,7 +22,7 @@ from summ_core.course.lessons import Lesson, list_lessons
 from summ_core.errors import SummscopeError
 from summ_core.evaluation.comparison import Comparison
 from summ_core.explain.trace import Attribution, Trace
-from summ_core.io.documents.reading import read_file
+from summ_core.io.documents.reading import read_file, read_file_with_notes
 from summ_core.io.tables.reading import read_table
 from summ_core.io.tables.table import Table
 from summ_core.io.tables.writing import write_table
@@ -80,6 +80,7 @@ __all__ = [
     "load_results",
     "model_info",
     "read_file",
+    "read_file_with_notes",
     "read_table",
     "rouge",
     "split_sections",

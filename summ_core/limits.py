@@ -6,7 +6,7 @@ MEGABYTE = 1_000_000
 
 DOCUMENT_BYTES = 50 * MEGABYTE
 UNPACKED_DOCUMENT_BYTES = 100 * MEGABYTE
-MARKUP_BYTES = 10 * MEGABYTE  # a web page, or the XML of a Word file
+MARKUP_BYTES = 10 * MEGABYTE  # a web page, subtitles, or the XML of a Word file
 ELEMENTS = 50_000  # of a web page
 PAGES = 500
 PAGE_LINES = 10_000

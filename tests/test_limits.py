@@ -19,7 +19,7 @@ SPELT = {
 ROWS = {
     "a document's file": "{DOCUMENT_BYTES}, and {UNPACKED_DOCUMENT_BYTES} unpacked",
     "a web page": "{MARKUP_BYTES} and {ELEMENTS} elements",
-    "the XML in a Word file": "{MARKUP_BYTES}",
+    "the XML in a Word file, or a file of subtitles": "{MARKUP_BYTES}",
     "a PDF": "{UNPACKED_DOCUMENT_BYTES} unpacked, {PAGES} pages, {PAGE_BYTES} of drawing commands "
     "and {PAGE_LINES} lines on a page, and {PDF_SECONDS} seconds",
     "a text": "{WORDS} words and {CHARACTERS} characters",

@@ -13,7 +13,7 @@ from summ_core.cli import options
 from summ_core.cli.batch import summarize_rows
 from summ_core.cli.search_options import with_search_options
 from summ_core.errors import SummscopeError
-from summ_core.io.documents.reading import read_file
+from summ_core.io.documents.reading import read_file_with_notes
 from summ_core.io.files import read_within
 from summ_core.io.tables.reading import is_table
 from summ_core.text.summary import Summary
@@ -93,8 +93,13 @@ def read_input(file: Path | None) -> str:
                 f"{file} is a table or a folder, and this takes one document; "
                 "summscope summarize takes many."
             )
-        return read_file(file)
-    if sys.stdin.isatty():
-        options.tell("Paste the text, then press Ctrl-D (Ctrl-Z and Enter on Windows).")
-    name = "standard input"
-    return read_file(read_within(sys.stdin.buffer, name, limits.DOCUMENT_BYTES), name)
+        text, notes = read_file_with_notes(file)
+    else:
+        if sys.stdin.isatty():
+            options.tell("Paste the text, then press Ctrl-D (Ctrl-Z and Enter on Windows).")
+        name = "standard input"
+        data = read_within(sys.stdin.buffer, name, limits.DOCUMENT_BYTES)
+        text, notes = read_file_with_notes(data, name)
+    for note in notes:
+        options.tell(f"Note: {note}")
+    return text

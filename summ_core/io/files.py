@@ -21,13 +21,9 @@ FileOrBytes = str | os.PathLike[str] | bytes
 
 _CHUNK = 1 << 24
 _PACKED = re.compile(r"\.(gz|xz|bz2|zst|zip)$", re.IGNORECASE)
-_CONTROLS = re.compile(r"[\x00-\x06\x0e-\x19\x1c-\x1f]")
-_NOT_ASCII = re.compile(rb"[\x80-\xff]")
-# Whole units of four bytes, up to a place that is inside no UTF-8 or UTF-16 character.
-_WHOLE_CHARACTERS = re.compile(rb"(?s)(?:.{4})+?(?![\x80-\xff]|.[\xdc-\xdf])|.*")
-_SAMPLE_SIDE = 256
-# The likelier come first. With any more to choose from, short Windows-1252 text is misread.
-_ENCODINGS = {"utf_8": 0, "utf_16": 0, "utf_32": 0, "cp1252": 1, "utf_16_le": 2, "utf_16_be": 2}
+# With any more to choose from, short Windows-1252 text is misread.
+_ENCODINGS = {"utf_8": "UTF-8", "utf_16": "UTF-16", "utf_32": "UTF-32", "cp1252": "Windows-1252"}
+_WITHOUT_BOM = {"utf_16_le": "UTF-16", "utf_16_be": "UTF-16"}  # these always have zero bytes
 
 
 class File(NamedTuple):
@@ -146,33 +142,19 @@ _PACKERS: dict[bytes, tuple[str, Callable[[IO[bytes]], Any]]] = {
 
 
 def decode(data: bytes, name: str) -> str:
-    return text_stream(data, name).read()
+    return text_stream(data, name)[0].read()
 
 
-def text_stream(data: bytes, name: str) -> TextIO:
-    """Decoded as it is read, with its line ends as they are."""
+def text_stream(data: bytes, name: str) -> tuple[TextIO, tuple[str, ...]]:
+    """Give the text, with its line ends as they are, and a note if it is not UTF-8."""
     from charset_normalizer import from_bytes
 
-    sample = _sample(data)
+    names = _ENCODINGS | _WITHOUT_BOM if b"\0" in data else _ENCODINGS
     # A table or a coloured log looks like noise at the usual threshold.
-    fitting = from_bytes(
-        sample, threshold=3, cp_isolation=[*_ENCODINGS], preemptive_behaviour=False
-    )
-    best = min(fitting, key=lambda match: _ENCODINGS[match.encoding], default=None)
-    if best is not None and not data.startswith(b"%PDF-"):
-        encoding = best.encoding.replace("utf_8", "utf_8_sig")
-        opening = data[:4096].decode(encoding, errors="replace")
-        if 50 * len(_CONTROLS.findall(opening)) <= len(opening):
-            return io.TextIOWrapper(io.BytesIO(data), encoding, errors="replace", newline="")
-    raise SummscopeError(f"Cannot read {name}: it is not plain text; save it as UTF-8.")
-
-
-def _sample(data: bytes) -> bytes:
-    """Around the first character outside ASCII, where encodings first differ.
-
-    So a large file costs no more than a small one, and a bad byte further on spoils only itself.
-    """
-    first = _NOT_ASCII.search(data)
-    middle = first.start() // 4 * 4 if first else 0
-    end = next(_WHOLE_CHARACTERS.finditer(data, middle + _SAMPLE_SIDE)).end()
-    return data[max(0, middle - _SAMPLE_SIDE) : end]
+    best = from_bytes(data, threshold=1, cp_isolation=[*names], preemptive_behaviour=False).best()
+    if best is None:
+        raise SummscopeError(f"Cannot read {name}: it is not plain text; save it as UTF-8.")
+    if best.encoding == "utf_8":
+        return io.TextIOWrapper(io.BytesIO(data), "utf_8_sig", newline=""), ()
+    note = f"{name} is not UTF-8, and was read as {names[best.encoding]}."
+    return io.TextIOWrapper(io.BytesIO(data), best.encoding, newline=""), (note,)

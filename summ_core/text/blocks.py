@@ -2,7 +2,24 @@
 
 from typing import Literal, NamedTuple
 
-Role = Literal["paragraph", "list item", "heading", "note", "caption", "front matter", "references"]
+Role = Literal[
+    "paragraph",
+    "list item",
+    "heading",
+    "note",
+    "caption",
+    "front matter",
+    "references",
+    "dateline",
+    "running head",
+    "table",
+    "code",
+    "struck out",
+    "mail header",
+    "quoted mail",
+    "signature",
+    "sound",
+]
 
 STORY_ROLES: tuple[Role, ...] = ("paragraph", "list item")
 

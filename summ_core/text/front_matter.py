@@ -21,6 +21,12 @@ _SENTENCE_END = r"""[.!?…]["”’')]*(?:\[\w+\])*"""
 _STOP = re.compile(rf"{_SENTENCE_END}(?:\s|$)")
 _ENDS_SENTENCE = re.compile(rf"{_SENTENCE_END}$")
 _OPENS_SENTENCE = re.compile(r"""["“‘']?(?:The|An?|It|He|She|They|This|There|In|On) [a-z]""")
+_INNER_STOP = re.compile(r"""(?:\b[a-z]{3,}|\w{5}|\d\d|%)[.!]["”’')]*\s+\S|\w[.!]["”’]?\s+[(\[]""")
+# A credit, a link, a tag or an emoji, which may stand in the place of a stop.
+_TRAILER = re.compile(
+    r"(?:\([A-Z][\w/ .-]*\)|\b(?:https?://|www\.|\w+\.\w+/)\S+|\s[#@]\w+|[:;]-?[)D(]"
+    r"|[\u2600-\u27bf\u2b50\ufe0f\U0001f000-\U0001faff])\Z"
+)
 _NAME = r"[A-Z][\w.'’-]*"
 _MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.?"
 _DATE = rf"(?:(?:\d\d?\w*\ {_MONTH}|{_MONTH}\ \d\d?\w*),?\ \d{{4}}|\d+[-/]\d\d?[-/]\d+)"
@@ -46,14 +52,19 @@ _DATE_OR_CAPTION = re.compile(
 )
 
 
-def story_start(text: str) -> int:
-    """Where the story begins; 0 unless lines above it are clearly not part of it."""
+def story_start(text: str, is_corpus: bool = False) -> int:
+    """Where the story begins; 0 unless lines above it are clearly not part of it.
+
+    A corpus keeps the looser rule for titles that its stored scores were made with.
+    """
     lines = list(islice(_LINE.finditer(text), _MOST_LINES + 1))
     first = _under_byline([line[0] for line in lines])
     start, titles = lines[first].start() if first else 0, 0
     certain = start
     for line, following in pairwise(lines[first:]):
         if len(line[0]) > _LONGEST_LINE:
+            break
+        if not is_corpus and is_story(line[0]) and not is_label(line[0]):
             break
         is_apart = bool(_BLANK_LINE.match(text, line.end()))
         if is_label(line[0]):
@@ -79,6 +90,20 @@ def _under_byline(lines: list[str]) -> int:
     return 0
 
 
+def is_story(line: str) -> bool:
+    """Tell whether a line is no title, though it is short and may not end in a stop."""
+    is_long = len(line.split()) > _SHORTEST_STORY
+    return bool(
+        _INNER_STOP.search(line)
+        or (_TRAILER.search(line) and not _is_styled(line.split()))
+        or (is_long and _OPENS_SENTENCE.match(line))
+    )
+
+
+def _is_styled(words: list[str]) -> bool:
+    return len(words) > 2 and all(not w[0].islower() or w in FUNCTION_WORDS for w in words)
+
+
 def is_label(line: str) -> bool:
     return len(line) <= _LONGEST_LINE and bool(_DATE_OR_CAPTION.match(line))
 
@@ -92,7 +117,7 @@ def is_title(line: str, following: str, is_apart: bool) -> bool:
     words = line.split()
     if len(words) > _LONGEST_TITLE or _goes_on(following) or line[-1] in ",;:":
         return False
-    is_styled = len(words) > 2 and all(not w[0].islower() or w in FUNCTION_WORDS for w in words)
+    is_styled = _is_styled(words)
     if _ENDS_SENTENCE.search(line):
         return line[-1] in "?!" and (is_styled or is_label(following))
     if is_apart:

@@ -7,25 +7,35 @@ from itertools import islice
 
 from summ_core import limits
 from summ_core.errors import SummscopeError
+from summ_core.text.blocks import Role
 from summ_core.text.document import Document, read_as_corpus, read_document
 from summ_core.text.english import looks_foreign
 from summ_core.text.genre import is_unlike_news
 from summ_core.text.sections import section_starts
 from summ_core.text.summary import Candidate, Summary
-from summ_core.text.tidying import LeftOut, Tidied, tidy, tidy_as_corpus
+from summ_core.text.tidying import Tidied, tidy, tidy_as_corpus
 from summ_core.text.tokens import is_word
 
 FOREIGN_NOTE = "The text does not look like English, the only language that the models know."
 FRONT_MATTER_NOTE = "The title, byline or caption above the story was left out."
-LEFT_OUT_NOTES: dict[LeftOut, str] = {
+LEFT_OUT_NOTES: dict[Role, str] = {
     "front matter": FRONT_MATTER_NOTE,
     "dateline": "The dateline was left out.",
     "heading": "Headings were left out.",
     "caption": "Captions were left out.",
     "note": "Footnotes or their marks were left out.",
     "references": "The bibliographic references were left out.",
+    "running head": "Running heads, page numbers or other marks in the margins were left out.",
+    "table": "Tables, formulas or the labels in figures were left out.",
+    "code": "Code was left out.",
+    "struck out": "Struck-out text was left out.",
+    "mail header": "The mail's header was left out.",
+    "quoted mail": "The earlier mail that this one quotes was left out.",
+    "signature": "The signature was left out.",
+    "sound": "Descriptions of sounds were left out.",
 }
 
+_ADDRESSES = re.compile(r"(?:[\s\ufeff]*+<?(?:(?:https?|file)://|www\.)\S++)++\s*", re.IGNORECASE)
 _TOO_LONG_A_WORD = re.compile(rf"(?<!\S)\S{{{limits.WORD_CHARACTERS + 1}}}")
 
 
@@ -70,6 +80,11 @@ def take_in(text: object) -> Intake:
     check_size(text, "The text")
     if not text.strip():
         raise SummscopeError("The text is empty: there is nothing to summarize.")
+    if _ADDRESSES.fullmatch(text):
+        raise SummscopeError(
+            "That is a web address, and Summscope fetches nothing. "
+            "Paste the page's text, or save the page and open the file."
+        )
     tidied = tidy(text)
     document = read_document(tidied.text, tidied.breaks)
     if not any(is_word(word) and word.strip("#") for word in document.words):

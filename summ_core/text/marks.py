@@ -7,6 +7,7 @@ from summ_core.text.english import FUNCTION_WORDS
 from summ_core.text.tokens import ALWAYS_ABBREVIATED, BEFORE_NUMBERS
 
 _RAISED = "¹²³⁰⁴-⁹"
+_RAISE = str.maketrans("0123456789-–−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁻", " ")
 _NUMBERS = r"\d{1,3}(?:[-–,]\d{1,3}){0,9}"
 _MARK = re.compile(
     rf"""
@@ -41,6 +42,13 @@ _DATELINE = re.compile(
     re.VERBOSE,
 )
 _ASIDE = re.compile(rf"[^.!?]{{1,100}}?{_DASH}\s*[a-z]")
+
+
+def raised(text: str) -> str:
+    """Write a superscript. Its digits stay raised, so a note's mark is never read as a quantity."""
+    inner = text.strip()
+    is_number = inner and not inner.strip("0123456789-–−, ")
+    return inner.translate(_RAISE) + " " * text[-1].isspace() if is_number else text
 
 
 def dateline_length(paragraph: str, is_first: bool) -> int:

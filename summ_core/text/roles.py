@@ -9,7 +9,7 @@ from itertools import groupby, zip_longest
 
 from summ_core.text.blocks import STORY_ROLES, Block, Role
 from summ_core.text.english import FUNCTION_WORDS
-from summ_core.text.front_matter import is_title, story_start
+from summ_core.text.front_matter import is_story, is_title, story_start
 from summ_core.text.lines import Line, ends_sentence
 from summ_core.text.papers import abstract_at, is_address, reference_ranges
 
@@ -23,6 +23,7 @@ _LONGEST_HEADING = 14  # words, as is the next
 _LONGEST_LABELLED = 80
 _MOST_PLAIN_HEADINGS = 2  # more short lines in a row are a list, unless they look like headings
 _MOST_FRONT_BLOCKS = 40
+_LONGEST_JUDGED = 500  # characters
 
 _KEYWORDS = (
     r"(?i:key[ -]?words(?: and phrases)?|index terms|ccs concepts|acm reference format"
@@ -90,6 +91,8 @@ def _front_length(text: str, blocks: list[Block], roles: list[Role]) -> int:
         is_listed = _is_listed(blocks, index) and not _is_styled(block)
         if roles[index] not in STORY_ROLES or (block.start < start and not is_listed):
             length += length == index
+        elif is_story(block.text[:_LONGEST_JUDGED]) and not _is_styled(block):
+            break
         elif is_address(block.text) or (_is_styled(block) and not ends_sentence(block.text)):
             if is_listed or block.text.endswith(":"):
                 break
@@ -136,6 +139,8 @@ def _bare_headings(text: str, blocks: list[Block], roles: list[Role]) -> Iterato
 def _is_short(block: Block) -> bool:
     text = block.text.removeprefix(block.marker)
     if len(text.split()) > _LONGEST_HEADING or text.split()[0].islower():
+        return False
+    if is_story(text[:_LONGEST_JUDGED]):
         return False
     return not (ends_sentence(text) or text[-1] in ",;:" or _INNER_STOP.search(text))
 

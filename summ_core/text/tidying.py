@@ -2,23 +2,25 @@
 
 import re
 import unicodedata
-from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator, Mapping
+from bisect import bisect_left
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import zip_longest
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from summ_core.text.blocks import STORY_ROLES, Block, Role
 from summ_core.text.document import is_tokenized
+from summ_core.text.edits import Edit, Edited
 from summ_core.text.english import common_words
 from summ_core.text.front_matter import story_start
 from summ_core.text.lines import read_lines
+from summ_core.text.mail import mail_edits, may_be_mail
+from summ_core.text.markdown import is_markdown, markdown_edits
 from summ_core.text.marks import dateline_length, note_marks
 from summ_core.text.papers import ABSTRACT
 from summ_core.text.roles import find_blocks
-
-LeftOut = Role | Literal["dateline"]
+from summ_core.text.subtitles import is_subtitles, subtitle_edits
 
 _SAME_LENGTH = {
     **dict.fromkeys(map(ord, "\u00a0\u1680\u202f\u205f\u3000"), " "),
@@ -42,43 +44,6 @@ _LETTERS = re.compile(r"[^\W\d_]*")
 _LONGEST_PART = 40
 
 
-class _Edit(NamedTuple):
-    start: int
-    end: int
-    text: str = ""
-
-
-class _Edited:
-    """A text after edits, which come in order and do not overlap."""
-
-    def __init__(self, before: str, edits: Iterable[_Edit]) -> None:
-        # Each change: where it starts and ends in `text`, and in `before`.
-        self.changes = [(0, 0, 0, 0)]
-        pieces, length, done = [], 0, 0
-        for start, end, text in edits:
-            pieces += [before[done:start], text]
-            length += start - done + len(text)
-            self.changes.append((length - len(text), length, start, end))
-            done = end
-        self.text = "".join(pieces) + before[done:]
-
-    def start_before(self, start: int) -> int:
-        index = bisect_right(self.changes, start, key=lambda change: change[0]) - 1
-        _, stop, before, after = self.changes[index]
-        return before if start < stop else after + start - stop
-
-    def end_before(self, end: int) -> int:
-        index = max(0, bisect_left(self.changes, end, key=lambda change: change[0]) - 1)
-        _, stop, _, after = self.changes[index]
-        return after + max(0, end - stop)
-
-    def place_after(self, place: int) -> int:
-        """A place within an edit moves to where that starts."""
-        index = bisect_right(self.changes, place, key=lambda change: change[2]) - 1
-        start, stop, _, after = self.changes[index]
-        return start if place < after else stop + place - after
-
-
 class Opening(NamedTuple):
     """Where a paragraph begins."""
 
@@ -89,8 +54,8 @@ class Opening(NamedTuple):
 @dataclass(frozen=True)
 class Tidied:
     original: str
-    steps: tuple[_Edited, ...]
-    left_out: frozenset[LeftOut]
+    steps: tuple[Edited, ...]
+    left_out: frozenset[Role]
     breaks: frozenset[int] | None = None  # where paragraphs end in `text`; unknown in a corpus
     openings: Mapping[int, Opening] = field(default_factory=dict)  # by their places in `text`
 
@@ -111,19 +76,21 @@ class Tidied:
 def tidy(original: str, keep_all: bool = False) -> Tidied:
     """The paragraphs and list items, without their bullets, note marks and dateline.
 
-    With `keep_all`, only bullets and note marks go.
+    With `keep_all`, only markup, struck-out text, bullets and note marks go.
     """
-    if is_tokenized(original):
+    if is_tokenized(original) and not is_subtitles(original):
         return tidy_as_corpus(original, keep_all)
     original = _SURROGATE.sub("\ufffd", original)
     whole = original.translate(_SAME_LENGTH)
-    plain = _Edited(whole, _layout_edits(whole, _PROSE_LAYOUT, 0))
+    steps = list(_without_markup(whole, keep_all))
+    shown = steps[-1].text if steps else whole
+    plain = Edited(shown, _layout_edits(shown, _PROSE_LAYOUT, 0))
+    steps.append(plain)
     lines = read_lines(plain.text)
     blocks = find_blocks(plain.text, lines)
     if keep_all:
         blocks = [block._replace(role="paragraph") for block in blocks]
-    cuts = list(_cuts(plain.text, blocks, keep_all))
-    story = _Edited(plain.text, (edit for edit, _ in cuts))
+    story = Edited(plain.text, _cuts(plain.text, blocks, keep_all))
 
     ends = {line.end for line in lines if line.ends_paragraph}
     breaks, openings, above = set(), {}, list[Block]()
@@ -133,45 +100,59 @@ def tidy(original: str, keep_all: bool = False) -> Tidied:
             above = [*above[:1], block] if block.role == "heading" else []
             continue
         if not is_open:
-            start = plain.start_before((above or [block])[0].start)
+            start = (above or [block])[0].start
+            for step in reversed(steps):
+                start = step.start_before(start)
             openings[story.place_after(block.start)] = Opening(start, bool(above))
         is_open = block.end not in ends and bool(following and following.role in STORY_ROLES)
         breaks |= set() if is_open else {story.place_after(block.end)}
         above = []
-    left_out = frozenset(kind for _, kind in cuts if kind)
-    return Tidied(original, (plain, story), left_out, frozenset(breaks), openings)
+    left_out = frozenset(story.left_out.union(*(step.left_out for step in steps)))
+    return Tidied(original, (*steps, story), left_out, frozenset(breaks), openings)
+
+
+def _without_markup(text: str, keep_all: bool) -> Iterator[Edited]:
+    """Yield the steps from subtitles, mail or Markdown to the text that they show."""
+    if is_subtitles(text):
+        yield Edited(text, subtitle_edits(text))
+        return
+    if may_be_mail(text) and not keep_all:
+        yield (own := Edited(text, mail_edits(text)))
+        text = own.text
+    if is_markdown(text):
+        yield Edited(text, markdown_edits(text, keep_all))
 
 
 def tidy_as_corpus(original: str, keep_all: bool = False) -> Tidied:
     """Only a title or byline goes. Stored scores and training state depend on the result."""
     original = _SURROGATE.sub("\ufffd", original)
     whole = original.translate(_SAME_LENGTH)
-    start = 0 if keep_all else story_start(whole)
-    story = _Edited(whole, [_Edit(0, start), *_layout_edits(whole, _LAYOUT, start)])
+    start = 0 if keep_all else story_start(whole, is_corpus=True)
+    story = Edited(whole, [Edit(0, start), *_layout_edits(whole, _LAYOUT, start)])
     return Tidied(original, (story,), frozenset(["front matter"] if start else []))
 
 
-def _cuts(text: str, blocks: list[Block], keep_all: bool) -> Iterator[tuple[_Edit, LeftOut | None]]:
-    """What goes, in order, and what the reader should be told of it."""
+def _cuts(text: str, blocks: list[Block], keep_all: bool) -> Iterator[Edit]:
+    """Yield what goes, in order."""
     is_first = True
     marks = list(note_marks(text))
     for block, following in zip_longest(blocks, blocks[1:]):
         if block.role not in STORY_ROLES:
             is_rule = not any(c.isalnum() for c in block.text)
-            cut = _Edit(block.start, following.start if following else len(text))
-            yield cut, None if is_rule else block.role
+            end = following.start if following else len(text)
+            yield Edit(block.start, end, role=None if is_rule else block.role)
             continue
         label = ABSTRACT.match(block.text) if is_first else None
         start = label.end() if label and label.end() < len(block.text) else len(block.marker)
         end = start if keep_all else start + dateline_length(block.text[start:], is_first)
         if end:
-            yield _Edit(block.start, block.start + end), "dateline" if end > start else None
+            yield Edit(block.start, block.start + end, role="dateline" if end > start else None)
         first, last = (bisect_left(marks, (x, 0)) for x in (block.start + end + 1, block.end))
-        yield from ((_Edit(*mark), "note") for mark in marks[first:last])
+        yield from (Edit(*mark, role="note") for mark in marks[first:last])
         is_first = False
 
 
-def _layout_edits(text: str, layout: re.Pattern[str], start: int) -> Iterator[_Edit]:
+def _layout_edits(text: str, layout: re.Pattern[str], start: int) -> Iterator[Edit]:
     """Ligatures, invisible characters and words split across lines become plain."""
 
     @cache
@@ -181,11 +162,11 @@ def _layout_edits(text: str, layout: re.Pattern[str], start: int) -> Iterator[_E
 
     for match in layout.finditer(text, start):
         if match.lastgroup == "ligature":
-            yield _Edit(*match.span(), unicodedata.normalize("NFKC", match[0]))
+            yield Edit(*match.span(), unicodedata.normalize("NFKC", match[0]))
         elif match.lastgroup == "hyphen" and _is_compound(text, match, own_words()):
-            yield _Edit(match.start() + 1, match.end())  # only the line break goes
+            yield Edit(match.start() + 1, match.end())  # only the line break goes
         else:
-            yield _Edit(*match.span())
+            yield Edit(*match.span())
 
 
 def _is_compound(text: str, hyphen: re.Match[str], own_words: frozenset[str]) -> bool:

@@ -21,7 +21,7 @@ def test_text_is_read_in_the_usual_encodings(text, encoding, tmp_path):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
-def test_a_large_file_is_judged_where_its_first_accent_is(encoding):
+def test_a_late_accent_decides_the_encoding(encoding):
     text = "The ferry sank on Monday.\n" * 200 + "Zoë said: “It’s gone.”\n" * 200
     assert decode(text.encode(encoding), "a.txt") == text
 

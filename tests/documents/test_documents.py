@@ -85,9 +85,14 @@ def test_windows_text_that_forms_a_utf8_character_by_chance():
     assert summ_core.read_file(text.encode("cp1252")) == text
 
 
-def test_one_bad_byte_spoils_only_itself():
-    text = "Zoë won £5. " * 30
-    assert summ_core.read_file(text.encode() + b"\xff" + text.encode()) == f"{text}\ufffd{text}"
+@pytest.mark.parametrize(("code", "name"), [("cp1252", "Windows-1252"), ("utf-16", "UTF-16")])
+def test_an_encoding_other_than_utf8_is_named(code, name, summscope, tmp_path):
+    (tmp_path / "a.txt").write_text(STORY, encoding=code)
+    note = f"a.txt is not UTF-8, and was read as {name}."
+    assert note in summscope("summarize", tmp_path / "a.txt", "--model", "lead-3")[2]
+    assert summ_core.read_table(tmp_path).notes == [note]
+    assert summ_core.read_table("text\nZoë won.".encode(code), "a.txt").notes == [note]
+    assert summ_core.read_file_with_notes(STORY.encode("utf-8-sig")) == (STORY, ())
 
 
 @pytest.mark.parametrize(

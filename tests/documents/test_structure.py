@@ -67,6 +67,20 @@ def with_hidden_text(document):
         document.add_paragraph(text)
 
 
+def with_struck_text(document):
+    document.styles.add_style("Gone", WD_STYLE_TYPE.CHARACTER).font.double_strike = True
+    paragraph = document.add_paragraph(FIRST[:-1] + " ")
+    paragraph.add_run("after all").font.strike = True
+    paragraph.add_run(".").font.strike = False
+    document.add_paragraph(SECOND).add_run(" Or more.", "Gone")
+    document.add_paragraph(THIRD)
+
+
+def struck(opening, closing, style=""):
+    story = STORY.replace("Monday", f"{opening}Sunday{closing} <ins>Monday</ins>")
+    return page(f"<style>{style}</style>", story=story)
+
+
 PAPER = "\n\n".join(
     [
         "Ann Lee1, Bo Kim2, and Ned Pike1",
@@ -96,6 +110,16 @@ FILES = {
     "teasers.html": page(after=f"<ul><li>{TEASER.format(1)}</li><li>{TEASER.format(2)}</li></ul>"),
     "loose-teasers.html": page(after=TEASER.format(1) + TEASER.format(2)),
     "named-words.html": page(story=STORY.replace("Zoë", '<span class="author">Zoë</span>')),
+    "del.html": struck("<del>", "</del>"),
+    "s.html": struck("<s><b>", "</b></s>"),
+    "inline-style.html": struck('<span style="text-decoration: red line-through">', "</span>"),
+    "style-sheet.html": struck(
+        '<span class="c3">',
+        "</span>",
+        "/* x */ p .c3, .old { text-decoration-line: line-through } .c4 { color: red }"
+        "ins:hover { text-decoration: line-through } p::before { text-decoration: line-through }",
+    ),
+    "struck.docx": word(with_struck_text),
     "headings.md": f"# Rain.\n\n{FIRST}[^1]\n\n## Who came?\n\n- {SECOND}\n- {THIRD}".encode(),
     "headings.docx": word(with_headings),
     "translated-styles.docx": word(
@@ -176,6 +200,34 @@ def test_only_the_story_is_read(name):
 def test_the_note_travels_with_the_text(name, kind):
     pasted = "".join(summ_core.read_file(FILES[name], name))
     assert LEFT_OUT_NOTES[kind] in summ_core.load("lead-3").summarize(pasted).notes
+
+
+@pytest.mark.parametrize(
+    ("name", "kinds"),
+    [
+        ("del.html", ["struck out"]),
+        ("struck.docx", ["struck out"]),
+        ("one-page-header.pdf", ["running head"]),
+        ("footnote-and-caption.pdf", ["caption", "note"]),
+        ("sideways.pdf", []),
+    ],
+)
+def test_what_a_file_s_text_lacks_is_noted(name, kinds):
+    notes = summ_core.read_file_with_notes(FILES[name], name).notes
+    assert notes == tuple(LEFT_OUT_NOTES[kind] for kind in kinds)
+
+
+@pytest.mark.parametrize("ending", ["2019.", "$400.", "Table 2.", "at noon."])
+def test_a_sentence_s_end_stays_when_it_is_alone_on_a_page_or_in_a_column(ending):
+    body = [*set_lines(STORY, width=40), ("The owner gave us all of the figures in", 60, 280)]
+    for data in (drawn(body, [(ending, 60, 40)]), drawn([*body, (ending, 320, 120)])):
+        assert summ_core.read_file(data, "a.pdf").endswith(f"the figures in {ending}")
+
+
+def test_small_print_without_a_note_s_mark_stays_and_breaks_no_sentence():
+    small = "The prices hold until May."
+    text = summ_core.read_file(drawn([*LINES[:2], (small, 60, 700, 8)], LINES[2:]), "a.pdf")
+    assert text == "\n\n".join([FIRST, small, SECOND, THIRD])
 
 
 def test_a_list_in_word_gets_no_doubled_stops():

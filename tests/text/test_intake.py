@@ -110,6 +110,12 @@ def test_front_matter_is_left_out_with_a_note(opening):
         "The archive has been bought by Getty Images.\n\n",
         "Mend the pier\n\nRaise the wall\n\nDredge the river\n\nPay the crew\n\n",
         "March 4, 2031 was a wet day.\n\n",
+        "The pier opened on Friday. It cost $2 million. (AP)\n\n",
+        "Crews reopened the pier on Friday (Reuters)\n\n",
+        "Our pier is open again! https://a.invalid/pier\n\n",
+        "Our pier is open again 🎉\n\n",
+        "Our pier is open again #harbour\n",
+        "The board opened the new pier on Friday after two years of work\n\n",
     ],
 )
 def test_a_story_s_own_first_line_is_kept(opening):

@@ -85,6 +85,9 @@ def test_what_is_not_the_story_is_left_out_with_a_note(text, kinds):
         "45. He lives by the river with his partner,\n"
         "J. Marsh, and has been there for many years\n- or so he says.",
         "Only a heading",
+        f"{FIRST}\n\nThanks to all who came 🎉\n\n{THIRD}",
+        "Lee et al. (2016) propose a wall. Kim (2019, 2020) disagrees.",
+        "``It sank,'' he said. ``It was f**king old and s**t.''",
         "It covers 40 m² and holds 10³ litres of CO2 in mp3 files, says Fig.3 On p.5 It.",
         "It rose 2.5 Times.",
         "It rained. 40 Norwegians left.",

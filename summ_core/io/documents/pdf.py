@@ -13,7 +13,9 @@ from summ_core.text.blocks import Block
 
 def pdf_blocks(file: File) -> list[Block]:
     blocks = blocks_of(list(_pages(file)))
-    if not any(re.search(r"[^\W\d]", block.text) for block in blocks):
+    if not any(
+        re.search(r"[^\W\d]", block.text) for block in blocks if block.role != "running head"
+    ):
         raise SummscopeError(
             f"{file.name} holds no text. If it is a scan, run it through text recognition first."
         )

@@ -1,25 +1,20 @@
-"""A PDF's lines in reading order, without what stands in the margins of its pages."""
+"""A PDF's lines in reading order."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
-from statistics import median_low
 from typing import Literal, NamedTuple
 
-from summ_core.text.lines import MARKER, ends_sentence
+from summ_core.text.lines import ends_sentence
 
 Style = Literal["plain", "bold", "code"]
 
 SMALLER, LARGER = 0.93, 1.07  # type that differs from another size
 
-_MARGIN = 0.12  # of a page's height, within which a header or a footer lies
-_EDGE_ROWS = 2
 _MOST_COLUMNS = 8
-_NARROWEST_COLUMN = 8  # in ems, as is the next
+NARROWEST_COLUMN = 8  # in ems, as is the next
 _NARROWEST_GUTTER = 0.6
-_PAGE_NUMBER = re.compile(r"\W{0,3}(?:page )?\d{1,4}(?: ?(?:of|/) ?\d+)?\W{0,3}", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -56,75 +51,23 @@ def body_size(pages: Sequence[Page]) -> float:
     return max(sizes, key=sizes.__getitem__, default=10.0)
 
 
-def without_running_heads(pages: Sequence[Page], size: float) -> list[Page]:
-    """They are a page's number, repeat from page to page, or stand apart in a margin."""
-    all_rows = [_rows(page.lines) for page in pages]
-    edges = (rows[:_EDGE_ROWS] + rows[-_EDGE_ROWS:] for rows in all_rows)
-    counts = Counter(shape for edge in edges for shape in set(map(_shape, edge)))
-    steps = [a[0].bottom - b[0].bottom for rows in all_rows for a, b in pairwise(rows)]
-    step = min(max(size, median_low(steps or [size])), 2.5 * size)
-
-    def is_running(row: Row, inner: Row, is_top: bool, height: float) -> bool:
-        line, count = _joined(row), counts[_shape(row)]
-        if line.size > LARGER * size:
-            return False
-        if count > max(1, len(pages) / 2) and len(steps) >= 2 * _EDGE_ROWS * len(pages):
-            return True
-        if (height - line.top if is_top else line.bottom) > _MARGIN * height:
-            return False
-        gap = line.bottom - inner[0].top if is_top else inner[0].bottom - line.top
-        gap = (gap - (step - size)) / size  # beyond that between the lines of a paragraph
-        if line.size < SMALLER * size or line.cells > 1 or count > max(1, len(pages) / 3):
-            return gap > 0.5
-        if not is_top:
-            return gap > (6 if line.text[0].islower() else 2)
-        is_label = height - line.top < _MARGIN * height / 2 and len(line.text.split()) < 10
-        is_story = ends_sentence(line.text.replace(":", ".")) or bool(MARKER.match(line.text))
-        is_story = is_story and not inner[0].text[0].islower()  # or it interrupts a sentence
-        return not is_story and gap > (1.2 if is_label and line.style == "plain" else 2)
-
-    def count_running(rows: list[Row], is_top: bool, height: float) -> int:
-        """`rows` start at that edge of the page."""
-        pairs = enumerate(pairwise(rows[: _EDGE_ROWS + 1]), start=1)
-        is_number = bool(rows and _PAGE_NUMBER.fullmatch(_joined(rows[0]).text))
-        return max((n for n, pair in pairs if is_running(*pair, is_top, height)), default=is_number)
-
-    kept = []
-    for (_, height), rows in zip(pages, all_rows, strict=True):
-        first = count_running(rows, True, height)
-        end = len(rows) - count_running(rows[first:][::-1], False, height)
-        kept.append(Page(_within_margins([x for row in rows[first:end] for x in row]), height))
-    return kept
-
-
-def _within_margins(lines: list[Line]) -> list[Line]:
-    """Without line numbers, stamps or side headings, which stand clear of all the prose."""
-    prose = list(filter(_is_prose, lines))
-    if len(prose) < 3:
-        return lines
-    left, right = min(line.left for line in prose), max(line.right for line in prose)
-
-    def is_beside(line: Line) -> bool:
-        is_clear = line.right < left - line.size / 2 or line.left > right + line.size
-        is_story = (
-            line.text[0].islower() or ends_sentence(line.text) or MARKER.match(f"{line.text} x")
-        )
-        return is_clear and not is_story and line.right - line.left < _NARROWEST_COLUMN * line.size
-
-    return [line for line in lines if not is_beside(line)]
-
-
-def _is_prose(line: Line) -> bool:
+def is_prose(line: Line) -> bool:
     return sum(word.isalpha() and word.islower() for word in line.text.split()) > 3
 
 
 def columns_of(lines: list[Line], size: float, depth: int = 0) -> Iterator[list[Line]]:
     """Down the page, and from left to right wherever successive rows share a gutter."""
+    if depth == 0 and (stub := _stub(lines, size)):
+        yield from columns_of(
+            [x for x in lines if x.left < min(line.left for line in stub)], size, 1
+        )
+        yield stub
+        return
     single: list[Line] = []
-    for band in _bands(_rows(lines), size):
+    for band in _bands(rows_of(lines), size):
         sides = _sides([line for row in band for line in row], size)
         if not sides or depth == _MOST_COLUMNS:
-            single += map(_joined, band)
+            single += map(joined, band)
             continue
         yield from [single] * bool(single)
         single = []
@@ -133,19 +76,31 @@ def columns_of(lines: list[Line], size: float, depth: int = 0) -> Iterator[list[
     yield from [single] * bool(single)
 
 
+def _stub(lines: list[Line], size: float) -> list[Line]:
+    """Find a last column that holds only the text's last few words, too few to show a gutter."""
+    wide = [line for line in lines if line.right - line.left > NARROWEST_COLUMN * size]
+    if len(wide) < 3:
+        return []
+    edge = max(line.right for line in wide) + _NARROWEST_GUTTER * size
+    rows = [joined(row) for row in rows_of([line for line in lines if line.left > edge])]
+    return rows if 0 < len(rows) <= 3 and ends_sentence(rows[-1].text) else []
+
+
 def _sides(lines: list[Line], size: float) -> list[list[Line]]:
     """Of the first gutter. A centred line under a heading makes none, nor do wide word spaces."""
-    least = _NARROWEST_COLUMN * size
+    least = NARROWEST_COLUMN * size
     stretches = _stretches([(line.left, line.right) for line in lines], size)
     edges = [right for left, right in stretches if right - left > least]
     if len(edges) < 2 or sum(line.right - line.left > least for line in lines) < 3:
         return []
     sides = [[x for x in lines if x.right <= edges[0]], [x for x in lines if x.right > edges[0]]]
+    if sum(len(rows_of(side)) for side in sides) < 4:  # a wide word space above a short line
+        return []
     lowest = max(min(line.bottom for line in side) for side in sides)
     return sides if all(max(line.top for line in side) > lowest for side in sides) else []
 
 
-def _rows(lines: list[Line]) -> list[Row]:
+def rows_of(lines: list[Line]) -> list[Row]:
     rows: list[Row] = []
     for line in sorted(lines, key=lambda line: -line.bottom):
         if rows and rows[-1][0].bottom - line.bottom < 0.5 * min(line.size, rows[-1][0].size):
@@ -155,19 +110,11 @@ def _rows(lines: list[Line]) -> list[Row]:
     return [sorted(row, key=lambda line: line.left) for row in rows]
 
 
-def _joined(row: Row) -> Line:
+def joined(row: Row) -> Line:
     main = max(row, key=lambda line: len(line.text))
-    gaps = [gap for a, b in pairwise(row) if (gap := b.left - a.right) > 2.5 * main.size]
-    is_justified = len(gaps) > 1 and max(gaps) - min(gaps) < 1 and main.text[0].isalpha()
-    cells = 1 if is_justified else 1 + len(gaps)
+    cells = 1 + sum(b.left - a.right > 2.5 * main.size for a, b in pairwise(row))
     text = " ".join(line.text for line in row)
     return replace(main, text=text, left=row[0].left, right=max(x.right for x in row), cells=cells)
-
-
-def _shape(row: Row) -> tuple[str, int]:
-    """A longer line, which might be the story's, repeats only at the same height."""
-    line = _joined(row)
-    return re.sub(r"\d+", "#", line.text), round(line.bottom / 3) * (len(line.text.split()) > 6)
 
 
 def _stretches(extents: list[_Stretch], size: float) -> list[_Stretch]:
@@ -182,7 +129,7 @@ def _stretches(extents: list[_Stretch], size: float) -> list[_Stretch]:
 
 
 def _has_prose(rows: list[Row]) -> bool:
-    return any(_is_prose(line) for row in rows for line in row)
+    return any(is_prose(line) for row in rows for line in row)
 
 
 def _bands(rows: list[Row], size: float) -> list[list[Row]]:
@@ -192,7 +139,7 @@ def _bands(rows: list[Row], size: float) -> list[list[Row]]:
 
     def with_gutter(row: Row) -> list[_Stretch]:
         together = _stretches(inked + [(line.left, line.right) for line in row], size)
-        columns = sum(right - left > _NARROWEST_COLUMN * size / 2 for left, right in together)
+        columns = sum(right - left > NARROWEST_COLUMN * size / 2 for left, right in together)
         return together if columns > 1 and len(together) < 5 * _MOST_COLUMNS else []
 
     for row in rows:

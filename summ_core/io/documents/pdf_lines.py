@@ -5,19 +5,19 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, pairwise
 from math import atan2, degrees
 from statistics import median_high
 from typing import Any
 
-from pdfminer.layout import LAParams, LTChar, LTCurve, LTFigure, LTPage
+from pdfminer.layout import LAParams, LTAnno, LTChar, LTCurve, LTFigure, LTPage
 
 from summ_core import limits
 from summ_core.io.documents.pdf_drawing import Drawing
 from summ_core.io.documents.pdf_layout import Line, Page, Style
-from summ_core.io.documents.writing import raised
 from summ_core.io.files import File
 from summ_core.text.english import common_words
+from summ_core.text.marks import raised
 
 _GROUPING = LAParams(char_margin=1.5)  # under the narrowest gutter
 _STYLES: dict[Style, re.Pattern[str]] = {
@@ -70,10 +70,22 @@ def _lines(page: LTPage, characters: list[LTChar]) -> list[Line]:
         else:
             text += run
     groups = page.group_objects(_GROUPING, text) if text else ()
-    lines = [_line(list(group)) for group in groups if group.get_text().strip()]
+    lines: list[Line] = []
+    for _, row in groupby(groups, lambda group: round(group.y0)):
+        pieces = [list(group) for group in row if group.get_text().strip()]
+        if pieces[1:] and _is_justified(pieces, usual):
+            pieces = [[item for piece in pieces for item in (*piece, LTAnno(" "))][:-1]]
+        lines += map(_line, pieces)
     for cap in map(_line, caps):
         _join_drop_cap(cap, lines)
     return lines
+
+
+def _is_justified(pieces: list[list[Any]], size: float) -> bool:
+    """Equal word spaces make one line, though pdfminer parts it where they are wide."""
+    inked = [x for piece in pieces for x in piece if isinstance(x, LTChar) and x.get_text().strip()]
+    gaps = [gap for a, b in pairwise(inked) if abs(gap := b.x0 - a.x1) > 0.2 * size]
+    return len(gaps) > 1 and min(gaps) > 0 and max(gaps) - min(gaps) < 0.15 * size
 
 
 def _line(items: Sequence[Any]) -> Line:

@@ -14,8 +14,9 @@ from summ_core.io.documents.pdf_layout import (
     Page,
     body_size,
     columns_of,
-    without_running_heads,
+    is_prose,
 )
+from summ_core.io.documents.pdf_margins import without_margins
 from summ_core.text.blocks import Block, Role
 from summ_core.text.english import common_words
 from summ_core.text.lines import BULLETS, MARKER, ends_sentence
@@ -24,6 +25,8 @@ from summ_core.text.roles import CAPTION
 
 _LONGEST_TITLE = 40  # words
 _FOOTNOTE = re.compile(r"[¹²³⁴-⁹*∗†‡§]|\d{1,3} ?[A-Zh]")
+_REFERENCE = re.compile(r"\S+ [\w.]+\. ")
+_MATHS = re.compile("[=<>+×\u0370-\u03ff\u2190-\u22ff\U0001d400-\U0001d7ff]")
 _WRAPS_JUDGED = 30
 _LETTERS = re.compile(r"[^\W\d_]*")
 
@@ -33,6 +36,9 @@ class _Paragraph:
     lines: list[Line]
     left: float  # the edges of the text around its last line
     right: float
+    opens_column: bool = False
+    is_small_print: bool = False  # at the foot of its column
+    is_note: bool = False  # small print that opens on a note's mark, or lies under one
 
     def extend(self, following: "_Paragraph") -> None:
         self.lines += following.lines
@@ -56,24 +62,41 @@ class _Habits(NamedTuple):
 
 def blocks_of(pages: Sequence[Page]) -> list[Block]:
     size = body_size(pages)
-    pages = without_running_heads(pages, size)
+    pages, margins = without_margins(pages, size)
+    left_out = [Block("running head", line.text) for line in margins]
     columns = [(x, page.height) for page in pages for x in columns_of(page.lines, size)]
     habits = _habits([column for column, _ in columns], size)
+    found = [x for column, height in columns for x in _column(column, height, habits)]
     story: list[_Paragraph] = []
-    for column, height in columns:
-        paragraphs = list(_paragraphs(column, habits))
-        del paragraphs[_footnotes_at(paragraphs, size, height) :]
-        is_interrupted = True  # by the column's end, or by a figure
-        for paragraph in paragraphs:
-            if _is_figure(paragraph, habits):
-                is_interrupted = True
-                continue
-            if story and is_interrupted and _goes_on(story[-1], paragraph, habits, is_apart=False):
-                story[-1].extend(paragraph)
-            else:
-                story.append(paragraph)
-            is_interrupted = False
-    return list(_with_roles(story, habits))
+    waiting: list[_Paragraph] = []  # small print, until the sentence that it interrupts has ended
+    is_interrupted = False  # by a column's end, or by a figure
+    for index, paragraph in enumerate(found):
+        is_interrupted = is_interrupted or paragraph.opens_column
+        before = story[-1] if story else None
+        if role := _figure_role(found, index, before, habits):
+            left_out.append(Block(role, _text(paragraph, habits)))
+            is_interrupted = True
+            continue
+        if paragraph.is_small_print:
+            waiting.append(paragraph)
+            continue
+        if before and is_interrupted and _goes_on(before, paragraph, habits, is_apart=False):
+            before.extend(paragraph)
+        else:
+            story += [*waiting, paragraph]
+            waiting = []
+        is_interrupted = False
+    return [*_with_roles(story + waiting, habits), *left_out]
+
+
+def _column(lines: list[Line], height: float, habits: _Habits) -> list[_Paragraph]:
+    paragraphs = list(_paragraphs(lines, habits))
+    paragraphs[0].opens_column = True
+    is_note = False
+    for paragraph in paragraphs[_small_print_at(paragraphs, habits.size, height) :]:
+        is_note = is_note or bool(_FOOTNOTE.match(paragraph.lines[0].text))
+        paragraph.is_small_print, paragraph.is_note = True, is_note
+    return paragraphs
 
 
 def _habits(columns: list[list[Line]], size: float) -> _Habits:
@@ -182,7 +205,7 @@ def _joint(above: Line, below: Line, habits: _Habits) -> str:
     return "" if is_half_a_dash or re.search(r"[^\s-][-–—/]+\Z", above.text[-9:]) else " "
 
 
-def _footnotes_at(paragraphs: list[_Paragraph], size: float, height: float) -> int:
+def _small_print_at(paragraphs: list[_Paragraph], size: float, height: float) -> int:
     """Smaller type at the foot of a column, under its text; or else the column's length."""
     first = len(paragraphs)
     while first and paragraphs[first - 1].size < SMALLER * size:
@@ -195,18 +218,41 @@ def _footnotes_at(paragraphs: list[_Paragraph], size: float, height: float) -> i
     return first if is_note else len(paragraphs)
 
 
-def _is_figure(paragraph: _Paragraph, habits: _Habits) -> bool:
-    """A caption, a label in a picture, a table's row, a formula or code."""
-    text = _text(paragraph, habits)
-    is_code = all(line.style == "code" for line in paragraph.lines) and not habits.is_typewritten
-    if is_code or CAPTION.match(text):
-        return True
-    if ends_sentence(text) or text[-1] in ":;," or MARKER.match(text):
-        return False
-    letters = sum(len(word) for word in re.findall(r"[^\W\d_]{2,}", text))
-    is_table = any(line.cells > 2 for line in paragraph.lines)
+def _figure_role(
+    found: list[_Paragraph], index: int, before: _Paragraph | None, habits: _Habits
+) -> Role | None:
+    """Tell a footnote, a caption, code, a table's row, a formula or a label from the story."""
+    paragraph, text = found[index], _text(found[index], habits)
+    following = found[index + 1].lines[0].text if index + 1 < len(found) else "."
+    if paragraph.is_note:
+        return "note"
+    if CAPTION.match(text):  # unless it ends a sentence, as after "is shown in"
+        is_open = before and not ends_sentence(before.lines[-1].text)
+        is_like_it = before and not _differs(before.lines[-1], paragraph.lines[0])
+        is_reference = is_open and is_like_it and _REFERENCE.match(text)
+        return None if is_reference and not following[0].islower() else "caption"
+    is_sentence = ends_sentence(text) or text[-1] in ":;," or MARKER.match(text)
+    if not habits.is_typewritten and all(line.style == "code" for line in paragraph.lines):
+        return None if ends_sentence(text) and any(map(is_prose, paragraph.lines)) else "code"
+    if is_sentence:
+        return None
     is_label = paragraph.size < 0.8 * habits.size and len(text.split()) < 10
-    return is_table or is_label or letters < 0.4 * len(text.replace(" ", ""))
+    is_formula = _is_wordless(text) and _MATHS.search(text)
+    neighbours = found[max(0, index - 1) : index] + found[index + 1 : index + 2]
+    is_table = _is_row(paragraph, habits) and any(_is_row(x, habits) for x in neighbours)
+    return "table" if is_label or is_formula or is_table else None
+
+
+def _is_row(paragraph: _Paragraph, habits: _Habits) -> bool:
+    """One such line alone may be a narrow column's, so a table needs two."""
+    text = _text(paragraph, habits)
+    has_cells = all(line.cells > 2 for line in paragraph.lines)
+    return has_cells or (_is_wordless(text) and not ends_sentence(text) and text[-1] != ",")
+
+
+def _is_wordless(text: str) -> bool:
+    letters = sum(len(word) for word in re.findall(r"[^\W\d_]{2,}", text))
+    return letters < 0.4 * len(text.replace(" ", ""))
 
 
 def _with_roles(story: list[_Paragraph], habits: _Habits) -> Iterator[Block]:

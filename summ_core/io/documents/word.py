@@ -11,10 +11,10 @@ from typing import Any
 
 from summ_core import limits
 from summ_core.errors import SummscopeError
-from summ_core.io.documents.writing import raised
 from summ_core.io.files import File
 from summ_core.text.blocks import Block, Role
 from summ_core.text.lines import ends_sentence
+from summ_core.text.marks import raised
 
 # A file holds a built-in style's English name, whatever language Word shows it in.
 _BUILT_IN: dict[Role, re.Pattern[str]] = {
@@ -25,7 +25,9 @@ _BUILT_IN: dict[Role, re.Pattern[str]] = {
     "references": re.compile(r"bibliography"),
     "list item": re.compile(r"list (?:bullet|number)(?: \d)?"),
 }
-_STATED = "name basedOn pStyle rStyle outlineLvl numPr framePr vanish vertAlign".split()
+_STATED = (
+    "name basedOn pStyle rStyle outlineLvl numPr framePr vanish vertAlign strike dstrike".split()
+)
 _BODY_LEVEL = "9"
 _LONGEST_HEADING = 30  # words; contracts set whole clauses in a heading's style
 _DEEPEST_STYLE = 20
@@ -53,7 +55,10 @@ def word_blocks(file: File, members: Mapping[str, int]) -> list[Block]:
         raise SummscopeError(f"Cannot read {file.name}: it is a damaged Word file.") from None
     in_tables = sum(len(block.text) for block, is_in_table in found if is_in_table)
     is_mostly_tables = 2 * in_tables > sum(len(block.text) for block, _ in found)
-    return [block for block, is_in_table in found if is_mostly_tables or not is_in_table]
+    return [
+        block._replace(role="table") if is_in_table and not is_mostly_tables else block
+        for block, is_in_table in found
+    ]
 
 
 def _parse(archive: zipfile.ZipFile, member: str) -> Any:
@@ -109,20 +114,30 @@ def _paragraphs(body: Any, styles: Mapping[str, _Properties]) -> Iterator[tuple[
     for paragraph in body.iter("p"):
         stated = _properties(paragraph.find("pPr"))
         style = styles.get(stated.get("pStyle", ""), {})
-        text = drop_cap + "".join(_run_text(run, style, styles) for run in paragraph.iter("r"))
+        text, follows_struck = drop_cap, False
+        for run in (_run(run, style, styles) for run in paragraph.iter("r")):
+            if run.role == "struck out":
+                yield run, False
+                follows_struck = True
+            elif run.text:
+                if follows_struck and run.text[0] in " .,;:!?)":
+                    text = text.rstrip(" ")
+                text, follows_struck = text + run.text, False
         drop_cap = text if stated.get("framePr") in ("drop", "margin") else ""
         if not drop_cap:
             is_in_table = next(paragraph.iterancestors("tbl"), None) is not None
             yield Block(_role(style | stated, text), text), is_in_table
 
 
-def _run_text(run: Any, inherited: _Properties, styles: Mapping[str, _Properties]) -> str:
+def _run(run: Any, inherited: _Properties, styles: Mapping[str, _Properties]) -> Block:
     stated = _properties(run.find("rPr"))
     found = inherited | styles.get(stated.get("rStyle", ""), {}) | stated
     if found.get("vanish", "0") not in _OFF:
-        return ""
+        return Block("paragraph", "")
     text = "".join((x.text or "") if x.tag == "t" else _CHARACTERS.get(x.tag, "") for x in run)
-    return raised(text) if found.get("vertAlign") == "superscript" else text
+    if any(found.get(name, "0") not in _OFF for name in ("strike", "dstrike")):
+        return Block("struck out", text)
+    return Block("paragraph", raised(text) if found.get("vertAlign") == "superscript" else text)
 
 
 def _role(found: _Properties, text: str) -> Role:

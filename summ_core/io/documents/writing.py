@@ -5,40 +5,50 @@ give the same summary, and the same notes on what was left out.
 """
 
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from itertools import accumulate
+from typing import NamedTuple
 
-from summ_core.text.blocks import STORY_ROLES, Block
-from summ_core.text.intake import check_size
+from summ_core.text.blocks import STORY_ROLES, Block, Role
+from summ_core.text.intake import LEFT_OUT_NOTES, check_size
 from summ_core.text.lines import MARKER, read_lines
 from summ_core.text.roles import HEADING_MARK, find_blocks
 
 _GAP = "\n\n"
-_RAISED = str.maketrans("0123456789-–−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁻", " ")
+_UNWRITTEN: tuple[Role, ...] = ("caption", "note", "running head", "table", "code", "struck out")
 
 
-def raised(text: str) -> str:
-    """A superscript. Its digits stay raised, so that a note's mark is never read as a quantity."""
-    inner = text.strip()
-    is_number = inner and not inner.strip("0123456789-–−, ")
-    return inner.translate(_RAISED) + " " * text[-1].isspace() if is_number else text
+class FileText(NamedTuple):
+    text: str
+    notes: tuple[str, ...] = ()  # on the file's encoding, and on what of it `text` lacks
 
 
-def write_blocks(blocks: Iterable[Block], name: str) -> str:
-    """Captions and footnotes go. A heading gets a mark only if it would pass for a sentence."""
-    kept = [x for x in blocks if x.text.strip() and x.role not in ("caption", "note")]
+def left_out_notes(roles: Container[Role]) -> tuple[str, ...]:
+    return tuple(note for role, note in LEFT_OUT_NOTES.items() if role in roles)
+
+
+def write_blocks(blocks: Iterable[Block], name: str) -> FileText:
+    """Write the story and its headings. One gets a mark only if it would pass for a sentence."""
+    blocks = [block for block in blocks if block.text.strip()]
+    left_out = {block.role for block in blocks if block.role in _UNWRITTEN}
+    kept = [block for block in blocks if block.role not in left_out]
     texts = [_with_bullet(block) for block in kept]
     text = _GAP.join(texts)
     check_size(text, f"The text of {name}")
     if not any(block.role in STORY_ROLES for block in kept):
-        return text
+        return FileText(text, left_out_notes(left_out))
     found = find_blocks(text, read_lines(text))
     starts = accumulate((len(x) + len(_GAP) for x in texts), initial=0)
     for index, (block, start) in enumerate(zip(kept, starts, strict=False)):
         seen = found[bisect_right(found, start, key=lambda x: x.start) - 1]
-        if block.role not in STORY_ROLES and seen.role in STORY_ROLES:
-            texts[index] = "" if block.role == "references" else HEADING_MARK + texts[index]
-    return _GAP.join(filter(None, texts))
+        if block.role in STORY_ROLES or seen.role not in STORY_ROLES:
+            continue
+        if block.role == "references":
+            texts[index] = ""
+            left_out.add(block.role)
+        else:
+            texts[index] = HEADING_MARK + texts[index]
+    return FileText(_GAP.join(filter(None, texts)), left_out_notes(left_out))
 
 
 def _with_bullet(block: Block) -> str:

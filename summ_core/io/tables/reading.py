@@ -6,7 +6,7 @@ from pathlib import Path
 
 from summ_core import limits
 from summ_core.errors import SummscopeError
-from summ_core.io.documents.reading import read_file
+from summ_core.io.documents.reading import read_file_with_notes
 from summ_core.io.files import File, FileOrBytes, open_file, plain_suffix, text_stream, zip_members
 from summ_core.io.tables import native, records
 from summ_core.io.tables.delimited import delimited_rows
@@ -33,7 +33,8 @@ def open_table(
     if path and (data_set := records.hub_name(path)):
         table, rows = Table(data_set), records.hub_rows(data_set)
     elif path and os.path.isdir(path):
-        table, rows = Table(str(path)), _folder_rows(path)
+        table = Table(str(path))
+        rows = _folder_rows(path, table)
     else:
         file = open_file(source, name, most_bytes, most_bytes)
         table = Table(file.name)
@@ -62,7 +63,10 @@ def _file_rows(file: File, table: Table, path: Path | None, limit: int) -> Rows:
         raise SummscopeError(
             f"Cannot read {file.name}: it is an old or locked Excel file; save it as .xlsx."
         )
-    text = text_stream(file.data, file.name)
+    if file.data.startswith(b"%PDF-"):
+        raise SummscopeError(f"Cannot read {file.name}: it is a PDF, and not a table.")
+    text, notes = text_stream(file.data, file.name)
+    table.notes += notes
     opening = text.read(limits.CHARACTERS).lstrip()
     text.seek(0)
     first = io.StringIO(opening, newline="").readline().strip()
@@ -82,7 +86,7 @@ def _file_rows(file: File, table: Table, path: Path | None, limit: int) -> Rows:
     return delimited_rows(text, opening, table, "," if file.suffix == ".csv" else "\t")
 
 
-def _folder_rows(folder: Path) -> Rows:
+def _folder_rows(folder: Path, table: Table) -> Rows:
     for path in sorted(folder.rglob("*")):
         name = path.relative_to(folder)
         if not path.is_file() or any(part.startswith((".", "~$")) for part in name.parts):
@@ -93,10 +97,11 @@ def _folder_rows(folder: Path) -> Rows:
         try:
             if is_table(path):
                 raise SummscopeError("it is a table, and not a document; give it on its own")
-            text = read_file(path, place)
+            text, notes = read_file_with_notes(path, place)
         except SummscopeError as error:
             yield place, {"file": place, "text": ""}, str(error).removesuffix(".")
             continue
+        table.notes += [note for note in notes if note not in table.notes]
         cells = native.story_cells(text) if plain_suffix(place) == ".story" else {"text": text}
         yield place, {"file": place, **cells}, None
 

@@ -1,0 +1,131 @@
+"""The edits that leave what a mail's sender wrote, without headers, signature or quoted mail.
+
+A quotation stays unless a mail program's own lines mark it as an earlier message.
+"""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby
+
+from summ_core.text.blocks import Role
+from summ_core.text.edits import Edit, every_line
+
+_FIELD = re.compile(
+    r"[>\s]*\*{0,2}(from|sent|date|to|cc|bcc|reply-to|subject|importance|attachments):\*{0,2}(.*)",
+    re.IGNORECASE,
+)
+_ADDRESS = re.compile(r"\w@[\w-]+\.\w")
+_TIME = re.compile(r"\d:\d\d\b")
+_YEAR = re.compile(r"\b20\d\d\b|\d/\d\d?/\d\d")
+_WROTE = re.compile(r"\b(?:wrote|writes):\Z")
+_RULE = re.compile(r"[-_>\s]*(?:Original Message[-\s]*)?", re.IGNORECASE)
+_FORWARDED = re.compile(r"[->\s]*(?:Begin )?forwarded message[-:\s]*", re.IGNORECASE)
+_FORWARD_SUBJECT = re.compile(r"\s*fwd?:", re.IGNORECASE)
+_SENTENCE = re.compile(r"\w\W+\w+\W+\w*[a-z\d][.!?](?:\s|\Z)")
+_SENTENCE_START = re.compile(r"[a-z]{5}[.!?] [A-Z]")
+_SIGN_OF_MAIL = re.compile(r"(?:wrote|writes):|(?i:from):|:\s*>")
+_LONGEST_ATTRIBUTION = 250  # characters
+_MOST_SIGNATURE_LINES = 8
+
+_Roles = list[Role | None]  # for each line; None for one that stays
+
+
+def may_be_mail(text: str) -> bool:
+    return bool(_SIGN_OF_MAIL.search(text))
+
+
+def mail_edits(text: str, subject: str | None = None) -> Iterator[Edit]:
+    """`subject` is given where the text is known to be a mail's body."""
+    found = every_line(text)
+    lines = [line[0].strip() for line in found]
+    roles = _roles(lines, subject or "")
+    if any(roles) or subject is not None:
+        _mark_signature(lines, roles)
+    if not any(line and not role for line, role in zip(lines, roles, strict=True)):
+        return
+    for role, group in groupby(zip(found, roles, strict=True), key=lambda pair: pair[1]):
+        run = [line for line, _ in group]
+        if role:
+            yield Edit(run[0].start(), run[-1].end(), role=role)
+
+
+def _roles(lines: list[str], subject: str) -> _Roles:
+    roles: _Roles = [None] * len(lines)
+    is_forward, has_sentence, index = bool(_FORWARD_SUBJECT.match(subject)), False, 0
+    while index < len(lines):
+        end, fields = _header(lines, index)
+        if _FORWARDED.fullmatch(lines[index]):
+            roles[index], is_forward, end = "mail header", True, index + 1
+        elif fields:
+            while index and not roles[index - 1] and _RULE.fullmatch(lines[index - 1]):
+                index -= 1
+            is_mailed = "sent" in fields or _ADDRESS.search(fields["from"])  # unlike a memo
+            if has_sentence and is_mailed and not is_forward:
+                return [*roles[:index], *["quoted mail" for _ in lines[index:]]]
+            if not has_sentence or is_mailed:
+                roles[index:end] = ["mail header"] * (end - index)
+            is_forward = is_forward or bool(_FORWARD_SUBJECT.match(fields["subject"]))
+        elif not is_forward and (end := _attribution_end(lines, index)):
+            if not _is_quoted(lines, end):  # copied from a screen, which shows no marks
+                if has_sentence:
+                    return [*roles[:index], *["quoted mail" for _ in lines[index:]]]
+                roles[index:end] = ["mail header"] * (end - index)
+                index = end
+                continue
+            roles[index:end] = ["quoted mail"] * (end - index)
+        else:
+            end = index + 1
+            has_sentence = has_sentence or bool(_SENTENCE.search(lines[index]))
+        index = end
+    if "quoted mail" in roles:  # the sender may answer between the quoted lines
+        first = roles.index("quoted mail")
+        for index in range(first, len(lines)):
+            if lines[index].startswith(">"):
+                roles[index] = "quoted mail"
+    return roles
+
+
+def _header(lines: list[str], first: int) -> tuple[int, dict[str, str]]:
+    """Find the end and the fields of a header that starts here; no fields if none does."""
+    fields: dict[str, str] = {}
+    end, name = first, ""
+    for index, line in enumerate(lines[first : first + 20], start=first):
+        if (field := _FIELD.match(line)) and field[1].lower() not in fields:
+            name, end = field[1].lower(), index + 1
+            fields[name] = field[2]
+        elif not fields or "subject" in fields or (line and name not in ("to", "cc")):
+            break  # only a list of addresses wraps
+    return end, fields if {"from", "subject"} < fields.keys() else {}
+
+
+def _attribution_end(lines: list[str], first: int) -> int:
+    """Find the end of "On …, Ann wrote:", which may wrap once; or else give 0."""
+    end = first + 1
+    line = lines[first].lstrip("> ")
+    if line.startswith("On ") and not line.endswith((":", ".")) and end < len(lines):
+        line, end = f"{line} {lines[end].lstrip('> ')}", end + 1
+    if not line.endswith(":") or len(line) > _LONGEST_ATTRIBUTION or _SENTENCE_START.search(line):
+        return 0
+    has_address, has_time = _ADDRESS.search(line), _TIME.search(line)
+    is_dated = line.startswith("On ") and _WROTE.search(line) and _YEAR.search(line)
+    if not _is_quoted(lines, end):
+        return end if is_dated and has_address and has_time else 0
+    if has_address and (has_time or _WROTE.search(line)):
+        return end
+    # A story may say as much of a post that it quotes, but seldom at its very start or end.
+    is_outermost = not any(lines[:first]) or all(x[:1] in ">" for x in lines[end : end + 1000])
+    is_timed = line.startswith("On ") and _WROTE.search(line) and has_time
+    return end if (is_dated and has_time) or (is_outermost and (is_dated or is_timed)) else 0
+
+
+def _is_quoted(lines: list[str], first: int) -> bool:
+    return next(filter(None, lines[first : first + 4]), "").startswith(">")
+
+
+def _mark_signature(lines: list[str], roles: _Roles) -> None:
+    """It is the sender's last few lines, under a line of two hyphens."""
+    own = [index for index, line in enumerate(lines) if line and not roles[index]]
+    for index in own[1:][-_MOST_SIGNATURE_LINES - 1 :]:
+        if lines[index] == "--":
+            roles[index:] = [role or "signature" for role in roles[index:]]
+            return
