@@ -17,7 +17,7 @@ ARTICLE = EXAMPLES["ferry"].text
 
 def test_summarize_reads_a_file_or_standard_input(summscope, tmp_path):
     expected = summ_core.load("article").summarize(ARTICLE)
-    (tmp_path / "a.txt").write_text(ARTICLE, encoding="utf-16")
+    (tmp_path / "a.txt").write_text(ARTICLE, encoding="utf-8-sig")
     assert summscope("summarize", tmp_path / "a.txt") == (0, expected.text + "\n", "")
     result = json.loads(summscope("summarize", "--json", "--n-best", 3, stdin=ARTICLE)[1])
     assert (result["summary"], result["sentences"]) == (expected.text, expected.sentences)

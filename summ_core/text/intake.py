@@ -13,7 +13,7 @@ from summ_core.text.english import looks_foreign
 from summ_core.text.genre import is_unlike_news
 from summ_core.text.sections import section_starts
 from summ_core.text.summary import Candidate, Summary
-from summ_core.text.tidying import Tidied, tidy, tidy_as_corpus
+from summ_core.text.tidying import Tidied, tidy, tidy_as_corpus, tidy_to_spans
 from summ_core.text.tokens import is_word
 
 FOREIGN_NOTE = "The text does not look like English, the only language that the models know."
@@ -95,14 +95,24 @@ def take_in(text: object) -> Intake:
 def document_at(text: str, spans: Sequence[tuple[int, int]]) -> Document:
     """The text as it was read when its tokens had these spans.
 
-    Version 0.1 read all text as a corpus, and its traces' actions point at those tokens.
+    Version 0.1 read all text as a corpus, and its traces' actions point at those tokens. A later
+    version may have left out other lines or marks than this one does.
     """
     intake = take_in(text)
-    found = [intake.tidied.span(*token[1:]) for token in intake.document.tokens]
-    first = found.index(spans[0]) if spans and spans[0] in found else 0
-    if found[first : first + len(spans)] == list(spans):
+    if _has_spans(intake.document, intake.tidied, spans):
         return intake.document
-    return read_as_corpus(tidy_as_corpus(text).text)
+    as_corpus = tidy_as_corpus(text)
+    document = read_as_corpus(as_corpus.text)
+    if _has_spans(document, as_corpus, spans):
+        return document
+    recorded = tidy_to_spans(text, spans)
+    return read_document(recorded.text, recorded.breaks)
+
+
+def _has_spans(document: Document, tidied: Tidied, spans: Sequence[tuple[int, int]]) -> bool:
+    found = [tidied.span(*token[1:]) for token in document.tokens]
+    first = found.index(spans[0]) if spans and spans[0] in found else 0
+    return found[first : first + len(spans)] == list(spans)
 
 
 def check_size(text: str, name: str) -> None:

@@ -61,14 +61,14 @@ def _roles(lines: list[str], subject: str) -> _Roles:
                 index -= 1
             is_mailed = "sent" in fields or _ADDRESS.search(fields["from"])  # unlike a memo
             if has_sentence and is_mailed and not is_forward:
-                return [*roles[:index], *["quoted mail" for _ in lines[index:]]]
+                return _quoted_from(index, roles)
             if not has_sentence or is_mailed:
                 roles[index:end] = ["mail header"] * (end - index)
             is_forward = is_forward or bool(_FORWARD_SUBJECT.match(fields["subject"]))
         elif not is_forward and (end := _attribution_end(lines, index)):
             if not _is_quoted(lines, end):  # copied from a screen, which shows no marks
                 if has_sentence:
-                    return [*roles[:index], *["quoted mail" for _ in lines[index:]]]
+                    return _quoted_from(index, roles)
                 roles[index:end] = ["mail header"] * (end - index)
                 index = end
                 continue
@@ -83,6 +83,10 @@ def _roles(lines: list[str], subject: str) -> _Roles:
             if lines[index].startswith(">"):
                 roles[index] = "quoted mail"
     return roles
+
+
+def _quoted_from(first: int, roles: _Roles) -> _Roles:
+    return [role if index < first else "quoted mail" for index, role in enumerate(roles)]
 
 
 def _header(lines: list[str], first: int) -> tuple[int, dict[str, str]]:

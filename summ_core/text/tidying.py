@@ -3,10 +3,10 @@
 import re
 import unicodedata
 from bisect import bisect_left
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
 from summ_core.text.blocks import STORY_ROLES, Block, Role
@@ -130,6 +130,16 @@ def tidy_as_corpus(original: str, keep_all: bool = False) -> Tidied:
     start = 0 if keep_all else story_start(whole, is_corpus=True)
     story = Edited(whole, [Edit(0, start), *_layout_edits(whole, _LAYOUT, start)])
     return Tidied(original, (story,), frozenset(["front matter"] if start else []))
+
+
+def tidy_to_spans(original: str, spans: Sequence[tuple[int, int]]) -> Tidied:
+    """Keep the tokens at these spans, and all that follows them. An empty one ends a paragraph."""
+    whole = original.translate(_SAME_LENGTH)
+    gaps = ((end, start) for (_, end), (start, _) in pairwise([(0, 0), *spans]) if end < start)
+    kept = Edited(whole, (Edit(a, b, " " if whole[b - 1].isspace() else "") for a, b in gaps))
+    plain = Edited(kept.text, _layout_edits(kept.text, _PROSE_LAYOUT, 0))
+    breaks = frozenset(plain.place_after(kept.place_after(a)) for a, b in spans if a == b)
+    return Tidied(original, (kept, plain), frozenset(), breaks)
 
 
 def _cuts(text: str, blocks: list[Block], keep_all: bool) -> Iterator[Edit]:

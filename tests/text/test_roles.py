@@ -161,3 +161,8 @@ def test_a_trace_that_read_the_dateline_still_finds_its_tokens():
     text = "(CNN) -- It sank."
     assert document_at(text, [(0, 1), (1, 4)]).words[:2] == ["(", "cnn"]
     assert document_at(text, [(9, 11), (12, 16)]).words[:2] == ["it", "sank"]
+
+
+def test_so_does_one_that_read_markdown_s_marks_but_not_a_note_s():
+    spans = [(0, 2), (6, 7), (7, 11), (11, 12), (12, 13)]
+    assert document_at("It[1] *sank*.", spans).words == ["it", "*", "sank", "*", "."]

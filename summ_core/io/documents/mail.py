@@ -1,4 +1,4 @@
-"""The blocks of a saved mail, and the page in a web archive: both are MIME messages."""
+"""The text of a saved mail, and the page in a web archive: both are MIME messages."""
 
 import email
 import email.policy
@@ -39,7 +39,8 @@ def mail_text(file: File) -> FileText:
     """Give the subject as a title, and what the sender wrote."""
     message = _parse(file)
     body = message.get_body(("html", "plain"))  # only HTML shows what is struck out
-    text, notes = _content(body, file.name) if body else "", ()
+    text = _content(body, file.name) if body else ""
+    notes: tuple[str, ...] = ()
     if body and body.get_content_type() == "text/html" and text.strip():
         page, struck = parse_page(text, file.name)
         text = "\n".join(_lines(page))

@@ -33,7 +33,7 @@ def without_margins(pages: Sequence[Page], size: float) -> tuple[list[Page], lis
     heights = [page.height for page in pages]
     heads = _count_running(lines, heights, size, at_top=True)
     feet = _count_running([own[::-1] for own in lines], heights, size, at_top=False)
-    kept, taken = [], []
+    kept, taken = [], list[Line]()
     for page, own, head, foot in zip(pages, rows, heads, feet, strict=True):
         body = _within_sides([line for row in own[head : len(own) - foot] for line in row])
         kept.append(Page(body, page.height))
