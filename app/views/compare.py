@@ -48,13 +48,14 @@ def show() -> None:
         bound(st.segmented_control, "Tint the article by", list(_TINTS), to=tint, required=True)
         st.space("stretch")
         is_full = len(columns) >= MOST
-        st.button(
+        adding = st.container(horizontal=True, width="content")  # they wrap together
+        adding.button(
             "Paste a summary",
             icon=":material/content_paste:",
             on_click=lambda: _add(Column(PASTED, {})),
             disabled=is_full,
         )
-        st.button("Add a column", icon=":material/add:", on_click=_add, disabled=is_full)
+        adding.button("Add a column", icon=":material/add:", on_click=_add, disabled=is_full)
 
     set_aside_buttons()
     choose_section()

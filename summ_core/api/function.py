@@ -48,14 +48,16 @@ class _WithoutNetwork(Summarizer):
         started = time.perf_counter()
         given = what_if.given_text
         words, part = (_words_of(given), document) if given else self._write(document)
+        candidate = Candidate(words)
+        as_written = {"summary": given.strip() or candidate.text}  # a list's lines end sentences
         return Trace(
             model=self.name,
             search=search,
             what_if=what_if,
             seconds=time.perf_counter() - started,
-            candidates=[traced(Candidate(words))],
+            candidates=[traced(candidate).model_copy(update=as_written)],
             **source_fields(part),
-            **summary_fields(Candidate(words), document),
+            **summary_fields(candidate, document) | as_written,
         )
 
 

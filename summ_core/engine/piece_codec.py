@@ -22,6 +22,7 @@ from summ_core.search.own_rules import OwnRules
 from summ_core.search.settings import MAX_LENGTH, SearchSettings
 from summ_core.text.document import Document
 from summ_core.text.reading import ReadingSettings, part_to_read
+from summ_core.text.tokens import split_tokens
 from summ_core.text.verbatim import verbatim_words
 
 _MOST_READ = 16_384  # pieces, whatever a model could take
@@ -136,6 +137,7 @@ class PieceCodec(Codec):
         # A piece may hold half a character or a bare space; it then counts with the next one.
         lengths = (len(prefix.rstrip("\ufffd").rstrip()) for prefix in prefixes)
         ends = accumulate((min(length, len(text)) for length in lengths), max)
+        inside = {x for token in split_tokens(text) for x in range(token.start + 1, token.end)}
         spans: list[list[int]] = []
         steps: list[list[int]] = []
         waiting: list[int] = []
@@ -144,7 +146,7 @@ class PieceCodec(Codec):
                 waiting.append(step)
             if end <= start or not waiting:
                 continue
-            if not (spans and text[start - 1].isalnum() and text[start].isalnum()):
+            if not (spans and _is_within_word(text, start, inside)):
                 spans.append([start, end])
                 steps.append([])
             spans[-1][1] = end
@@ -178,3 +180,10 @@ def _limits(config: Any, tokenizer: Any) -> tuple[int, int]:
 
 def _first(*values: Any) -> Any:
     return next((value for value in values if value is not None), None)
+
+
+def _is_within_word(text: str, place: int, inside_tokens: set[int]) -> bool:
+    """Say whether a piece goes on with the word before it, as "000" does in "2,000"."""
+    if text[place - 1].isspace() or text[place].isspace():
+        return False
+    return place in inside_tokens or (text[place - 1].isalnum() and text[place].isalnum())

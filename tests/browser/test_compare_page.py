@@ -50,3 +50,13 @@ def test_one_model_with_two_settings_lives_in_the_url(page, address):
     settle(page)
     choose(page, "Model 1", "First three")
     expect(page).to_have_url(re.compile("column=lead-3&column=headline.*14&column=headline.*beam"))
+
+
+def test_pasted_lines_stay_lines_and_the_first_column_marks_what_it_alone_has(page, address):
+    page.goto(f"{address}/compare?column=pasted&column=lead-3")
+    pasted = "Rescuers pulled 214 passengers\n\nNobody screamed\nThree lifeboats"
+    page.get_by_role("textbox", name="Summary to check").fill(pasted)
+    page.get_by_role("button", name="Check it").click()
+    first = page.locator(".st-key-compare-0 .summary")
+    expect(first.locator(".differs")).to_have_text(["Nobody", "screamed"])
+    assert first.inner_text() == pasted

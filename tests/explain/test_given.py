@@ -45,3 +45,11 @@ def test_a_replaced_word_is_not_counted_as_copied():
     assert set(trace.origins) == {"replaced"}
     assert "zorblax won" in trace.summary.lower()
     assert trace.statistics.copy_rate == 0
+
+
+def test_a_pasted_list_keeps_its_lines_and_each_is_checked_alone():
+    text = "Fog closed the port on Monday. Ten ships waited outside. It opened at noon."
+    lines = ["- Fog closed the port on Monday", "- Ten ships waited outside"]
+    trace = summ_core.load("lead-3").explain(text, summary="\n".join(lines))
+    assert trace.summary.splitlines() == trace.candidates[0].summary.splitlines() == lines
+    assert len(trace.check["sentences"]) == 2

@@ -36,6 +36,14 @@ def library_pass(kind, trace, **inputs):
         return network(ids, decoder_input_ids=torch.cat([start, before], 1), **inputs), ids.shape[1]
 
 
+@pytest.mark.parametrize("kind", ["t5", "llama"])
+def test_a_number_in_several_pieces_is_one_word_and_is_not_new(kind):
+    text = "Rescuers pulled 2,141 people from the ferry, 4.2 miles out."
+    trace = tiny.model_of(kind).explain(text, summary="2,141 people, 4.2 miles out")
+    assert trace.summary_tokens == ["2,141", "people", ",", "4.2", "miles", "out"]
+    assert not any(trace.novel)
+
+
 @pytest.mark.parametrize("kind", KINDS)
 def test_each_head_s_attention_is_the_library_s_own(kind):
     model = tiny.model_of(kind)

@@ -78,6 +78,9 @@ function articleWords(trace, handlers) {
 
 function summaryWords(selector, candidate, handlers = {}) {
   const spans = candidate.tokens.map((token) => h("span.word", token));
-  const spaced = spans.flatMap((span, i) => [candidate.spaces[i] && candidate.tokens[i] && " ", span]);
+  const letters = Array.from(candidate.summary);
+  const places = spansIn(candidate.summary, candidate.tokens);
+  const gap = (i) => letters.slice(places[i - 1][1], places[i][0]).join("").replace(/[^\n]/g, "") || " ";
+  const spaced = spans.flatMap((span, i) => [candidate.spaces[i] && candidate.tokens[i] && gap(i), span]);
   return new Words(h(selector, ...spaced.filter(Boolean)), spans, handlers);
 }
