@@ -6,12 +6,15 @@ import time
 
 import torch
 
+from summ_core.processes import fit_threads
+
 _TRIM_THRESHOLD, _MMAP_THRESHOLD = -1, -3  # glibc's names for them
 _KEPT_BYTES = 1 << 30
 
 
 def tune_process(threads: int | None = None) -> None:
     torch.set_flush_denormal(True)  # denormals slow a CPU many times over
+    fit_threads()
     torch.set_num_threads(threads or torch.get_num_threads())
     if platform.libc_ver()[0] == "glibc":
         # Otherwise each step hands its large tensors back to the system, and faults them in again.
