@@ -8,6 +8,15 @@ const keyOf = (box) => box?.closest?.("[class*=st-key-text-]")?.className.match(
 const nameOf = (box) => keyOf(box)?.split("-")[1];
 const boxWith = (key) => document.querySelector(`[class*="st-key-${key}"] :is(textarea, input)`);
 
+/** A popover that closed during an upload would lose the file, so it stays open until that ends. */
+function holdUpload(event) {
+  const popover = document.querySelector("[data-testid=stPopoverBody]:has([data-testid=stFileChipIconSpinner])");
+  const closes = event.type === "keydown" ? event.key === "Escape" : !popover?.contains(event.target);
+  if (!popover || !closes) return;
+  event.stopImmediatePropagation();
+  event.preventDefault();
+}
+
 class Tab {
   constructor() {
     this.state = { drafts: {} };
@@ -22,6 +31,11 @@ class Tab {
     document.addEventListener("focusin", ({ target }) => (this.focused = { box: target, name: nameOf(target) }), true);
     document.addEventListener("pointerdown", ({ target }) => target !== this.focused?.box && (this.focused = null), true);
     new MutationObserver(() => this.followBoxes()).observe(document.body, { childList: true, subtree: true });
+    for (const type of ["keydown", "pointerdown", "mousedown", "click"]) window.addEventListener(type, holdUpload, true);
+    // The server may have forgotten the visit while the connection was down. Streamlit would find
+    // that out only at the next click, and drop that click.
+    const onConnection = ([{ target }]) => target.dataset.testConnectionState === "CONNECTED" && !this.message && this.send({});
+    new MutationObserver(onConnection).observe(document.body, { subtree: true, attributeFilter: ["data-test-connection-state"] });
     setInterval(() => this.repeatMessage(), RETRY_MILLISECONDS / 4);
 
     // A change of settings replaces the address, so that Back goes to the page before.

@@ -143,12 +143,12 @@ class Visitor:
 
     def paste(self, number, ending):
         self._box("Article").fill(ARTICLES[number] + FOOTER)
-        self._take(ARTICLES[number] + FOOTER)
+        self.note_new_text(ARTICLES[number] + FOOTER)
         self._end(ending)
 
     def upload(self, number):
         upload(self.page, "story.txt", (ARTICLES[number] + FOOTER).encode())
-        self._take(ARTICLES[number] + FOOTER)
+        self.note_new_text(ARTICLES[number] + FOOTER)
 
     def edit(self, ending):
         edited = f"{self.text.article} Officials agreed."
@@ -167,7 +167,7 @@ class Visitor:
 
     def return_to_own(self):
         if self.place == "Summarize":
-            self._button(f"Your text: {self.own[-1].article[:5]}").click()
+            self._button(f"Your text: {self.own[-1].article.split()[0]}").click()
         else:
             self._button("Back to your text").click()
         self.text = self.own[-1]
@@ -290,7 +290,7 @@ class Visitor:
     def _models(self):
         return [("choose_model", x) for x in (*BEAMS, "lead-3") if x != self.chosen.model]
 
-    def _take(self, article):
+    def note_new_text(self, article):
         """A reference that was typed over an example's was meant for the article to come."""
         reference, name = "", self.text.example
         if name and self.text.reference != EXAMPLES[name].reference:
@@ -326,7 +326,7 @@ class Visitor:
 
     # What the app should show
 
-    def compare(self, seconds=60):
+    def compare(self, seconds=40):
         """Wait until the app is at rest and shows the account, on two looks in a row."""
         deadline, agreed = time.monotonic() + seconds, 0
         while agreed < 2:
