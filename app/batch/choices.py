@@ -1,122 +1,133 @@
-"""Which columns hold what, and which models to run."""
+"""Choosing the columns, the models and the measures."""
 
-import re
-from collections.abc import Callable
+from functools import partial
 from importlib.util import find_spec
 
 import streamlit as st
 
-from app.batch.state import Batch, Choices, bound
+from app.batch.roles import MOST_COLUMNS, guess_roles, one_role_each, possible_references
+from app.batch.state import Choices
 from app.columns import MOST
+from app.components.messages import literal
 from app.models import IS_PRIVATE, catalogue, model_label
-from summ_core import SummscopeError, Table
+from app.widgets import Binding, attribute, bound
+from summ_core import Table
 
-MOST_COLUMNS = 8
-
-_EXTRAS = {"entailment": "Check with an entailment model", "bertscore": "BERTScore"}
-_NOT_A_SYSTEM = re.compile(r"(?i)(title|name|url|link|file|notes?|findings)( \(new\))*$")
-_ROWS_SAMPLED = 20
-_FEWEST_WORDS = 4
+_EXTRAS = {"entailment": "Entailment model", "bertscore": "BERTScore"}
 
 
-def first_choices(table: Table, before: Choices) -> Choices:
-    text = _guess(table.text_column)
-    reference = _reference(table, text, before.models)
-    others = [column for column in table.columns if column not in (text, reference)]
-    summaries = [column for column in others if text and _holds_summaries(table, column, text)]
-    return Choices(text, reference, reference, summaries[:MOST_COLUMNS], before.models)
+def keep_to_offer(choices: Choices, table: Table) -> list[str]:
+    """Drops what this app doesn't offer, and returns what the visitor should know of that."""
+    one_role_each(choices, table)
+    offered, models = _models(), list(dict.fromkeys(choices.models))[:MOST]
+    choices.models = [name for name in models if name in offered]
+    choices.extras = [name for name in _extras() if name in choices.extras]
+    return [
+        f"There is no model named {name!r} here now, so it was left out. Its labels are kept."
+        for name in models
+        if name not in offered
+    ]
 
 
-def show_choices(batch: Batch, table: Table) -> None:
-    choices = batch.choices
+def show_choices(choices: Choices, table: Table) -> None:
+    def use_texts(column: str | None) -> None:
+        choices.text_column = column
+        if column and not (choices.reference_column or choices.summary_columns):
+            guess_roles(choices, table)
+
+    def use_summaries(columns: list[str]) -> None:
+        choices.summary_columns = columns
+        if choices.reference_column in columns:
+            _use_references(choices, None)
+
     others = [column for column in table.columns if column != choices.text_column]
-    if choices.reference_column == choices.guessed_reference:
-        guess = _reference(table, choices.text_column, choices.models)
-        if guess not in choices.summary_columns:
-            choices.reference_column = choices.guessed_reference = guess
-    if choices.reference_column not in others:
-        choices.reference_column = None
-    choices.summary_columns = [column for column in choices.summary_columns if column in others]
-
     texts, references, summaries, models = st.columns([2, 2, 3, 3])
-    texts.selectbox(
+    bound(
+        texts.selectbox,
         "Column of texts",
         table.columns,
-        index=None,
+        to=Binding("column_of_texts", choices.text_column, use_texts),
         placeholder="Choose one",
-        **bound(choices, "text_column"),
     )
-    references.selectbox(
+    bound(
+        references.selectbox,
         "Column of references",
-        others,
-        index=None,
+        [None, *others],
+        to=Binding("references", choices.reference_column, partial(_use_references, choices)),
+        format_func=lambda column: "None, so no ROUGE" if column is None else column,
         placeholder="None, so no ROUGE",
-        **bound(choices, "reference_column", guessed_reference=""),
     )
-    summaries.multiselect(
+    bound(
+        summaries.multiselect,
         "Columns of summaries",
         others,
+        to=Binding("summary_columns", choices.summary_columns, use_summaries),
         max_selections=MOST_COLUMNS,
         placeholder="None",
-        **bound(choices, "summary_columns"),
     )
-    models.multiselect(
+    bound(
+        models.multiselect,
         "Models",
-        [name for name, info in catalogue().items() if not (info.download_megabytes or info.needs)],
+        _models(),
+        to=attribute(choices, "models"),
         format_func=model_label,
         max_selections=MOST,
         placeholder="None",
-        **bound(choices, "models"),
     )
+    with st.container():
+        _ask_for_references(choices, table)
     wanted = {(choices.text_column, name) for name in choices.models if choices.text_column}
     with st.container(horizontal=True, vertical_alignment="center"):
         st.button(
             "Summarize them",
             type="primary",
-            disabled=wanted <= batch.started,
-            on_click=batch.started.update,
+            disabled=wanted <= choices.started,
+            on_click=choices.started.update,
             args=[wanted],
         )
-        if wanted - batch.started and choices.summary_columns:
+        if wanted - choices.started and choices.summary_columns:
             st.caption("Adds the models to the report. Your own columns need none.")
         st.space("stretch")
         _show_extras(choices)
 
 
+def _use_references(choices: Choices, column: str | None) -> None:
+    choices.reference_column, choices.is_reference_chosen = column, True
+
+
+def _ask_for_references(choices: Choices, table: Table) -> None:
+    answer = partial(_use_references, choices)
+    if columns := possible_references(choices, table):
+        with st.container(border=True, horizontal=True, vertical_alignment="center"):
+            st.markdown(
+                ":material/help: **Which column holds the references?** "
+                "ROUGE scores the summaries against it, so it is no system itself.",
+                width="content",
+            )
+            for number, column in enumerate([*columns, choices.reference_column]):
+                label = "None of them" if column is None else literal(column)
+                st.button(label, key=f"batch-answer-{number}", on_click=answer, args=[column])
+
+
 def _show_extras(choices: Choices) -> None:
-    """Only the owner may start a download."""
-    if find_spec("transformers") and IS_PRIVATE:
-        with st.popover("Slower measures", type="tertiary"):
-            st.pills(
-                "Each downloads a model of a few hundred MB, once.",
-                list(_EXTRAS),
+    if extras := _extras():
+        with st.container(horizontal=True, vertical_alignment="center", width="content"):
+            st.caption("Slower measures, each a download of a few hundred MB", width="content")
+            bound(
+                st.pills,
+                "Slower measures",
+                extras,
+                to=attribute(choices, "extras"),
                 format_func=_EXTRAS.__getitem__,
                 selection_mode="multi",
-                **bound(choices, "extras"),
+                label_visibility="collapsed",
             )
 
 
-def _reference(table: Table, text_column: str | None, models: list[str]) -> str | None:
-    task = catalogue()[models[0]].task if models else "article"
-    return _guess(lambda: table.reference_column(task=task, text_column=text_column))
+def _models() -> list[str]:
+    return [name for name, x in catalogue().items() if not (x.download_megabytes or x.needs)]
 
 
-def _guess(find: Callable[[], str | None]) -> str | None:
-    try:
-        return find()
-    except SummscopeError:
-        return None
-
-
-def _holds_summaries(table: Table, column: str, text_column: str) -> bool:
-    """Whether most of its cells are prose, no longer than their texts, that shares their words."""
-    votes = []
-    for row in table.rows[:_ROWS_SAMPLED]:
-        cell, text = (
-            re.findall(r"\w+", str(row.get(name) or "")[:20_000].lower())
-            for name in (column, text_column)
-        )
-        if cell and text:
-            is_short = _FEWEST_WORDS <= len(cell) <= len(text) and cell != text
-            votes.append(is_short and 3 * len(set(cell) & set(text)) >= len(set(cell)))
-    return 2 * sum(votes) >= len(votes) > 0 and not _NOT_A_SYSTEM.search(column)
+def _extras() -> list[str]:
+    """Only the owner may start a download."""
+    return list(_EXTRAS) if IS_PRIVATE and find_spec("transformers") else []

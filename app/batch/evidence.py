@@ -13,13 +13,12 @@ _LONGEST_GAP = 200  # characters between two pieces of evidence; more are folded
 Span = tuple[int, int]
 
 
-def heading(place: str, system: str, check: Check | None, label: str | None) -> str:
+def heading(place: str, system: str, check: Check | None) -> str:
     parts = [f"<b>{_text(place)}</b>", _text(system)]
     if check:
         parts.append(f"support {check.score:.2f}" + ", doubtful" * check.doubtful)
         kinds = dict.fromkeys(finding.kind for finding in check.findings)
         parts += (f'<span class="kind">{Check.KINDS[kind]}</span>' for kind in kinds)
-    parts += [f'<span class="label">labelled {label}</span>'] * bool(label)
     return f'<p class="batch-heading">{"".join(f"<span>{part}</span>" for part in parts)}</p>'
 
 

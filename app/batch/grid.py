@@ -34,7 +34,7 @@ def show_grid(batch: Batch, report: Report) -> None:
         key, page = f"batch-grid-{number}", "Inspect" if system in report.models else "Compare"
         on_click = partial(_use_row, batch, key, system)
         button = kinds.ButtonColumn(" ", width="small", key=key, on_click=on_click)
-        add([page if row.figures else None for row in scored], button)
+        add([page if row.figures and row.summary.strip() else None for row in scored], button)
         summaries = [_cut(row.summary, _LONGEST_SUMMARY) for row in scored]
         add(summaries, kinds.TextColumn(system, width=width))
         for name, format in _FIGURES.items():
@@ -54,13 +54,13 @@ def show_grid(batch: Batch, report: Report) -> None:
         row_height=row_height,
         height=min(720, 38 + row_height * len(table.rows)),
     )
-    if place := batch.view.leaving_for:
-        batch.view.leaving_for = None
+    if place := batch.leaving_for:
+        batch.leaving_for = None
         open_row(batch, report, *place)
 
 
 def _use_row(batch: Batch, key: str, system: str) -> None:
-    batch.view.leaving_for = st.session_state[key]["row"], system
+    batch.leaving_for = st.session_state[key]["row"], system
 
 
 def _cut(cell: Any, length: int) -> str:

@@ -7,12 +7,13 @@ import streamlit as st
 
 from app import workspace
 from app.batch.report import Report
-from app.batch.state import Batch
+from app.batch.state import Batch, View
 from app.components.downloads import download_buttons
 from app.components.plots import show_figure
 from app.figures.system_charts import position_chart, sentence_chart
 from app.jobs import Job
 from app.models import catalogue, get_model
+from app.widgets import attribute, bound
 from summ_core import Profile
 
 _MOST_TEXTS = 20
@@ -26,12 +27,15 @@ def show_lead_bias(batch: Batch, report: Report) -> None:
     if not models:
         st.caption("This looks inside a network: choose one under Models, and summarize the texts.")
         return
-    method = st.segmented_control(
+    if batch.view.method not in _METHODS:
+        batch.view.method = View.method
+    method = bound(
+        st.segmented_control,
         "Method",
         list(_METHODS),
-        default="gradient",
         required=True,
         format_func=_METHODS.__getitem__,
+        to=attribute(batch.view, "method"),
     )
     texts = tuple(report.comparison.texts[:_MOST_TEXTS])
     found = {system: _profile(name, texts, method) for system, name in models.items()}
@@ -59,7 +63,7 @@ def show_lead_bias(batch: Batch, report: Report) -> None:
 
 def _profile(name: str, texts: tuple[str, ...], method: Any) -> Profile:
     job = Job(
-        ("profile", name, texts, method),
+        ("profile", name, get_model(name).identity(), texts, method),
         lambda progress: get_model(name).profile(texts, method, progress=progress),
     )
     return workspace.done(job, f"Looking inside {name}…")

@@ -1,25 +1,31 @@
 """The visitor's files as a table, or the examples until there are any."""
 
 import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 import summ_core
-from app.batch.choices import first_choices
-from app.batch.state import Batch, Upload, bound
+from app.batch import stored
+from app.batch.labels import digest
+from app.batch.roles import first_choices
+from app.batch.state import EXAMPLES_ID, MOST_ROWS, Batch, Parts, Source, Upload
 from app.components.messages import literal, show_notes
 from app.examples import EXAMPLES, SYSTEMS
 from app.turns import turn
 from app.uploads import Reader
+from app.widgets import Binding, bound
 from summ_core import SummscopeError, Table
-
-MOST_ROWS = 2000
 
 _TABLES = (".csv", ".tsv", ".xlsx", ".xls", ".jsonl", ".json", ".parquet")
 _EXAMPLES = "Until you upload: fictional articles and two made-up systems, one with planted errors."
 
 
-def choose_table(batch: Batch) -> Table:
+def choose_table(batch: Batch) -> None:
+    """A file that cannot be read leaves the table as it was."""
+
     def use_uploads() -> None:
-        batch.use_files([Upload(x.name, x.getvalue()) for x in st.session_state["batch-files"]])
+        files = [x for x in st.session_state["batch-files"] if isinstance(x, UploadedFile)]
+        if files or not batch.error:
+            batch.use_files([Upload(x.name, x.getvalue()) for x in files])
 
     # It comes back empty from another page, while the table stays.
     uploads = st.file_uploader(
@@ -28,37 +34,69 @@ def choose_table(batch: Batch) -> Table:
         key="batch-files",
         on_change=use_uploads,
     )
-    if batch.error and not uploads and not batch.sheets[1:]:
-        batch.use_files([])
-    if not (batch.table or batch.error):
-        _read_files(batch)
+    with st.container():
+        if not uploads:
+            batch.error = None
+        if not batch.table_id:
+            _use_source(batch, Source([]))
+        if batch.unread:
+            _read_source(batch, batch.unread)
+        if batch.error:
+            st.error(literal(batch.error), icon=":material/error:")
+        show_notes(tuple(batch.table.notes))
+    _show_table(batch, can_close=not uploads)
+
+
+def example_table() -> Table:
+    rows = [
+        {"name": example.title, "text": example.text, "reference": example.reference}
+        | {system: summaries[name] for system, summaries in SYSTEMS.items()}
+        for name, example in EXAMPLES.items()
+    ]
+    return Table("The examples", list(rows[0]), rows, list(EXAMPLES))
+
+
+def _show_table(batch: Batch, can_close: bool) -> None:
+    def use_sheet(sheet: str) -> None:
+        batch.unread = Source(batch.source.files, sheet)
+
+    table, is_own = batch.table, batch.table_id != EXAMPLES_ID
+    name = table.name
     with st.container(horizontal=True, vertical_alignment="center"):
-        if batch.sheets[1:]:
-            sheet = bound(batch, "sheet", table=None, error=None)
-            st.selectbox("Sheet", batch.sheets, width=320, **sheet)
-        if table := batch.table:
-            size = f"{len(table.rows):,} {'rows' if table.rows[1:] else 'row'}"
-            about = f"{literal(table.name)}: {size}." if batch.files else _EXAMPLES
-            st.caption(about, width="content")
-        if batch.files and not uploads:
+        if table.sheets[1:] and batch.source.files:
+            sheet = Binding("sheet", table.sheets[0], use_sheet)
+            bound(st.selectbox, "Sheet", sorted(table.sheets), to=sheet, width=320)
+        elif table.sheets[1:]:
+            name += f", sheet {table.sheets[0]} (upload it again for another)"
+        size = f"{len(table.rows):,} {'rows' if table.rows[1:] else 'row'}"
+        st.caption(f"{literal(name)}: {size}." if is_own else _EXAMPLES, width="content")
+        if is_own and can_close:
             st.button("Close the file", type="tertiary", on_click=batch.use_files, args=[[]])
-    if not table:
-        raise SummscopeError(batch.error)
-    show_notes(tuple(table.notes))
-    return table
 
 
-def _read_files(batch: Batch) -> None:
+def _read_source(batch: Batch, source: Source) -> None:
     """Not in a callback: a click stops the reading, and the next run must take it up again."""
-    batch.forget_table()
     try:
         with st.spinner("Reading…"):
-            table = _read(batch.files, batch.sheet) if batch.files else _examples()
-            batch.choices = first_choices(table, batch.choices)
-            batch.table, batch.sheets = table, batch.sheets or table.sheets
-            batch.sheet = next(iter(table.sheets), None)
+            _use_source(batch, source)
+        batch.error, batch.warnings = None, []
     except SummscopeError as error:
         batch.error = str(error)
+    if batch.unread is source:
+        batch.unread = None
+
+
+def _use_source(batch: Batch, source: Source) -> None:
+    if source.files:
+        table = _read(*source)
+        packed = stored.pack_table(table)
+        table_id = digest(packed)
+        parts = Parts({table_id: packed})
+    else:
+        table, table_id, parts = example_table(), EXAMPLES_ID, Parts()
+    if table_id != batch.table_id:
+        batch.use_table(table, table_id, parts, first_choices(table, batch.choices.models))
+    batch.source = source
 
 
 def _read(files: list[Upload], sheet: str | None) -> Table:
@@ -83,12 +121,3 @@ def _read(files: list[Upload], sheet: str | None) -> Table:
                 table.problems[index] = str(error).removesuffix(".")
             give_way()
     return table
-
-
-def _examples() -> Table:
-    rows = [
-        {"name": example.title, "text": example.text, "reference": example.reference}
-        | {system: summaries[name] for system, summaries in SYSTEMS.items()}
-        for name, example in EXAMPLES.items()
-    ]
-    return Table("The examples", list(rows[0]), rows, list(EXAMPLES))

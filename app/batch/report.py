@@ -1,13 +1,11 @@
 """A table's scores under one set of choices, and the user's labels."""
 
-from collections.abc import Collection, Hashable
-from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
+from app.batch.labels import LABELS, Labels, label_key
 from summ_core import Check, Comparison, Table
-
-LABELS = ("correct", "wrong", "unsure")
-Labels = dict[Hashable, str | None]
 
 # Figures that are not named here are the owner's own metrics.
 TITLES = {
@@ -38,10 +36,12 @@ def titled(names: Collection[str]) -> dict[str, str]:
 
 
 class Request(NamedTuple):
+    table_id: str
     text_column: str | None
     reference_column: str | None
     summary_columns: tuple[str, ...]
     models: tuple[str, ...]
+    identities: tuple[str, ...]  # of the models, which may be retrained under the same names
     extras: tuple[str, ...]
 
 
@@ -84,50 +84,25 @@ class Report:
         scored = self.comparison.rows[system][index]
         return ("" if scored.summary else self.model_note(index, system)) or str(scored.problem)
 
+    def why_unchecked(self, index: int, system: str) -> str:
+        why = f"Not checked. {self.problem(index, system)}"
+        if "support" in self.comparison.rows[system][index].figures:
+            why += " It counts as the worst score."
+        return why
+
     def model_note(self, index: int, system: str) -> str:
         column = self.note_columns.get(system)
         return str(self.table.rows[index].get(column, "")) if column else ""
 
-    def label_key(self, index: int, system: str) -> Hashable:
-        """A label is of these very words, so it never passes to another table's row."""
-        summary = self.comparison.rows[system][index].summary
-        return index, system, self.comparison.texts[index], summary
+    def label_key(self, index: int, system: str) -> str:
+        return label_key(self.comparison.texts[index], self.comparison.rows[system][index].summary)
 
     def label(self, labels: Labels, index: int, system: str) -> str | None:
+        return self.cell_label(labels, index, self.columns[system], self.label_key(index, system))
+
+    def cell_label(self, labels: Labels, index: int, column: str, key: str) -> str | None:
         """A table that was downloaded with labels brings them back."""
-        saved = self.table.rows[index].get(f"{self.columns[system]} label")
-        return labels.get(self.label_key(index, system), saved if saved in LABELS else None)
-
-    def scored_table(self, labels: Labels) -> Table:
-        """The user's table, and each system's figures, findings and labels in further columns."""
-        table = replace(
-            self.table, columns=[*self.table.columns], rows=list(map(dict, self.table.rows))
-        )
-        for system in self.systems:
-            for part, cells in self._cells_of(system, labels).items():
-                name = f"{self.columns[system] if part == 'label' else system} {part}"
-                is_ours = part == "label" and all(
-                    row.get(name) in (*LABELS, "", None) for row in table.rows
-                )
-                while name in table.columns and not is_ours:
-                    name += " (new)"
-                table.columns += [name] * (name not in table.columns)
-                for row, cell in zip(table.rows, cells, strict=True):
-                    row[name] = cell
-        return table
-
-    def _cells_of(self, system: str, labels: Labels) -> dict[str, list[Any]]:
-        rows = self.comparison.rows[system]
-        columns: dict[str, list[Any]] = {}
-        for name in titled({name: None for row in rows for name in row.figures}):
-            places = 2 if name in TITLES and name != "support" else 4
-            values = (row.figures.get(name) for row in rows)
-            columns[name] = [None if x is None else round(x, places) for x in values]
-        columns["doubtful"] = [row.check.doubtful if row.check else None for row in rows]
-        columns["findings"] = [
-            " ".join(x.message for x in row.check.findings)
-            if row.check
-            else f"Not checked. {self.problem(index, system)}"
-            for index, row in enumerate(rows)
-        ]
-        return columns | {"label": [self.label(labels, i, system) for i in range(len(rows))]}
+        if key in labels:
+            return labels[key].verdict
+        saved = self.table.rows[index].get(f"{column} label")
+        return saved if saved in LABELS else None

@@ -15,11 +15,28 @@ from app.turns import turn
 from summ_core import Comparison, Table
 
 _SECONDS_A_TURN = 0.5
+_SECONDS_UNSAVED = 10
 
 
-def make_report(batch: Batch, table: Table, request: Request) -> Report:
-    text, reference, columns, models, extras = request
-    summarized = _summarized(batch, table, request)
+def request_of(batch: Batch) -> Request:
+    """The choices on show, less the models that have not been started."""
+    choices, models = batch.choices, batch.choices.started_models
+    return Request(
+        batch.table_id,
+        choices.text_column,
+        choices.reference_column,
+        tuple(choices.summary_columns),
+        tuple(models),
+        tuple(get_model(name).identity() for name in models),
+        tuple(choices.extras),
+    )
+
+
+def make_report(batch: Batch, request: Request, save: Callable[[], None]) -> Report:
+    """`save` is called now and then, so that a reload costs few of the models' summaries."""
+    _, text, reference, columns, models, _, extras = request
+    table = batch.table
+    summarized = _summarized(batch, table, request, save)
     added = summarized.columns[len(table.columns) :]  # a summary and a note for each model
     systems, ours, notes = {column: column for column in columns}, {}, {}
     for model, summaries, note in zip(models, added[::2], added[1::2], strict=True):
@@ -41,11 +58,19 @@ def make_report(batch: Batch, table: Table, request: Request) -> Report:
     return Report(request, summarized, comparison, systems, ours, notes, entailment)
 
 
-def _summarized(batch: Batch, table: Table, request: Request) -> Table:
+def _summarized(batch: Batch, table: Table, request: Request, save: Callable[[], None]) -> Table:
     if not request.models:
         return table
-    models = {name: get_model(name) for name in request.models}
-    with _progress("Summarizing", len(models) * len(table.rows)) as report:
+    models, saved = {name: get_model(name) for name in request.models}, monotonic()
+    with _progress("Summarizing", len(models) * len(table.rows)) as show_count:
+
+        def report(count: int) -> None:
+            nonlocal saved
+            show_count(count)
+            if monotonic() - saved > _SECONDS_UNSAVED:
+                save()
+                saved = monotonic()
+
         result = summ_core.summarize_table(
             table,
             models,
@@ -53,6 +78,7 @@ def _summarized(batch: Batch, table: Table, request: Request) -> Table:
             done=batch.summaries,
             report=report,
         )
+    save()
     return replace(result, problems=table.problems)  # one model's failure is no other system's
 
 

@@ -3,11 +3,17 @@
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
+from uuid import uuid4
+from weakref import WeakValueDictionary
 
 import streamlit as st
 
-from app.batch.report import Labels, Report, Request
+from app.batch.labels import Labels
+from app.batch.report import Report
 from summ_core import DEFAULT_MODEL, Table
+
+MOST_ROWS = 2000
+EXAMPLES_ID = "examples"
 
 
 class Upload(NamedTuple):
@@ -15,14 +21,28 @@ class Upload(NamedTuple):
     data: bytes
 
 
+class Source(NamedTuple):
+    files: list[Upload]  # with none, the table is the examples
+    sheet: str | None = None
+
+
+class Scores(dict[Hashable, Any]):
+    """A plain dict cannot be weakly referred to."""
+
+
 @dataclass
 class Choices:
     text_column: str | None = None
     reference_column: str | None = None
-    guessed_reference: str | None = None  # the column follows the models while it is this one
+    is_reference_chosen: bool = False  # by the visitor, who is then not asked about it
     summary_columns: list[str] = field(default_factory=list)
     models: list[str] = field(default_factory=lambda: [DEFAULT_MODEL])
     extras: list[str] = field(default_factory=list)
+    started: set[tuple[str, str]] = field(default_factory=set)  # the text column, and the model
+
+    @property
+    def started_models(self) -> list[str]:
+        return [name for name in self.models if (self.text_column, name) in self.started]
 
 
 @dataclass
@@ -32,46 +52,62 @@ class View:
     system: str | None = None
     page: int = 1
     opened: set[tuple[int, str]] = field(default_factory=set)
-    leaving_for: tuple[int, str] | None = None  # a callback cannot change the page
+    method: str = "gradient"
     tested: str | None = None
     baseline: str | None = None
 
 
 @dataclass
+class Parts:
+    """A table and its summaries, packed for the browser in pieces that each travel once."""
+
+    packed: dict[str, str] = field(default_factory=dict)  # by digest
+    sent: set[str] = field(default_factory=set)
+    summaries: dict[str, list[Any]] = field(default_factory=dict)  # those that are packed
+
+
+@dataclass
 class Batch:
-    files: list[Upload] = field(default_factory=list)  # with none, the table is the examples
-    sheets: list[str] = field(default_factory=list)
-    sheet: str | None = None
-    table: Table | None = None  # None until the files are read
-    error: str | None = None  # why they cannot be
+    id: str = field(default_factory=lambda: uuid4().hex)
+    is_restored: bool = False
+    runs: int = 0
+    labels_heard: int = 0  # the number of the browser's last change
+    warnings: list[str] = field(default_factory=list)  # of what the browser could not give back
+    is_asked_to_forget: bool = False
+    is_forgetting: bool = False
+
+    unread: Source | None = None
+    error: str | None = None  # why the last source could not be read
+    source: Source = field(default_factory=lambda: Source([]))  # the browser keeps no files
+    table: Table = field(default_factory=lambda: Table(""))
+    table_id: str = ""
+    parts: Parts = field(default_factory=Parts)
+
     choices: Choices = field(default_factory=Choices)
     view: View = field(default_factory=View)
-    started: set[tuple[str, str]] = field(default_factory=set)  # the text column, and the model
+    leaving_for: tuple[int, str] | None = None  # a callback cannot change the page
     # A run that a click has stopped goes on from these two.
     summaries: dict[str, list[Any]] = field(default_factory=dict)
-    scores: dict[Hashable, Any] = field(default_factory=dict)
+    scores: Scores = field(default_factory=Scores)
     report: Report | None = None
-    labels: Labels = field(default_factory=dict)
-
-    def request(self) -> Request:
-        """The choices on show, less the models that have not been started."""
-        choices = self.choices
-        return Request(
-            choices.text_column,
-            choices.reference_column,
-            tuple(choices.summary_columns),
-            tuple(name for name in choices.models if (choices.text_column, name) in self.started),
-            tuple(choices.extras),
-        )
+    labels: Labels = field(default_factory=dict)  # of all tables
 
     def use_files(self, files: list[Upload]) -> None:
-        self.files, self.sheets, self.sheet = files, [], None
-        self.forget_table()
+        self.unread = Source(files)
 
-    def forget_table(self) -> None:
-        """The labels stay, so that a wrong upload costs none of them."""
-        self.table = self.error = self.report = None
-        self.view, self.started, self.summaries, self.scores = View(), set(), {}, {}
+    def use_table(self, table: Table, table_id: str, parts: Parts, choices: Choices) -> None:
+        scores = _open_scores().setdefault(table_id, Scores())
+        self.table, self.table_id, self.parts, self.choices = table, table_id, parts, choices
+        self.view, self.summaries, self.scores, self.report = View(), {}, scores, None
+
+
+@st.cache_resource(show_spinner=False)
+def _open_scores() -> WeakValueDictionary[str, Scores]:
+    """By table, for as long as a session has it open, which lasts two minutes past a reload.
+
+    The browser doesn't keep scores, or it would show an old release's check as this one's.
+    """
+    return WeakValueDictionary()
 
 
 def current() -> Batch:
@@ -79,11 +115,8 @@ def current() -> Batch:
     return batch
 
 
-def bound(owner: object, name: str, **resets: Any) -> dict[str, Any]:
-    """A widget's arguments that tie it to a field. A change also sets the fields in `resets`."""
+def bound(owner: object, name: str) -> dict[str, Any]:
+    """A widget's arguments that tie it to a field."""
     key = f"batch-{name}"
     st.session_state[key] = getattr(owner, name)
-    return {
-        "key": key,
-        "on_change": lambda: vars(owner).update(resets, **{name: st.session_state[key]}),
-    }
+    return {"key": key, "on_change": lambda: setattr(owner, name, st.session_state[key])}

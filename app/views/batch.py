@@ -4,17 +4,20 @@ from functools import partial
 
 import streamlit as st
 
-from app.batch.choices import show_choices
+from app.batch.choices import keep_to_offer, show_choices
+from app.batch.download import scored_table
 from app.batch.grid import show_grid
 from app.batch.lead_bias import show_lead_bias
 from app.batch.reading import choose_table
 from app.batch.report import Report
-from app.batch.scoring import make_report
-from app.batch.state import Batch, bound, current
+from app.batch.scoring import make_report, request_of
+from app.batch.state import Batch, View
+from app.batch.storage import open_batch, send_summaries, show_storage
 from app.batch.summaries import show_summaries
 from app.batch.systems import show_figures, show_means, show_test
 from app.components.downloads import table_buttons
 from app.components.messages import literal, show_notes, show_warning
+from app.widgets import attribute, bound
 from summ_core import Check
 
 _TABS = {
@@ -26,21 +29,36 @@ _TABS = {
 }
 _PROBLEMS_SHOWN = 3
 # A grid's own download has the cells as they are cut for show, and lets formulas through.
-_NO_GRID_DOWNLOAD = """<style>
+_STYLE = """<style>
 [data-testid=stElementToolbarButton]:has([aria-label="Download as CSV"]) { display: none; }
+:has(> .st-key-batch-outbox) { display: none; }
 </style>"""
 
 
 def show() -> None:
     st.title("Batch")
     st.caption("Compare whole sets of summaries, yours or our models', and read the worst first.")
-    st.html(_NO_GRID_DOWNLOAD)
-    batch = current()
-    table = choose_table(batch)
-    show_choices(batch, table)
-    request = batch.request()
+    st.html(_STYLE)
+    batch = open_batch()
+    table_place = st.container()
+    if batch.is_restored:
+        with table_place:
+            choose_table(batch)
+        batch.warnings += keep_to_offer(batch.choices, batch.table)
+    show_storage(batch)
+    if batch.is_restored and not batch.is_forgetting:
+        show_choices(batch.choices, batch.table)
+        _show_results(batch)
+
+
+def _show_results(batch: Batch) -> None:
+    def save() -> None:
+        with outbox:
+            send_summaries(batch)
+
+    outbox, request = st.container(key="batch-outbox"), request_of(batch)
     if not request.text_column:
-        st.caption("Choose the column that holds the texts.")
+        st.info("Which column holds the texts? Choose it above.", icon=":material/help:")
     elif not (request.summary_columns or request.models):
         st.caption("Choose columns of summaries to compare, or let the models write some.")
     elif batch.report and batch.report.request == request:
@@ -48,7 +66,7 @@ def show() -> None:
             _show_report(batch, batch.report)
     else:
         with st.empty():  # the progress takes the old report's place, and the new one takes its
-            batch.report = make_report(batch, table, request)
+            batch.report = make_report(batch, request, save)
             with st.container():
                 _show_report(batch, batch.report)
 
@@ -59,17 +77,20 @@ def _show_report(batch: Batch, report: Report) -> None:
         show_notes(tuple(report.comparison.notes))
     show_means(report)
     st.markdown(f":material/info: {literal(Check.caveat(report.entailment))}")
+    if batch.view.tab not in _TABS:
+        batch.view.tab = View.tab
     with st.container(horizontal=True, vertical_alignment="center"):
-        tab = st.segmented_control(
+        tab = bound(
+            st.segmented_control,
             "View",
             list(_TABS),
             required=True,
             label_visibility="collapsed",
-            **bound(batch.view, "tab"),
+            to=attribute(batch.view, "tab"),
         )
         st.space("stretch")
         st.caption("The table, with scores and your labels", width="content")
-        table_buttons(partial(report.scored_table, batch.labels), "summaries")
+        table_buttons(partial(scored_table, report, batch.labels), "summaries")
     with st.container():
         _TABS[tab](batch, report)
 

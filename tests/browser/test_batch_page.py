@@ -7,7 +7,9 @@ import pytest
 from playwright.sync_api import expect
 
 import summ_core
-from tests.browser.actions import AWKWARD, download, settle, upload
+from app.examples import EXAMPLES
+from tests.browser.actions import AWKWARD, choose, download, settle, upload
+from tests.browser.serving import ROOT
 from tests.systems import ROWS, as_csv
 
 
@@ -65,3 +67,49 @@ def test_a_models_row_opens_in_inspect_from_the_table(page, address):
     table.click(position=last_row, delay=50)
     expect(page).to_have_url(re.compile("/inspect"))
     expect(page.locator(".summary")).to_have_text(summ_core.load().summarize(ROWS[0]["text"]).text)
+
+
+@pytest.mark.slow
+def test_a_column_moves_from_one_role_to_another(page, address):
+    page.goto(f"{address}/batch")
+    upload(page, "notices.csv", (ROOT / "docs/notices.csv").read_bytes())
+    expect(page.locator(".batch-heading").first).to_contain_text("headline")
+    settle(page)
+    choose(page, "Column of references", "headline")
+    expect(page.get_by_text("Choose columns of summaries to compare")).to_be_visible()
+    choose(page, "Columns of summaries", "headline")
+    page.keyboard.press("Escape")
+    page.get_by_text("Figures", exact=True).click()
+    expect(page.get_by_text("Findings by kind")).to_be_visible()
+    expect(page.get_by_text("ROUGE is F1")).to_have_count(0)
+
+
+@pytest.mark.slow
+def test_a_filter_and_a_reference_can_be_taken_back(page, address):
+    page.goto(f"{address}/batch")
+    summaries = page.locator(".batch-summary")
+    for option, count in (("careful", 5), ("All systems", 10), ("careless", 5)):
+        choose(page, "System", option)
+        expect(summaries).to_have_count(count)
+    choose(page, "Column of references", "None, so no ROUGE")
+    expect(page.get_by_text("ROUGE is F1")).to_have_count(0)
+    page.get_by_text("Evidence", exact=True).first.click()
+    expect(page.locator(".batch-evidence")).to_be_visible()
+    expect(summaries).to_have_count(5)
+    expect(page.get_by_text("ROUGE is F1")).to_have_count(0)
+
+
+@pytest.mark.slow
+def test_inspect_shows_the_rows_summary_after_a_text_was_read_by_section(page, address):
+    long = "\n\n".join(example.text for example in EXAMPLES.values())
+    page.goto(f"{address}/?example=flood&section=2")
+    expect(page.locator(".summary").first).not_to_be_empty()
+    page.get_by_role("link", name="Batch").click()
+    upload(page, "news.csv", as_csv([{"text": long}]))
+    expect(page.get_by_text("news.csv: 1 row")).to_be_visible()
+    page.get_by_role("button", name="Summarize them").click()
+    page.get_by_text("Evidence", exact=True).click()
+    summary = page.locator(".batch-summary").inner_text()
+    page.get_by_role("button", name="Open in Inspect").click()
+    expect(page).to_have_url(re.compile("/inspect"))
+    expect(page.locator(".summary")).to_have_text(summary)
