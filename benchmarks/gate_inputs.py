@@ -16,7 +16,7 @@ from summ_core.api.catalogue import load
 from summ_core.api.neural import NeuralSummarizer
 from summ_core.evaluation.corpus import score_outputs, summarize_all
 from summ_core.io.corpus import read_corpus
-from summ_core.metrics.bootstrap import paired_difference
+from summ_core.metrics.intervals import paired_difference
 from summ_core.models.mechanisms.gate import SelectiveGate
 
 

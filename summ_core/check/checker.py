@@ -60,9 +60,7 @@ def check(
 
 
 def examine(text: str, summary: str, model: str | None = None) -> Iterator[Seen]:
-    source, written = _read(text, "text"), _read(summary, "summary")
-    if _is_foreign(source):
-        raise CannotCheck("The text does not look like English, which is all the check knows.")
+    source, written = checkable_text(text), _read(summary, "summary")
     entailer = load_entailment(model) if model else None
     previous = None
     for positions in written.sentences:
@@ -72,6 +70,14 @@ def examine(text: str, summary: str, model: str | None = None) -> Iterator[Seen]
             entailment = entailer.probability(premise_of(aligned), hypothesis_of(aligned))
         yield Seen(aligned, signs_in(aligned, previous), entailment)
         previous = aligned
+
+
+def checkable_text(text: str) -> Passage:
+    """It raises `CannotCheck` if no summary of this text could be checked."""
+    source = _read(text, "text")
+    if _is_foreign(source):
+        raise CannotCheck("The text does not look like English, which is all the check knows.")
+    return source
 
 
 def _read(text: object, name: str) -> Passage:

@@ -8,7 +8,6 @@ from typing import Annotated, Any, NamedTuple
 from typer import Argument, Option
 
 from summ_core.check.accuracy import DEFAULT_ENTAILMENT
-from summ_core.check.checker import CannotCheck
 from summ_core.check.checker import check as check_summary
 from summ_core.check.page import page, paragraph, section
 from summ_core.check.result import KINDS, Check
@@ -16,6 +15,8 @@ from summ_core.cli import options
 from summ_core.cli.summarize import read_input
 from summ_core.errors import SummscopeError
 from summ_core.evaluation import outputs
+from summ_core.evaluation.rows import is_empty
+from summ_core.evaluation.support import Verdict, verdict
 from summ_core.io.outputs import check_output, claimed
 from summ_core.io.tables.reading import is_table, read_table
 from summ_core.io.tables.table import Table
@@ -35,8 +36,10 @@ class _Row(NamedTuple):
     number: int  # from 1
     place: str
     system: str
+    is_empty: bool
+    figures: dict[str, float]
     check: Check | None
-    problem: str | None = None
+    problem: str | None
 
 
 def check(
@@ -108,14 +111,10 @@ def _check_table(
     with options.progress_bar() as bar:
         for i in bar.track(range(len(texts)), description="Checking"):
             for system in systems:
-                row = _Row(i + 1, table.places[i], system, None, table.problems.get(i))
-                try:
-                    result = (
-                        None if row.problem else check_summary(texts[i], written[system][i], model)
-                    )
-                    rows.append(row._replace(check=result))
-                except CannotCheck as error:
-                    rows.append(row._replace(problem=str(error)))
+                summary, found = written[system][i], Verdict({}, problem=table.problems.get(i))
+                if not found.problem:
+                    found = verdict(texts[i], summary, model)
+                rows.append(_Row(i + 1, table.places[i], system, is_empty(summary), *found))
     problems = [f"{row.place}, {row.system}: {row.problem}" for row in rows if row.problem]
     if len(problems) == len(rows):
         raise SummscopeError(f"No row could be checked; {problems[0]}")
@@ -130,12 +129,18 @@ def _systems(rows: list[_Row]) -> dict[str, dict[str, Any]]:
     """Each system's mean support, and how many of its summaries are doubtful or have a finding."""
     systems = {}
     for system in dict.fromkeys(row.system for row in rows):
-        checks = [row.check for row in rows if row.system == system and row.check]
+        counted = [row for row in rows if row.system == system and row.figures]
+        checks, supports = (
+            [x.check for x in counted if x.check],
+            [x.figures["support"] for x in counted],
+        )
         kinds = Counter(kind for one in checks for kind in {x.kind for x in one.findings})
         systems[system] = {
+            "rows": len(counted),
+            "empty": sum(row.is_empty for row in counted),
             "checked": len(checks),
-            "support": round(fmean(one.score for one in checks), 4) if checks else None,
-            "doubtful": sum(one.doubtful for one in checks),
+            "support": round(fmean(supports), 4) if supports else None,
+            "doubtful": sum(bool(row.figures["doubtful"]) for row in counted),
             "findings": {kind: kinds[kind] for kind in KINDS},
         }
     return systems
@@ -158,10 +163,12 @@ def _worst_first(rows: list[_Row]) -> list[tuple[str, Check]]:
 def _totals(rows: list[_Row]) -> list[str]:
     lines = []
     for name, system in _systems(rows).items():
-        if system["checked"]:
-            line = "support {support:.2f}; {doubtful:,} of {checked:,} doubtful".format(**system)
+        if system["rows"]:
+            line = "support {support:.2f}; {doubtful:,} of {rows:,} doubtful".format(**system)
+            if system["empty"]:
+                line += f", counting {system['empty']:,} empty"
             kinds = ", ".join(f"{kind} {n:,}" for kind, n in system["findings"].items() if n)
-            lines.append(f"{name}: {line}" + f" (findings: {kinds})" * bool(kinds))
+            lines.append(f"{name}: {line} (findings: {kinds})" if kinds else f"{name}: {line}")
     return lines
 
 

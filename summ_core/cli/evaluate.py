@@ -19,7 +19,7 @@ from summ_core.cli.check import Entailment, EntailmentModel
 from summ_core.cli.search_options import with_search_options
 from summ_core.errors import SummscopeError
 from summ_core.evaluation import corpus
-from summ_core.evaluation.corpus import LIKELIHOOD, Evaluation
+from summ_core.evaluation.corpus import LIKELIHOOD, Evaluation, has_likelihood
 from summ_core.evaluation.figures import as_text, figures, notes, paired_tests
 from summ_core.evaluation.outputs import column_outputs, file_outputs, order_note
 from summ_core.io.corpus import Example, read_corpus
@@ -97,6 +97,8 @@ def evaluate(
         raise SummscopeError("evaluate compares two systems; summscope check takes any number.")
     if likelihood and (outputs or columns or not checkpoint_of(model)):
         raise SummscopeError("--likelihood needs a model that Summscope trained, such as article.")
+    if likelihood and not _has_likelihood(checkpoint_of(model)):
+        raise SummscopeError(f"{model} only picks sentences, so it has no likelihood.")
     if equal_length and {"min_length", "max_length"} & set(settings):
         raise SummscopeError("--equal-length takes the place of --min-length and --max-length.")
     settings = settings | corpus.at_length(equal_length)
@@ -106,7 +108,9 @@ def evaluate(
         data, task_of(model), text_column, reference_column, sheet, set_aside, drops_marks=True
     )
     picked = pick_examples(whole, only) if only else whole
-    examples = picked[:limit] if outputs or columns else _with_references(picked[:limit], data)
+    examples = picked[:limit]
+    if not any(text.strip() for example in examples for text in example.references):
+        raise SummscopeError(f"Every reference in {data} is empty.")
 
     systems: list[_System] = []
     if outputs:
@@ -128,6 +132,8 @@ def evaluate(
             systems.append(_from_model(against, examples, settings)._replace(name=against))
         systems = [x._replace(outputs=corpus.cut_to(equal_length, x.outputs)) for x in systems]
         result, *others = (_scored(x, examples, max_bytes, metrics, likelihood) for x in systems)
+        if not result.column("rouge1"):
+            raise SummscopeError(result.notes[0])
         report = {"model": systems[0].name, **figures(result)}
         for baseline in others:
             report["against"] = paired_tests(result, baseline)
@@ -136,22 +142,15 @@ def evaluate(
             options.print_json(report)
         else:
             options.say(as_text(report, result.further, max_bytes))
-        for note in notes(result):
+        for note in notes([(x.name, y) for x, y in zip(systems, [result, *others], strict=True)]):
             options.tell(f"Note: {note}")
         if folder and record and processes.rank() == 0:
             scores = {key: report[key] for key in ("examples", *ROUGES)}
             records.add_score(folder, records.Score(data=record, **scores))
 
 
-def _with_references(examples: list[Example], data: Path) -> list[Example]:
-    kept = [example for example in examples if any(map(str.strip, example.references))]
-    if not kept:
-        raise SummscopeError(f"Every reference in {data} is empty.")
-    if len(kept) < len(examples):
-        options.tell(
-            f"Note: Rows with no reference are left out: {len(examples) - len(kept):,} of them."
-        )
-    return kept
+def _has_likelihood(folder: Path | None) -> bool:
+    return folder is not None and has_likelihood(records.read_config(folder).model.mechanisms)
 
 
 def _from_model(model: str, examples: Sequence[Example], settings: dict[str, Any]) -> _System:
@@ -200,7 +199,7 @@ def _scored(
     with options.progress_bar() as bar:
         advance = partial(bar.advance, bar.add_task("Scoring", total=len(examples)))
         result = corpus.score_outputs(system.outputs, examples, max_bytes, metrics, advance)
-    if not (likelihood and system.checkpoint):
+    if not (likelihood and system.checkpoint and _has_likelihood(system.checkpoint)):
         return result
     from summ_core.evaluation.likelihood import reference_likelihoods  # late: it loads torch
 

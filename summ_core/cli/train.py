@@ -10,6 +10,7 @@ from summ_core import processes
 from summ_core.checkpoint.records import STATE_FILE
 from summ_core.cli import options
 from summ_core.errors import SummscopeError
+from summ_core.evaluation.corpus import has_likelihood
 from summ_core.io.tables.records import HUB_PREFIX
 from summ_core.locations import RECIPES
 from summ_core.training.own_recipe import recipe_for
@@ -93,15 +94,16 @@ def _train(recipe: Recipe, data: Path, out: Path, device: str) -> None:
         f"{'Resuming at' if done else 'Starting at'} step {done:,} of {total:,}, with "
         f"{len(trainer.data.train):,} pairs ({trainer.data.empty_pairs:,} empty ones dropped)."
     )
-    writes = processes.rank() == 0
+    writes, has_loss = processes.rank() == 0, has_likelihood(recipe.model.mechanisms)
     with options.progress_bar() as bar:
         task = bar.add_task("Training", total=total, completed=done)
 
         def report(progress: "Progress", loss: float) -> None:
-            bar.update(task, completed=progress.step, description=f"loss {loss:.2f}")
+            description = f"loss {loss:.2f}" if has_loss else "Training"
+            bar.update(task, completed=progress.step, description=description)
             if writes and progress.curve and progress.curve[-1].step == progress.step:
                 write_curve(progress.curve, out)
-                options.tell(_describe(progress.curve[-1]))
+                options.tell(_describe(progress.curve[-1], has_loss))
 
         try:
             trainer.run(out / STATE_FILE, report)
@@ -112,9 +114,11 @@ def _train(recipe: Recipe, data: Path, out: Path, device: str) -> None:
         options.tell(f"{out} held another model, or a damaged one. It is kept as {kept}.")
 
 
-def _describe(point: "CurvePoint") -> str:
-    return (
-        f"step {point.step:,}  {point.minutes:.1f} min  loss {point.train_loss:.3f}  "
-        f"validation loss {point.validation_loss:.3f}  "
-        f"ROUGE {point.rouge1:.2f} / {point.rouge2:.2f} / {point.rougeL:.2f}"
-    ) + ("" if point.reward is None else f"  reward {point.reward:.3f}")
+def _describe(point: "CurvePoint", has_loss: bool) -> str:
+    parts = [f"step {point.step:,}", f"{point.minutes:.1f} min"]
+    if has_loss:
+        parts += [f"loss {point.train_loss:.3f}", f"validation loss {point.validation_loss:.3f}"]
+    parts.append(f"ROUGE {point.rouge1:.2f} / {point.rouge2:.2f} / {point.rougeL:.2f}")
+    if point.reward is not None:
+        parts.append(f"reward {point.reward:.3f}")
+    return "  ".join(parts)

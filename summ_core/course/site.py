@@ -34,9 +34,9 @@ _COURSE = """<main><noscript>The course needs JavaScript.</noscript></main>
 </script>"""
 _RESULTS = """<main>
 <h1>Results</h1>
-<p>Our own small runs, scored from 0 to 100. ± is half the 95% bootstrap interval over test
-examples. A row is one training run; where there were several, their mean and standard deviation
-stand beside it. Published figures come from other data and far more training.</p>
+<p>Our own small runs, scored from 0 to 100. A row is the mean of its training runs, or seeds.
+± is half its 95% interval, over the test examples and any seeds.
+Published figures come from other data and far more training.</p>
 {studies}
 </main>"""
 
@@ -70,7 +70,7 @@ def _command(lesson: Lesson) -> str:
 def _study_section(study: Results) -> str:
     parts = [f"<h2>{escape(study.title)}</h2>", f"<p>{escape(study.setting)}</p>"]
     for number, (test, title) in enumerate(study.tests.items()):
-        table = _table([_cells(row) for row in study.rows(test)])
+        table = _table([_cells(row) for row in study.means(test)])
         opening = "<details>" if number else "<details open>"
         parts.append(f"{opening}<summary>{escape(title)}</summary>{table}</details>")
     return "\n".join(parts)
@@ -84,7 +84,8 @@ def _cells(row: Mapping[str, Any]) -> dict[str, str]:
         "Model": row["model"],
         **{f"ROUGE-{name[-1]}": f"{row[name]:.2f}" for name in ROUGES},
         "± R-1": f"{(high - low) / 2:.2f}",
-        "R-1 over seeds": "{:.2f} ± {:.2f}".format(*seeds) if seeds else "",
+        "Seeds": str(row["seeds"]) if seeds else "",
+        "R-1, SD of seeds": f"{seeds[1]:.2f}" if seeds else "",
         "Repeated, %": f"{row['repetition']:.1f}",
         "Published R-1 / 2 / L": " / ".join(f"{x:.2f}" for x in published if x is not None),
         "Parts": ", ".join(parts),

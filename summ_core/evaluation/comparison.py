@@ -5,19 +5,20 @@ from os import PathLike
 from statistics import fmean
 from typing import Any, NamedTuple
 
-from summ_core.check.checker import CannotCheck, check
-from summ_core.check.result import KINDS, Check
+from summ_core.check.result import Check
 from summ_core.errors import SummscopeError
+from summ_core.evaluation import rows as counting
 from summ_core.evaluation.metrics import named_metric
 from summ_core.evaluation.outputs import cell_text, order_note, summary_column
+from summ_core.evaluation.support import verdict
 from summ_core.io.tables.table import Table, references_in
-from summ_core.metrics.interface import Metric, score_metrics
-from summ_core.metrics.rouge import ROUGES, rouge
-from summ_core.metrics.statistics import describe
-from summ_core.text.document import read_document
+from summ_core.metrics.interface import Metric
+from summ_core.metrics.rouge import ROUGES
 
+_SHOWN = (*ROUGES, "words", "copy_rate", "novel_1grams", "novel_2grams", "novel_3grams")
 _PARTS = 10
 _FEWEST_PAIRS = 2
+_MOST_NOTES = 3  # of one system's rows, since a metric's error may differ in each
 
 
 class Scored(NamedTuple):
@@ -46,7 +47,7 @@ class Comparison:
     texts: list[str]
     references: list[tuple[str, ...]]
     rows: dict[str, list[Scored]]  # by system, in the table's order
-    totals: dict[str, dict[str, float]]  # by system, with the number of `rows` that count
+    totals: dict[str, dict[str, float]]  # by system, with the numbers of `rows` and of `empty`
     tenths: dict[str, list[float]]  # by system, the mean of its summaries' tenths
     notes: list[str]
 
@@ -84,7 +85,7 @@ class Comparison:
                     done[key] = _score(*example, asked, model)
                 self.rows[system].append(done[key])
             report((index + 1) * len(columns))
-        self._pools = {name: pool for name, _, pool in asked if pool}
+        self._asked = asked
         self.totals = {system: self._totals(system) for system in columns}
         self.tenths = {
             system: list(map(fmean, zip(*(x.tenths for x in rows if x.tenths), strict=True)))
@@ -103,22 +104,20 @@ class Comparison:
         return [(index, system) for _, index, system in sorted(supports)]
 
     def test(self, system: str, baseline: str) -> dict[str, dict[str, float]]:
-        """A paired bootstrap test of each figure, on the `rows` where both systems have it.
+        """A paired permutation test of each figure, on the `rows` where both systems have it.
 
-        A test needs a score for each row, so BLEU's is on `sentence_bleu`.
+        A test needs a score for each row, so BLEU's is on `sentence_bleu`. Under six rows, no
+        difference can be ruled out, and `low` and `high` are infinite.
         """
-        from summ_core.metrics.bootstrap import paired_difference  # late: numpy is slow to load
+        from summ_core.metrics.intervals import paired_difference  # late: numpy is slow to load
 
-        first, second, tests = self._counted(system), self._counted(baseline), {}
+        first, second, tests = self._figures(system), self._figures(baseline), {}
+        pooled = {metric.name for metric in self._asked if metric.pool}
         for name in self.totals[system]:
-            pairs = [
-                (figures[name], second[index][name])
-                for index, figures in first.items()
-                if name in figures and name in second.get(index, ())
-            ]
+            pairs = counting.pairs(first, second, name)
             if len(pairs) >= _FEWEST_PAIRS:
                 values, others = zip(*pairs, strict=True)
-                tests["sentence_" * (name in self._pools) + name] = {
+                tests[f"sentence_{name}" if name in pooled else name] = {
                     "rows": len(pairs),
                     "system": fmean(values),
                     "baseline": fmean(others),
@@ -129,34 +128,35 @@ class Comparison:
     def __repr__(self) -> str:
         return f"<Comparison of {', '.join(self.rows)} on {len(self.texts):,} rows>"
 
-    def _counted(self, system: str) -> dict[int, dict[str, float]]:
-        """The figures of the checked rows; with none, as in a table in French, of all."""
+    def _figures(self, system: str) -> list[dict[str, float]]:
         if system not in self.rows:
             raise SummscopeError(f"There is no system {system!r}, only {', '.join(self.rows)}.")
-        rows = list(enumerate(self.rows[system]))
-        checked = {index: scored.figures for index, scored in rows if scored.check}
-        return checked or {index: scored.figures for index, scored in rows if scored.figures}
+        return [scored.figures for scored in self.rows[system]]
 
     def _totals(self, system: str) -> dict[str, float]:
-        counted = self._counted(system)
-        totals: dict[str, float] = {"rows": len(counted)}
-        for name in dict.fromkeys(name for figures in counted.values() for name in figures):
-            indices = [index for index, figures in counted.items() if name in figures]
-            if pool := self._pools.get(name):
-                summaries = [self.rows[system][index].summary for index in indices]
-                totals[name] = pool(summaries, [self.references[index] for index in indices])
-            else:
-                totals[name] = fmean(counted[index][name] for index in indices)
-        return totals
+        rows, summaries = self._figures(system), [scored.summary for scored in self.rows[system]]
+        counted = [summary for summary, row in zip(summaries, rows, strict=True) if row]
+        return {
+            "rows": len(counted),
+            "empty": sum(map(counting.is_empty, counted)),
+            **counting.totals(rows),
+            **counting.pooled(rows, summaries, self.references, self._asked),
+        }
 
     def _notes(self) -> list[str]:
         notes = []
         if any(self.references) and (lacking := self.references.count(())):
-            notes.append(f"ROUGE leaves out the rows with no reference, {lacking:,} in all.")
+            notes.append(counting.unreferenced_note(lacking))
         for system, rows in self.rows.items():
+            if empty := self.totals[system]["empty"]:
+                notes.append(f"{system}: {counting.empty_note(int(empty))}")
+            if unchecked := sum("support" not in scored.figures for scored in rows):
+                notes.append(counting.unchecked_note(unchecked))
             if astray := order_note([scored.summary for scored in rows], self.texts):
                 notes.append(f"{system}: {astray}")
-            notes += filter(None, (rows[index].note for index in self._counted(system)))
+            notes += list(dict.fromkeys(scored.note for scored in rows if scored.note))[
+                :_MOST_NOTES
+            ]
         return list(dict.fromkeys(notes))
 
 
@@ -178,52 +178,16 @@ def _score(
     metrics: Sequence[Metric],
     model: str | PathLike[str] | bool | None,
 ) -> Scored:
-    try:
-        result = check(text, summary, model)
-    except CannotCheck as error:
-        scored = Scored(summary, {}, problem=str(error))
-    else:
-        scored = Scored(summary, _check_figures(result), result, tenths=_tenths(result))
-    if not (summary.strip() and text.strip()):
-        return scored
-    overlap, note = _rouge_figures(summary, references)
-    figures = scored.figures | overlap
-    figures |= _statistics(summary, text) if scored.check else {"words": len(summary.split())}
-    try:
-        figures |= score_metrics(summary, text, references, metrics if overlap else ())
-    except SummscopeError as error:
-        if scored.check and overlap:
-            raise
-        note = note or str(error)  # a user's metric may need the reference that this row lacks
-    return scored._replace(figures=figures, note=note)
-
-
-def _rouge_figures(summary: str, references: Sequence[str]) -> tuple[dict[str, float], str | None]:
-    if not references:
-        return {}, None
-    try:
-        scores = rouge(summary, references)
-    except SummscopeError as error:
-        return {}, str(error)
-    return {name: getattr(scores, name).f1 for name in ROUGES}, scores.note
-
-
-def _check_figures(result: Check) -> dict[str, float]:
-    kinds = {finding.kind for finding in result.findings}
-    return {
-        "support": result.score,
-        "doubtful": 100 * result.doubtful,
-        **{f"finding_{kind}": 100 * (kind in kinds) for kind in KINDS},
-    }
-
-
-def _statistics(summary: str, text: str) -> dict[str, float]:
-    statistics = describe([summary], summary, read_document(text)).statistics
-    return {
-        "words": statistics.words,
-        "copy_rate": 100 * statistics.copy_rate,
-        **{f"novel_{n}grams": 100 * x for n, x in enumerate(statistics.novel_ngrams, start=1)},
-    }
+    figures, check, problem = verdict(text, summary, model)
+    overlap, note = counting.overlap(summary, references)
+    further, failure = counting.further_figures(
+        summary, text, references if overlap else (), metrics
+    )
+    usual = overlap | counting.description(summary, text)
+    figures = figures | {name: usual[name] for name in _SHOWN if name in usual} | further
+    return Scored(
+        summary, figures, check, problem, _tenths(check) if check else (), note or failure
+    )
 
 
 def _tenths(result: Check) -> tuple[float, ...]:

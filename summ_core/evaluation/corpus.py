@@ -1,8 +1,9 @@
 """Scoring summaries of a corpus, a model's or another system's."""
 
+import logging
 import re
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
 from hashlib import sha256
 from statistics import fmean
 from typing import Any
@@ -11,12 +12,19 @@ from summ_core import processes
 from summ_core.api.summarizer import Summarizer
 from summ_core.errors import SummscopeError
 from summ_core.evaluation.metrics import named_metric
+from summ_core.evaluation.rows import (
+    description,
+    further_figures,
+    is_empty,
+    overlap,
+    pooled,
+    totals,
+)
 from summ_core.io.corpus import Example
-from summ_core.metrics.interface import score_metrics
 from summ_core.metrics.rouge import ROUGES, rouge
-from summ_core.metrics.statistics import describe, distinct_ngrams
-from summ_core.text.document import read_document
-from summ_core.text.tokens import UNKNOWN_WORD, split_tokens
+from summ_core.metrics.statistics import distinct_ngrams
+from summ_core.models.registry import mechanisms
+from summ_core.text.tokens import split_tokens
 
 LIKELIHOOD = "likelihood"
 
@@ -29,27 +37,34 @@ class Evaluation:
     """Each example's figures, in percent but for lengths, and for support, which is from 0 to 1.
 
     `rouge1` is F1, or recall under a byte limit; `rouge1_f1` and its kin are always what they say.
+    A row lacks a figure that it does not count in, such as ROUGE if it has no reference.
     """
 
     rows: list[dict[str, float]]
-    without_summary: int  # each scores 0
-    note: str | None
-    further: tuple[str, ...] = ()  # the figures that came through the metric interface
-    pooled: dict[str, float] = field(default_factory=dict)  # corpus figures that are no means
+    without_summary: int
+    notes: tuple[str, ...]
+    further: tuple[str, ...]  # the figures that came through the metric interface
+    pooled: dict[str, float]  # corpus figures that are no means
 
     def column(self, name: str) -> list[float]:
-        return [row[name] for row in self.rows]
+        return [row[name] for row in self.rows if name in row]
 
     def mean(self, name: str) -> float:
         return fmean(self.column(name))
 
     def totals(self) -> dict[str, float]:
         """Each figure for the whole corpus."""
-        return {name: self.mean(name) for name in self.rows[0]} | self.pooled
+        return totals(self.rows) | self.pooled
 
-    def adding(self, name: str, column: Sequence[float]) -> "Evaluation":
-        rows = [row | {name: value} for row, value in zip(self.rows, column, strict=True)]
+    def adding(self, name: str, column: Sequence[float | None]) -> "Evaluation":
+        both = zip(self.rows, column, strict=True)
+        rows = [row if value is None else row | {name: value} for row, value in both]
         return replace(self, rows=rows, further=(*self.further, name))
+
+
+def has_likelihood(parts: Iterable[str]) -> bool:
+    """A model that cannot write a reference gives it a likelihood that means nothing."""
+    return not any(name in mechanisms() and mechanisms()[name].only_extracts for name in parts)
 
 
 def evaluate(
@@ -71,11 +86,15 @@ def summarize_all(
     **settings: Any,
 ) -> list[list[str]]:
     """Each text's candidates, one sentence a line. Under torchrun, the processes share them."""
-    texts, outputs = processes.own_share([example.text for example in examples]), []
+    texts, outputs, errors = processes.own_share([example.text for example in examples]), [], []
     for start in range(0, len(texts), _CHUNK):
         summaries = summarizer.summarize_many(texts[start : start + _CHUNK], **settings)
         outputs += [["\n".join(c.sentences) for c in each.candidates] or [""] for each in summaries]
+        errors += [each.error for each in summaries if each.error]
         advance(len(summaries) * processes.count())
+    if errors:
+        message = "%s gave no summary of %d of the texts. The first cause: %s"
+        logging.getLogger(__name__).warning(message, summarizer.name, len(errors), errors[0])
     return processes.gathered(outputs)
 
 
@@ -105,24 +124,27 @@ def score_outputs(
     asked = [named_metric(name) for name in metrics]
     if len(outputs) != len(examples):
         raise SummscopeError(f"There are {len(outputs):,} outputs for {len(examples):,} examples.")
-    share = processes.own_share(list(zip(outputs, examples, strict=True)))
+    references = [tuple(filter(str.strip, example.references)) for example in examples]
+    texts = [example.text for example in examples]
+    share = processes.own_share(list(zip(outputs, texts, references, strict=True)))
     has_several = any(len(candidates) > 1 for candidates in outputs)
     scored = []
-    for candidates, example in share:
-        row, note = _score(candidates[0], example, max_bytes)
-        row |= _variety(candidates, example, max_bytes) if has_several else {}
-        scored.append((row, score_metrics(candidates[0], *example, asked), note))
+    for candidates, text, wanted in share:
+        row, note = overlap(candidates[0], wanted, max_bytes)
+        further, failure = further_figures(candidates[0], text, wanted if row else (), asked)
+        if has_several and row:
+            row |= _variety(candidates, wanted, max_bytes)
+        scored.append((row | description(candidates[0], text), further, note, failure))
         advance(processes.count())
     scored = processes.gathered(scored)
-    best, references = [x[0] for x in outputs], [example.references for example in examples]
+    usual, more, notes, failures = zip(*scored, strict=True)
+    best, rows = [x[0] for x in outputs], [b | a for a, b in zip(usual, more, strict=True)]
     return Evaluation(
-        rows=[further | row for row, further, _ in scored],
-        without_summary=sum(not summary.strip() for summary in best),
-        note=next((note for _, _, note in scored if note), None),
-        further=tuple(
-            name for row, further, _ in scored[:1] for name in further if name not in row
-        ),
-        pooled={name: pool(best, references) for name, _, pool in asked if pool},
+        rows=rows,
+        without_summary=sum(map(is_empty, best)),
+        notes=tuple(filter(None, [*dict.fromkeys(notes), next(filter(None, failures), None)])),
+        further=tuple({x: None for a, b in zip(usual, more, strict=True) for x in b if x not in a}),
+        pooled=pooled(rows, best, references, asked),
     )
 
 
@@ -133,8 +155,10 @@ def example_key(example: Example) -> str:
     return sha256(plain.encode()).hexdigest()[:10]
 
 
-def _variety(candidates: list[str], example: Example, max_bytes: int | None) -> dict[str, float]:
-    scores = [rouge(each, example.references, max_bytes) for each in candidates]
+def _variety(
+    candidates: list[str], references: Sequence[str], max_bytes: int | None
+) -> dict[str, float]:
+    scores = [rouge(each, references, max_bytes) for each in candidates]
     part = "recall" if max_bytes else "f1"
     words, pairs = distinct_ngrams(candidates)
     return {
@@ -143,21 +167,3 @@ def _variety(candidates: list[str], example: Example, max_bytes: int | None) -> 
         "distinct_2grams": 100 * pairs,
         "candidates": len(candidates),
     }
-
-
-def _score(output: str, example: Example, max_bytes: int | None) -> tuple[dict[str, float], Any]:
-    scores = rouge(output, example.references, max_bytes)
-    row: dict[str, float] = {}
-    for name in ROUGES:
-        measure = getattr(scores, name)
-        row[name] = measure.recall if max_bytes else measure.f1
-        row |= {f"{name}_{part}": value for part, value in measure._asdict().items()}
-    statistics = describe([output], output, read_document(example.text)).statistics
-    shares = {
-        "copy_rate": statistics.copy_rate,
-        "repetition": statistics.repetition,
-        "unknown_rate": output.count(UNKNOWN_WORD) / max(1, statistics.words),
-        **{f"novel_{n}grams": share for n, share in enumerate(statistics.novel_ngrams, start=1)},
-    }
-    row |= {name: 100 * share for name, share in shares.items()}
-    return row | {"words": statistics.words}, scores.note

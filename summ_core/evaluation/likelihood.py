@@ -29,14 +29,14 @@ _LETTER, _DIGIT = -log(27), -log(10)  # a word's end is the 27th letter
 _BATCH = 16
 
 
-def reference_likelihoods(folder: Path, examples: Sequence[Example]) -> list[float]:
-    """Each example's, in nats: a mean over its references of their means over words."""
+def reference_likelihoods(folder: Path, examples: Sequence[Example]) -> list[float | None]:
+    """Each example's, in nats: a mean over its references, if any, of their means over words."""
     config, vocabulary, model = load_checkpoint(folder)
     codec = WordCodec(vocabulary, config.reading)
     engine, share, pairs = Engine(model, codec), processes.own_share(list(examples)), []
     for number, (text, references) in enumerate(share):
         part = codec.part_of(_read(text))
-        for reference in list(filter(str.strip, references)) or [""]:
+        for reference in filter(str.strip, references):
             pairs.append((number, part, read_document(reference).words[:MAX_LENGTH]))
     pairs.sort(key=lambda pair: len(pair[2]))
     found: list[list[float]] = [[] for _ in share]
@@ -45,7 +45,7 @@ def reference_likelihoods(folder: Path, examples: Sequence[Example]) -> list[flo
         rows = word_log_probs(engine, vocabulary, parts, summaries)
         for number, row in zip(numbers, rows, strict=True):
             found[number].append(fmean(row))
-    return processes.gathered(list(map(fmean, found)))
+    return processes.gathered([fmean(each) if each else None for each in found])
 
 
 @torch.inference_mode()

@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from functools import partial
 
-from summ_core.check.checker import CannotCheck, check
-from summ_core.check.result import KINDS
 from summ_core.errors import SummscopeError
+from summ_core.evaluation.support import verdict
 from summ_core.metrics.interface import BLEU, Metric, bertscore_metric
 
 
@@ -22,16 +21,5 @@ def named_metric(request: str) -> Metric:
 
 
 def _support(summary: str, text: str, _: Sequence[str], model: str | None) -> dict[str, float]:
-    """The check's score, from 0 to 1. The rest are 0 or 100, so their means are percentages."""
-    try:
-        result = check(text, summary, model)
-    except CannotCheck:
-        score, is_doubtful, kinds = None, False, set()
-    else:
-        score, is_doubtful, kinds = result.score, result.doubtful, {x.kind for x in result.findings}
-    return {
-        "support": score or 0,
-        "doubtful": 100 * is_doubtful,
-        "unchecked": 100 * (score is None),
-        **{f"finding_{kind}": 100 * (kind in kinds) for kind in KINDS},
-    }
+    found = verdict(text, summary, model)
+    return found.figures | {"unchecked": 100 * (found.check is None)}

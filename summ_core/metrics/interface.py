@@ -1,6 +1,6 @@
 """Further metrics. Evaluation, studies and the app report each beside ROUGE."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from math import isfinite
 from typing import NamedTuple
@@ -17,10 +17,11 @@ class Metric(NamedTuple):
     name: str  # its key in JSON and in tables
     score: Scoring  # of a summary, its text and its references; or several figures, by their keys
     pool: Pooling | None = None  # a corpus's figure, where that is not the mean
+    needs_reference: bool = False
 
 
 METRICS: dict[str, Metric] = {}  # the user's own, which are always scored
-BLEU = Metric("bleu", sentence_bleu, corpus_bleu)
+BLEU = Metric("bleu", sentence_bleu, corpus_bleu, needs_reference=True)
 
 _TAKEN = (
     "rouge1",
@@ -43,22 +44,21 @@ def add_metric(name: str, score: Scoring) -> None:
 
 
 def bertscore_metric(model: str | None = None) -> Metric:
-    return Metric("bertscore", partial(bertscore, model=model) if model else bertscore)
+    score = partial(bertscore, model=model) if model else bertscore
+    return Metric("bertscore", score, needs_reference=True)
 
 
-def score_metrics(
-    summary: str, text: str, references: Sequence[str], further: Iterable[Metric] = ()
+def score_metric(
+    metric: Metric, summary: str, text: str, references: Sequence[str]
 ) -> dict[str, float]:
-    scores: dict[str, float] = {}
-    for name, score, _ in (*further, *METRICS.values()):
-        try:
-            given = score(summary, text, references)
-            figures = given if isinstance(given, Mapping) else {name: given}
-            scores |= {key: float(value) for key, value in figures.items()}
-        except SummscopeError:
-            raise
-        except Exception as error:  # the user's code may raise anything
-            raise SummscopeError(f"The metric {name} failed: {error!r}.") from None
+    try:
+        given = metric.score(summary, text, references)
+        figures = given if isinstance(given, Mapping) else {metric.name: given}
+        scores = {key: float(value) for key, value in figures.items()}
+    except SummscopeError:
+        raise
+    except Exception as error:  # the user's code may raise anything
+        raise SummscopeError(f"The metric {metric.name} failed: {error!r}.") from None
     for name, value in scores.items():
         if not isfinite(value):
             raise SummscopeError(f"The metric {name} gave {value}.")

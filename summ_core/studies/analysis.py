@@ -3,19 +3,23 @@
 import os
 from collections.abc import Iterator
 from itertools import permutations
-from math import sqrt
 from pathlib import Path
-from statistics import fmean, median, stdev, variance
-from typing import Any
+from statistics import fmean, median, stdev
+from typing import TYPE_CHECKING, Any
 
 from summ_core.errors import SummscopeError
-from summ_core.evaluation.corpus import LIKELIHOOD
+from summ_core.evaluation.corpus import LIKELIHOOD, has_likelihood
+from summ_core.evaluation.figures import possible
+from summ_core.evaluation.rows import totals
 from summ_core.io.corpus import find_files, read_corpus
 from summ_core.locations import CHECKPOINTS
 from summ_core.metrics.rouge import ROUGES
 from summ_core.models.methods import list_methods
 from summ_core.studies.plan import Test
 from summ_core.studies.results import RESULTS_FOLDER, Run, pick_examples, read_study_folder
+
+if TYPE_CHECKING:
+    from summ_core.metrics.intervals import Estimate, SeedNoise
 
 Table = list[dict[str, Any]]
 
@@ -32,6 +36,10 @@ class Results:
         self._runs: dict[str, list[Run]] = {}  # the seed whose weights were kept comes first
         for run in runs:
             self._runs.setdefault(run.model, []).append(run)
+            if not has_likelihood(run.traits.get("mechanisms", ())):
+                for scores in run.scores.values():
+                    for figures in (scores.means, scores.intervals, scores.by_example):
+                        figures.pop(LIKELIHOOD, None)
         self._rows = {row.name: row for row in self._study.rows}
         self.name, self.title, self.setting = folder.name, self._study.title, self._study.setting
         self.missing = [row.name for row in self._study.rows if row.name not in self._runs]
@@ -39,42 +47,27 @@ class Results:
         self.tests = {test.name: test.title for test in self._study.tests if test.name in scored}
 
     def rows(self, test: str) -> Table:
-        """Each model's scores. They are the kept seed's, with the mean and spread of all beside."""
-        table = []
-        for model, runs in self._scored(test).items():
-            kept = runs[0].scores[test]
-            row = {"model": model, "trained_here": runs[0].seed is not None, **runs[0].traits}
-            plan = self._rows.get(model)
-            row["runs_as"] = (plan.model, plan.search) if plan and plan.model else (model, {})
-            row["search"] = self._test(test).search_for(plan)
-            row |= kept.means | {"seconds_per_text": kept.seconds_per_text, "seeds": len(runs)}
-            row["metrics"] = [name for name in kept.by_example if name not in ROUGES]
-            row |= {f"{name}_interval": ends for name, ends in kept.intervals.items()}
-            for name in [*ROUGES, *[LIKELIHOOD] * (LIKELIHOOD in kept.means)]:
-                by_seed = [x.scores[test].means[name] for x in self._scored(test, name)[model]]
-                row[f"{name}_seeds"] = (fmean(by_seed), stdev(by_seed)) if by_seed[1:] else None
-                row[f"{name}_published"] = self._published(model, test, name)
-            table.append(row)
-        return table
+        """Each model's scores from its first seed, whose weights are the ones that are kept."""
+        return [self._row(test, runs, runs[:1]) for runs in self._scored(test).values()]
+
+    def means(self, test: str) -> Table:
+        """The same as means over each model's seeds, with intervals that cover the seeds too."""
+        return [self._row(test, runs, runs) for runs in self._scored(test).values()]
 
     def effects(self, test: str, measure: str = "rouge1") -> Table:
         """For each two models that differ in one part, a paired test on their seeds' mean.
 
         Its interval `covers_seeds` too, if either has several.
         """
-        from summ_core.metrics.bootstrap import paired_difference
-
         table, titles = [], {method.name: method.title for method in list_methods()}
         for part, model, baseline in self._pairs(test, measure):
-            scores, others = (self._mean_scores(m, test, measure) for m in (model, baseline))
-            noise = self._seed_error(model, baseline, test, measure)
-            ours = paired_difference(scores, others, *noise or ())
+            ours, covers_seeds = self._difference(model, baseline, test, measure)
             with_it, without = (self._published(m, test, measure) for m in (model, baseline))
             published = None if with_it is None or without is None else with_it - without
             pair = {"part": titles.get(part, part), "method": part if part in titles else None}
             pair |= {"model": model, "baseline": baseline}
             table.append(
-                pair | ours._asdict() | {"published": published, "covers_seeds": bool(noise)}
+                pair | ours._asdict() | {"published": published, "covers_seeds": covers_seeds}
             )
         return sorted(table, key=lambda effect: effect["part"])
 
@@ -86,12 +79,13 @@ class Results:
         for index, length in enumerate(lengths):
             groups.setdefault(length + -length % width, []).append(index)
         table = []
-        for model in self._scored(test, measure):
-            scores = self._mean_scores(model, test, measure)
+        for model, runs in self._scored(test, measure).items():
+            scores = _mean_scores(runs, test, measure)
             for length, members in sorted(groups.items()):
-                if len(members) >= _FEWEST_IN_A_GROUP:
-                    group = {"model": model, "length": length, "examples": len(members)}
-                    table.append(group | {measure: fmean(scores[i] for i in members)})
+                values = [scores[index] for index in members if index in scores]
+                if len(values) >= _FEWEST_IN_A_GROUP:
+                    group = {"model": model, "length": length, "examples": len(values)}
+                    table.append(group | {measure: fmean(values)})
         return table
 
     def curves(self) -> Table:
@@ -117,13 +111,11 @@ class Results:
         plan, runs = self._test(test), self._scored(test, measure)
         if missing := [name for name in (model, baseline) if name not in runs]:
             raise SummscopeError(f"The study has no scores for {missing[0]} on {test}.")
-        scores, others = (
-            runs[name][0].scores[test].by_example[measure] for name in (model, baseline)
-        )
+        scores, others = (_mean_scores(runs[x][:1], test, measure) for x in (model, baseline))
         keys = self._examples[plan.corpus].keys
-        table: Table = [
-            {"key": k, "gain": a - b} for k, a, b in zip(keys, scores, others, strict=True)
-        ]
+        table: dict[int, dict[str, Any]] = {
+            i: {"key": keys[i], "gain": x - others[i]} for i, x in scores.items() if i in others
+        }
         if data:
             corpus = [
                 example
@@ -131,8 +123,8 @@ class Results:
                 for example in read_corpus(file, *plan.reading)
             ]
             picked = pick_examples(corpus, self._folder / "examples" / f"{plan.corpus}.json")
-            table = [row | example._asdict() for row, example in zip(table, picked, strict=True)]
-        return sorted(table, key=lambda row: -row["gain"])
+            table = {index: row | picked[index]._asdict() for index, row in table.items()}
+        return sorted(table.values(), key=lambda row: -row["gain"])
 
     def flags(self, test: str, model: str | None = None) -> str:
         """The options with which `summscope evaluate` repeats this test, or one row of it."""
@@ -162,27 +154,40 @@ class Results:
         }
         return {model: runs for model, runs in scored.items() if runs}
 
-    def _mean_scores(self, model: str, test: str, measure: str) -> list[float]:
-        runs = self._scored(test, measure)[model]
-        by_seed = (run.scores[test].by_example[measure] for run in runs)
-        return list(map(fmean, zip(*by_seed, strict=True)))
+    def _row(self, test: str, runs: list[Run], counted: list[Run]) -> dict[str, Any]:
+        """One model's runs, with the means of those that are `counted`."""
+        first, plan = runs[0], self._rows.get(runs[0].model)
+        row = {"model": first.model, "trained_here": first.seed is not None, **first.traits}
+        row["runs_as"] = (plan.model, plan.search) if plan and plan.model else (first.model, {})
+        row["search"] = self._test(test).search_for(plan)
+        kept, scores = first.scores[test], [run.scores[test] for run in counted]
+        row |= totals([each.means for each in scores])
+        row |= {"seconds_per_text": fmean(x.seconds_per_text for x in scores), "seeds": len(runs)}
+        row["metrics"] = [name for name in kept.by_example if name not in ROUGES]
+        for name in kept.intervals:
+            having = [run for run in counted if name in run.scores[test].by_example]
+            row[f"{name}_interval"] = _interval(having, test, name)
+        for name in [*ROUGES, LIKELIHOOD] if LIKELIHOOD in kept.means else ROUGES:
+            by_seed = [x.scores[test].means[name] for x in runs if name in x.scores[test].means]
+            row[f"{name}_seeds"] = (fmean(by_seed), stdev(by_seed)) if by_seed[1:] else None
+            row[f"{name}_published"] = self._published(first.model, test, name)
+        return row
 
-    def _seed_error(
+    def _difference(
         self, model: str, baseline: str, test: str, measure: str
-    ) -> tuple[float, int] | None:
-        """Of their difference, and its degrees of freedom. A lone seed is like the study's."""
-        means = {
-            name: [fmean(run.scores[test].by_example[measure]) for run in runs]
-            for name, runs in self._scored(test, measure).items()
-            if runs[0].seed is not None
-        }
-        pair = [means.get(model, []), means.get(baseline, [])]
-        if not (all(pair) and any(x[1:] for x in pair)):
-            return None
-        pooled = [x for x in (pair if all(x[1:] for x in pair) else means.values()) if x[1:]]
-        freedom = sum(len(x) - 1 for x in pooled)
-        spread = sum((len(x) - 1) * variance(x) for x in pooled) / freedom
-        return sqrt(spread * sum(1 / len(x) for x in pair)), freedom
+    ) -> tuple["Estimate", bool]:
+        """With whether it covers the seeds. A lone seed is taken to vary as the study's do."""
+        from summ_core.metrics.intervals import mean_of, paired_difference
+
+        scored = self._scored(test, measure)
+        scores, others = (_mean_scores(scored[x], test, measure) for x in (model, baseline))
+        gains = [score - others[index] for index, score in scores.items() if index in others]
+        trained = [scored[x] for x in (model, baseline) if scored[x][0].seed is not None]
+        seeds = list(map(len, trained))
+        if max(seeds, default=1) == 1:
+            return paired_difference(gains, [0] * len(gains)), False
+        noise = _seed_noise(trained if min(seeds) > 1 else list(scored.values()), test, measure)
+        return mean_of(gains, noise, seeds), True
 
     def _published(self, model: str, test: str, measure: str) -> float | None:
         figures = (p for p in self._study.published if (p.system, p.test) == (model, test))
@@ -198,6 +203,31 @@ class Results:
         for model, baseline in permutations((run for run in trained if run.seed is not None), 2):
             if part := _added_part(model.traits, baseline.traits):
                 yield part, model.model, baseline.model
+
+
+def _counted(runs: list[Run], test: str, measure: str) -> dict[int, tuple[float, ...]]:
+    """Each run's score, for each example that has one in all of them."""
+    by_seed = (run.scores[test].by_example[measure] for run in runs)
+    return {i: each for i, each in enumerate(zip(*by_seed, strict=True)) if None not in each}
+
+
+def _mean_scores(runs: list[Run], test: str, measure: str) -> dict[int, float]:
+    return {i: sum(each) / len(each) for i, each in _counted(runs, test, measure).items()}
+
+
+def _seed_noise(models: list[list[Run]], test: str, measure: str) -> "SeedNoise | None":
+    from summ_core.metrics.intervals import seed_noise
+
+    tables = (_counted(runs, test, measure).values() for runs in models if runs[1:])
+    return seed_noise([list(zip(*table, strict=True)) for table in tables])
+
+
+def _interval(runs: list[Run], test: str, measure: str) -> tuple[float, float]:
+    from summ_core.metrics.intervals import mean_of
+
+    values = list(_mean_scores(runs, test, measure).values())
+    found = mean_of(values, _seed_noise([runs], test, measure), [len(runs)])
+    return possible(measure, found.low, found.high)
 
 
 def _added_part(model: dict[str, Any], other: dict[str, Any]) -> str | None:

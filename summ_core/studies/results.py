@@ -20,14 +20,15 @@ from summ_core.io.files import read_text
 from summ_core.schema import Schema, refuse_newer
 from summ_core.studies.plan import Study
 
-RESULTS_VERSION = 1
+EXAMPLES_VERSION = 1
+RUN_VERSION = 2  # in version 1, an example had every score, and a missing one was stored as 0
 RESULTS_FOLDER = "results"
 
 _Record = TypeVar("_Record", bound=Schema)
 
 
 class Examples(Schema):
-    format_version: int = RESULTS_VERSION
+    format_version: int = EXAMPLES_VERSION
     keys: list[str]
     lengths: list[int]  # of each text, in words
 
@@ -37,11 +38,12 @@ class Scores(Schema):
     means: dict[str, float]
     intervals: dict[str, tuple[float, float]]
     seconds_per_text: float
-    by_example: dict[str, list[float]]  # each ROUGE to one decimal, and further metrics to three
+    # ROUGE has one decimal, and further metrics three. An example that doesn't count has None.
+    by_example: dict[str, list[float | None]]
 
 
 class Run(Schema):
-    format_version: int = RESULTS_VERSION
+    format_version: int = RUN_VERSION
     model: str
     seed: int | None = None  # None for a model that the study did not train
     identity: str  # a digest of its recipe or, if it was not trained here, of its config

@@ -5,6 +5,7 @@ import shutil
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from math import isfinite
 from pathlib import Path
 from statistics import fmean
 from typing import Any, NamedTuple
@@ -19,17 +20,27 @@ from summ_core.evaluation.corpus import (
     LIKELIHOOD,
     cut_to,
     example_key,
+    has_likelihood,
     score_outputs,
     summarize_all,
 )
-from summ_core.evaluation.figures import tested
+from summ_core.evaluation.figures import interval, tested
 from summ_core.evaluation.likelihood import reference_likelihoods
+from summ_core.evaluation.rows import unreferenced_note
 from summ_core.io.corpus import Example, find_files, read_corpus
-from summ_core.metrics.bootstrap import interval
+from summ_core.io.tables.table import references_in
 from summ_core.metrics.rouge import ROUGES
 from summ_core.studies.identity import digest, identity_of
 from summ_core.studies.plan import Row, Study, Test
-from summ_core.studies.results import RESULTS_FOLDER, Examples, Run, Scores, read_stored, run_path
+from summ_core.studies.results import (
+    RESULTS_FOLDER,
+    RUN_VERSION,
+    Examples,
+    Run,
+    Scores,
+    read_stored,
+    run_path,
+)
 from summ_core.training.machine import seconds_spent
 from summ_core.training.recipe import Recipe, read_recipe
 
@@ -53,6 +64,13 @@ class Job(NamedTuple):
         return (
             identity_of(records.read_config(folder), *search) if folder else digest(None, *search)
         )
+
+    @property
+    def has_likelihood(self) -> bool:
+        if self.recipe:
+            return has_likelihood(self.recipe.model.mechanisms)
+        folder = checkpoint_of(str(self.row.model))
+        return folder is not None and has_likelihood(records.read_config(folder).model.mechanisms)
 
     def takes(self, test: Test) -> bool:
         is_listed = not test.rows or self.row.name in test.rows
@@ -102,9 +120,16 @@ class Runner:
 
     def _read(self, test: Test) -> list[Example]:
         files = find_files(self.data, test.data)
-        return [example for file in files for example in read_corpus(file, *test.reading)][
-            : test.limit
+        read = [example for file in files for example in read_corpus(file, *test.reading)]
+        examples = [
+            Example(text, tuple(filter(str.strip, references_in(list(references)))))
+            for text, references in read[: test.limit]
         ]
+        if not any(example.references for example in examples):
+            raise SummscopeError(f"Every reference of the test {test.name} is empty.")
+        if lacking := sum(not example.references for example in examples):
+            self.tell(f"{test.title}: {unreferenced_note(lacking)}")
+        return examples
 
     def _write_plan(self) -> None:
         for corpus, examples in self.corpora.items():
@@ -122,8 +147,7 @@ class Runner:
         if run and run.identity != job.identity:
             run = None  # a model from outside the study has been replaced
         tests = list(filter(job.takes, self.study.tests))
-        has_likelihood = bool(job.recipe or checkpoint_of(str(job.row.model)))
-        missing = [test for test in tests if not (run and _is_complete(run, test, has_likelihood))]
+        missing = [test for test in tests if not (run and self._is_complete(run, test, job))]
         if not missing and (not job.keeps or (self.out / name).exists()):
             return
         model = job.row.model or self._trained(job, path.stem)
@@ -135,19 +159,20 @@ class Runner:
         if not (run and missing) or _losses(run) != _losses(fresh):
             run, missing = fresh, tests
         for test in missing:
-            if not _has_scores(run, test):
+            if not self._has_scores(run, test):
                 run.scores[test.name] = self._score(model, test, job.row)
             scores = run.scores[test.name]
-            if test.likelihood and (folder := checkpoint_of(model)):
+            if test.likelihood and job.has_likelihood and (folder := checkpoint_of(model)):
                 _add_measure(
                     scores, LIKELIHOOD, reference_likelihoods(folder, self.corpora[test.corpus])
                 )
             is_sample = test.limit and (test.metrics or test.likelihood)  # so no card's score
             if job.recipe and job.keeps and _is_as_stored(test, job.recipe) and not is_sample:
                 _add_to_card(self.out / name, test, scores)
+            run = run.model_copy(update={"format_version": RUN_VERSION})
             records.write_record(path.parent, path.name, run, indent=None)
             figures = " / ".join(f"{scores.means[measure]:.2f}" for measure in ROUGES)
-            if LIKELIHOOD in scores.means:
+            if LIKELIHOOD in scores.means and job.has_likelihood:
                 figures += f"; {scores.means[LIKELIHOOD]:.3f} nats a word"
             self.tell(f"{path.stem} on {test.title}: {figures}")
 
@@ -176,16 +201,36 @@ class Runner:
         seconds = seconds_spent() - started
         outputs = cut_to(test.equal_length, outputs)
         result = score_outputs(outputs, examples, test.max_bytes, test.metrics)
+        for note in result.notes:
+            self.tell(f"Note: {note}")
         scores = Scores(
-            settings=_settings(test),
+            settings=self._settings(test),
             means={name: round(value, 3) for name, value in result.totals().items()},
             intervals={},
             seconds_per_text=round(seconds / len(examples), 5),
             by_example={},
         )
         for name in tested(result.further):
-            _add_measure(scores, name, result.column(name), is_mean=name not in result.pooled)
+            column = [row.get(name) for row in result.rows]
+            _add_measure(scores, name, column, is_mean=name not in result.pooled)
         return scores
+
+    def _settings(self, test: Test) -> str:
+        """Without the likelihood, which can be added to scores that are there."""
+        # Scores that took missing references for 0 get another digest, and so are made again.
+        lacking = [n for n, x in enumerate(self.corpora[test.corpus]) if not x.references]
+        search = sorted(test.search_for().items())
+        return digest(search, test.max_bytes, test.corpus, *test.metrics, *lacking)
+
+    def _has_scores(self, run: Run, test: Test) -> bool:
+        return test.name in run.scores and run.scores[test.name].settings == self._settings(test)
+
+    def _is_complete(self, run: Run, test: Test, job: Job) -> bool:
+        if not self._has_scores(run, test):
+            return False
+        return LIKELIHOOD in run.scores[test.name].means or not (
+            test.likelihood and job.has_likelihood
+        )
 
     @contextmanager
     def _claim(self, stem: str) -> Iterator[bool]:
@@ -201,30 +246,21 @@ class Runner:
             lock.release()
 
 
-def _settings(test: Test) -> str:
-    """Without the likelihood, which can be added to scores that are there."""
-    return digest(sorted(test.search_for().items()), test.max_bytes, test.corpus, *test.metrics)
-
-
-def _has_scores(run: Run, test: Test) -> bool:
-    return test.name in run.scores and run.scores[test.name].settings == _settings(test)
-
-
-def _is_complete(run: Run, test: Test, has_likelihood: bool) -> bool:
-    needs_it = test.likelihood and has_likelihood
-    return _has_scores(run, test) and (not needs_it or LIKELIHOOD in run.scores[test.name].means)
-
-
 def _losses(run: Run) -> list[float | None]:
     return [point.get("validation_loss") for point in run.curve]
 
 
-def _add_measure(scores: Scores, name: str, column: list[float], is_mean: bool = True) -> None:
-    scores.by_example[name] = [round(x, 1 if name in ROUGES else 3) for x in column]
+def _add_measure(
+    scores: Scores, name: str, column: list[float | None], is_mean: bool = True
+) -> None:
+    places = 1 if name in ROUGES else 3
+    scores.by_example[name] = [None if x is None else round(x, places) for x in column]
     if is_mean:
-        low, high = interval(column)
-        scores.means[name] = round(fmean(column), 3)
-        scores.intervals[name] = round(low, 3), round(high, 3)
+        values = [x for x in column if x is not None]
+        low, high = interval(name, values)
+        scores.means[name] = round(fmean(values), 3)
+        if isfinite(high):
+            scores.intervals[name] = round(low, 3), round(high, 3)
 
 
 def _is_as_stored(test: Test, recipe: Recipe) -> bool:
@@ -249,5 +285,5 @@ def _facts(model: str | Path) -> dict[str, Any]:
 
 def _add_to_card(folder: Path, test: Test, scores: Scores) -> None:
     means = {name: round(scores.means[name], 2) for name in ROUGES}
-    count = len(scores.by_example["rouge1"])
+    count = sum(x is not None for x in scores.by_example["rouge1"])
     records.add_score(folder, records.Score(data=test.title, examples=count, **means))

@@ -41,7 +41,8 @@ def test_check_takes_a_tables_columns_as_systems(summscope, table, tmp_path):
     arguments = ["check", table, "--summary-column", "summary", "--summary-column", "other"]
     _, output, remarks = summscope(*arguments, "--json", "--html", tmp_path / "page.html")
     report = json.loads(output)
-    assert [(x["checked"], x["doubtful"]) for x in report["systems"].values()] == [(3, 0), (2, 1)]
+    counts = [(x["checked"], x["empty"], x["doubtful"]) for x in report["systems"].values()]
+    assert counts == [(3, 0, 0), (2, 1, 2)]
     assert report["systems"]["other"]["findings"]["negation"] == 1
     assert report["rows"][5] == {"row": 3, "system": "other", "error": report["rows"][5]["error"]}
     assert "other: The summary is empty" in remarks
@@ -79,7 +80,7 @@ def test_evaluate_compares_two_columns(summscope, table):
     report = json.loads(summscope("evaluate", *arguments, "--json")[1])
     true, false = check(STORY, TRUE).score, check(STORY, FALSE).score
     assert (report["rouge1"], report["bleu"], report["support"]) == (100, 100, true)
-    assert report["baseline"]["finding_negation"] == pytest.approx(100 / 3, abs=0.01)
+    assert report["baseline"]["finding_negation"] == 50  # of the two that it wrote
     assert report["against"]["support"]["mean"] == pytest.approx(true - (true + false + 0) / 3)
     output = summscope("evaluate", *arguments)[1]
     assert f"Support  {true:.3f}" in output

@@ -17,7 +17,7 @@ def test_an_export_keeps_what_was_there_and_repeats_exactly(tmp_path, capsys):
     for page in pages.values():
         assert set(re.findall(r'(?:href|src)="([^"]*)"', page)) == {"data:,", *pages}
     for study in summ_core.load_results():
-        for row in (row for test in study.tests for row in study.rows(test)):
+        for row in (row for test in study.tests for row in study.means(test)):
             assert f"<td>{row['model']}</td><td>{row['rouge1']:.2f}</td>" in pages["results.html"]
 
 

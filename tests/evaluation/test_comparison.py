@@ -40,7 +40,8 @@ def test_the_figures_are_those_of_evaluate():
     outputs = [[row["alpha"]] for row in ROWS]
     expected = score_outputs(outputs, examples, metrics=["bleu", "support"]).totals()
     totals = result.totals["alpha"]
-    assert totals == pytest.approx({name: expected.get(name, len(ROWS)) for name in totals})
+    expected |= {"rows": len(ROWS), "empty": 0}
+    assert totals == pytest.approx({name: expected[name] for name in totals})
 
 
 def test_tenths_say_where_a_summary_draws_from():
@@ -52,18 +53,15 @@ def test_tenths_say_where_a_summary_draws_from():
     assert sum(tenths["early"][5:]) == sum(tenths["late"][:5]) == 0
 
 
-def test_rows_that_cannot_be_checked_say_why_and_change_no_mean():
-    bad = [
-        ROWS[0] | {"text": ""},
-        ROWS[0] | {"alpha": "", "beta": "#N/A"},
-        ROWS[0] | {"text": FRENCH},
-    ]
-    options = {"reference_column": "reference", "metrics": ["bleu"]}
-    clean, result = compared(**options), compared([*ROWS, *bad], **options)
-    assert (result.totals, result.tenths) == (clean.totals, clean.tenths)
-    assert result.test("alpha", "beta") == clean.test("alpha", "beta")
-    causes = ["text is empty", "summary is empty", "English"]
+def test_texts_that_cannot_be_checked_say_why_and_leave_support_alone():
+    bad = [ROWS[0] | {"text": ""}, ROWS[0] | {"text": FRENCH, "beta": ""}]
+    clean, result = compared(), compared([*ROWS, *bad])
+    assert result.tenths == clean.tenths
+    assert result.totals["beta"]["support"] == clean.totals["beta"]["support"]
+    assert result.test("alpha", "beta")["support"] == clean.test("alpha", "beta")["support"]
+    causes = ["text is empty", "English"]
     assert all(x in row.problem for x, row in zip(causes, result.rows["beta"][3:], strict=True))
+    assert "left out of support: 2 of them" in result.notes[0]
 
 
 def test_a_table_that_is_not_english_still_gets_rouge():
@@ -79,8 +77,9 @@ def test_a_test_pairs_the_rows_that_both_systems_have():
     tests = result.test("beta", "alpha")
     words = tests["words"]
     assert (words["rows"], words["system"], words["baseline"], words["mean"]) == (2, 8, 7, 1)
-    assert "rouge1" not in tests  # one pair is too few
-    assert "no reference, 1 in all" in result.notes[0]
+    assert (tests["support"]["rows"], tests["rouge1"]["rows"]) == (3, 2)
+    assert "no reference" in result.notes[0]
+    assert not compared(ROWS[:1]).test("beta", "alpha")
 
 
 def test_an_owners_metric_is_reported_where_it_can_be(monkeypatch):
@@ -103,7 +102,7 @@ def test_a_reference_too_long_to_score_costs_only_its_own_rouge():
 def test_nothing_is_scored_twice(monkeypatch):
     done = {}
     first = compared(done=done)
-    monkeypatch.setattr(comparison, "check", lambda *_: pytest.fail("checked again"))
+    monkeypatch.setattr(comparison, "verdict", lambda *_: pytest.fail("checked again"))
     assert compared(systems={"ours": "beta"}, done=done).totals["ours"] == first.totals["beta"]
 
 

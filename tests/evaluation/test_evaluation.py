@@ -4,14 +4,12 @@ import re
 import subprocess
 import sys
 
-import numpy as np
 import pytest
 
 from summ_core import SummscopeError, load
 from summ_core.evaluation.corpus import example_key, score_outputs, summarize_all
 from summ_core.io.corpus import Example, find_files, read_corpus
 from summ_core.io.files import read_text
-from summ_core.metrics.bootstrap import interval, paired_difference
 from summ_core.metrics.rouge import ROUGES
 
 _PERL = """
@@ -45,29 +43,6 @@ def test_a_byte_limit_cuts_both_sides_and_reports_recall():
 def test_outputs_must_line_up_with_their_examples():
     with pytest.raises(SummscopeError, match="2 outputs for 1 examples"):
         score_outputs([["a"], ["b"]], [Example("Text.", ("a",))])
-
-
-def test_an_interval_is_seeded_and_as_wide_as_theory_says():
-    values = np.random.default_rng(1).normal(30, 10, 2500)
-    low, high = interval(values)
-    assert (low, high) == interval(values)
-    assert (high - low) / 2 == pytest.approx(1.96 * 10 / 50, rel=0.1)
-
-
-def test_a_paired_test_sees_a_small_steady_gain_and_not_noise():
-    random = np.random.default_rng(2)
-    base, noise = random.normal(30, 10, 400), random.normal(0, 1, 400)
-    noise -= noise.mean()
-    assert paired_difference(base + noise + 0.3, base).p_value < 0.002
-    assert paired_difference(base + noise + 1.96 / 20, base).p_value == pytest.approx(
-        0.05, abs=0.03
-    )
-    assert paired_difference(base, base) == (0, 0, 0, 1)
-
-
-def test_the_seeds_error_widens_an_interval_by_student_s_t():
-    found = paired_difference([3, 4], [1, 2], error=0.5, freedom=4)
-    assert (found.low, found.high) == pytest.approx((2 - 2.776 / 2, 2 + 2.776 / 2), abs=0.04)
 
 
 def test_a_text_has_one_key_in_every_form():

@@ -1,3 +1,6 @@
+import json
+import re
+import shutil
 from math import exp, log
 
 import pytest
@@ -7,6 +10,7 @@ from summ_core.engine.engine import Engine
 from summ_core.engine.word_codec import WordCodec
 from summ_core.evaluation.corpus import at_length, cut_to
 from summ_core.evaluation.likelihood import word_log_probs
+from summ_core.locations import CHECKPOINTS
 from summ_core.text.document import read_document
 from summ_core.text.reading import ReadingSettings
 from summ_core.text.vocabulary import UNKNOWN
@@ -70,3 +74,31 @@ def test_a_system_without_a_network_has_no_likelihood(summscope):
     _, printed, _ = summscope(*data, "-m", FIXTURES / "format-1/model", "--against", "lead-3")
     assert "nats a word" in printed
     assert "Against lead-3, rouge1" in printed
+
+
+def test_an_extractor_has_no_likelihood_under_any_name(summscope, tmp_path):
+    folder = shutil.copytree(CHECKPOINTS / "summarunner", tmp_path / "mine")
+    data = ("evaluate", "--data", FIXTURES / "validation.jsonl", "--likelihood", "--limit", 2)
+    assert "only picks sentences" in summscope(*data, "-m", folder)[0]
+    _, printed, _ = summscope(
+        *data, "-m", FIXTURES / "format-1/model", "--against", folder, "--json"
+    )
+    report = json.loads(printed)
+    assert "likelihood" in report
+    assert "likelihood" not in report["baseline"] | report["against"]
+
+
+@pytest.mark.slow
+def test_a_study_of_an_extractor_prints_and_stores_no_likelihood(summscope, tmp_path):
+    plan = (FIXTURES / "study.toml").read_text().partition("[[rows]]")[0]
+    plan = re.sub("(?m)^model = .*", "", plan)
+    test = 'name = "t"\ntitle = "T"\ncorpus = "c"\ndata = ["validation.jsonl"]\nlikelihood = true'
+    row = 'name = "picker"\nrecipe = { model = { architecture = "summarunner", pointer = true } }'
+    (tmp_path / "plan.toml").write_text(f"{plan}[[rows]]\n{row}\n[[tests]]\n{test}\n")
+    command = ("study", tmp_path / "plan.toml", "--data", FIXTURES, "--out", tmp_path)
+    code, _, remarks = summscope(*command)
+    assert code == 0
+    assert "picker.1 on T" in remarks
+    assert not re.search("loss|nats", remarks.replace(str(tmp_path), ""))
+    assert "likelihood" not in (tmp_path / "results/plan/runs/picker.1.json").read_text()
+    assert "picker" not in summscope(*command)[2]  # nothing is lacking

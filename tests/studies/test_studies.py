@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 from statistics import fmean
 
@@ -102,7 +103,8 @@ def test_effects_pair_the_models_that_differ_in_one_part(done):
     assert fmean(row["gain"] for row in gains) == pytest.approx(
         copying["rouge1"] - plain["rouge1"], abs=0.1
     )
-    assert sorted(row["text"] for row in gains) == sorted(example.text for example in EXAMPLES)
+    texts = [example.text for example in EXAMPLES if example.references[0].strip()]
+    assert sorted(row["text"] for row in gains) == sorted(texts)
     assert {group["length"] for group in results.by_length("beam")} == {8}
 
 
@@ -269,5 +271,81 @@ def test_an_effect_s_interval_covers_the_seeds_where_there_are_several():
         False,
     )
     spreads = [row["rouge1_seeds"][1] for row in results.rows("compression") if row["seeds"] > 1]
-    seeds_alone = 2 * 2.776 * (sum(spread**2 for spread in spreads) / 3) ** 0.5  # t, at 4 degrees
+    seeds_alone = 2 * 1.96 * (sum(spread**2 for spread in spreads) / 3) ** 0.5
     assert seeds_alone < effects["seass"]["high"] - effects["seass"]["low"] < seeds_alone + 2
+
+
+def test_a_row_s_means_are_over_all_its_seeds():
+    (results,) = summ_core.load_results(FIXTURES / "format-1")
+    files = sorted(FIXTURES.glob("format-1/results/toy/runs/C10000.*.json"))
+    stored = [json.loads(path.read_text())["scores"]["beam"]["means"] for path in files]
+    kept, mean = (table("beam")[1] for table in (results.rows, results.means))
+    assert stored[0]["rouge1"] != stored[1]["rouge1"]
+    for name in stored[0]:
+        assert (kept[name], mean[name]) == (stored[0][name], fmean(x[name] for x in stored))
+    assert mean["rouge1_interval"][0] <= mean["rouge1"] <= mean["rouge1_interval"][1]
+
+
+def test_a_stored_likelihood_of_an_extractor_is_not_given():
+    (results,) = (each for each in summ_core.load_results() if each.name == "survey-articles")
+    rows = {row["model"]: row for row in results.means("equal-length")}
+    assert not any(
+        "likelihood" in key for key in [*rows["summarunner"], *rows["summarunner"]["metrics"]]
+    )
+    assert "likelihood" in rows["rewrite"]
+    assert "--likelihood" not in results.flags("equal-length", "summarunner")
+
+
+def write_gappy_study(folder):
+    """Its texts are fictional. `lead-3` writes each whole, which is also the reference."""
+    texts = [f"The ferry carried {number} sheep." for number in range(11, 19)]
+    rows = zip(texts, ["", "#N/A", *texts[2:]], strict=True)
+    lines = (json.dumps({"text": text, "summary": summary}) for text, summary in rows)
+    (folder / "gaps.jsonl").write_text("\n".join(lines))
+    (folder / "gaps.toml").write_text("""
+        title = "Gaps"
+        others = ["lead-3"]
+        rows = [{ name = "tiny", model = "format-1/model", baseline = "lead-3" }]
+        [[tests]]
+        name = "all"
+        title = "All"
+        corpus = "gaps"
+        data = ["gaps.jsonl"]
+        likelihood = true
+    """)
+    return folder / "gaps.toml"
+
+
+def test_a_study_leaves_out_missing_references_and_format_2_opens_whole(tmp_path, monkeypatch):
+    monkeypatch.chdir(FIXTURES)
+    told = []
+    Runner(
+        read_study(write_gappy_study(tmp_path)), "gaps", tmp_path, tmp_path, None, told.append
+    ).run()
+    assert "no reference" in told[0]
+    for folder in (tmp_path, FIXTURES / "results-2"):
+        (results,) = summ_core.load_results(folder)
+        rows = {row["model"]: row for row in results.means("all")}
+        assert (rows["lead-3"]["rouge1"], rows["lead-3"]["rouge1_interval"]) == (100, (100, 100))
+        assert rows["tiny"]["likelihood"] < 0
+        assert len(results.gains("all", "tiny", "lead-3")) == 6
+        (effect,) = results.effects("all")
+        assert effect["mean"] == pytest.approx(rows["tiny"]["rouge1"] - 100, abs=0.05)
+        assert effect["p_value"] == 2 / 2**6
+
+
+@pytest.mark.slow
+def test_the_docs_give_the_stored_means_and_effects():
+    text = (CHECKPOINTS.parent / "docs/results.md").read_text("utf-8").replace("−", "-")
+    # The papers' figures and the gate's inputs are no study's.
+    text = re.sub(r"(?m)^\| (System|Held at its mean) .*\n(\|.*\n)+", "", text)
+    known = set()
+    for results, test in ((x, test) for x in summ_core.load_results() for test in x.tests):
+        rows = results.means(test)
+        known |= {"{rouge1:.2f} / {rouge2:.2f} / {rougeL:.2f}".format(**row) for row in rows}
+        for measure, form in {"rouge1": "+.2f", "rouge2": "+.2f", "likelihood": "+.3f"}.items():
+            for x in results.effects(test, measure):
+                known.add(f"{x['mean']:{form}} ({x['low']:{form}} to {x['high']:{form}})")
+    given = re.findall(r"[\d.]+ / [\d.]+ / \d+\.\d+|[+-][\d.]+ \([^)]* to [^)]*\)", text)
+    assert len(given) > 150
+    assert set(given) - known == set()
