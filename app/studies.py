@@ -27,9 +27,15 @@ class Study(NamedTuple):
     def name_in_app(self, model: str) -> str:
         return own_name(model) if self.is_own and own_name(model) in catalogue() else model
 
+    def rows(self, test: str) -> Table:
+        return _tables_of(self.key, test)[0]
+
+    def means(self, test: str) -> Table:
+        return _tables_of(self.key, test)[1]
+
     def runnable(self, test: str, models: Iterable[str]) -> list[Column]:
         """These rows as models and settings, less any whose weights are not here."""
-        rows = {row["model"]: row for row in self.results.rows(test)}
+        rows = {row["model"]: row for row in self.rows(test)}
         columns = (
             Column(self.name_in_app(rows[x]["runs_as"][0]), dict(rows[x]["search"])) for x in models
         )
@@ -44,6 +50,12 @@ def studies() -> dict[str, Study]:
     shipped = sorted(summ_core.load_results(), key=lambda each: not each.published())
     found += [Study(each.name, each.title, each, False) for each in shipped]
     return {study.key: study for study in found if study.results.tests}
+
+
+@st.cache_data(show_spinner=False, max_entries=64)
+def _tables_of(key: str, test: str) -> tuple[Table, Table]:
+    results = studies()[key].results
+    return results.rows(test), results.means(test)
 
 
 @st.cache_data(show_spinner=False, max_entries=64)
@@ -62,7 +74,7 @@ def seed_deviation(key: str, test: str, measure: str) -> tuple[float, str] | Non
     flags = own.results.flags(test)
     alike = [(x, t) for x in lenders for t in x.results.tests if x.results.flags(t) == flags]
     for study, name in [(own, test), *alike]:
-        by_seed = {row["model"]: row.get(f"{measure}_seeds") for row in study.results.rows(name)}
+        by_seed = {row["model"]: row.get(f"{measure}_seeds") for row in study.rows(name)}
         if deviations := [(seeds[1], model) for model, seeds in by_seed.items() if seeds]:
             return max(deviations)
     return None
@@ -75,7 +87,7 @@ def measured_effects() -> dict[str, Table]:
     for study in (study for study in studies().values() if not study.is_own):
         test, title = next(iter(study.results.tests.items()))
         deviation, _ = seed_deviation(study.key, test, "rouge1") or (0.0, "")
-        rows = {row["model"]: row for row in study.results.rows(test)}
+        rows = {row["model"]: row for row in study.means(test)}
         for effect in effects_of(study.key, test, "rouge1"):
             more = {
                 "study": study.key,
@@ -102,7 +114,7 @@ def weakness_of(name: str) -> str | None:
         return None
     for study in studies().values():
         test, title = next(iter(study.results.tests.items()))
-        rows = study.results.rows(test)
+        rows = study.rows(test)
         others = [row for row in rows if not row["trained_here"]]
         for row in rows if others else ():
             best = max(others, key=lambda other: other["rouge1"])

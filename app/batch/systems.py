@@ -1,34 +1,39 @@
 """Whole systems side by side: their means, their figures, and a paired test."""
 
+from math import inf, nan
+
 import pandas as pd
 import streamlit as st
 
 from app.batch.report import FINDINGS, Report, titled
-from app.batch.state import Batch, bound
+from app.batch.state import Batch
 from app.components.downloads import download_buttons
 from app.components.plots import show_figure
 from app.figures.system_charts import findings_chart, position_chart
+from app.widgets import attribute, bound
 
-_ENOUGH_ROWS = 30
 _SIGNIFICANT = 0.05
 
 
 def show_means(report: Report) -> None:
     totals = report.comparison.totals
     titles = titled({name: None for figures in totals.values() for name in figures})
+    titles = {"rows": "Rows", "empty": "Empty"} | {x: titles[x] for x in titles if x != "empty"}
     frame = _by_system(report, titles)
-    places = {"Rows": 0, "Support": 3} | {x: 1 for x in frame if x.endswith(("%", "Words"))}
+    places = {"Rows": 0, "Empty": 0, "Support": 3}
+    places |= {title: 1 for title in frame if title.endswith(("%", "Words"))}
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.subheader("Systems", anchor=False, width="content")
         st.space("stretch")
         download_buttons(frame, "systems", places)
     _show_frame(frame, places)
-    st.caption(
-        "Means. Support is from 0 to 1, and higher for a summary that its text bears out. "
-        "More novel words and pairs mean a more abstractive system."
-        + " ROUGE is F1 with stemming, and ROUGE-L is rougeLsum."
-        * ("rouge1" in titles)
+    caption = (
+        "Means. Support is from 0 to 1, and higher for a summary that its text bears out. An empty "
+        "row scores 0 and is doubtful. More novel words and pairs mean a more abstractive system."
     )
+    if "rouge1" in titles:
+        caption += " ROUGE is F1 with stemming, and ROUGE-L is rougeLsum."
+    st.caption(caption)
 
 
 def show_figures(report: Report) -> None:
@@ -41,7 +46,10 @@ def show_figures(report: Report) -> None:
         show_figure(findings_chart(comparison.totals, FINDINGS), "Findings by kind")
         titles = {name: f"{title}, %" for name, title in FINDINGS.items()}
         download_buttons(_by_system(report, titles), "findings")
-        st.caption("A summary counts once for each kind that it has, doubtful or not.")
+        st.caption(
+            "Of the summaries that were checked, so without empty rows. Each counts once for each "
+            "kind that it has, doubtful or not."
+        )
     with right:
         figure = position_chart(comparison.tenths, "Shared words, %")
         show_figure(figure, "Where each system draws from")
@@ -65,8 +73,12 @@ def show_test(batch: Batch, report: Report) -> None:
     others = [system for system in systems if system != view.tested]
     view.baseline = view.baseline if view.baseline in others else others[0]
     with st.container(horizontal=True):
-        system = st.selectbox("System", systems, width=260, **bound(view, "tested"))
-        baseline = st.selectbox("Against", others, width=260, **bound(view, "baseline"))
+        system = bound(st.selectbox, "System", systems, to=attribute(view, "tested"), width=260)
+        baseline = bound(st.selectbox, "Against", others, to=attribute(view, "baseline"), width=260)
+    show_difference(report, system, baseline)
+
+
+def show_difference(report: Report, system: str, baseline: str) -> None:
     tests = report.test(system, baseline)
     if not tests:
         st.caption("A paired test needs two rows or more that both systems have scores for.")
@@ -83,26 +95,27 @@ def show_test(batch: Batch, report: Report) -> None:
     frame = pd.DataFrame(
         {"Measure": title}
         | {column: tests[name][part] for part, column in columns.items()}
-        | {f"p < {_SIGNIFICANT}": "✓" * (tests[name]["p_value"] < _SIGNIFICANT)}
+        | {f"p ≤ {_SIGNIFICANT}": "✓" if tests[name]["p_value"] <= _SIGNIFICANT else ""}
         for name, title in titled(tests).items()
-    )
-    places = dict.fromkeys(columns.values(), 3) | {"Rows": 0}
+    ).replace([-inf, inf], nan)
+    places = dict.fromkeys(columns.values(), 3) | {"Rows": 0, "p": 4}
     _show_frame(frame, places)
-    few = min(test["rows"] for test in tests.values()) < _ENOUGH_ROWS
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.caption(
-            "A paired bootstrap test (Koehn 2004) on the rows that both systems have, two-sided "
-            "and not corrected for the number of measures."
-            + f" **Under {_ENOUGH_ROWS} rows, it makes differences look surer than they are.**"
-            * few
+    caption = (
+        "A paired permutation test on the rows that both systems have, two-sided and not corrected "
+        "for the number of measures."
+    )
+    if any(test["high"] == inf for test in tests.values()):
+        caption += (
+            " **Under six rows, no difference can be told from chance, or given an interval.**"
         )
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption(caption)
         download_buttons(frame, "paired-test", places)
 
 
 def _by_system(report: Report, titles: dict[str, str]) -> pd.DataFrame:
-    nothing = float("nan")
     return pd.DataFrame(
-        {"System": system} | {title: figures.get(name, nothing) for name, title in titles.items()}
+        {"System": system} | {title: figures.get(name, nan) for name, title in titles.items()}
         for system, figures in report.comparison.totals.items()
     )
 

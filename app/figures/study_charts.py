@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import cycle
-from math import log10
+from math import inf, log10, nan
 from typing import Any
 
 import pandas as pd
@@ -15,7 +15,7 @@ Table = Sequence[Mapping[str, Any]]
 
 def effects_chart(effects: Table, measure: str, labels: Sequence[str] = ()) -> go.Figure:
     """Our difference with its 95% interval, beside the published one."""
-    table = pd.DataFrame(effects)
+    table = pd.DataFrame(effects).replace([-inf, inf], nan)  # too few examples give no interval
     labels = labels or [plain(f"{e['part']}: {e['model']} − {e['baseline']}") for e in effects]
     errors = {"array": table["high"] - table["mean"], "arrayminus": table["mean"] - table["low"]}
     figure = go.Figure()
@@ -27,7 +27,7 @@ def effects_chart(effects: Table, measure: str, labels: Sequence[str] = ()) -> g
         mode="markers",
         name="ours, with its 95% interval",
         marker={"color": colour(BLUE), "size": 9},
-        hovertemplate="%{x:+.2f}, p = %{customdata:.3f}<extra></extra>",
+        hovertemplate="%{x:+.2f}, p = %{customdata:.4f}<extra></extra>",
     )
     if table["published"].notna().any():
         look = {"color": colour(ORANGE), "size": 10, "symbol": "diamond-open", "line_width": 2}

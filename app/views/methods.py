@@ -6,6 +6,7 @@ import streamlit as st
 
 from app import workspace
 from app.columns import Column
+from app.components.lazy_expander import lazy_expander
 from app.components.messages import literal, reporting_errors
 from app.examples import EXAMPLES
 from app.lacking_systems import LACKING
@@ -13,6 +14,7 @@ from app.models import METHODS, catalogue, get_model, sentence_case
 from app.studies import measured_effects
 from app.symbols import SYMBOLS
 from app.views import learn
+from app.widgets import Binding, bound, item
 from summ_core import MethodInfo
 
 _EFFECTS_SHOWN = 4
@@ -43,9 +45,10 @@ def show() -> None:
             workspace.go_to("learn")
         with st.popover("Symbols", icon=":material/function:"):
             st.markdown("\n".join(f"- ${name}$: {meaning}" for name, meaning in SYMBOLS.items()))
-    group = st.pills(
-        "Group", list(groups), key="group", label_visibility="collapsed", persist_state="session"
-    )
+    work = workspace.current()
+    shown = work.method_group if work.method_group in groups else None
+    chosen = Binding("group", shown, lambda name: setattr(work, "method_group", name or ""))
+    group = bound(st.pills, "Group", list(groups), to=chosen, label_visibility="collapsed")
     for name in [group] if group else groups:
         st.subheader(name, anchor=False)
         for start in range(0, len(groups[name]), 2):
@@ -74,13 +77,14 @@ def _show_method(method: MethodInfo) -> None:
     key = f"open-{method.name}"
     if missing := [name for name in (method.model, method.baseline) if name not in catalogue()]:
         if effects and st.button("Open its scores and curves", key=key):
+            workspace.current().switched_on["findings"] = False  # so that the table is in view
             workspace.open_results(effects[0]["study"])
         st.caption(f"No weights of {literal(' or '.join(missing))} are shipped.")
         return
     columns = [Column(method.baseline, {}), Column(method.model, dict(method.settings))]
     # It runs only when opened: the page would otherwise load thirty models.
-    example = st.expander("An example", key=f"example-{method.name}", on_change="rerun")
-    if example.open:
+    is_open = item(workspace.current().switched_on, f"example-{method.name}", False)
+    if example := lazy_expander("An example", is_open):
         with example, reporting_errors():
             _show_example(method, columns)
     with st.container(horizontal=True):
@@ -115,7 +119,7 @@ def _hue(effect: dict[str, Any]) -> str:
 
 def _before_and_after(method: MethodInfo, effect: dict[str, Any]) -> str:
     """Means over seeds, as the effect is."""
-    before, after = ((row["rouge1_seeds"] or [row["rouge1"]])[0] for row in effect["rows"])
+    before, after = (row["rouge1"] for row in effect["rows"])
     hue = _hue(effect)
     replaces = method.group == "Copying" and method.name != "pointer"
     without = "with the pointer-generator" if replaces else "without it"

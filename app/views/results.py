@@ -1,22 +1,27 @@
 """The Results page."""
 
+from collections.abc import Sequence
+
 import pandas as pd
 import streamlit as st
 
 from app import workspace
 from app.columns import FEWEST, MOST
 from app.components.downloads import download_buttons
+from app.components.lazy_expander import lazy_expander
 from app.components.messages import literal, show_warning
 from app.components.plots import show_figure
 from app.components.results_table import (
     DETAILS,
     MEASURES,
+    PLACES,
     results_frame,
     show_table,
 )
 from app.figures.study_charts import effects_chart, line_chart, speed_chart
 from app.findings import FINDINGS
 from app.studies import DATA_FOLDER, Study, effects_of, extremes_of, seed_deviation, studies
+from app.widgets import Binding, bound, item
 
 _LIKELIHOOD = {"likelihood": "Log-likelihood"}
 _FINDINGS_RANGE = (-6, 13)  # one scale, so that the charts compare
@@ -28,10 +33,9 @@ def show() -> None:
         st.info("There are no results here yet. `summscope study` makes them.")
         return
     work = workspace.current()
-    # A link or a button that names a study leads to its table.
-    is_open = not work.study or st.session_state.get("findings", False)
-    findings = st.expander("What we learned", is_open, key="findings", on_change="rerun")
-    if findings.open:
+    # A link that names a study leads to its table.
+    work.switched_on.setdefault("findings", not work.study)
+    if findings := lazy_expander("What we learned", item(work.switched_on, "findings", False)):
         with findings:
             _show_findings()
     if work.study and work.study not in known:
@@ -43,7 +47,7 @@ def show() -> None:
     left.selectbox(
         "Study", list(known), format_func=lambda x: known[x].title, **workspace.mirror("study")
     )
-    right.selectbox("Test", list(tests), format_func=tests.__getitem__, **workspace.mirror("test"))
+    bound(right.selectbox, "Test", list(tests), to=workspace.choice("test"), format_func=tests.get)
     st.markdown(literal(study.results.setting))
     if study.results.missing:
         st.caption(f"Not trained yet: {literal(', '.join(study.results.missing))}.")
@@ -53,6 +57,12 @@ def show() -> None:
         with st.expander("All published figures. They come from other data and far more training."):
             table = pd.DataFrame(published).replace({"test": tests})
             st.dataframe(table.rename(columns=MEASURES), hide_index=True, placeholder="")
+
+
+def _one_of(offered: Sequence[str], name: str, default: str = "") -> Binding:
+    """A choice that is not on offer here is kept, and shows again where it is."""
+    chosen = workspace.choice(name)
+    return chosen if chosen.value in offered else chosen._replace(value=default or offered[0])
 
 
 def _show_findings() -> None:
@@ -66,8 +76,10 @@ def _show_findings() -> None:
 
 
 def _show_table(study: Study, test: str) -> None:
-    details = st.pills("More columns", DETAILS, default=DETAILS[:1], selection_mode="multi")
-    table = results_frame(study.results.rows(test), details)
+    chosen = workspace.choice("results_columns")
+    chosen = chosen._replace(value=[name for name in chosen.value if name in DETAILS])
+    details = bound(st.pills, "More columns", DETAILS, to=chosen, selection_mode="multi")
+    table = results_frame(study.means(test), study.rows(test), details)
     names = show_table(table, key=f"table-{study.key}-{test}")
     picked = study.runnable(test, names)
     if len(picked) < len(names):
@@ -80,12 +92,13 @@ def _show_table(study: Study, test: str) -> None:
         if st.button("Inspect the selected", disabled=len(picked) != 1):
             workspace.open_inspect(picked[0])
         st.space("stretch")
-        download_buttons(table, f"{study.results.name}-{test}")
+        download_buttons(table, f"{study.results.name}-{test}", PLACES)
     name, row = (picked[0].model, names[0]) if len(picked) == len(names) == 1 else ("NAME", None)
     command = f"summscope evaluate --model {name} {study.results.flags(test, row)}"
     st.caption(
-        "Select one row to inspect it, or two to four to compare them. ± is half the 95% bootstrap "
-        f"interval. To repeat a row: `{command.replace('`', '')}`"
+        "Select one row to inspect it, or two to four to compare them. A row is the mean of its "
+        "seeds, and ± is half its 95% interval. The weights that open are the first seed's. To "
+        f"score them again: `{command.replace('`', '')}`"
     )
 
 
@@ -98,17 +111,24 @@ def _show_charts(study: Study, test: str) -> None:
         "Learning curves": study.results.curves(),
         "Rewards": [point for point in study.results.curves() if "reward" in point],
         "Quality and speed": True,
-        "By length": len(study.results.by_length(test)) > 2 * len(study.results.rows(test)),
+        "By length": len(study.results.by_length(test)) > 2 * len(study.rows(test)),
     }
     offered = [name for name, has_data in views.items() if has_data]
     has_likelihood = bool(effects_of(study.key, test, "likelihood"))
     with st.container(horizontal=True):
-        view = st.segmented_control("View", offered, default=offered[0], required=True)
+        view = bound(
+            st.segmented_control,
+            "View",
+            offered,
+            to=_one_of(offered, "results_view"),
+            required=True,
+        )
         measures = MEASURES | (_LIKELIHOOD if has_likelihood and view == "Effects" else {})
-        measure = st.segmented_control(
+        measure = bound(
+            st.segmented_control,
             "Measure",
             list(measures),
-            default="rouge2" if view == "By length" else "rouge1",
+            to=_one_of(list(measures), "results_measure", "rouge2" if view == "By length" else ""),
             required=True,
             format_func=measures.__getitem__,
             disabled=view == "Rewards",
@@ -118,9 +138,8 @@ def _show_charts(study: Study, test: str) -> None:
         return _show_extremes(study, test, measure)
     if view == "Effects":
         st.caption(
-            "Each line is two models that differ in one part. An effect is a mean over all seeds, "
-            "while the table shows the one seed whose weights were kept, so the two can differ, "
-            f"even in sign. {_seed_noise(study, test, measure)}"
+            "Each line is two models that differ in one part. Its effect is the difference of "
+            f"their means. {_seed_noise(study, test, measure)}"
         )
         figure = effects_chart(effects_of(study.key, test, measure), title)
     elif view == "By length":
@@ -144,7 +163,7 @@ def _show_charts(study: Study, test: str) -> None:
             "With 95% intervals. Our models decode in batches, pretrained ones a text at a time. "
             "Rows of a long study were timed on different CPUs, so read small gaps as noise."
         )
-        figure = speed_chart(study.results.rows(test), measure, title)
+        figure = speed_chart(study.means(test), measure, title)
     return show_figure(figure, f"{view}: {study.title}, {study.results.tests[test]}")
 
 
@@ -161,13 +180,14 @@ def _seed_noise(study: Study, test: str, measure: str) -> str:
 
 
 def _show_extremes(study: Study, test: str, measure: str) -> None:
-    effect = st.selectbox(
-        "Mechanism",
-        effects_of(study.key, test, measure),
-        format_func=lambda each: "{part}: {model} against {baseline}".format(**each),
-    )
+    effects = effects_of(study.key, test, measure)
+    named = {"{part}: {model} against {baseline}".format(**each): each for each in effects}
+    effect = named[
+        bound(st.selectbox, "Mechanism", list(named), to=_one_of(list(named), "results_pair"))
+    ]
     pair = effect["model"], effect["baseline"]
     columns = study.runnable(test, pair)
+    st.caption("The texts on which the two models' first seeds differ most.")
     if not DATA_FOLDER:
         st.caption("To open these texts, get the corpus and start `summscope app --data DATA`.")
     halves = extremes_of(study.key, test, *pair, measure)
@@ -179,5 +199,5 @@ def _show_extremes(study: Study, test: str, measure: str) -> None:
             if place.button(
                 label, key=f"{title}-{number}", disabled=not (DATA_FOLDER and columns[1:])
             ):
-                workspace.use_text(example["text"], example["references"][0])
+                workspace.open_text(example["text"], example["references"][0])
                 workspace.open_compare(columns)

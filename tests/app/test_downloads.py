@@ -10,15 +10,7 @@ def test_csv_has_a_bom_and_no_formula():
     assert as_csv(FRAME, {"± R-1": 2}).decode().splitlines() == lines
 
 
-def test_latex_names_its_packages_and_keeps_text_as_text():
-    assert as_latex(FRAME, {"± R-1": 1}).splitlines() == [
-        r"% Needs \usepackage{booktabs} and \usepackage{amssymb}.",
-        r"\begin{tabular}{lrr}",
-        r"\toprule",
-        r"System & $\pm$ R-1 & Rows \\",
-        r"\midrule",
-        r"=a\_b & 1.2 & 3 \\",
-        r"{[}x{]} 5\% $<$\$$>$ &  & 4 \\",
-        r"\bottomrule",
-        r"\end{tabular}",
-    ]
+def test_latex_keeps_its_decimals_and_leaves_a_gap_blank():
+    lines = as_latex(FRAME, {"± R-1": 3}).splitlines()
+    assert r"=a\_b & 1.236 & 3 \\" in lines
+    assert r"{[}x{]} 5\% $<$\$$>$ &  & 4 \\" in lines

@@ -11,7 +11,7 @@ import pytest
 from playwright.sync_api import expect
 
 import summ_core
-from tests.browser.actions import download, settle
+from tests.browser.actions import choose, download, settle
 from tests.browser.serving import serving
 from tests.tiny import FIXTURES
 
@@ -79,3 +79,43 @@ def test_each_chart_draws_and_a_win_opens_its_text(page, own_app, study):
         summ_core.load(study / x).summarize(best["text"]).text for x in ("covered", "C10000")
     ]
     expect(page.locator(".summary")).to_have_text(expected)
+
+
+def test_choices_outlive_other_clicks_another_page_and_a_reload(page, own_app):
+    def click(role, name):
+        page.get_by_role(role, name=name, exact=True).first.click()
+        settle(page)
+
+    def expect_all_kept():
+        settle(page)
+        for name in ("Wins and losses", "ROUGE-L"):
+            expect(page.get_by_role("radio", name=name)).to_be_checked()
+        expect(page.get_by_role("button", name="Summaries")).to_have_attribute(
+            "aria-pressed", "true"
+        )
+        expect(page.get_by_role("combobox", name="Mechanism")).to_have_value(re.compile("pointer"))
+        expect(page.get_by_role("button", name="Compare the selected")).to_be_enabled()
+        expect(page.get_by_text("Attention and copying do most")).to_be_visible()
+
+    page.goto(f"{own_app}/results")
+    expect(page.get_by_role("radio", name="Effects")).to_be_checked()
+    select_row(page, 0)
+    select_row(page, 2)
+    click("button", "Summaries")
+    click("radio", "Wins and losses")
+    choose(page, "Mechanism", re.compile("pointer"))
+    for name in ("ROUGE-L", "Learning curves", "Wins and losses"):
+        click("radio", name)
+    expect_all_kept()
+
+    page.goto(f"{own_app}/methods")
+    click("radio", "Copying")
+    page.get_by_text("An example").first.click()
+    expect(page.get_by_text("Before:")).to_have_count(1)
+    page.reload()
+    expect(page.get_by_text("Before:")).to_have_count(1)
+    expect(page.get_by_role("radio", name="Copying")).to_be_checked()
+    page.get_by_role("link", name="Results").first.click()
+    expect_all_kept()
+    page.reload()
+    expect_all_kept()
