@@ -151,10 +151,11 @@ def text_stream(data: bytes, name: str) -> tuple[TextIO, tuple[str, ...]]:
 
     names = _ENCODINGS | _WITHOUT_BOM if b"\0" in data else _ENCODINGS
     # A table or a coloured log looks like noise at the usual threshold.
-    best = from_bytes(data, threshold=1, cp_isolation=[*names], preemptive_behaviour=False).best()
-    if best is None:
-        raise SummscopeError(f"Cannot read {name}: it is not plain text; save it as UTF-8.")
-    if best.encoding == "utf_8":
+    found = from_bytes(data, threshold=1, cp_isolation=[*names], preemptive_behaviour=False)
+    # The library may rank Windows-1252 above sound UTF-8, which no file is by chance.
+    if any(match.encoding == "utf_8" for match in found):
         return io.TextIOWrapper(io.BytesIO(data), "utf_8_sig", newline=""), ()
+    if (best := found.best()) is None:
+        raise SummscopeError(f"Cannot read {name}: it is not plain text; save it as UTF-8.")
     note = f"{name} is not UTF-8, and was read as {names[best.encoding]}."
     return io.TextIOWrapper(io.BytesIO(data), best.encoding, newline=""), (note,)

@@ -35,7 +35,9 @@ LEFT_OUT_NOTES: dict[Role, str] = {
     "sound": "Descriptions of sounds were left out.",
 }
 
-_ADDRESSES = re.compile(r"(?:[\s\ufeff]*+<?(?:(?:https?|file)://|www\.)\S++)++\s*", re.IGNORECASE)
+_ADDRESSES = re.compile(
+    r"(?:[\s\ufeff]*+<?(?:https?://|www\.|[\w.-]+\.[a-z]{2,}/)\S++)++\s*", re.IGNORECASE
+)
 _TOO_LONG_A_WORD = re.compile(rf"(?<!\S)\S{{{limits.WORD_CHARACTERS + 1}}}")
 
 

@@ -21,10 +21,11 @@ _WROTE = re.compile(r"\b(?:wrote|writes):\Z")
 _RULE = re.compile(r"[-_>\s]*(?:Original Message[-\s]*)?", re.IGNORECASE)
 _FORWARDED = re.compile(r"[->\s]*(?:Begin )?forwarded message[-:\s]*", re.IGNORECASE)
 _FORWARD_SUBJECT = re.compile(r"\s*fwd?:", re.IGNORECASE)
-_SENTENCE = re.compile(r"\w\W+\w+\W+\w*[a-z\d][.!?](?:\s|\Z)")
+_PASSES_ON = re.compile(r"\b(?:FYI|see below|forwarding)\b", re.IGNORECASE)
 _SENTENCE_START = re.compile(r"[a-z]{5}[.!?] [A-Z]")
 _SIGN_OF_MAIL = re.compile(r"(?:wrote|writes):|(?i:from):|:\s*>")
 _LONGEST_ATTRIBUTION = 250  # characters
+_FEWEST_WORDS = 2  # of a reply, in lower case, as a letterhead's are not
 _MOST_SIGNATURE_LINES = 8
 
 _Roles = list[Role | None]  # for each line; None for one that stays
@@ -51,31 +52,34 @@ def mail_edits(text: str, subject: str | None = None) -> Iterator[Edit]:
 
 def _roles(lines: list[str], subject: str) -> _Roles:
     roles: _Roles = [None] * len(lines)
-    is_forward, has_sentence, index = bool(_FORWARD_SUBJECT.match(subject)), False, 0
+    is_forward, own_words, index = bool(_FORWARD_SUBJECT.match(subject)), 0, 0
+    passes_on = False
     while index < len(lines):
+        is_reply = own_words >= _FEWEST_WORDS and not (is_forward or passes_on)
         end, fields = _header(lines, index)
         if _FORWARDED.fullmatch(lines[index]):
             roles[index], is_forward, end = "mail header", True, index + 1
         elif fields:
             while index and not roles[index - 1] and _RULE.fullmatch(lines[index - 1]):
                 index -= 1
-            is_mailed = "sent" in fields or _ADDRESS.search(fields["from"])  # unlike a memo
-            if has_sentence and is_mailed and not is_forward:
+            is_named = "original message" in "".join(lines[index:end]).lower()
+            is_mailed = is_named or "sent" in fields or _ADDRESS.search(fields["from"])  # no memo
+            if is_reply and is_mailed:
                 return _quoted_from(index, roles)
-            if not has_sentence or is_mailed:
+            if is_mailed or ("subject" in fields and not own_words):
                 roles[index:end] = ["mail header"] * (end - index)
-            is_forward = is_forward or bool(_FORWARD_SUBJECT.match(fields["subject"]))
+            is_forward = is_forward or bool(_FORWARD_SUBJECT.match(fields.get("subject", "")))
         elif not is_forward and (end := _attribution_end(lines, index)):
-            if not _is_quoted(lines, end):  # copied from a screen, which shows no marks
-                if has_sentence:
-                    return _quoted_from(index, roles)
+            if _is_quoted(lines, end):
+                roles[index:end] = ["quoted mail"] * (end - index)
+            elif is_reply:  # it was copied from a screen, which shows no marks
+                return _quoted_from(index, roles)
+            else:
                 roles[index:end] = ["mail header"] * (end - index)
-                index = end
-                continue
-            roles[index:end] = ["quoted mail"] * (end - index)
         else:
             end = index + 1
-            has_sentence = has_sentence or bool(_SENTENCE.search(lines[index]))
+            own_words += sum(word[0].islower() for word in lines[index].split())
+            passes_on = passes_on or bool(_PASSES_ON.search(lines[index]))
         index = end
     if "quoted mail" in roles:  # the sender may answer between the quoted lines
         first = roles.index("quoted mail")
@@ -99,7 +103,7 @@ def _header(lines: list[str], first: int) -> tuple[int, dict[str, str]]:
             fields[name] = field[2]
         elif not fields or "subject" in fields or (line and name not in ("to", "cc")):
             break  # only a list of addresses wraps
-    return end, fields if {"from", "subject"} < fields.keys() else {}
+    return end, fields if "from" in fields and len(fields) > 2 else {}
 
 
 def _attribution_end(lines: list[str], first: int) -> int:
@@ -118,8 +122,8 @@ def _attribution_end(lines: list[str], first: int) -> int:
         return end
     # A story may say as much of a post that it quotes, but seldom at its very start or end.
     is_outermost = not any(lines[:first]) or all(x[:1] in ">" for x in lines[end : end + 1000])
-    is_timed = line.startswith("On ") and _WROTE.search(line) and has_time
-    return end if (is_dated and has_time) or (is_outermost and (is_dated or is_timed)) else 0
+    is_glued = _WROTE.search(line) and lines[end]  # Markdown would leave a blank line
+    return end if (is_dated and has_time) or (is_outermost and (is_dated or is_glued)) else 0
 
 
 def _is_quoted(lines: list[str], first: int) -> bool:

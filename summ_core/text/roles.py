@@ -91,7 +91,9 @@ def _front_length(text: str, blocks: list[Block], roles: list[Role]) -> int:
         is_listed = _is_listed(blocks, index) and not _is_styled(block)
         if roles[index] not in STORY_ROLES or (block.start < start and not is_listed):
             length += length == index
-        elif is_story(block.text[:_LONGEST_JUDGED]) and not _is_styled(block):
+        elif is_story(block.text[:_LONGEST_JUDGED]) and not (
+            is_address(block.text) and _is_styled(block)
+        ):
             break
         elif is_address(block.text) or (_is_styled(block) and not ends_sentence(block.text)):
             if is_listed or block.text.endswith(":"):

@@ -55,12 +55,21 @@ def subtitle_edits(text: str) -> Iterator[Edit]:
             is_new = turn or (named and named[1] != voice)
             is_apart = is_new or (is_paused and (ends_sentence(last) or not has_stops))
             start = place - len(line) + (turn.end() if turn else 0)
-            yield Edit(done, start, "" if not last else "\n\n" if is_apart else " ")
+            yield Edit(done, start, _joint(last, bool(is_apart)))
             for mark in _MARKUP.finditer(text, start, place):
                 yield Edit(*mark.span(), html.unescape(mark[0]) if mark["entity"] else "")
             done, last, voice, is_paused = place, spoken, named[1] if named else voice, False
         before = cue
     yield Edit(done, len(text))
+
+
+def _joint(last: str, is_apart: bool) -> str:
+    """A paragraph gets the stop that it lacks, or it would pass for a heading."""
+    if not last:
+        return ""
+    if not is_apart:
+        return " "
+    return ".\n\n" if last[-1].isalnum() else "\n\n"
 
 
 def _cues(text: str) -> Iterator[_Cue]:

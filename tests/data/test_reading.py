@@ -1,6 +1,7 @@
 import gzip
 import json
 import lzma
+import random
 
 import pytest
 
@@ -24,6 +25,14 @@ def test_text_is_read_in_the_usual_encodings(text, encoding, tmp_path):
 def test_a_late_accent_decides_the_encoding(encoding):
     text = "The ferry sank on Monday.\n" * 200 + "Zoë said: “It’s gone.”\n" * 200
     assert decode(text.encode(encoding), "a.txt") == text
+
+
+def test_sound_utf8_is_never_read_as_windows_1252():
+    words = "The ferry sank on Monday , and the crew of five swam to the pier .".split()
+    chance, odd = random.Random(0), ["Zoë", "£5", "°C", "级丛蛤罢", "🎉", "Łódź", "→", "½", "é"]
+    for _ in range(60):
+        text = " ".join(chance.sample(words, 8) + chance.sample(odd, 2))
+        assert decode(text.encode(), "a.txt") == text
 
 
 @pytest.mark.parametrize(

@@ -111,6 +111,8 @@ def test_front_matter_is_left_out_with_a_note(opening):
         "Mend the pier\n\nRaise the wall\n\nDredge the river\n\nPay the crew\n\n",
         "March 4, 2031 was a wet day.\n\n",
         "The pier opened on Friday. It cost $2 million. (AP)\n\n",
+        "Mayor Ann Lee opened Tarn Pier on Friday. (AP)\n\n",
+        "Police held two men, says Dr. Lee of Tarn University (AP)\n\n",
         "Crews reopened the pier on Friday (Reuters)\n\n",
         "Our pier is open again! https://a.invalid/pier\n\n",
         "Our pier is open again 🎉\n\n",

@@ -76,6 +76,8 @@ HEADER = "From: Ann Lee\nSent: Tuesday, May 4, 2031 9:12 AM\nTo: Bo Kim\nSubject
         f"{OWN}\n\nOn 4 May 2031, Ann Lee wrote:\n> {OLD}",
         f"{OWN}\n\nAm 04.05.31 um 09:12 schrieb Ann Lee <ann@example.org>:\n> {OLD}",
         f"{OWN}\n\n{WROTE}\n{OLD}",
+        f"Ann Lee wrote:\n> {OLD}\n\n{OWN}",
+        f"{OWN}\n\n-----Original Message-----\nFrom: Ann\nDate: 4 May\nTo: Bo\n\n{OLD}",
         f"{WROTE}\n> The barn?\n\n{OWN[:28]}\n\n> Where, then?\n\n{OWN[29:]}",
         f"{OWN}\n\n-----Original Message-----\n{HEADER}\n\n{OLD}",
         f"{OWN}\n\n{'_' * 32}\n{HEADER}\n\n{OLD}",
@@ -94,6 +96,7 @@ def test_a_reply_reads_as_its_sender_s_own_words(text):
         f"{OWN}\n\nOn her blog, Ann Lee wrote:\n\n> {OLD}",
         f"{OWN}\n\nOn 4 May 2031, Ann Lee wrote:\n\n> {OLD}\n\nNobody agreed.",
         f"{WROTE}\n> {OLD}",
+        f"Please see below for the plan.\n\n{HEADER}\n\n{OLD}",
         f"FYI\n\n{HEADER}\n\n{OLD}",
         f"{OWN}\n\nBegin forwarded message:\n\n{HEADER}\n\n{OLD}",
         f"The Garden Club's Memorandum\n\nTo: All\nFrom: Ann\nDate: 4 May\nSubject: Fair\n\n{OLD}",
@@ -102,6 +105,10 @@ def test_a_reply_reads_as_its_sender_s_own_words(text):
 )
 def test_in_doubt_a_quotation_stays(text):
     assert OLD in shown(text)
+
+
+def test_a_reply_needs_no_full_stop():
+    assert shown(f"Good, see you there\n\n{HEADER}\n\n{OLD}") == "Good, see you there"
 
 
 def mail(plain=None, html=None, subject="Re: The fair", **encoding):
@@ -208,6 +215,11 @@ ROLLING = rolling(["The board voted", "to dredge the bay in", "2031", SPOKEN[42:
 def test_subtitles(text, suffix):
     assert_reads_as(text, SPOKEN, suffix)
     assert len(LEAD.summarize(text).sentences) == 2
+
+
+def test_a_short_turn_is_no_title():
+    cues = f"00:01.000 --> 00:02.000\n<v Ann>Hello all\n\n00:02.000 --> 00:04.000\n<v Bo>{OWN}"
+    assert_reads_as(f"WEBVTT\n\n{cues}", f"Hello all. {OWN}", ".vtt")
 
 
 def test_a_line_that_is_said_again_later_stays():
