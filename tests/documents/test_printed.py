@@ -60,12 +60,13 @@ def test_printed_by_chromium(style, tmp_path):
     page = tmp_path / "report.html"
     head = f"<!doctype html><meta charset=utf-8><title>Harbour board</title><style>{style}</style>"
     page.write_text(head + body, encoding="utf-8")
+    browser = shutil.which("chromium-headless-shell") or "chromium"
     options = [
         "--no-sandbox",
         f"--user-data-dir={tmp_path / 'profile'}",
         "--print-to-pdf=report.pdf",
     ]
-    assert_reads_as_the_text(printed(tmp_path, "chromium", *options, page.as_uri()))
+    assert_reads_as_the_text(printed(tmp_path, browser, *options, page.as_uri()))
 
 
 def test_printed_by_libreoffice(tmp_path):
