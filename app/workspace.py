@@ -148,12 +148,6 @@ def text_box(box: str, text: str | None = None) -> Binding:
     return Binding(name, shown, lambda new: visit().take(box, Typed(key=key_of(name), text=new)))
 
 
-def mirror(name: str) -> dict[str, Any]:
-    """Arguments that make a widget show a field of the work, and change it."""
-    st.session_state[name] = getattr(current(), name)
-    return {"key": name, "on_change": lambda: setattr(current(), name, st.session_state[name])}
-
-
 def done(job: Job[_Result], label: str) -> _Result:
     """`label` is what the visitor reads meanwhile."""
 
@@ -191,10 +185,7 @@ def open_text(article: str, reference: str) -> None:
     current().texts.open(article, reference)
 
 
-use_text = open_text
-
-
-def choose_example(name: str) -> None:
+def show_text(name: str) -> None:
     """The same click may bring an edit of the text in view, so the change waits for that."""
     visit().text_to_show = name
 

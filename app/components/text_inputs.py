@@ -28,7 +28,7 @@ def article_input(height: int) -> None:
                 key=f"show-{name}",
                 type="primary" if name == texts.in_view else "secondary",
                 size="medium",
-                on_click=workspace.choose_example,
+                on_click=workspace.show_text,
                 args=[name],
             )
     bound(
@@ -119,6 +119,6 @@ def article_popover(with_reference: bool = False) -> None:
             st.button(
                 "Back to your text",
                 icon=":material/undo:",
-                on_click=workspace.choose_example,
+                on_click=workspace.show_text,
                 args=[texts.last_own],
             )

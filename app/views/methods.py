@@ -90,7 +90,7 @@ def _show_method(method: MethodInfo) -> None:
     with st.container(horizontal=True):
         if st.button("Open beside its baseline", key=key):
             if workspace.current().example and method.name in _BEST_EXAMPLES:
-                workspace.choose_example(_BEST_EXAMPLES[method.name])
+                workspace.show_text(_BEST_EXAMPLES[method.name])
             workspace.open_compare(columns)
         if method.name in learn.LESSONS and st.button("Its lesson", key=f"lesson-of-{method.name}"):
             learn.open_step(method.name)

@@ -44,9 +44,8 @@ def show() -> None:
     study, (left, right) = known[work.study], st.columns([3, 2], gap="medium")
     tests = study.results.tests
     test = work.test = work.test if work.test in tests else next(iter(tests))
-    left.selectbox(
-        "Study", list(known), format_func=lambda x: known[x].title, **workspace.mirror("study")
-    )
+    chosen = workspace.choice("study")
+    bound(left.selectbox, "Study", list(known), to=chosen, format_func=lambda x: known[x].title)
     bound(right.selectbox, "Test", list(tests), to=workspace.choice("test"), format_func=tests.get)
     st.markdown(literal(study.results.setting))
     if study.results.missing:

@@ -14,7 +14,7 @@ from app.components.lacking import is_ready, show_lack
 from app.components.messages import literal, show_notes
 from app.components.sections import choose_section
 from app.components.trace_view import trace_view, view_of, word_picker
-from app.models import catalogue
+from app.models import METHODS, catalogue
 from app.traces import Traced
 from app.widgets import bound
 from summ_core import Trace
@@ -23,6 +23,7 @@ Change = dict[str, Any]  # arguments for explain; empty until the visitor has ch
 
 _UNITS = ["sentences", "words"]
 _HEADS_OFF = "Switch heads off"
+_GIVING_WORDS = ("Pick another word", "Type a prefix", "Write the summary")
 _IMPOSSIBLE = -100  # the log-probability that a trace gives a word which the model rules out
 
 
@@ -37,6 +38,11 @@ def show() -> None:
         show_lack("attention")
         return
     offered = [name for name in _EXPERIMENTS if before.trace.heads or name != _HEADS_OFF]
+    if _only_extracts(work.model):
+        offered = [name for name in offered if name not in _GIVING_WORDS]
+        st.caption(
+            "This model only picks sentences, so it cannot go on from your words or rate them."
+        )
     if work.experiment not in offered:
         work.experiment = "Close the gate" if before.trace.gate_openness else "Hide words"
     name = work.experiment
@@ -47,6 +53,10 @@ def show() -> None:
         change = _EXPERIMENTS[name](before)
     with results:
         _before_and_after(before, _traced(**change) if change else None)
+
+
+def _only_extracts(model: str) -> bool:
+    return any(METHODS[x].only_extracts for x in catalogue()[model].mechanisms if x in METHODS)
 
 
 def _close_gate(before: Traced) -> Change:
@@ -198,6 +208,9 @@ def _ruled_out(trace: Trace) -> str:
 def _verdict(before: Traced, after: Traced) -> str:
     """For a change to the article: how the model now rates the summary that it first wrote."""
     what_if, first = after.trace.what_if, before.trace.candidates[0]
+    same = "The summary is the same. " if after.trace.summary == before.trace.summary else ""
+    if _only_extracts(before.name):
+        return same or "The summary has changed."
     if words := _ruled_out(after.trace):
         return f"The new summary is **impossible** for the model: it cannot write {words} there."
     if what_if.prefix or what_if.summary is not None:
@@ -209,7 +222,6 @@ def _verdict(before: Traced, after: Traced) -> str:
     else:  # a copy is named by its place in the text, so the summary goes by its words
         first = _traced(summary=first.summary).trace.candidates[0]
         again = _traced(text=after.trace.text, summary=first.summary)
-    same = "The summary is the same. " if after.trace.summary == before.trace.summary else ""
     if words := _ruled_out(again.trace):
         return (
             f"The first summary has become **impossible**: the model can no longer write {words}."

@@ -19,6 +19,7 @@ class MethodInfo:
     model: str  # a model that shows it, which may not be shipped
     baseline: str  # the same without it
     settings: dict[str, Any] = field(default_factory=dict)  # a decoder's, for `summarize`
+    only_extracts: bool = False  # a model with it picks sentences, and rates no other words
 
 
 def list_methods() -> list[MethodInfo]:
@@ -26,7 +27,7 @@ def list_methods() -> list[MethodInfo]:
     names = [x.name for x in fields(MethodInfo) if x.name != "settings"]
     ours, added = (
         [
-            MethodInfo(*(getattr(mechanism, name) for name in names))
+            MethodInfo(**{name: getattr(mechanism, name) for name in names})
             for mechanism in mechanisms().values()
             if mechanism.listed and bool(mechanism.plugin) == is_plugin
         ]

@@ -268,7 +268,7 @@ def test_the_first_screen_offers_few_models_and_says_when_they_are_out_of_their_
 
 
 def test_results_open_on_the_survey_s_table():
-    assert open_page("results").selectbox(key="study").value == "nats"
+    assert widget(open_page("results").selectbox, "study").value == "nats"
 
 
 def test_a_private_app_takes_any_model_and_its_prompt(monkeypatch):
@@ -302,6 +302,14 @@ def test_an_edit_of_the_article_is_summarized_beside_the_original():
     ]
     assert any("317" in trace.summary for trace in traces)
     assert any("The first summary" in text.value for text in page.markdown)
+
+
+def test_a_model_that_only_extracts_is_not_asked_to_rate_other_words():
+    page = open_page("what_if", model="summarunner", experiment="Edit the article")
+    assert "Write the summary" not in widget(page.segmented_control, "experiment").options
+    box = widget(page.text_area, "text-edited")
+    box.set_value(box.value.replace("214", "317")).run()
+    assert "The summary has changed." in [text.value for text in page.markdown]
 
 
 def test_an_example_s_results_are_shared_and_a_visitor_s_own_are_not(monkeypatch):
