@@ -4,6 +4,7 @@ import json
 import re
 from difflib import SequenceMatcher
 from itertools import permutations
+from pathlib import Path
 
 import pytest
 
@@ -78,6 +79,28 @@ def test_article_opens_on_the_main_event_and_writes_only_the_text_s_sentences():
         assert all(text[slice(*word.span)].lower() == word.text.lower() for word in summary.words)
 
 
+@pytest.mark.parametrize("name", ["article", "headline"])
+def test_a_claim_keeps_what_limits_or_denies_it(name):
+    lines = read_text(Path(__file__).parent / "fixtures" / "qualified.txt").splitlines()[1:]
+    claims, qualifiers, stories = zip(*(line.split("|") for line in lines), strict=True)
+    summaries = [x.text for x in summ_core.load(name).summarize_many(stories)]
+    rows = [row for row in zip(claims, qualifiers, summaries, strict=True) if row[0] in row[2]]
+    assert [text for _, qualifier, text in rows if not re.search(qualifier, text)] == []
+    assert len(rows) > 0.9 * len(stories)  # to miss the claim is no way to pass
+
+
+@pytest.mark.parametrize("prefix", ["The", "A", "Engineers", "Buses will", "Nobody"])
+def test_article_goes_on_from_any_first_words(prefix):
+    text = (
+        "A fire closed the bridge at Norhaven for six weeks, and it reopened on Monday. "
+        "The bridge at Norhaven carries 9,000 cars a day. Engineers replaced two steel girders. "
+        "Buses will cross again from Friday."
+    )
+    trace = summ_core.load("article").explain(text, prefix=prefix)
+    assert trace.summary.startswith(prefix)
+    assert len(trace.summary.split()) >= 5
+
+
 def test_article_says_a_repeated_sentence_once():
     lead = "The bridge at Norhaven reopened on Monday after a fire closed it for six weeks."
     rest = ["Engineers replaced two steel girders.", "Buses will cross again from Friday."]
@@ -106,6 +129,11 @@ def test_a_what_if_keeps_typed_capitals_and_offers_only_what_can_be_written():
     offered = {each.word for row in model.explain(text).alternatives for each in row}
     assert "<unk>" not in offered
     assert set(filter(is_shape, offered)) <= set(map(fold, read_document(text).words))
+
+
+def test_a_stop_inside_a_sentence_gives_the_next_word_no_capital():
+    text = "Holt et al. have proposed a copying network for news. It works well on chat logs."
+    assert summ_core.load("headline").summarize(text).text.startswith("Holt et al. proposed")
 
 
 def test_a_headline_s_verbs_are_not_taken_for_names():
@@ -171,6 +199,15 @@ def test_a_model_without_a_pointer_writes_about_its_own_article(name, corpora):
     )
     print(f"{name}: ROUGE-2 {own:.2f} against its own references, {shuffled:.2f} against others")
     assert own >= 2 * shuffled
+
+
+@pytest.mark.slow
+def test_ordinary_stories_get_headlines_of_18_words_at_most_on_average(corpora):
+    examples = read_corpus(*find_files(corpora, ["cnn_cased/validation.jsonl*"]))
+    found = summ_core.load("headline").summarize_many([x.text for x in examples])
+    mean = sum(len(summary.text.split()) for summary in found) / len(found)
+    print(f"{mean:.1f} words")
+    assert mean <= 18
 
 
 @pytest.mark.slow

@@ -14,10 +14,14 @@ LEFT_THE_TEXT = (
 )
 
 
-def keeps_to_text(engine: Engine, encoded: Encoded, actions: Sequence[int]) -> bool:
+def keeps_to_text(
+    engine: Engine, encoded: Encoded, actions: Sequence[int], search: SearchSettings
+) -> bool:
     """Whether a search under the copy constraint can go on from `actions`."""
-    passages = engine.codec.passages(encoded.parts[0])
-    return passages.locate(actions, encoded.source.copy_ids[0].tolist()) is not None
+    (part,), source, _ = encoded
+    visible = source.visible[0].cpu().numpy()
+    passages = engine.codec.passages(part).narrowed(visible, search.max_length)
+    return passages.locate(actions, source.copy_ids[0].tolist()) is not None
 
 
 def overruled(
@@ -27,21 +31,24 @@ def overruled(
     alternatives: Sequence[Sequence[Alternative]],
     search: SearchSettings,
     given: int,
-) -> list[Alternative | None]:
+) -> list[Alternative | None] | None:
     """For each word, the model's likeliest action if the constraint banned it, or else None.
 
-    The user chose the first `given` words, so nothing overruled those.
+    The user chose the first `given` words, so nothing overruled those. A stored trace's summary
+    may be one that today's rules do not allow, and then what overruled it is unknown.
     """
     constraints = engine.constraints(encoded, search)
     history = torch.tensor([[actions]], device=engine.device)
     size = engine.codec.action_count(encoded.parts[0], can_copy=True)
     found: list[Alternative | None] = [None] * len(alternatives)
     for step, options in enumerate(alternatives):
-        if step < given or not options or options[0].action == actions[step]:
+        if step < given:
             continue
         bans = torch.zeros(1, 1, size, device=engine.device)
         for constrain in constraints:
             constrain(bans, history[..., :step], history.new_zeros(1))
-        if bans[0, 0, options[0].action] < 0:
+        if bans[0, 0, actions[step]] < 0:
+            return None
+        if options and bans[0, 0, options[0].action] < 0:
             found[step] = options[0]
     return found

@@ -17,6 +17,7 @@ from summ_core.explain.given import likeliest_actions, spelling_costs
 from summ_core.explain.interventions import altered_source, given_actions, head_counts
 from summ_core.explain.modes import explaining
 from summ_core.explain.overruling import LEFT_THE_TEXT, keeps_to_text, overruled
+from summ_core.explain.recorded import recorded_part
 from summ_core.explain.signals import draft_fields, signal_fields
 from summ_core.explain.trace import Alternative, AlwaysPresent, Progress, Trace, WhatIf
 from summ_core.explain.tree import search_tree
@@ -55,7 +56,7 @@ def explain(
         if what_if.prefix and len(given) + _ROOM_AFTER_PREFIX > search.max_length:
             longest = min(len(given) + _ROOM_AFTER_PREFIX, engine.codec.longest)
             search = search.changed(max_length=longest)
-        leaves_text = search.copy_constraint and not keeps_to_text(engine, encoded, given)
+        leaves_text = search.copy_constraint and not keeps_to_text(engine, encoded, given, search)
         search = search.changed(copy_constraint=search.copy_constraint and not leaves_text)
         with torch.inference_mode():
             (found,) = engine.search(encoded, search, given, watch)
@@ -94,7 +95,7 @@ def explain(
 
 @explaining()
 def replay(engine: Engine, whole: Document, trace: Trace, candidate: int) -> Trace:
-    part = engine.codec.part_of(whole)
+    part = recorded_part(whole, trace)
     encoded = engine.encode([part], altered_source(engine, part, trace.what_if, trace.search))
     actions = given_actions(engine, part, trace.candidates[candidate].actions)
     fields = _replayed(engine, encoded, whole, actions, trace.search, trace.what_if)

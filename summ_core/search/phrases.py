@@ -1,4 +1,4 @@
-"""The `whole_phrases` constraint: a story's headline is its sentence, less some whole phrases.
+"""The `whole_phrases` constraint: a story's headline is its sentence, less some harmless phrases.
 
 Left free, a small model starts, skips and stops inside a phrase, or joins two of them.
 """
@@ -11,11 +11,11 @@ import torch
 from torch import Tensor
 
 from summ_core.models.source import Source, Tokenized
-from summ_core.search.constraints import Constraint
-from summ_core.text.phrases import moves
+from summ_core.search.constraints import LOWEST_LOG_PROB, Constraint
+from summ_core.text.document import Document
+from summ_core.text.headline import START, capitals_of, headlines_of, sentences_of
 
-_LONG = 11  # actions, after which a headline ends as soon as it may
-_REMEMBERED = 4  # actions, which are enough to tell a place in a sentence
+_ROOM = 11  # tokens, within which the model chooses what to keep
 
 
 @dataclass(frozen=True)
@@ -24,25 +24,27 @@ class WholePhrases:
 
     steps: Tensor  # [B, S + 1, S + 1] from each position or the start, to each or the end
     actions: Tensor  # [B, S + 1] the action that writes each position, and then the end
+    fewest: Tensor  # [B, S + 1] the tokens that must be written from each position on
     min_lengths: Tensor  # [B] which give way where the sentence runs out
     others: Sequence[Constraint]  # for the free ones alone: a sentence may well repeat itself
 
     def __call__(self, log_probs: Tensor, history: Tensor, documents: Tensor) -> None:
         steps, actions = self.steps[documents], self.actions[documents, None]
-        length = history.shape[-1]
-        ahead = steps[:, -1:] if length <= _REMEMBERED else steps.amax(1, keepdim=True)
-        for action in history[..., -_REMEMBERED:].unbind(-1):
+        ahead = steps[:, -1:]
+        for action in history.unbind(-1):
             ahead = (ahead * (actions == action[..., None])) @ steps
         ahead = ahead.expand(*history.shape[:2], -1) > 0  # [B, K, S + 1] where each may go next
 
-        words, may_end = ahead[..., :-1], ahead[..., -1:]
-        is_short = length < self.min_lengths[documents, None, None]
-        may_end = may_end & ~(is_short & words.any(-1, keepdim=True))
-        ahead = torch.cat([words & ~(may_end & (length >= _LONG)), may_end], -1)
+        # Each way on leads to a shortest headline. If none has room, the shortest of all is taken.
+        lengths = (history.shape[-1] + self.fewest[documents, None]).where(ahead, inf)
+        least = self.min_lengths[documents, None, None]
+        room = lengths.amin(-1, keepdim=True).maximum((2 * least).clamp(min=_ROOM))
+        ahead = ahead & (lengths <= room)
+        ahead[..., -1:] &= (history.shape[-1] >= least) | ~ahead[..., :-1].any(-1, keepdim=True)
         allowed = torch.zeros_like(log_probs)
         allowed.scatter_add_(-1, actions.expand_as(ahead), ahead.to(allowed))
 
-        kept = log_probs.masked_fill(allowed == 0, -inf)
+        kept = log_probs.clamp(min=LOWEST_LOG_PROB).masked_fill(allowed == 0, -inf)
         for constrain in self.others:
             constrain(log_probs, history, documents)
         log_probs.copy_(kept.where(ahead.any(-1, keepdim=True), log_probs))
@@ -56,13 +58,18 @@ def whole_phrases(
     others: Sequence[Constraint],
 ) -> Sequence[Constraint]:
     """The constraints to use in place of `others`."""
-    lengths = [part.sentence_of.count(0) if part.sentence_of[-1] else 0 for part in parts]
-    if not (last := max(lengths)):
+    stories = {row: part for row, part in enumerate(parts) if part.sentence_of[-1] > 0}
+    if not stories:
         return others
-    steps = torch.zeros(len(parts), last + 1, last + 1)
-    for row, (part, length) in enumerate(zip(parts, lengths, strict=True)):
-        if length:
-            here, following = torch.tensor(list(moves(part.words[:length]))).T
-            steps[row, here, following.where(following < length, last)] = 1
+    last = max(len(part.words) for part in stories.values())
+    steps, fewest = torch.zeros(len(parts), last + 1, last + 1), torch.zeros(len(parts), last + 1)
+    for row, part in stories.items():
+        capitals = capitals_of(part) if isinstance(part, Document) else [False] * len(part.words)
+        headlines = headlines_of(sentences_of(part.words, part.sentence_of), capitals)
+        for here, onward in headlines.moves.items():
+            steps[row, here, [x if x < len(part.words) else last for x in onward]] = 1
+            if here != START:
+                fewest[row, here] = 1 + headlines.fewest[here]
     actions = torch.nn.functional.pad(source.copy_ids[:, :last], (0, 1), value=end)
-    return [WholePhrases(steps.to(actions.device), actions, min_lengths, others)]
+    device = actions.device
+    return [WholePhrases(steps.to(device), actions, fewest.to(device), min_lengths, others)]

@@ -40,9 +40,9 @@ class SearchSettings(Schema):
     whole_sentences: bool = _setting(False, "Whole sentences")
     """Prefer finished summaries, and trim a cut one to a full stop."""
     whole_phrases: bool = _setting(False, "Whole phrases")
-    """Of several sentences, write the first that is read, less whole phrases; needs a pointer."""
+    """Of several sentences, write the first that is read, less harmless parts; needs a pointer."""
     copy_constraint: bool = _setting(False, "Copy constraint")
-    """Write only the text's own sentences, in order, whole or safely shortened; needs a pointer."""
+    """Write only the text's own sentences, whole and in order; needs a pointer."""
     shortlist: int = _setting(0, "Shortlist", (0, 12), ge=0, le=MAX_BEAM_SIZE)
     """Under the copy constraint, allow only the content selector's N best summaries; 0 for all."""
 

@@ -1,15 +1,18 @@
 """Which of a story's first sentences holds its news. Many stories open on a teaser."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from math import log1p
 
 from summ_core.text.document import QUOTES
 from summ_core.text.english import is_content_word
+from summ_core.text.qualifiers import may_frame
 from summ_core.text.tokens import is_word
 
 _CANDIDATES = 5
 SHORT = 12  # words
+_LONG = 15  # tokens in a headline, past which each costs its sentence `_LENGTH_COST`
+_LENGTH_COST = 0.2
 _STEM = 5  # letters
 
 DAYS = frozenset(f"{day}day" for day in "mon tues wednes thurs fri satur sun".split())
@@ -18,17 +21,23 @@ PERSONAL = frozenset("i me my we our you your".split())
 PRONOUNS = frozenset("he she it they his her its their this that these those".split())
 
 
-def news_sentence(sentences: Sequence[list[str]]) -> int:
-    """The number of the likeliest of the first few. It is not the last, unless there is one."""
+def news_sentence(sentences: Sequence[list[str]], length_of: Callable[[int], int]) -> int:
+    """The number of the likeliest of the first few. It is not the last, unless there is one.
+
+    `length_of` counts the tokens in a sentence's shortest headline.
+    """
     stems = list(map(stems_of, sentences))
     counts = Counter(stem for each in stems for stem in each)
 
     def score(number: int) -> float:
         # The news names what the rest of the story keeps coming back to.
         recurrence = sum(log1p(counts[stem] - 1) for stem in sorted(stems[number]))
-        return 2 * log1p(recurrence) + _cues(sentences[number], number)
+        excess = max(0, length_of(number) - _LONG)
+        return 2 * log1p(recurrence) + _cues(sentences[number], number) - _LENGTH_COST * excess
 
-    return max(range(min(_CANDIDATES, len(sentences) - 1)), key=score, default=0)
+    candidates = sentences[:-1][:_CANDIDATES]
+    last = next((n for n, words in enumerate(candidates) if may_frame(words)), len(candidates) - 1)
+    return max(range(last + 1), key=score, default=0)
 
 
 def stems_of(words: Sequence[str]) -> set[str]:

@@ -1,37 +1,48 @@
-"""Where a sentence can be shortened, as punctuation and a few words show it, with no parser."""
+"""What a headline may leave out of a sentence. Nothing goes unless it is known to be harmless.
+
+A stretch is harmless if it is of a kind that only adds detail, and holds no qualifier.
+Punctuation and a few words show the kinds, with no parser.
+"""
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise, takewhile
 
 from summ_core.text.document import QUOTES, STOPS
-from summ_core.text.english import word_set
+from summ_core.text.english import is_content_word, word_set
 from summ_core.text.news import DAYS, REPORTS
+from summ_core.text.qualifiers import NEGATIONS, is_qualified
 from summ_core.text.tokens import is_word
 
-START = -1
-
+_SHORT = 15  # words, in a sentence that is a headline already
+_FEWEST_LEFT = 7  # words, before an ending that goes
+_BRIEF = 3  # words; "in mice" and "weather permitting" save little, and may say much
 
 _PAUSES = word_set(", -- : ; ( )")
 _JOINS = word_set("but and")
-_SPARE = QUOTES | word_set("a an the also now currently nonetheless")
+_ARTICLES = word_set("a an the")
 _HOURS = word_set("morning afternoon evening night")
-_SPANS = word_set(
-    "minutes hours day days week weeks month months year years decade decades just shortly soon"
+_SPANS = word_set("minutes hours day days week weeks month months year years decades just shortly")
+_DATED = word_set("published released filed issued dated")
+_DATES = DAYS | word_set(
+    "january february march april may june july august september october november december"
 )
-_HELPERS = word_set(
-    "is are was were has have had will would can could may might must should did does"
+_MODALS = word_set("will would can could may might must should")
+_HELPERS = _MODALS | word_set("is are was were has have had did does")
+_SAYS = REPORTS | word_set(
+    """tell tells claim claims claimed allege alleges alleged believe believes believed insist
+    insists insisted suggest suggests suggested argue argues argued show shows showed reports
+    confirmed"""
 )
-_PLACES = word_set("at in near")
-_OPENS_PHRASE = _PLACES | word_set(
-    "after amid as because before but despite during following when while"
-)
+_DETAILS = word_set("and who whose including")
+_OCCASIONS = word_set("after amid as because when")
+_SETTINGS = word_set("at in near during following")
+_LINKS = word_set("for with by across over")
+_PREPOSITIONS = word_set("before since of to from on under into") | _OCCASIONS | _SETTINGS | _LINKS
 _OPENS_CLAUSE = _JOINS | word_set(
-    "that who which where when while after before as because if until whether"
+    "that who whose which where when while after before as because if until whether"
 )
-_PREPOSITIONS = _OPENS_PHRASE | word_set("of to for from with by on over under into")
 _OPENINGS = _PREPOSITIONS | word_set(
-    "since although though even ever just according like unlike ahead once last today "
-    "meanwhile however"
+    "while although though even ever just according like unlike ahead once last today despite"
 )
 _VERBS = (_HELPERS | REPORTS - {"according"}).union(
     word_set(
@@ -40,52 +51,179 @@ _VERBS = (_HELPERS | REPORTS - {"according"}).union(
         "spoke stood struck swept thought threw took went won wrote"
     )
 )
-_NEEDS_ARTICLE = word_set("few lot little most same -")
-_NAMES_A_LETTER = word_set("serie vitamin hepatitis group class type plan -")
 _NO_VERBS = word_set("hundred united speed seed need indeed ahmed mohammed")
 _BEFORE_NO_VERB = _HELPERS | word_set("a an the - 's his her its their of to be been not most more")
-_NEVER_FIRST = word_set("he she it they his her its their who which where whose that including")
-_NEVER_LAST = (_PAUSES | _HELPERS | _OPENS_CLAUSE | _PREPOSITIONS - {"on", "over"}).union(
-    word_set("a an the his its their or such be been not very really well")
-)
-# What these say is a claim, which must not be left standing as a fact.
-_CLAIMANTS = word_set(
-    "police prosecutor prosecutors lawyer attorney lawsuit complaint affidavit documents "
-    "activists group source sources witness witnesses critics"
-)
+_NEEDS_ARTICLE = _SPANS | _PAUSES | STOPS | word_set("few lot little most same own - &")
+_NAMES_A_LETTER = word_set("serie vitamin hepatitis group class type plan -")
+_UNFINISHED = word_set("his its their or such be been not well only even early late soon come came")
+_NEVER_LAST = _PAUSES | _HELPERS | _OPENS_CLAUSE | _PREPOSITIONS | _SPANS | _ARTICLES | _UNFINISHED
+_BOUNDED = _MODALS | NEGATIONS | {"only"}
 
 
-def moves(words: Sequence[str]) -> Iterator[tuple[int, int]]:
-    """Which position may be written after which, from START to the end, which is len(words)."""
-    end, spare, opening = len(words), _spare(words), _opening(words)
-    pauses = [place for place, word in enumerate(words) if word in _PAUSES]
-    attributions = [pause for pause in pauses if _opens_attribution(words, pause)]
-    pauses = [pause for pause in pauses if pause not in attributions]
-    verb = _verb_after_aside(words, opening, pauses) or _main_verb(words, opening, attributions)
-    asides = dict(_asides(words, pauses, opening, verb))
-    said = [place for place, word in enumerate(words) if is_word(word) or word in "%?"] or [0]
-    # With no verb in sight, the sentence may stop only where it is done.
-    least = verb or max((x for x in said if x < min([end, *attributions])), default=0)
-    needed = max(least, _last_needed(words, attributions))
+def harmless(words: Sequence[str], names: Sequence[bool]) -> list[range]:
+    """The stretches that may go. `names` is true for each word that has a capital."""
+    found = list(_days(words, names))
+    if sum(is_word(x) and not is_left_out(words, i) for i, x in enumerate(words)) > _SHORT:
+        opening = _opening(words)
+        pauses = [place for place, word in enumerate(words) if word in _PAUSES]
+        sources = [pause for pause in pauses if _opens_attribution(words, pause)]
+        pauses = [pause for pause in pauses if pause not in sources and pause >= opening]
+        verb = _verb_after_aside(words, opening, pauses) or _main_verb(words, opening, sources)
+        found += _asides(words, names, pauses, verb)
+        found += _endings(words, names, opening, verb, sources)
+        if _sets_the_scene(words, opening, verb, pauses):
+            found.append(range(1 if is_left_out(words, 0) else 0, opening))
+    found = [x for x in found if _is_outside(words, x.start) and _is_outside(words, x.stop)]
+    return [x for x in found if not is_qualified(words[x.start : x.stop])]
 
-    def onward(place: int) -> list[int]:
-        """What can be written next, once the words before `place` are."""
-        if place in asides:
-            return onward(asides[place] + 1)
-        return [place, *onward(place + 1)] if place in spare else [place]
 
-    for here in range(START, said[-1]):
-        if here == START:
-            following = [x for s in _starts(words, pauses, opening, verb) for x in onward(s)]
-        elif words[here] == "on" and here in spare:
-            following = [here + 1]  # its day
-        else:
-            following = onward(here + 1)
-            if _is_edge(words, here, following[-1]):
-                following += (pause for pause in attributions if least <= here < pause)
-                yield from [(here, end)] * (here >= needed)
-        yield from ((here, x) for x in following if x <= said[-1] and not _is_left_out(words, x))
-    yield said[-1], end
+def is_left_out(words: Sequence[str], place: int) -> bool:
+    """Whether it is one of the small words that headlines do without."""
+    word, (before, after) = words[place], _neighbours(words, place)
+    if word == "but":
+        return place == 0 and is_word(after) and after != "for"
+    if word in ("has", "have"):
+        return after.endswith("ed") and _is_verb(after) and before not in _BOUNDED | {"to"}
+    if word in ("is", "are"):
+        is_doing = after.endswith("ing") and not after.endswith("thing")
+        return is_doing and is_content_word(before)
+    if word == "that":
+        follows_report = not REPORTS.isdisjoint(words[:place][-2:]) and before in REPORTS | DAYS
+        return follows_report and is_word(after) and not _is_verb(after)
+    is_idiom = after in _NEEDS_ARTICLE or before in _NAMES_A_LETTER
+    is_small = word in _ARTICLES or (word in ("his", "its", "their") and before != "of")
+    return is_small and not is_idiom and _is_outside(words, place)
+
+
+def _days(words: Sequence[str], names: Sequence[bool]) -> Iterator[range]:
+    """As in "on Monday night" and "last week", where it dates something that happened."""
+    for place, (before, word) in enumerate(pairwise(words), start=1):
+        if word not in DAYS and (before, word) not in (("this", "week"), ("last", "week")):
+            continue
+        start = place - 1 if before in ("on", "early", "late", "this", "last") else place
+        stop = place + 2 if _neighbours(words, place)[1] in _HOURS else place + 1
+        before, after = _neighbours(words, start)[0], _neighbours(words, stop - 1)[1]
+        is_loose = is_word(before) and before not in _NEVER_LAST and after not in ("'s", "and", "-")
+        is_name = start == place and names[place - 1]  # as in "Black Friday"
+        is_event = _tells_an_event(words[:place]) and before not in _DATED
+        if is_loose and not is_name and (before in _SAYS or is_event):
+            yield range(start, stop)
+
+
+def _sets_the_scene(words: Sequence[str], opening: int, verb: int, pauses: list[int]) -> bool:
+    """Whether the opening phrase only says when or amid what, and the subject comes right after."""
+    kinds = (x in _OCCASIONS or x.endswith(("ing", "ed")) for x in words[:2])
+    is_known = any(kinds) or "after" in words[:5]
+    if opening <= _BRIEF + 1 or not is_known or not _SAYS.isdisjoint(words[:opening]):
+        return False
+    if "when" in words[:opening] and not _tells_an_event(words):
+        return False
+    if not pauses:
+        return verb != opening
+    return opening < verb and (verb < pauses[0] or _describes(_neighbours(words, pauses[0])[1]))
+
+
+def _asides(
+    words: Sequence[str], names: Sequence[bool], pauses: list[int], verb: int
+) -> Iterator[range]:
+    """As in "Okonedo, 58, a captain, was" and "in Akron, Ohio, on", and not in a list."""
+    before = [pause for pause in pauses if pause < verb and words[pause] in (",", "--")]
+    if len(before) > 1 and before[-1] + 1 == verb and _describes(words[before[0] + 1]):
+        yield range(before[0], verb)
+    for first, last in pairwise(pauses):
+        inside, after = words[first + 1 : last], _neighbours(words, last)[1]
+        is_place = all(names[first + 1 : last]) and not _SETTINGS.isdisjoint(words[:first][-3:])
+        is_description = any(map(_describes, inside[:1])) and (_SAYS | _JOINS).isdisjoint(inside)
+        is_aside = words[first] == words[last] == "," and names[first - 1]
+        if is_aside and (is_place or is_description) and after in _PREPOSITIONS:
+            yield range(first, last + 1)
+
+
+def _endings(
+    words: Sequence[str], names: Sequence[bool], opening: int, verb: int, sources: list[int]
+) -> Iterator[range]:
+    """Closing phrases, each up to the next attribution or the sentence's end."""
+    end = max((place + 1 for place, word in enumerate(words) if word not in STOPS), default=0)
+    for start in range(max(verb, opening) + 1, end):
+        head, stop = words[:start], min([end, *(x for x in sources if x >= start)])
+        pauses = [x for x in range(start, stop) if words[x] in _PAUSES and _is_outside(words, x)]
+        if sum(map(is_word, head)) < _FEWEST_LEFT or head[-1] in _NEVER_LAST | {"-", "comes"}:
+            continue
+        if start == stop or not all(_opens_detail(words, names, pause) for pause in pauses):
+            continue
+        if "--" in head and "--" in words[start:stop]:
+            continue
+        source = max((x for x in sources if x < start), default=0)
+        if source and _SAYS.isdisjoint(head[source:]):
+            continue
+        if source and words[start] in ("in", "at", "on"):
+            yield range(start, stop)  # "police said in a statement"
+        elif words[start] in _PAUSES:
+            if not any(names[start + 1 : start + 2]) and (verb or pauses == [start]):
+                yield range(start, stop)
+        elif verb and not is_qualified(head[verb:]) and _is_ending(head, words[start:stop]):
+            yield range(start, stop)
+
+
+def _is_ending(head: Sequence[str], tail: Sequence[str]) -> bool:
+    """Whether a tail with no pause before it only says where, when or why a thing happened."""
+    opener, *rest = _segment(tail, 0) or [""]
+    if opener != "after" and _is_verb(head[-1]):
+        return False  # "shot and killed", "appeared in court"
+    if opener == "and":
+        return any(map(_is_verb, rest[:1])) or rest[:1] in (["he"], ["she"], ["they"], ["it"])
+    if len(tail) <= _BRIEF or not _tells_an_event(head):
+        return False
+    if opener in ("that", "who"):  # "shut a school that ...", unlike "shut schools that"
+        is_one = "a" in head[-4:] or "an" in head[-4:]
+        return is_one and any(_is_verb(x) or x.endswith("s") for x in rest[:1])
+    if opener in _OCCASIONS:
+        return opener != "as" or "such" not in head
+    # In "they say that a man held in Karsholm has fled", a verb is still to come.
+    same_clause = takewhile(lambda word: word not in _OPENS_CLAUSE, rest)
+    if not (_HELPERS | _SAYS).isdisjoint(same_clause):
+        return False
+    if opener in _SETTINGS:
+        return rest[:1] not in (["a"], ["an"])  # "in a video game" may be no real place
+    is_due = head[-1].endswith(("ing", "ble", "ion")) or not {"that", "which", "who"}.isdisjoint(
+        head
+    )
+    return opener in _LINKS and not is_due
+
+
+def _tells_an_event(words: Sequence[str]) -> bool:
+    """In a plan, a rule or a denial, a time, a place or a cause may say how far it holds."""
+    is_state = any(a in ("is", "are") and not b.endswith("ing") for a, b in pairwise([*words, ""]))
+    return _BOUNDED.isdisjoint(words) and not is_state
+
+
+def _opens_detail(words: Sequence[str], names: Sequence[bool], pause: int) -> bool:
+    """Whether what follows a pause is of a known kind. Any other afterthought may bear on all."""
+    clause = _segment(words, pause + 1)
+    if words[pause] not in (",", "--") or not clause:
+        return False
+    opener = clause[0]
+    if words[pause - 1] not in _DATES and names[pause - 1] and _SAYS.isdisjoint(clause):
+        is_participle = opener.endswith("ed") and not _PREPOSITIONS.isdisjoint(clause[1:2])
+        if opener in ("which", "where") or names[pause + 1] or "who" in clause or is_participle:
+            return True
+    if opener in _ARTICLES | {"one"}:
+        # "..., a vote that a judge annulled" tells what became of the event.
+        is_clause = any(map(_is_verb, clause[2:])) or not (_SAYS | {"that"}).isdisjoint(clause)
+        return len(clause) > _BRIEF and not is_clause
+    if opener in _OCCASIONS | _SPANS | {"for"}:
+        return _tells_an_event(words[:pause]) and len(clause) > _BRIEF
+    return opener in _DETAILS or (opener.endswith("ing") and len(clause) > _BRIEF)
+
+
+def _describes(opener: str) -> bool:
+    return opener in _ARTICLES or opener in ("one", "who", "whose", "which") or opener.isdigit()
+
+
+def _is_outside(words: Sequence[str], place: int) -> bool:
+    """Whether no quotation and no bracket is open before this place."""
+    before = words[:place]
+    return before.count('"') % 2 == 0 and before.count("(") == before.count(")")
 
 
 def _opening(words: Sequence[str]) -> int:
@@ -96,56 +234,16 @@ def _opening(words: Sequence[str]) -> int:
     return words.index(",") + 1 if opens and "," in words else 0
 
 
-def _starts(words: Sequence[str], pauses: list[int], opening: int, verb: int) -> list[int]:
-    """After the opening phrase or else at the first word, and after a colon or a "but"."""
-    subjects, later = [], []
-    for pause in pauses:
-        is_joined = not _JOINS.isdisjoint(words[pause + 1 : pause + 2])
-        clause = _segment(words, start := pause + 1 + is_joined)
-        if (
-            not clause
-            or clause[0] in _NEVER_FIRST
-            or clause[0].endswith("ing")
-            or _is_verb(clause[0])
-        ):
-            continue
-        if is_joined or words[pause] in (":", ";"):
-            later += [start] * any(map(_is_verb, clause))
-        elif 0 < opening <= start < verb and not {"according", "if"}.intersection(words[:start]):
-            subjects.append(start)
-    return (subjects or [int(words[0] in _JOINS)]) + later
-
-
-def _asides(
-    words: Sequence[str], pauses: list[int], opening: int, verb: int
-) -> Iterator[tuple[int, int]]:
-    """The marks around each stretch that the sentence reads well without."""
-    for first, last in pairwise(pause for pause in pauses if words[pause] != ","):
-        if (words[first], words[last]) in (("(", ")"), ("--", "--")) and not first < verb < last:
-            yield first, last
-    commas = [pause for pause in pauses if words[pause] == "," and pause >= opening]
-    before = [comma for comma in commas if comma < verb]
-    # "Okonedo, 58, of Karsholm, was ...", and not "Wind, rain, and ice were ..."
-    if len(before) > 1 and _spare(words).issuperset(range(before[-1] + 1, verb)):
-        yield from [(before[0], before[-1])] * (words[before[0] + 1] not in _JOINS)
-    for first, last in pairwise(commas):
-        is_place = last - first == 2 and not _PLACES.isdisjoint(words[:first][-3:])
-        if is_place and _neighbours(words, last)[1] in _PREPOSITIONS:
-            yield first, last  # "in Akron, Ohio, on"
-
-
 def _verb_after_aside(words: Sequence[str], opening: int, pauses: list[int]) -> int:
     """Its place in "Okonedo, who led the crew, was rescued"; or else 0."""
     if any(map(_is_verb, _segment(words, opening))):
         return 0
-    closing = [pause for pause in pauses if pause >= opening][1:]
-    after = (pause + 1 + (_neighbours(words, pause)[1] in QUOTES) for pause in closing)
-    return next((place for place in after if any(map(_is_verb, words[place : place + 1]))), 0)
+    return next((x + 1 for x in pauses[1:] if _is_verb(_neighbours(words, x)[1])), 0)
 
 
-def _main_verb(words: Sequence[str], opening: int, attributions: list[int]) -> int:
+def _main_verb(words: Sequence[str], opening: int, sources: list[int]) -> int:
     """Its likely place, or 0. A guess that is too late only makes a headline longer."""
-    told = {at + 1 + i for at in attributions for i in range(len(_segment(words, at + 1)))}
+    told = {at + 1 + i for at in sources for i in range(len(_segment(words, at + 1)))}
     doubtful, is_subordinate, is_aside = 0, False, False
     for place in range(max(1, opening), len(words) - 1):
         before, word, after = words[place - 1 : place + 2]
@@ -163,52 +261,20 @@ def _main_verb(words: Sequence[str], opening: int, attributions: list[int]) -> i
     return doubtful
 
 
-def _last_needed(words: Sequence[str], attributions: list[int]) -> int:
-    """The place of the last condition, question mark or late verb, or of who makes a claim."""
-    conditions = [place for place, word in enumerate(words) if word in ("if", "unless", "?")]
-    claims = [
-        pause + 1
-        for pause in attributions
-        if "should" in words[:pause] or _CLAIMANTS.intersection(_segment(words, pause + 1))
-    ]
-    verbs = [i + 1 for i, (a, b) in enumerate(pairwise(words)) if a == "," and b in _HELPERS]
-    return max([0, *conditions, *verbs, *claims[:1]])
-
-
-def _is_edge(words: Sequence[str], here: int, following: int) -> bool:
-    """Whether a phrase may end with the word `here`."""
-    word, rest = words[here], _segment(words, following)
-    if word in _NEVER_LAST or not rest:
-        return word not in _NEVER_LAST
-    if (rest[0] in _PLACES and _is_verb(word)) or (
-        rest[0] in ("before", "after") and word in _SPANS
-    ):
-        return False  # "appeared in court", "three days before"
-    # In "they say that a man held in Karsholm has fled", a verb is still to come.
-    same_clause = takewhile(lambda word: word not in _OPENS_CLAUSE, rest)
-    return rest[0] in _OPENS_PHRASE and (_HELPERS | REPORTS).isdisjoint(same_clause)
-
-
 def _is_verb(word: str) -> bool:
     return word in _VERBS or (len(word) > 3 and word.endswith("ed") and word not in _NO_VERBS)
 
 
 def _opens_attribution(words: Sequence[str], pause: int) -> bool:
     """As the comma does in ", police said on Monday" and in ", according to the mayor"."""
-    clause = _segment(words, pause + 1)
-    spare = _spare(clause)
-    told = [word for place, word in enumerate(clause) if place not in spare]
-    if told and told[0] in REPORTS:  # else "said" is the main verb, after an aside
-        return told[0] == "according" or not QUOTES.isdisjoint(words[pause - 1 : pause + 2])
-    speech = list(takewhile(lambda word: word != "in", told))  # less "in a statement"
-    return words[pause] == "," and not REPORTS.isdisjoint(speech[-2:])
-
-
-def _is_left_out(words: Sequence[str], place: int) -> bool:
-    """Headlines drop articles, and half of a pair of quotation marks would mislead."""
-    before, after = _neighbours(words, place)
-    is_idiom = after in _SPANS | _PAUSES | STOPS | _NEEDS_ARTICLE or before in _NAMES_A_LETTER
-    return words[place] == '"' or (words[place] in ("a", "an", "the") and not is_idiom)
+    clause = [word for word in _segment(words, pause + 1) if word not in QUOTES]
+    if words[pause] != "," or not clause:
+        return False
+    if clause[0] in _SAYS:  # it may be the main verb, after an aside
+        return clause[0] == "according" or any(map(_is_verb, _segment(words, _opening(words))))
+    speech = list(takewhile(lambda word: word not in DAYS | {"in", "on", "at"}, clause))
+    is_clause = clause[0] in _OPENS_CLAUSE or clause[0].endswith("ing")
+    return not is_clause and not _SAYS.isdisjoint(speech[-2:] + clause[-2:])
 
 
 def _neighbours(words: Sequence[str], place: int) -> tuple[str, str]:
@@ -218,17 +284,3 @@ def _neighbours(words: Sequence[str], place: int) -> tuple[str, str]:
 def _segment(words: Sequence[str], start: int) -> list[str]:
     """Up to the next pause or stop."""
     return list(takewhile(lambda word: word not in _PAUSES and word not in STOPS, words[start:]))
-
-
-def _spare(words: Sequence[str]) -> set[int]:
-    """Articles, quotation marks, fillers, and days as in "on Monday night"."""
-    spare = {place for place, word in enumerate(words) if word in _SPARE}
-    for place, word in enumerate(words):
-        before, after = _neighbours(words, place)
-        if (
-            word in DAYS
-            and after not in ("'s", "and")
-            and before not in word_set('by until since from of for to and "')
-        ):
-            spare.update(range(place - (before == "on"), place + 1 + (after in _HOURS)))
-    return spare

@@ -197,7 +197,14 @@ class _Writer:
                 self.sentence += 1
                 self.capital_due = True
             self.sentence_ended = False
-        self.sentence_ended |= choice.word in STOPS
+        self.sentence_ended |= choice.word in STOPS and not (in_run and self._goes_on(choice))
+
+    def _goes_on(self, stop: Choice) -> bool:
+        """Whether the article's sentence goes on after this stop, as it does after "et al."."""
+        document, here = self.document, stop.position or 0
+        numbers = document.sentence_of[here : here + 2]
+        is_inside = len(numbers) == 2 and numbers[0] == numbers[1]
+        return document.is_prose and is_inside and document.words[here + 1].isalpha()
 
     def _spell(self, choice: Choice, in_run: bool, closes: bool) -> str:
         word, position = choice.word, choice.position

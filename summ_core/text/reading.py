@@ -1,13 +1,14 @@
 """Which part of a text a model reads."""
 
 from bisect import bisect_left, bisect_right
-from itertools import groupby
 
 from pydantic import Field
 
 from summ_core.schema import Schema
 from summ_core.text.document import Document
+from summ_core.text.headline import START, capitals_of, headlines_of, sentences_of
 from summ_core.text.news import news_sentence
+from summ_core.text.qualifiers import denials
 from summ_core.text.tokens import is_word
 
 _SHORTEST_SENTENCE = 10  # anything shorter is a dateline or a fragment, so read on
@@ -23,7 +24,7 @@ class ReadingSettings(Schema):
 def part_to_read(document: Document, settings: ReadingSettings) -> Document:
     """The opening of the document, ending on a whole sentence unless that loses too much."""
     if settings.news_sentence:
-        return _news_part(document).head(settings.max_tokens)
+        return _news_part(document, settings.max_tokens)
     numbers = document.sentence_of
     length = len(numbers)
     if settings.first_sentence and length > _SHORTEST_SENTENCE:
@@ -34,16 +35,30 @@ def part_to_read(document: Document, settings: ReadingSettings) -> Document:
     return document.head(length)
 
 
-def _news_part(document: Document) -> Document:
-    """As a document of its own, with spans into the same text."""
-    story, numbers = document.head(_STORY_TOKENS), document.sentence_of
-    groups = groupby(zip(story.sentence_of, story.words, strict=True), key=lambda x: x[0])
-    first = news_sentence([[word for _, word in group] for _, group in groups])
-    start, end = bisect_left(numbers, first), bisect_right(numbers, first + 1)
+def _news_part(document: Document, max_tokens: int) -> Document:
+    """A story's sentences are read whole, since a qualifier may come last. A lone one is cut."""
+    story = document.head(_STORY_TOKENS)
+    numbers, sentences = story.sentence_of, sentences_of(story.words, story.sentence_of)
+    if len(sentences) == 1:
+        return document.head(max_tokens)
+    capitals = capitals_of(story)
+
+    def length_of(number: int) -> int:
+        found = headlines_of(sentences[number:], capitals[bisect_left(numbers, number) :])
+        return found.fewest[START]
+
+    first = news_sentence(sentences, length_of)
+    last = first + 1 + max(denials(sentences[first + 1 :]), default=0)
+    return run_of(document, bisect_left(numbers, first), bisect_right(numbers, last))
+
+
+def run_of(document: Document, start: int, end: int) -> Document:
+    """These tokens as a document of their own, with spans into the same text."""
+    numbers = document.sentence_of[start:end]
     return Document(
         document.text,
         document.tokens[start:end],
-        tuple(number - first for number in numbers[start:end]),
+        tuple(number - numbers[0] for number in numbers),
         frozenset(place - start for place in document.closers if start <= place < end),
     )
 

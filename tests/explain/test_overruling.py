@@ -1,7 +1,7 @@
 """What a trace says about the copy constraint."""
 
 import summ_core
-from tests.search.test_copy_constraint import LEAD, TEXT, summarizer
+from tests.search.test_copy_constraint import LEAD, SENTENCES, TEXT, summarizer
 
 
 def test_a_word_is_overruled_when_it_was_forced_and_the_model_wanted_another():
@@ -28,6 +28,15 @@ def test_a_prefix_from_the_text_goes_on_under_the_constraint():
     trace = summarizer().explain(TEXT, prefix="The storm closed")
     assert trace.summary.startswith(LEAD)
     assert trace.overruled[:3] == [None] * 3
+
+
+def test_a_prefix_may_open_on_a_later_sentence_or_begin_one_that_is_too_long():
+    later = summarizer().explain(TEXT, prefix="A diver")
+    assert later.search.copy_constraint
+    assert later.summary == " ".join(SENTENCES[3:])
+    long = f"A shop in Karsholm sold {'rope, ' * 12}and nets."
+    trace = summarizer().explain(f"{LEAD} {long}", prefix=f"{LEAD} A", max_length=40)
+    assert max(node.step for node in trace.tree) == 39  # it wrote on until the limit
 
 
 def test_any_other_prefix_lifts_the_constraint_and_says_so():

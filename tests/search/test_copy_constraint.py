@@ -61,7 +61,7 @@ def test_forced_words_cost_nothing_but_the_log_probability_is_the_model_s():
 
 def test_only_sentences_that_fit_are_begun():
     model = summarizer()
-    for limit in range(18, 45, 3):
+    for limit in range(27, 54, 3):
         (best,) = model.summarize(TEXT, min_length=limit - 1, max_length=limit).candidates
         assert not best.cut
         assert best.sentences[-1] in SENTENCES

@@ -4,11 +4,14 @@ import random
 
 import pytest
 
-from summ_core.search.copying import grammar
 from summ_core.search.copying.passages import passages_of
 from summ_core.text.document import read_document
 
 LEAD = "A ferry with 214 passengers ran aground in thick fog off Karsholm early this week."
+SECOND = (
+    "A tug from Karsholm and a lifeboat from Pellwick worked for nine hours to take people off "
+    "a ferry that leaned to one side in a swell."
+)
 SPELLINGS = {word: word for word in "police divers repairs inspectors nobody crews".split()}
 
 
@@ -23,9 +26,9 @@ def tokens(sentence):
     return " ".join(read_document(sentence).words)
 
 
-def versions(sentence):
-    rows, _ = passages(f"{LEAD} {sentence}")
-    return {row for row in rows if not row.startswith("a ferry with")}
+def quoted(sentence):
+    """The passages that start at this sentence, well after the lead."""
+    return set(passages(f"{LEAD} {SECOND} {sentence}")[0][2:])
 
 
 def can_write(text, *sentences):
@@ -35,50 +38,46 @@ def can_write(text, *sentences):
 
 
 @pytest.mark.parametrize(
-    ("sentence", "short"),
+    "sentence",
     [
-        (
-            "Tomas Okonedo, 58, who lives in Ansel, was the last to leave his ship.",
-            "Tomas Okonedo was the last to leave his ship.",
-        ),
-        (
-            "Divers found a long crack in one tank, which will take a month to mend.",
-            "Divers found a long crack in one tank.",
-        ),
-        (
-            "Crews closed two roads to Ansel harbour after a wall fell down, police said.",
-            "Crews closed two roads to Ansel harbour, police said.",
-        ),
-        (
-            "But repairs (paid for by Ansel) will start in a month.",
-            "Repairs will start in a month.",
-        ),
-        (
-            "Divers searched two tanks on Tuesday night for signs of a leak.",
-            "Divers searched two tanks for signs of a leak.",
-        ),
+        "Tomas Okonedo, 58, who lives in Ansel, was the last to leave his ship.",
+        "Repairs (paid for by Ansel) will also start -- at last -- on Tuesday.",
+        "Crews closed two roads to Ansel harbour after a wall fell down, police said.",
+        "All Ansel crews (apart from one) went home at noon.",
     ],
 )
-def test_a_sentence_may_lose_an_aside_or_an_ending(sentence, short):
-    assert tokens(short) in versions(sentence)
+def test_a_sentence_is_quoted_whole(sentence):
+    assert quoted(sentence) == {tokens(sentence)}
+
+
+def test_only_a_dateline_and_an_opening_but_go():
+    assert passages(f"ANSEL (AP) -- {LEAD}")[0] == [tokens(LEAD)]
+    assert passages(f"But {LEAD}")[0] == [tokens(LEAD)]
+    for whole in ("But for a tug, a ferry would have sunk.", "A ferry sank off Ansel (AP)."):
+        assert passages(whole)[0] == [tokens(whole)]
 
 
 @pytest.mark.parametrize(
-    "sentence",
+    "answer",
     [
-        "Okonedo was charged with steering a ship while drunk, although he was not on board.",
-        "Ansel will get a new and larger ship, as soon as May if a loan is agreed.",
-        "Okonedo had been drinking rum for hours, while a cook claimed to see it all.",
-        "Inspectors did not close two old piers because a wall had cracked.",
-        "A man accused of cutting loose two boats after a party in Ansel was arrested.",
-        "Police said that a young man from Ansel, who had been out for hours in a storm.",
-        'Okonedo said "we lost a good ship out there, after forty years of work" in Ansel.',
-        "Okonedo became the first captain to lose a ship during a calm spell in June.",
-        "Divers found a rope, two anchors, a bell, and a chest.",
+        "It was not.",
+        "Correction: a tanker was to blame.",
+        '"That is a lie."',
+        "But a diver who went down twice in June and once in July saw rope and nets, and paint.",
+        "Divers went down. Police later cleared Okonedo.",
     ],
 )
-def test_a_sentence_stays_whole_if_a_cut_would_change_or_break_it(sentence):
-    assert versions(sentence) == {tokens(sentence)}
+def test_a_claim_is_never_quoted_without_its_answer(answer):
+    claim = "Captain Tomas Okonedo was to blame for a leak."
+    rows, _ = passages(f"{LEAD} {SECOND} {claim} {answer}")
+    with_claim = [row for row in rows if tokens(claim) in row]
+    assert with_claim
+    assert all(row.endswith(tokens(f"{claim} {answer}")) for row in with_claim)
+
+
+def test_a_brief_sentence_stays_with_the_lead_whatever_it_says():
+    brief = "Divers found a toy boat."
+    assert passages(f"{LEAD} {brief}")[0] == [tokens(f"{LEAD} {brief}"), tokens(brief)]
 
 
 @pytest.mark.parametrize(
@@ -92,7 +91,7 @@ def test_a_sentence_stays_whole_if_a_cut_would_change_or_break_it(sentence):
     ],
 )
 def test_debris_and_loose_quotations_are_left_out(sentence):
-    assert versions(sentence) == set()
+    assert quoted(sentence) == set()
 
 
 @pytest.mark.parametrize(
@@ -100,20 +99,21 @@ def test_debris_and_loose_quotations_are_left_out(sentence):
     [
         ("Captain Tomas Okonedo stayed on board all night.", "He was questioned for two hours."),
         ("Captain Ines Varnham stayed on board all night.", "Police said she was very tired."),
-        ("Crews put a barrier around two seal colonies.", "They hope to finish by Friday."),
+        ("Crews put a barrier around Ansel seal colonies.", "They hope to finish by Friday."),
         ("A salvage company was hired in Ansel last night.", "The company wants a million euros."),
         ("Ansel closed a harbour for a whole month.", "That decision angered many fishermen."),
     ],
 )
 def test_a_sentence_needs_what_it_refers_to(antecedent, leaning):
-    text = f"{LEAD} {antecedent} {leaning}"
+    text = f"{LEAD} {SECOND} {antecedent} {leaning}"
     assert can_write(text, LEAD, antecedent, leaning)
     assert not can_write(text, LEAD, leaning)
 
 
 def test_a_pronoun_may_have_its_antecedent_in_the_same_sentence():
-    sentence = "Captain Okonedo said he had seen no buoy."
-    assert can_write(f"{LEAD} Mayor Halloran came to watch from a pier. {sentence}", LEAD, sentence)
+    sentence = "Captain Okonedo said he had seen a buoy."
+    text = f"{LEAD} {SECOND} Mayor Halloran came to watch from a pier. {sentence}"
+    assert can_write(text, LEAD, sentence)
 
 
 def test_a_text_that_opens_on_a_pronoun_is_quoted_from_its_first_sentence_that_does_not():
@@ -122,8 +122,7 @@ def test_a_text_that_opens_on_a_pronoun_is_quoted_from_its_first_sentence_that_d
 
 
 def test_a_summary_opens_on_the_lead_unless_that_is_a_teaser():
-    rest = "Divers will look for damage in a week."
-    rows, found = passages(f"{LEAD} {rest}")
+    rows, found = passages(f"{LEAD} {SECOND}")
     assert [row for row, opens in zip(rows, found.opens, strict=True) if opens] == [tokens(LEAD)]
     assert passages(f"Few trips end so badly. {LEAD}")[1].opens.all()
 
@@ -140,7 +139,7 @@ def test_a_text_with_no_quotable_sentence_is_quoted_as_it_is():
     assert passages("Milk? Eggs? Flour")[0] == ["milk ?", "eggs ?", "flour"]
 
 
-def test_any_text_has_passages_that_keep_its_order_and_every_negation():
+def test_any_text_has_passages_that_keep_its_order_and_all_but_their_openings():
     words = """the a man Smith , , , . . " ' ( ) -- ; : he it they said was who which after and but
     on Tuesday however also 34 this that speaking in walked cnn ? according to two not if""".split()
     chance = random.Random(0)
@@ -151,13 +150,10 @@ def test_any_text_has_passages_that_keep_its_order_and_every_negation():
         for row in found.positions.tolist():
             kept = [position for position in row if position >= 0]
             assert kept == sorted(set(kept))
-            (number,) = {document.sentence_of[position] for position in kept}
-            lost = {
-                word
-                for position, word in enumerate(document.words)
-                if document.sentence_of[position] == number and position not in kept
-            }
-            assert "cnn" in lost or lost.isdisjoint({"if", "said"} | grammar.NEGATIONS)
+            for number in {document.sentence_of[position] for position in kept}:
+                whole = [i for i, x in enumerate(document.sentence_of) if x == number]
+                lost = [document.words[i] for i in whole if i not in kept]
+                assert "cnn" in lost or lost in ([], ["but"])
 
 
 @pytest.mark.parametrize(
@@ -171,7 +167,7 @@ def test_any_text_has_passages_that_keep_its_order_and_every_negation():
 )
 def test_a_summary_jumps_only_to_a_sentence_that_stands_alone(leaning):
     before = "Captain Tomas Okonedo hired a salvage company."
-    text = f"{LEAD} {before} {leaning}"
+    text = f"{LEAD} {SECOND} {before} {leaning}"
     assert can_write(text, LEAD, before, leaning)
     assert not can_write(text, LEAD, leaning)
 
@@ -181,7 +177,7 @@ def test_a_bare_surname_needs_its_introduction():
         "Captain Tomas Okonedo stayed on board.",
         "Police questioned Okonedo at noon.",
     )
-    text = f"{LEAD} {introduction} {bare}"
+    text = f"{LEAD} {SECOND} {introduction} {bare}"
     assert can_write(text, LEAD, introduction, bare)
     assert not can_write(text, LEAD, bare)
 

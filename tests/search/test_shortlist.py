@@ -27,11 +27,11 @@ def best(by_sentence, count=1, min_length=1, max_length=100):
 @pytest.mark.parametrize(
     ("by_sentence", "limits", "expected"),
     [
-        ([0.5, 0, 0, 0.9, 0], {}, [0, 3]),
-        ([0.5, 0, 0, 0, 0], {}, [0]),
-        ([0.1, 0, 0.9, 0, 0], {}, [0, 1, 2]),  # "He" brings its sentence before it
-        ([0.5, 0, 0, 0, 0.5], {"min_length": 20}, [0, 4]),
-        ([0.5, 0, 0, 0.8, 0.9], {"max_length": 30}, [0, 4]),
+        ([0.5, 0, 0, 0.9, 0], {}, [0, 1, 3]),
+        ([0.5, 0, 0, 0, 0], {}, [0, 1]),  # the lead brings a brief second sentence
+        ([0.1, 0, 0.9, 0, 0], {}, [0, 1, 2]),
+        ([0.5, 0, 0, 0, 0.5], {"min_length": 30}, [0, 1, 4]),
+        ([0.5, 0, 0, 0.8, 0.9], {"max_length": 39}, [0, 1, 4]),
     ],
 )
 def test_the_best_summary_has_the_important_sentences(by_sentence, limits, expected):

@@ -6,19 +6,25 @@ import pytest
 
 import summ_core
 from summ_core.text.document import read_document
-from summ_core.text.phrases import START, moves
+from summ_core.text.headline import START, capitals_of, headlines_of, sentences_of
 from tests.tiny import tiny_model, tiny_summarizer
 
-STORY = "Police closed the harbor on Monday after a ferry hit the pier, Okonedo said. Why?"
+STORY = (
+    "Police closed the busy harbor of Pellwick to all ships on Monday after a ferry from Ansel "
+    "hit the pier, Okonedo said. Why?"
+)
+LONG = "Crews from Ansel and Karsholm repaired the old stone pier and two wooden sheds"
+KEPT = "crews from ansel and karsholm repaired old stone pier and two wooden sheds"
 
 
-def headlines(sentence):
+def headlines(story):
     """Every one that is allowed, by walking all paths."""
-    words = read_document(sentence).words
-    edges = set(moves(words))
+    document = read_document(story)
+    words = document.words
+    moves, _ = headlines_of(sentences_of(words, document.sentence_of), capitals_of(document))
 
     def after(here):
-        for following in (b for a, b in edges if a == here):
+        for following in moves[here]:
             if following == len(words):
                 yield []
             else:
@@ -28,56 +34,55 @@ def headlines(sentence):
 
 
 @pytest.mark.parametrize(
-    ("sentence", "allowed"),
+    ("story", "allowed"),
     [
-        (
-            "The mayor did not sell the pier after the vote.",
-            {"mayor did not sell pier", "mayor did not sell pier after vote"},
-        ),
-        ("Tomas Okonedo, 58, a captain, was rescued.", {"tomas okonedo was rescued"}),
-        ("After the storm, crews repaired the pier.", {"crews repaired pier"}),
-        ("Wind, rain and ice closed the port.", {"wind , rain and ice closed port"}),
-        ("A man held in Karsholm has fled.", {"man held in karsholm has fled"}),
-        (
-            "The mayor took a bribe in June, prosecutors said.",
-            {
-                "mayor took bribe , prosecutors said",
-                "mayor took bribe in june , prosecutors said",
-            },
-        ),
-        (
-            "The port will close, officials said.",
-            {"port will close", "port will close , officials said"},
-        ),
-        (
-            "Shops will close in June if rents rise.",
-            {"shops will close in june if rents rise"},
-        ),
-        (
-            "The port closed on Monday.",
-            {"port closed", "port closed monday", "port closed on monday"},
-        ),
-        ('The mayor called the plan "unfair."', {"mayor called plan unfair"}),
+        ("The mayor sold the pier after the vote.", {"mayor sold pier after vote"}),
+        ("The port closed on Monday.", {"port closed", "port closed on monday"}),
+        ("Parking is free on Sunday.", {"parking is free on sunday"}),
+        ("The port will close, officials said.", {"port will close , officials said"}),
+        ('The mayor called the plan "unfair."', {'mayor called plan " unfair "'}),
         ("Why did the port close in May?", {"why did port close in may ?"}),
+        ("The port closed. It did not. Ships came.", {"port closed . it did not"}),
+        (f"{LONG} after a gale broke them.", {KEPT, f"{KEPT} after gale broke them"}),
+        (
+            f"{LONG}, ending a month of work, police said.",
+            {f"{KEPT} , police said", f"{KEPT} , ending a month of work , police said"},
+        ),
     ],
 )
-def test_what_a_sentence_may_be_cut_to(sentence, allowed):
-    assert headlines(sentence) == allowed
+def test_what_a_story_may_be_cut_to(story, allowed):
+    assert headlines(story) == allowed
 
 
-def test_any_run_of_words_only_moves_forward_and_can_end():
+@pytest.mark.parametrize(
+    "ending",
+    [
+        ", or so people say",
+        ", one neighbour reckons",
+        ", weather permitting",
+        " (in spirit, at any rate)",
+        " -- all but one roof",
+        ", ending work that was never needed",
+        " in a video game",
+        ", a job that inspectors undid",
+    ],
+)
+def test_an_ending_that_is_not_known_to_be_harmless_stays(ending):
+    last = read_document(f"Sheds{ending}.").words[-2]
+    assert all(headline.endswith(last) for headline in headlines(f"{LONG}{ending}."))
+
+
+def test_any_run_of_words_only_moves_forward_can_end_and_keeps_its_qualifiers():
     luck = random.Random(1)
-    pool = (
-        'the a on monday , , -- ( ) " said police was closed who in after if but : port ?'.split()
-    )
+    pool = """the a on monday , , -- ( ) " said police was closed who in after if not : port ? . is
+    old wet big ships leaving and that""".split()
     for _ in range(500):
-        words = [*luck.choices(pool, k=luck.randrange(12)), "port", "."]
-        edges = set(moves(words))
-        assert all(here < following <= len(words) for here, following in edges)
-        reached = {START}
-        for here, following in sorted(edges):
-            reached |= {following} if here in reached else set()
-        assert len(words) in reached, words
+        words = luck.choices(pool, k=luck.randrange(1, 40))
+        moves, fewest = headlines_of([words], [luck.random() < 0.2 for _ in words])
+        for here, onward in moves.items():
+            assert all(here < following <= len(words) for following in onward)
+            assert {"if", "not"}.isdisjoint(words[here + 1 : max(onward)])
+        assert 0 <= fewest[START] <= len(words)
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -93,6 +98,12 @@ def test_a_minimum_length_holds_as_far_as_the_sentence_goes():
     summary = tiny_summarizer(whole_phrases=True).summarize(story, min_length=30, max_length=40)
     assert summary.text.endswith("hit pier, Okonedo said")
     assert not summary.candidates[0].cut
+
+
+def test_a_headline_with_no_room_is_the_shortest_that_is_allowed():
+    story = f"{LONG} after a gale broke them. Why?"
+    found = tiny_summarizer(whole_phrases=True, min_length=1).summarize(story, max_length=30)
+    assert found.text.lower() == KEPT
 
 
 def test_a_lone_sentence_is_free_whatever_is_in_its_batch():
@@ -118,7 +129,7 @@ def test_the_shipped_model_passes_over_a_teaser_and_keeps_a_title_s_capitals():
         'It was too quiet. The band "Slow Harbor" canceled its tour on Monday, organizers said. '
         "The tour was to open in May. Fans of the band will get their money back."
     )
-    assert summary.text.startswith("Band Slow Harbor canceled its tour")
+    assert summary.text.startswith('Band "Slow Harbor" canceled tour')
 
 
 def test_a_tiny_text_is_its_own_headline():

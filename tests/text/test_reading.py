@@ -51,6 +51,13 @@ def test_the_part_is_numbered_as_if_it_stood_alone():
     assert part.closers == alone.closers
 
 
+def test_a_story_s_sentences_are_read_whole_and_as_far_as_a_retraction():
+    long = NEWS.replace("over pay", "over pay, " + "hours, " * 40 + "and leave")
+    assert seen(f"{long} {NEXT}") == f"{long} {NEXT}"
+    story = f"{NEWS} Ships waited. The strike was called off."
+    assert seen(f"{story} {REST}") == story
+
+
 def test_the_note_says_where_reading_began():
     whole = read_document(f"Nothing moved. {NEWS} {NEXT} {REST}")
     assert describe_cut(part_to_read(whole, SETTINGS), whole) == (
@@ -66,5 +73,5 @@ def test_any_text_gives_a_run_of_its_own_tokens():
         part = part_to_read(whole, SETTINGS)
         start = whole.tokens.index(part.tokens[0])
         assert part.tokens == whole.tokens[start : start + len(part.tokens)]
-        assert len(part.tokens) <= 80
+        assert len(part.tokens) <= 80 or part.sentence_of[-1] > 0
         assert part.sentence_of[0] == 0

@@ -16,6 +16,7 @@ class Cursor(NamedTuple):
     """Where each hypothesis stands. N counts a text's passages, and F their needs."""
 
     fitting: Tensor  # [B, K, N] the passages that its unfinished sentence can still become
+    wanted: Tensor  # [B, K, N] those that it may choose; a prefix can lead it into the others
     offset: Tensor  # [B, K] how many words that sentence has
     unspent: Tensor  # [B, K, N] the passages that may follow its finished sentences
     had: Tensor  # [B, K, F] the referents that those brought
@@ -51,29 +52,38 @@ class CopyConstraint:
     def start(self, documents: Tensor, count: int) -> Cursor:
         unspent = (self.lengths[documents, None] > 0).expand(-1, count, -1)
         had = unspent.new_zeros(len(documents), count, self.gives.shape[-1])
-        fitting = self.opens[documents, None].expand_as(unspent)
-        return Cursor(fitting, documents.new_zeros(len(documents), count), unspent, had)
+        fitting = self._ready(unspent, had, documents)
+        wanted = self.opens[documents, None].expand_as(unspent)
+        return Cursor(fitting, wanted, documents.new_zeros(len(documents), count), unspent, had)
 
     def allowed(self, cursor: Cursor, documents: Tensor, steps: int, size: int) -> Tensor:
         """[B, K, size] true for each action that may come next, after `steps` of them."""
-        following = self._following(cursor, documents).where(cursor.fitting, self.end)
-        allowed = cursor.fitting.new_zeros(*following.shape[:2], size).scatter_(-1, following, True)
+        is_begun = cursor.offset[..., None] > 0
+        options = _preferred(cursor.fitting, cursor.wanted) & (cursor.wanted | is_begun)
+        following = self._following(cursor, documents).where(options, self.end)
+        allowed = options.new_zeros(*following.shape[:2], size).scatter_(-1, following, True)
         can_end = (cursor.offset == 0) & (steps >= self.min_lengths[documents, None])
-        allowed[..., self.end] = can_end | ~cursor.fitting.any(-1)
+        allowed[..., self.end] = can_end | ~options.any(-1)
         return allowed
 
     def advance(self, cursor: Cursor, actions: Tensor, documents: Tensor, steps: int) -> Cursor:
         """The cursor once `actions` [B, K] have brought each summary to `steps` actions."""
         lengths, offset = self.lengths[documents, None], cursor.offset + 1
         fitting = cursor.fitting & (self._following(cursor, documents) == actions[..., None])
-        is_done, passage = (fitting & (lengths == offset[..., None])).max(-1, keepdim=True)
+        is_whole = _preferred(fitting, cursor.wanted) & (lengths == offset[..., None])
+        is_done, passage = is_whole.max(-1, keepdim=True)
         if is_done.is_cpu and not is_done.any():  # on a GPU, asking costs more than it saves
             return cursor._replace(fitting=fitting, offset=offset)
         chosen = documents[:, None], passage[..., 0]
         unspent = cursor.unspent & (self.follows[chosen] | ~is_done)
         had = cursor.had | (self.gives[chosen] & is_done)
-        fresh = self._ready(unspent, had, documents) & (lengths < self.max_length - steps)
-        return Cursor(fresh.where(is_done, fitting), offset * ~is_done[..., 0], unspent, had)
+        return Cursor(
+            self._ready(unspent, had, documents).where(is_done, fitting),
+            (lengths < self.max_length - steps).where(is_done, cursor.wanted),
+            offset.masked_fill(is_done[..., 0], 0),
+            unspent,
+            had,
+        )
 
     def _ready(self, unspent: Tensor, had: Tensor, documents: Tensor) -> Tensor:
         return unspent & (torch.bmm((~had).float(), self.needs[documents]) == 0)
@@ -96,6 +106,11 @@ class CopyConstraint:
             cursor = self.advance(cursor, history[..., step], documents, step + 1)
         self._last = history, documents, cursor
         return cursor
+
+
+def _preferred(fitting: Tensor, wanted: Tensor) -> Tensor:
+    both = fitting & wanted
+    return both.where(both.any(-1, keepdim=True), fitting)
 
 
 def _stack(tables: Sequence[np.ndarray], padding: int) -> Tensor:

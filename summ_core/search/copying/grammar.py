@@ -20,18 +20,12 @@ SUBORDINATORS = RELATIVES | word_set(
     """that what when why how while whilst although though because if unless whether whereas once
     after before since until as"""
 )
-NEGATIONS = word_set(
-    """not n't no never none neither nor nobody nothing without hardly barely cannot except
-    denied denies deny denying false falsely wrongly mistakenly"""
-)
-CONDITIONS = word_set("if unless until provided providing assuming depending pending whether only")
 REPORTING = word_set(
     """said says say told tells according reported reports report claimed claims claim alleged
     alleges allege believe believes believed announced added adds wrote writes warned warns heard
     argued argues suggest suggests suggested confirmed revealed reveals explained explains admitted
     insisted insists found finds show shows showed estimated estimates understands noted stated"""
 )
-HEDGES = word_set("allegedly reportedly apparently supposedly possibly perhaps")
 DAYS = word_set("monday tuesday wednesday thursday friday saturday sunday")
 TIMES = DAYS | word_set(
     """january february march april may june july august september october november december
@@ -91,17 +85,3 @@ def finite_verbs(words: Sequence[str]) -> list[bool]:
         found.append(is_finite and not is_participle)
         before = before if is_adverb(word) else word
     return found
-
-
-def opens_clause(words: Sequence[str], finite: Sequence[bool], place: int) -> bool:
-    """Whether a subordinate clause starts here: "after he left", but not "after the game"."""
-    if words[place] not in SUBORDINATORS:
-        return False
-    for later in range(place + 1, len(words)):
-        if finite[later]:
-            return True
-        word = words[later]
-        ends = word in SUBORDINATORS or (word == "," and words[place] in PREPOSITIONS)
-        if ends or (later == place + 1 and word.endswith("ing")):
-            break
-    return False

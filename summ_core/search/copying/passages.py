@@ -8,24 +8,26 @@ import numpy as np
 
 from summ_core.models.source import Tokenized
 from summ_core.search.copying.captions import without_captions
-from summ_core.search.copying.deletions import versions_of
 from summ_core.search.copying.main_event import main_event_chances
-from summ_core.search.copying.referents import Link, links_of
+from summ_core.search.copying.referents import needs_of
 from summ_core.search.copying.sentences import Sentence, read_sentences
+from summ_core.text.qualifiers import denials, may_frame, may_object, reverses
 
 _LATEST_START = 4  # sentences
+_BRIEF = 24  # tokens
 _REPEATED_SHARE = 0.7  # of a sentence's content words, which an earlier one has too
 
 
-class _Version(NamedTuple):
-    sentence: int
+class _Passage(NamedTuple):
+    sentence: int  # its first
+    last: int
     positions: list[int]
     needs: set[tuple[int, ...]]
 
 
 @dataclass(frozen=True)
 class Passages:
-    """A passage is a source sentence, whole or shortened. N counts them, and F their needs."""
+    """A passage is a source sentence, with any that answer it. N counts them, and F their needs."""
 
     positions: np.ndarray  # [N, L] of their words in the text, padded with -1
     needs: np.ndarray  # [N, F] the referents that the summary must have already
@@ -64,7 +66,7 @@ class Passages:
             fits = [n for n in ready if written[n][: len(rest)] == rest[: len(written[n])]]
             if not fits:
                 return None
-            chosen = min(fits, key=lambda n: len(rows[n]))
+            chosen = fits[0]
             found += rows[chosen][: len(rest)]
             is_open, had = is_open & self.follows[chosen], had | self.gives[chosen]
         return found
@@ -72,44 +74,45 @@ class Passages:
 
 def passages_of(part: Tokenized, spellings: Mapping[str, str]) -> Passages:
     sentences = without_captions(read_sentences(part, spellings), part)
-    chances, versions = main_event_chances(sentences), _from_early_start(sentences)
-    if versions and (main := int(chances.argmax())) not in {x.sentence for x in versions}:
+    chances, passages = main_event_chances(sentences), _from_early_start(sentences)
+    if passages and (main := int(chances.argmax())) not in {x.sentence for x in passages}:
         # It leans on a question or a fragment, which is a lesser fault than to miss it.
         before = [replace(x, is_quotable=not x.is_debris) for x in sentences[:main]]
         relaxed = _from_early_start([*before, *sentences[main:]])
-        versions = relaxed if main in {x.sentence for x in relaxed} else versions
-    versions = versions or [
+        passages = relaxed if main in {x.sentence for x in relaxed} else passages
+    passages = passages or [
         # A list, a dialogue or a fragment has no sentence that passes, and is quoted as it is.
-        _Version(number, list(range(x.start, x.start + len(x.words))), set())
+        _Passage(number, number, list(x.positions), set())
         for number, x in enumerate(sentences)
     ]
-    needs = sorted(set().union(*(version.needs for version in versions)))
-    positions = np.full((len(versions), max(len(x.positions) for x in versions)), -1)
-    holds = np.zeros((len(versions), len(part.words)), np.float32)
-    for row, version in enumerate(versions):
-        positions[row, : len(version.positions)] = version.positions
-        holds[row, version.positions] = 1
+    needs = sorted(set().union(*(passage.needs for passage in passages)))
+    positions = np.full((len(passages), max(len(x.positions) for x in passages)), -1)
+    holds = np.zeros((len(passages), len(part.words)), np.float32)
+    for row, passage in enumerate(passages):
+        positions[row, : len(passage.positions)] = passage.positions
+        holds[row, passage.positions] = 1
     meets = np.zeros((len(part.words), len(needs)), np.float32)
     for column, antecedents in enumerate(needs):
         meets[list(antecedents), column] = 1
-    numbers = [version.sentence for version in versions]
+    numbers = [passage.sentence for passage in passages]
     news = chances[numbers]
     # A later sentence may open the summary if the first is only there to draw a reader in.
-    openers = {n for n in numbers if n <= numbers[news.argmax()] and sentences[n].is_quotable}
-    opens = np.array([x.sentence in {numbers[0], *openers} and not x.needs for x in versions])
+    latest = min([numbers[news.argmax()], *(n for n in numbers if may_frame(sentences[n].words))])
+    openers = {n for n in numbers if n <= latest and sentences[n].is_quotable}
+    opens = np.array([x.sentence in {numbers[0], *openers} and not x.needs for x in passages])
     return Passages(
         positions,
-        np.array([[need in version.needs for need in needs] for version in versions], bool),
+        np.array([[need in passage.needs for need in needs] for passage in passages], bool),
         holds @ meets > 0,
         opens,
-        _may_follow(sentences)[np.ix_(numbers, numbers)],
+        _may_follow(sentences, passages),
         news,
         np.array([x.doubt for x in sentences])[numbers],
         np.cumsum([not x.is_debris for x in sentences])[numbers],
     )
 
 
-def _from_early_start(sentences: Sequence[Sentence]) -> list[_Version]:
+def _from_early_start(sentences: Sequence[Sentence]) -> list[_Passage]:
     """If the first sentences all lean on one that cannot be quoted, the text starts after it."""
     for start in range(len(sentences)):
         if start == 0 or sentences[start].is_quotable:
@@ -123,32 +126,50 @@ def _from_early_start(sentences: Sequence[Sentence]) -> list[_Version]:
     return []
 
 
-def _reachable(sentences: Sequence[Sentence], start: int) -> list[_Version]:
-    """The versions of the quotable sentences, less those whose referents no summary can have."""
-    found: list[_Version] = []
+def _reachable(sentences: Sequence[Sentence], start: int) -> list[_Passage]:
+    """A passage for each quotable sentence, less those whose referents no summary can have."""
+    found: list[_Passage] = []
     available: set[int] = set()
-    for number, links in enumerate(links_of(sentences[start:]), start):
-        sentence = sentences[number]
-        if not sentence.is_quotable:
+    for number, needs in enumerate(needs_of(sentences[start:]), start):
+        if not sentences[number].is_quotable or any(map(available.isdisjoint, needs)):
             continue
-        for places in versions_of(sentence, is_opening=not found):
-            positions = [sentence.start + place for place in places]
-            needs = _needs(links, set(positions))
-            if not any(map(available.isdisjoint, needs)):
-                found.append(_Version(number, positions, needs))
-                available.update(positions)
+        run = _with_answers(sentences, number, is_lead=not found)
+        positions = [position for n in run for position in sentences[n].positions]
+        first, *rest = sentences[number].words
+        if first == "but" and rest[:1] not in ([], ["for"], [","]):
+            del positions[0]
+        found.append(_Passage(number, run[-1], positions, needs))
+        available.update(positions)
     return found
 
 
-def _needs(links: Sequence[Link], kept: set[int]) -> set[tuple[int, ...]]:
-    return {link.antecedents for link in links if link.position in kept}
+def _with_answers(sentences: Sequence[Sentence], number: int, is_lead: bool) -> list[int]:
+    """The sentence and those after it, up to the last that may deny it or one of them."""
+    run = [number]
+    for n, later in enumerate(sentences[number + 1 :], number + 1):
+        is_text = not later.is_debris or reverses(later.words)  # "Correction:" looks like a label
+        if is_text and later.words != sentences[run[-1]].words:
+            run.append(n)
+    words = [sentences[n].words for n in run]
+    count = 1
+    if len(run) > 1 and sentences[run[1]].is_quotable:
+        # The lead's claim matters most, and a brief sentence costs little to keep.
+        signs = [is_lead, len(words[1]) <= _BRIEF, may_object(words[1])]
+        count = 2 if sum(signs) >= 2 else 1
+    for place in range(len(run)):
+        if place < count:
+            count = max([count, *(place + 2 + x for x in denials(words[place + 1 :]))])
+    return run[:count]
 
 
-def _may_follow(sentences: Sequence[Sentence]) -> np.ndarray:
-    """[M, M] true where the column's sentence comes later than the row's, and says more."""
+def _may_follow(sentences: Sequence[Sentence], passages: Sequence[_Passage]) -> np.ndarray:
+    """[N, N] true where the column's passage comes later than the row's, and says more."""
     contents = [x.content or frozenset(x.words) for x in sentences]
-    follows = np.zeros((len(sentences), len(sentences)), bool)
-    for later, words in enumerate(contents):
-        most = _REPEATED_SHARE * len(words)
-        follows[:later, later] = [len(words & earlier) < most for earlier in contents[:later]]
+    follows = np.zeros((len(passages), len(passages)), bool)
+    for row, (first, last, _, _) in enumerate(passages):
+        for column, later in enumerate(passages):
+            words = contents[later.sentence]
+            shared = (len(words & earlier) for earlier in contents[first : last + 1])
+            if later.sentence > last and max(shared) < _REPEATED_SHARE * len(words):
+                follows[row, column] = True
     return follows

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import chain
-from typing import NamedTuple
 
 from summ_core.search.copying import grammar
 from summ_core.search.copying.sentences import Sentence
@@ -65,18 +64,11 @@ _IMPERSONAL = word_set("unclear believed understood thought known clear")  # "it
 _EXISTENTIAL = grammar.AUXILIARIES | word_set("'s remains remain appears seems")
 
 
-class Link(NamedTuple):
-    """A summary with the word at `position` needs one of the `antecedents` before it."""
-
-    position: int
-    antecedents: tuple[int, ...]
-
-
-def links_of(sentences: Sequence[Sentence]) -> Iterator[list[Link]]:
-    """Each sentence's. A link with no antecedent cannot be met."""
+def needs_of(sentences: Sequence[Sentence]) -> Iterator[set[tuple[int, ...]]]:
+    """Each sentence's. A need is met by having any one of its positions, so an empty one never."""
     reader = _Reader()
     for sentence in sentences:
-        yield list(reader.links(sentence))
+        yield set(reader.needs(sentence))
         reader.remember(sentence)
 
 
@@ -101,47 +93,36 @@ class _Reader:
             if place and sentence.names[place - 1] and _ends_name(sentence, place):
                 self.surnames.add(word)
 
-    def links(self, sentence: Sentence) -> Iterator[Link]:
-        stop = sentence.start + len(sentence.words) - 1
+    def needs(self, sentence: Sentence) -> Iterator[tuple[int, ...]]:
         # A quotation, or a sentence that names nothing known, is rarely clear out of its place.
         if self.earlier and sentence.quoted[0]:
-            yield Link(stop, self._previous())
+            yield self._previous()
         elif self.earlier and not any(sentence.names):
             known = (self.mentions[_stem(x)] for x in sentence.words if is_content_word(x))
-            yield Link(stop, (*chain.from_iterable(known), *self._last_quotable()))
+            yield (*chain.from_iterable(known), *self._last_quotable())
         for place, word in enumerate(sentence.words):
             if word in _HE or word in _SHE:
-                needs = self._person(sentence, place)
+                yield from self._person(sentence, place)
             elif word == "the" and self.earlier:
-                needs = self._definite(sentence, place)
+                yield from self._definite(sentence, place)
             elif word in _I and self.earlier and not sentence.quoted[place]:
-                needs = [tuple(self.mentions["i"]) or self._previous()]  # who is speaking
+                yield tuple(self.mentions["i"]) or self._previous()  # who is speaking
             elif word in self.surnames and _is_bare_name(sentence, place):
-                needs = [tuple(self.mentions[_stem(word)])]
+                yield tuple(self.mentions[_stem(word)])
             elif _points_back(sentence, place) and (
                 self.earlier or (place < 2 and word in _STRANDED)
             ):
-                needs = [self._previous()]
+                yield self._previous()
             elif self.earlier and (word == "also" or (place == 0 and word in ("but", "and"))):
-                # The word itself may be dropped, so a word that stays carries the need.
-                yield Link(sentence.start + min(place + 1, sentence.last_word), self._anything())
-                continue
-            else:
-                continue
-            yield from (Link(sentence.start + place, need) for need in needs)
+                yield tuple(map(_end, self.earlier))  # so that it does not open a summary
 
     def _previous(self) -> tuple[int, ...]:
-        """The sentence before, to its end, but for any closing attribution."""
-        return tuple(x.start + _last_stated(x) for x in self.earlier[-1:])
+        return tuple(map(_end, self.earlier[-1:]))
 
     def _last_quotable(self) -> tuple[int, ...]:
-        """The same, passing over quotations and fragments, which seldom bring in a new thing."""
+        """The sentence before, passing over quotations and fragments, which bring in little."""
         quotable = [x for x in self.earlier[-_FARTHEST:] if x.is_quotable]
-        return tuple(x.start + _last_stated(x) for x in quotable[-1:])
-
-    def _anything(self) -> tuple[int, ...]:
-        """Any earlier sentence, so that this one does not open a summary."""
-        return tuple(x.start + place for x in self.earlier for place in range(len(x.words)))
+        return tuple(map(_end, quotable[-1:]))
 
     def _person(self, sentence: Sentence, place: int) -> list[tuple[int, ...]]:
         words, people = sentence.words, _people(sentence)
@@ -161,7 +142,7 @@ class _Reader:
     def _last_person(self) -> list[tuple[int, ...]]:
         between = []  # may speak of someone whom the word lists miss
         for earlier in self.earlier[: -_FARTHEST - 1 : -1]:
-            between += [(earlier.start + _last_stated(earlier),)] * earlier.is_quotable
+            between += [(_end(earlier),)] * earlier.is_quotable
             if found := _people(earlier):
                 return [(earlier.start + found[0],), (earlier.start + found[-1],), *between[:1]]
         return [self._previous()]
@@ -191,7 +172,7 @@ class _Reader:
         if head in _EVENTS:  # what the story is about
             opening = self.earlier[0]
             is_named = len(common) < len(phrase)
-            return [] if is_named else [(*seen, opening.start + _last_stated(opening))]
+            return [] if is_named else [(*seen, _end(opening))]
         is_bare, is_subject = len(phrase) == 1, not any(sentence.finite[:place])
         if seen and (head or is_bare or is_subject):
             return [seen]
@@ -276,12 +257,8 @@ def _people(sentence: Sentence) -> list[int]:
     return found
 
 
-def _last_stated(sentence: Sentence) -> int:
-    words = sentence.words
-    commas = [place for place, word in enumerate(words) if word == ","]
-    if commas and commas[-1] > 0 and not grammar.REPORTING.isdisjoint(words[commas[-1] :]):
-        return commas[-1] - 1
-    return sentence.last_word
+def _end(sentence: Sentence) -> int:
+    return sentence.positions[-1]
 
 
 def _stem(word: str) -> str:

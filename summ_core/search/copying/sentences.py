@@ -17,7 +17,9 @@ _QUESTIONS_WITHIN = 2  # sentences
 _NEVER_LAST = word_set("the a an and or of , their its")
 # "Pictured above:", "Read more:", or a speaker's name in a transcript; longer if it has no verb.
 _LONGEST_LABEL, _LONGEST_VERBLESS_LABEL = 4, 7
-_DATELINE = re.compile(r"(?:\S+ ){0,8}?\( (?:cnn|ap|reuters|afp)[^()]{0,20}\) (?:-- |- )?")
+_DATELINE = re.compile(
+    r"(?:\S+ ){0,8}?\( (?:cnn|ap\b|reuters|afp)[^()]{0,20}\) (?:-- |- )?(?![.,] |\.$)"
+)
 _IN_PICTURE = r"(?:left|right|cent(?:re|er)|middle|above|below|top|bottom|front|inset|circled)"
 _DEBRIS = re.compile(
     rf"""
@@ -48,6 +50,10 @@ class Sentence:
     is_quotable: bool
     doubt: float = 0  # the chance that it is a caption all the same
 
+    @property
+    def positions(self) -> range:
+        return range(self.start, self.start + len(self.words))
+
     @cached_property
     def finite(self) -> list[bool]:
         verbs = grammar.finite_verbs(self.words)
@@ -56,10 +62,6 @@ class Sentence:
     @cached_property
     def content(self) -> frozenset[str]:
         return frozenset(filter(is_content_word, self.words))
-
-    @cached_property
-    def last_word(self) -> int:
-        return max((i for i, word in enumerate(self.words) if is_word(word)), default=0)
 
 
 def read_sentences(part: Tokenized, spellings: Mapping[str, str]) -> list[Sentence]:

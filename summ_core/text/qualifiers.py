@@ -1,0 +1,102 @@
+"""Words that limit a claim or take it back, so that a summary must not part the two."""
+
+import re
+from collections.abc import Sequence
+
+from summ_core.text.english import word_set
+from summ_core.text.tokens import is_word
+
+_BRIEF, _MIDDLING = 12, 20  # words in a sentence
+_REACH = 20  # words between a claim and a sentence that takes it back
+
+NEGATIONS = word_set("not n't no never none neither nor nobody nothing")
+_TURNS = word_set("but yet however though although except only instead actually")
+_LIMITS = word_set(
+    """without apart aside excluding barring besides exception rather whereas despite if unless
+    until provided providing assuming depending pending permitting subject condition according
+    allegedly reportedly apparently supposedly possibly perhaps preliminary provisional later
+    drill exercise simulation simulated rehearsal mock staged scenario dream theory experiment
+    scene film movie novel mice rats laboratory study test tests poll survey practice training
+    claim figure estimate account version assertion verdict decision ruling
+    least partly save citing judging going part suspended"""
+)
+_REVERSALS = re.compile(
+    r"""\b(?: den(?:y|ie|ial) | disput(?:e[ds]|ing)\b | refut | rebut | contradict | contests\b
+    | (?:reject|dismiss)(?:e?s|ed|ing)?\b | retract | recant | withdr[ae]wn?\b | rescind | revok
+    | overturn | overrul | revers(?:e|al) | quash | annul | acquit | exonerat | cleared | debunk
+    | disprov | discredit | correct(?:ed|ion)\b | clarif | ^update | revised | backtrack | misspoke
+    | mis(?:tak|read|quot|lead|led|report|identif|underst|print) | erro(?:r|neous) | typo\b
+    | false | untrue | wrong(?:ly)?\b | incorrect | inaccura | unfounded | baseless | groundless
+    | unconfirmed | unverified | unproven | nonsense | hoax | fake | bogus | forge(?:d|ry)
+    | fabricat | invented | doctored | fiction | myth\b | rumou?r | satir | parod | spoof | prank
+    | joke | alive | scam | posing | impost | imperson | speculation | overstat | exaggerat | doubt
+    | lied?\b | turn(?:s|ed)\ out | made\ (?:\w+\ ){0,3}up\ [.,] | walked\ (?:\w+\ ){0,2}back
+    | called\ off | (?:ruled|threw|thrown)\ out | struck\ down | in\ (?:fact|reality|truth)
+    | or\ so\ \w )""",
+    re.VERBOSE,
+)
+_HINDSIGHT = re.compile(
+    r"""^(?:that|so)\b | \bthat\ (?:is|was)\ what\b | \b(?:later|otherwise|opposite|actually)\b
+    | \bha(?:s|ve)\ since\b | \b(?:records|footage|tests|documents|data)\ (?:show|found)""",
+    re.VERBOSE,
+)
+_PLAIN_DENIAL = re.compile(
+    r"""\b(?: den(?:y|ie) | hoax | false | untrue | retract | debunk | fabricat | the\ accusation
+    | (?:no|not|n't|never)\ (?:\w+\ )?(?:evidence|proof|truth|true|such|real\b|happen|plan) )""",
+    re.VERBOSE,
+)
+_FRAMES = re.compile(r"\b(?:claims?\b|rumou?r|hoax|false|fake|satir|parod|myth|debunk|fiction)")
+_SAYINGS = word_set(
+    "claim claims report reports story account allegation allegations figure idea post"
+)
+_REPLIES = word_set("say says said insists insisted")
+
+
+def is_qualified(words: Sequence[str]) -> bool:
+    """Whether they hold a negation, an exception, a condition, a hedge or a retraction."""
+    return not (NEGATIONS | _TURNS | _LIMITS).isdisjoint(words) or reverses(words)
+
+
+def reverses(words: Sequence[str]) -> bool:
+    """Whether they call something untrue, mistaken or undone."""
+    return bool(_REVERSALS.search(" ".join(words)))
+
+
+def may_frame(words: Sequence[str]) -> bool:
+    """Whether a sentence could present what follows it as a mere claim."""
+    return bool(_FRAMES.search(" ".join(words)))
+
+
+def may_object(words: Sequence[str]) -> bool:
+    """Whether anything in a sentence could tell against the one before it."""
+    return not (NEGATIONS.isdisjoint(words) and _TURNS.isdisjoint(words[:1])) or reverses(words)
+
+
+def denials(following: Sequence[Sequence[str]]) -> list[int]:
+    """Which of the sentences after a claim seem to deny it or take it back, by their places."""
+    found, distance = [], 0
+    for place, sentence in enumerate(following):
+        if distance > _REACH:
+            break
+        words = list(filter(is_word, sentence))
+        if place == 0:
+            is_denial = _objects(sentence)
+        else:
+            is_denial = reverses(sentence) and len(words) <= _BRIEF
+        if is_denial:
+            found.append(place)
+        distance += len(words)
+    return found
+
+
+def _objects(sentence: Sequence[str]) -> bool:
+    """The briefer a sentence is, the less it needs to show it, since it costs little to keep."""
+    text, length = " ".join(sentence), sum(map(is_word, sentence))
+    if "?" in sentence:
+        return False
+    if _PLAIN_DENIAL.search(text) or (may_object(sentence) and not _SAYINGS.isdisjoint(sentence)):
+        return True
+    if length <= _MIDDLING and (reverses(sentence) or _HINDSIGHT.search(text)):
+        return True
+    is_reply = may_object(sentence) or not (_REPLIES | _SAYINGS).isdisjoint(sentence)
+    return length <= _BRIEF and is_reply
