@@ -12,7 +12,7 @@ from summ_core.text.tokens import UNKNOWN_WORD
 
 class Parting(NamedTuple):
     ours: tuple[int, ...]  # the summary's actions, up to and with that step
-    theirs: int  # the other word's action there
+    theirs: list[int]  # the other word's actions there; a hard switch has several
     rival: str  # the other word, for a reader
 
 
@@ -28,8 +28,9 @@ def parting(engine: Engine, part: Document, trace: Trace, word: int, instead: st
         other, rival = spelled[len(before) :], instead.strip()
         if not other:
             raise SummscopeError("Give a word to set against the summary's.")
-        if codec.label(other[0], part) == UNKNOWN_WORD != rival:
-            rival = f"{UNKNOWN_WORD}, for {rival}"
+        label = codec.label(other[0], part)
+        if label != rival and (label == UNKNOWN_WORD or ("#" in label and not codec.is_heavy)):
+            rival = f"{label}, for {rival}"
     else:
         other = list(given_actions(engine, part, [instead]))
         rival = "(end)" if instead in codec.ends else codec.label(instead, part)
@@ -37,4 +38,8 @@ def parting(engine: Engine, part: Document, trace: Trace, word: int, instead: st
     pairs = list(zip(candidate.actions[first:], other, strict=False))
     shared = next((n for n, (ours, theirs) in enumerate(pairs) if ours != theirs), 0)
     so_far, (ours, theirs) = candidate.actions[: first + shared], pairs[shared]
-    return Parting((*so_far, ours), theirs, rival)
+    copies = []
+    if isinstance(instead, str) and engine.model.can_copy:
+        first_copy, label = codec.action_count(part, can_copy=False), codec.label(theirs, part)
+        copies = [first_copy + place for place, x in enumerate(part.words) if x == label]
+    return Parting((*so_far, ours), [theirs, *copies], rival)

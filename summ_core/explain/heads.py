@@ -12,6 +12,7 @@ from torch.nn import functional
 from summ_core.engine.engine import Engine
 from summ_core.explain.interventions import altered_source, check_heads, given_actions, head_counts
 from summ_core.explain.modes import explaining
+from summ_core.explain.recorded import recorded_part
 from summ_core.explain.signals import as_lists, attention_fields, attention_shares, who_wrote
 from summ_core.explain.trace import Trace
 from summ_core.models.protocol import WithHeads
@@ -66,7 +67,7 @@ def heads_of(engine: Engine, whole: Document, trace: Trace) -> Heads:
     model = engine.model
     check_heads(head_counts(engine), [(0, 0)])
     assert isinstance(model, WithHeads)
-    part = engine.codec.part_of(whole)
+    part = recorded_part(whole, trace)
     memory = model.encode(altered_source(engine, part, trace.what_if, trace.search))
     actions = given_actions(engine, part, trace.candidates[trace.candidate].actions)
     (weights,) = model.attention_by_head(memory, torch.tensor([actions], device=engine.device))

@@ -17,6 +17,7 @@ from summ_core.explain.contrast import parting
 from summ_core.explain.gate_saliency import gate_slopes
 from summ_core.explain.interventions import altered_source, given_actions
 from summ_core.explain.modes import explaining
+from summ_core.explain.recorded import recorded_part
 from summ_core.explain.trace import Attribution, Method, Progress, Trace
 from summ_core.search.constraints import LOWEST_LOG_PROB
 from summ_core.text.document import Document
@@ -37,7 +38,7 @@ def attribute(
     instead: str | int | None,
     progress: Progress,
 ) -> Attribution:
-    part = engine.codec.part_of(whole)
+    part = recorded_part(whole, trace)
     source = altered_source(engine, part, trace.what_if, trace.search)
     actions = given_actions(engine, part, trace.candidates[trace.candidate].actions)
     steps = range(len(actions)) if word is None else (trace.summary_steps or [])[word]
@@ -112,13 +113,13 @@ def _log_probability(engine: Engine, actions: Sequence[int], steps: Sequence[int
     return lambda memory, count: engine.force(memory, [needed] * count).log_probs[:, places].sum(1)
 
 
-def _log_odds(engine: Engine, ours: Sequence[int], theirs: int) -> _Reading:
-    """Of our last action against `theirs` (Yin and Neubig 2022)."""
+def _log_odds(engine: Engine, ours: Sequence[int], theirs: list[int]) -> _Reading:
+    """Of our last action against the likeliest of `theirs` (Yin and Neubig 2022)."""
 
     def read(memory: Any, count: int) -> Tensor:
         every = engine.force(memory, [ours] * count, distributions=True).distributions
         assert every is not None
         last = every[:, -1].clamp(min=LOWEST_LOG_PROB)
-        return last[:, ours[-1]] - last[:, theirs]
+        return last[:, ours[-1]] - last[:, theirs].amax(1)
 
     return read

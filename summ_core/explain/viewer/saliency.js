@@ -83,10 +83,16 @@ function saliencyPanel(viewer) {
 
 function contrastCaption(viewer, { method, word, rival, log_odds: logOdds }) {
   const [ours, theirs] = [quoted(viewer, word), `“${rival}”`];
-  const [more, less] = logOdds < 0 ? [theirs, ours] : [ours, theirs];
-  const odds = `The model finds ${more} ${Number(Math.exp(Math.abs(logOdds)).toPrecision(2)).toLocaleString("en")} times as likely as ${less}.`;
   const key = method === "gate" ? "Orange words sway that choice." : `Orange words speak for ${ours}, and purple for ${theirs}.`;
-  return caption(`${odds} ${key}`, "S = log P(y_{t}) − log P(w)");
+  return caption(`${oddsSentence(ours, theirs, logOdds)} ${key}`, "S = log P(y_{t}) − log P(w)");
+}
+
+function oddsSentence(ours, theirs, logOdds) {
+  const odds = Number(Math.exp(Math.abs(logOdds)).toPrecision(2));
+  if (odds === 1) return `The model rates ${ours} and ${theirs} alike.`;
+  const times = odds > 1e9 ? "over a billion" : odds.toLocaleString("en");
+  if (logOdds > 0) return `The model finds ${ours} ${times} times as likely as ${theirs}.`;
+  return `The model rated ${theirs} higher here, ${times} times as likely as ${ours}; a summary is not chosen one word at a time.`;
 }
 
 function remarks(found) {
