@@ -113,10 +113,3 @@ def _open_scores() -> WeakValueDictionary[str, Scores]:
 def current() -> Batch:
     batch: Batch = st.session_state.setdefault("batch", Batch())
     return batch
-
-
-def bound(owner: object, name: str) -> dict[str, Any]:
-    """A widget's arguments that tie it to a field."""
-    key = f"batch-{name}"
-    st.session_state[key] = getattr(owner, name)
-    return {"key": key, "on_change": lambda: setattr(owner, name, st.session_state[key])}

@@ -165,6 +165,13 @@ def test_a_retrained_model_writes_anew_and_its_old_summarys_label_is_kept(
     assert [entry[0] for entry in again.summaries.values()] == new
 
 
+def test_an_empty_summary_counts_as_the_worst_in_the_download_too(page):
+    batch = use_file(page, as_csv([ROWS[0] | {"alpha": ""}, ROWS[1] | {"text": ""}, ROWS[2]]))
+    assert downloaded(batch, "alpha support")[:2] == [0, None]
+    assert downloaded(batch, "alpha doubtful")[:2] == [True, None]
+    assert ["worst score" in x for x in downloaded(batch, "alpha findings")] == [True, False, False]
+
+
 def test_a_reload_finds_the_scores_while_the_old_session_lasts(page, monkeypatch):
     scored, reloaded = [], open_page("batch")
     monkeypatch.setitem(METRICS, "one", Metric("one", lambda *_: scored.append(1) or 1))
