@@ -10,7 +10,7 @@ import streamlit as st
 
 import summ_core
 from app.examples import EXAMPLES
-from app.models import get_model
+from app.models import get_model, version_of
 from summ_core import Check, Summary, SummscopeError, Trace
 
 Progress = Callable[[float], None]
@@ -27,7 +27,7 @@ class Job(NamedTuple, Generic[Result]):
 
 def summarizing(name: str, article: str, **settings: Any) -> Job[Summary]:
     return Job(
-        ("summary", name, article, *settings.items()),
+        ("summary", name, version_of(name), article, *settings.items()),
         lambda _: get_model(name).summarize(article, **settings),
         _is_example(article) and not settings,
     )
@@ -45,8 +45,9 @@ def checking(article: str, summary: Summary) -> Job[Check | None]:
 
 def explaining(name: str, article: str, **options: Any) -> Job[Trace]:
     """Its key is short, since the browser names the trace by it."""
+    asked = (name, version_of(name), article, sorted(options.items()))
     return Job(
-        sha256(repr((name, article, sorted(options.items()))).encode()).hexdigest()[:16],
+        sha256(repr(asked).encode()).hexdigest()[:16],
         lambda progress: get_model(name).explain(article, progress=progress, **options),
         _is_example(article) and not options,
     )

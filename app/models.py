@@ -65,6 +65,13 @@ def _files_seen() -> dict[Path, float]:
     return {}
 
 
+def version_of(name: str) -> float:
+    """Return what tells one of the owner's models from an earlier one of the same name."""
+    if not (OWN_FOLDER and name.startswith(_OWN)):
+        return 0
+    return _files_seen().get(Path(OWN_FOLDER, name.removeprefix(_OWN), "config.json"), 0)
+
+
 def own_name(name: str) -> str:
     """The owner's models go by other names than the shipped ones, which they may share."""
     return _OWN + name

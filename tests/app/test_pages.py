@@ -1,6 +1,7 @@
 """Pages without a browser, where a test can count calls and swap the models."""
 
 import json
+import os
 import re
 import shutil
 from dataclasses import replace
@@ -255,6 +256,19 @@ def test_a_newly_trained_model_shows_without_a_restart(tmp_path, monkeypatch):
     page = open_page("summarize", model="lead-3")
     shutil.copytree(FIXTURES / "format-1" / "model", tmp_path / "new")
     assert "new (yours)" in widget(page.run().selectbox, "model").options
+
+
+@pytest.mark.parametrize("name", ["summarize", "inspect"])
+def test_a_retrained_model_is_run_again(name, tmp_path, monkeypatch):
+    monkeypatch.setattr("app.models.OWN_FOLDER", str(tmp_path))
+    shutil.copytree(FIXTURES / "format-1" / "model", tmp_path / "new")
+    page, searches, search = open_page(name, model="own/new"), [], Engine.search
+    monkeypatch.setattr(Engine, "search", lambda *given: searches.append(1) or search(*given))
+    assert not page.run().error
+    assert not searches
+    os.utime(tmp_path / "new" / "config.json", (1, 1))
+    page.run()
+    assert searches
 
 
 def test_the_first_screen_offers_few_models_and_says_when_they_are_out_of_their_depth():
