@@ -22,6 +22,7 @@ class Text:
     reference: str = ""
     by_section: bool = False
     section: int = 0
+    notes: tuple[str, ...] = ()  # on the reading of its file
     edits: dict[str, str] = field(default_factory=dict)  # What if's copies, by their boxes' names
 
 

@@ -116,7 +116,9 @@ def _read(files: list[Upload], sheet: str | None) -> Table:
             table.places.append(name)
             table.rows.append({"file": name, "text": ""})
             try:
-                table.rows[index]["text"] = reader.read(summ_core.read_file, data, name)
+                text, notes = reader.read(summ_core.read_file_with_notes, data, name)
+                table.rows[index]["text"] = text
+                table.notes += [note for note in notes if note not in table.notes]
             except SummscopeError as error:
                 table.problems[index] = str(error).removesuffix(".")
             give_way()

@@ -6,7 +6,7 @@ import streamlit as st
 
 import summ_core
 from app import workspace
-from app.components.messages import literal
+from app.components.messages import literal, show_notes
 from app.examples import EXAMPLES
 from app.texts import MOST_OWN, OPENED, Texts
 from app.turns import turn
@@ -67,13 +67,15 @@ def _opening(article: str) -> str:
 def file_input() -> None:
     key = f"upload-{st.session_state.get('uploads', 0)}"
     st.file_uploader(
-        "Or open a file: text, Markdown, a saved web page, PDF or Word",
+        "Or open a file: text, Markdown, a saved web page, PDF, Word, subtitles or mail",
         key=key,
         on_change=_use_upload,
         args=[key],
     )
     if error := st.session_state.pop("upload_error", None):
         st.error(literal(error), icon=":material/error:")
+    else:
+        show_notes(workspace.current().texts.text.notes)
 
 
 def _use_upload(key: str) -> None:
@@ -84,10 +86,11 @@ def _use_upload(key: str) -> None:
     state.uploads = state.get("uploads", 0) + 1
     try:
         with turn(), Reader() as reader:
-            text = reader.read(summ_core.read_file, file.getvalue(), file.name)
+            text, notes = reader.read(summ_core.read_file_with_notes, file.getvalue(), file.name)
         if not text.strip():
             raise SummscopeError(f"{file.name} holds no text.")
         texts.add(text)
+        texts.text.notes = tuple(notes)
     except SummscopeError as error:
         state.upload_error = str(error)
 

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 import summ_core
 from app.examples import EXAMPLES
-from tests.browser.actions import AWKWARD, PASTED, choose, paste, paste_and_read
+from tests.browser.actions import AWKWARD, PASTED, choose, paste, paste_and_read, upload
 
 
 def summary_of(text, model="article", **settings):
@@ -75,3 +75,12 @@ def test_the_example_and_the_settings_survive_leaving_a_page_untouched(start, pa
     expect(page).to_have_url(re.compile("inspect.*beam_size=2&min_length=12&example=fossil"))
     expected = summary_of(EXAMPLES["fossil"].text, "headline", beam_size=2, min_length=12)
     expect(page.locator(".summary")).to_have_text([expected.text])
+
+
+def test_a_file_s_notes_are_shown_and_outlive_the_next_click(page, address):
+    page.goto(f"{address}/?model=lead-3")
+    story = "<p>The café in Vell opens on <del>Friday</del> Saturday, its owner said.</p>"
+    upload(page, "story.html", story.encode())
+    expect(page.locator(".summary")).to_contain_text("opens on Saturday")
+    page.get_by_role("button", name="Summarize").click()
+    expect(page.get_by_text(re.compile("struck.out", re.IGNORECASE))).to_be_visible()
