@@ -1,10 +1,12 @@
 """Fault counts from a blind reading of summaries.
 
 python -m benchmarks.blind_reading sheet DATA FOLDER {article,headline} [--stories frank]
+python -m benchmarks.blind_reading sheet STORIES.jsonl FOLDER defaults
 python -m benchmarks.blind_reading count FOLDER
 
 `sheet` writes sheet.txt for the reader and key.json, which the reader must not see. The reader
 writes labels.json, as in {"0A": ["dangling"], "0B": []}, by the faults in docs/models.md.
+A file of your own has a story's `text` on each line.
 """
 
 import argparse
@@ -33,6 +35,7 @@ READINGS: dict[str, dict[str, tuple[str, dict[str, Any]]]] = {
         "headline": ("headline", {}),
         "headline, writing freely": ("headline", {"whole_phrases": False}),
     },
+    "defaults": {"article": ("article", {}), "headline": ("headline", {})},
 }
 
 
@@ -78,6 +81,9 @@ def main() -> None:
     args = parser.parse_args()
     if args.command == "count":
         print(count_faults(args.folder).to_string())
+        return
+    if args.data.is_file():
+        write_sheet(list(pd.read_json(args.data, lines=True)["text"]), args.reading, args.folder)
         return
     file, first = CORPORA[args.stories]
     corpus = pd.read_json(args.data / file, lines=True)
