@@ -86,7 +86,7 @@ def test_a_claim_keeps_what_limits_or_denies_it(name):
     summaries = [x.text for x in summ_core.load(name).summarize_many(stories)]
     rows = [row for row in zip(claims, qualifiers, summaries, strict=True) if row[0] in row[2]]
     assert [text for _, qualifier, text in rows if not re.search(qualifier, text)] == []
-    assert len(rows) > 0.9 * len(stories)  # to miss the claim is no way to pass
+    assert len(rows) > 0.95 * len(stories)  # to miss the claim is no way to pass
 
 
 @pytest.mark.parametrize("prefix", ["The", "A", "Engineers", "Buses will", "Nobody"])

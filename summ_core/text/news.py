@@ -6,12 +6,12 @@ from math import log1p
 
 from summ_core.text.document import QUOTES
 from summ_core.text.english import is_content_word
-from summ_core.text.qualifiers import may_frame
+from summ_core.text.qualifiers import denials, may_frame
 from summ_core.text.tokens import is_word
 
 _CANDIDATES = 5
 SHORT = 12  # words
-_LONG = 15  # tokens in a headline, past which each costs its sentence `_LENGTH_COST`
+_LONG = 12  # tokens in a headline, past which each costs its sentence `_LENGTH_COST`
 _LENGTH_COST = 0.2
 _STEM = 5  # letters
 
@@ -32,12 +32,16 @@ def news_sentence(sentences: Sequence[list[str]], length_of: Callable[[int], int
     def score(number: int) -> float:
         # The news names what the rest of the story keeps coming back to.
         recurrence = sum(log1p(counts[stem] - 1) for stem in sorted(stems[number]))
-        excess = max(0, length_of(number) - _LONG)
-        return 2 * log1p(recurrence) + _cues(sentences[number], number) - _LENGTH_COST * excess
+        return 2 * log1p(recurrence) + _cues(sentences[number], number)
+
+    def merit(number: int) -> float:
+        return score(number) - _LENGTH_COST * max(0, length_of(number) - _LONG)
 
     candidates = sentences[:-1][:_CANDIDATES]
     last = next((n for n, words in enumerate(candidates) if may_frame(words)), len(candidates) - 1)
-    return max(range(last + 1), key=score, default=0)
+    likeliest, best = (max(range(last + 1), key=key, default=0) for key in (score, merit))
+    # A denial makes its claim's headline long, but says nothing without it.
+    return likeliest if best - likeliest - 1 in denials(sentences[likeliest + 1 :]) else best
 
 
 def stems_of(words: Sequence[str]) -> set[str]:

@@ -161,8 +161,10 @@ def _endings(
         elif words[start] in _PAUSES:
             if not any(names[start + 1 : start + 2]) and (verb or pauses == [start]):
                 yield range(start, stop)
-        elif verb and not is_qualified(head[verb:]) and _is_ending(head, words[start:stop]):
-            yield range(start, stop)
+        elif verb and _is_ending(head, words[start:stop]) and not is_qualified(head[verb:]):
+            last = max((x for x in range(verb, start) if words[x] in _PAUSES), default=source)
+            if last == source or _opens_detail(words, names, last):  # or it would cut a qualifier
+                yield range(start, stop)
 
 
 def _is_ending(head: Sequence[str], tail: Sequence[str]) -> bool:

@@ -18,7 +18,7 @@ _LIMITS = word_set(
     drill exercise simulation simulated rehearsal mock staged scenario dream theory experiment
     scene film movie novel mice rats laboratory study test tests poll survey practice training
     claim figure estimate account version assertion verdict decision ruling
-    least partly save citing judging going part suspended"""
+    least partly save citing judging going having part suspended"""
 )
 _REVERSALS = re.compile(
     r"""\b(?: den(?:y|ie|ial) | disput(?:e[ds]|ing)\b | refut | rebut | contradict | contests\b
@@ -36,7 +36,8 @@ _REVERSALS = re.compile(
     re.VERBOSE,
 )
 _HINDSIGHT = re.compile(
-    r"""^(?:that|so)\b | \bthat\ (?:is|was)\ what\b | \b(?:later|otherwise|opposite|actually)\b
+    r"""^(?:that|so|not?|never|none)\b | \bthat\ (?:is|was)\ what\b
+    | \b(?:later|otherwise|opposite|actually)\b
     | \bha(?:s|ve)\ since\b | \b(?:records|footage|tests|documents|data)\ (?:show|found)""",
     re.VERBOSE,
 )

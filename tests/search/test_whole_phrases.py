@@ -64,6 +64,7 @@ def test_what_a_story_may_be_cut_to(story, allowed):
         " -- all but one roof",
         ", ending work that was never needed",
         " in a video game",
+        ", albeit with tape and some string",
         ", a job that inspectors undid",
     ],
 )
