@@ -27,6 +27,7 @@ _MARKUP = re.compile(
 _TAG = re.compile(r"<(/?)([a-zA-Z]\w*)")
 _CLOSED_TAG = re.compile(r"</(\w+)>")
 _STRUCK_TAGS = ("del", "s", "strike")
+_CODE_TAGS = {"script", "style"}  # without its tags, their code would pass for prose
 _LINE_TAGS = ("br", "hr", "p", "div", "li", "tr", "td", "th", "summary")
 # The rules whose tokens don't tell how much of the source they stand for.
 _MEASURED_RULES = ("backticks", "escape", "entity", "link", "image", "autolink", "html_inline")
@@ -55,7 +56,7 @@ def markdown_edits(text: str, keep_all: bool = False) -> Iterator[Edit]:
     references: dict[str, Any] = {}
     leaves = [leaf for leaf in _leaves(text, done, references) if leaf.lines]
     keep_all = keep_all or not any(leaf.role == "paragraph" for leaf in leaves)
-    closed_tags = {name.lower() for name in _CLOSED_TAG.findall(text)}
+    closed_tags = {name.lower() for name in _CLOSED_TAG.findall(text)} - _CODE_TAGS
     gap = ""
     for leaf in leaves:
         start, end = leaf.lines[0][0], leaf.lines[-1][1]

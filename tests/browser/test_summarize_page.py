@@ -30,7 +30,7 @@ def test_a_pasted_article_is_summarized_with_its_copied_words_marked(page, addre
 
     page.get_by_text("Cup upset").click()
     expect(page.locator(".article")).to_contain_text("Harrowgate")
-    page.get_by_text("Cup upset").click()
+    page.get_by_role("button", name="Your text").click()
     expect(page.locator(".summary")).to_have_text(summary.text)  # the pasted text was not lost
 
 
