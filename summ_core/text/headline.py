@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from summ_core.text.document import Document
 from summ_core.text.phrases import harmless, is_left_out
-from summ_core.text.qualifiers import denials
+from summ_core.text.qualifiers import caveats
 
 START = -1
 
@@ -29,7 +29,7 @@ def capitals_of(document: Document) -> list[bool]:
 
 def headlines_of(sentences: Sequence[Sequence[str]], capitals: Sequence[bool]) -> Headlines:
     """The claim is the first sentence. `capitals` is true for each word that has one."""
-    kept = [0, *(1 + place for place in denials(sentences[1:]))]
+    kept = [0, *(1 + place for place in caveats(sentences[1:]))]
     written, skips, start = set[int](), list[range](), 0
     for number, words in enumerate(sentences):
         if number in kept:

@@ -46,6 +46,16 @@ _PLAIN_DENIAL = re.compile(
     | (?:no|not|n't|never)\ (?:\w+\ )?(?:evidence|proof|truth|true|such|real\b|happen|plan) )""",
     re.VERBOSE,
 )
+_RESTRICTION = re.compile(
+    r"""\b(?: however | except | exempt | exclu(?:de|ding) | unless | provided\ (?!by|to|for|with|a\b|an\b)
+    | as\ long\ as | subject\ to | condition(?:al|\ that) | contingent | (?:depend|hinge)s?\ on
+    | (?:appl|cover|affect|includ|exten|availab|open\b|eligib|qualif|valid)\w*\ only\b
+    | only\ (?:if|once|when|those|appl|cover|affect) | (?:limited|restricted|confined)\ to
+    | (?:not|n't)\ (?:apply|cover|include|extend|eligible|binding|final|take\ effect)
+    | (?:must|needs?|requires?)\ (?:still|first) | still\ (?:must|needs?|requires?)
+    | caveat | catch\ (?:is|:) | caution(?:ed|s)\b )""",
+    re.VERBOSE,
+)
 _FRAMES = re.compile(r"\b(?:claims?\b|rumou?r|hoax|false|fake|satir|parod|myth|debunk|fiction)")
 _SAYINGS = word_set(
     "claim claims report reports story account allegation allegations figure idea post"
@@ -88,6 +98,16 @@ def denials(following: Sequence[Sequence[str]]) -> list[int]:
             found.append(place)
         distance += len(words)
     return found
+
+
+def caveats(following: Sequence[Sequence[str]]) -> list[int]:
+    """Find the denials, and a next sentence that states an exception or a condition.
+
+    A headline needs that too, since it has no other sentence that would put it right.
+    """
+    text = " ".join(following[0]) if following else ""
+    is_restricted = "?" not in text and _RESTRICTION.search(text)
+    return sorted({0, *denials(following)}) if is_restricted else denials(following)
 
 
 def _objects(sentence: Sequence[str]) -> bool:

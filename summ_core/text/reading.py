@@ -8,7 +8,7 @@ from summ_core.schema import Schema
 from summ_core.text.document import Document
 from summ_core.text.headline import START, capitals_of, headlines_of, sentences_of
 from summ_core.text.news import news_sentence
-from summ_core.text.qualifiers import denials
+from summ_core.text.qualifiers import caveats
 from summ_core.text.tokens import is_word
 
 _SHORTEST_SENTENCE = 10  # anything shorter is a dateline or a fragment, so read on
@@ -48,7 +48,7 @@ def _news_part(document: Document, max_tokens: int) -> Document:
         return found.fewest[START]
 
     first = news_sentence(sentences, length_of)
-    last = first + 1 + max(denials(sentences[first + 1 :]), default=0)
+    last = first + 1 + max(caveats(sentences[first + 1 :]), default=0)
     return run_of(document, bisect_left(numbers, first), bisect_right(numbers, last))
 
 
