@@ -20,6 +20,7 @@ st.html(
     """<style>
     .stMainBlockContainer { padding: 4rem 3% 4rem; max-width: 1600px; }
     [class*=st-key-tab-storage], div:has(> [class*=st-key-if-any]:empty) { display: none; }
+    .stMarkdown table { display: block; width: fit-content; max-width: 100%; overflow-x: auto; }
     .stApp .katex-display > .katex { white-space: normal; }
     </style>"""
 )

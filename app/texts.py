@@ -1,7 +1,7 @@
 """The texts that a visitor has before them: the examples, their own, and one from another page."""
 
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from uuid import uuid4
 
@@ -82,7 +82,7 @@ class Texts:
         elif self.is_own:
             old.article = article
         else:
-            self._keep(Text(article, old.reference, old.by_section, old.section))
+            self._keep(replace(old, article=article, edits=dict(old.edits)))
 
     def add(self, article: str) -> None:
         """A reference that was typed before its article, over an example's or alone, follows it."""

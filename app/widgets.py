@@ -54,8 +54,11 @@ def bound(
         drawn = _drawn()[to.name] = _Drawn(f"{to.name}-{uuid4().hex[:8]}", to.value, labels)
 
     def report() -> None:
-        drawn.value = st.session_state[drawn.key]
-        to.edit(drawn.value)
+        # After a run that a click cut short, Streamlit also calls this for widgets left alone.
+        value = st.session_state.get(drawn.key, drawn.value)
+        if value != drawn.value:
+            drawn.value = value
+            to.edit(value)
 
     if options is None:
         more["value"] = to.value
@@ -65,6 +68,16 @@ def bound(
         more |= {"options": options, "default": to.value}
     widget(label, key=drawn.key, on_change=report, **more)
     return to.value
+
+
+def on_report(key: str, name: str, take: Callable[[Any], object]) -> Callable[[], None]:
+    """Make a component's callback. Its state may have gone with a run that was cut short."""
+
+    def report() -> None:
+        if (value := st.session_state.get(key, {}).get(name)) is not None:
+            take(value)
+
+    return report
 
 
 def key_of(name: str) -> str:

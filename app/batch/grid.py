@@ -60,7 +60,8 @@ def show_grid(batch: Batch, report: Report) -> None:
 
 
 def _use_row(batch: Batch, key: str, system: str) -> None:
-    batch.leaving_for = st.session_state[key]["row"], system
+    if pressed := st.session_state.get(key):
+        batch.leaving_for = pressed["row"], system
 
 
 def _cut(cell: Any, length: int) -> str:

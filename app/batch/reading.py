@@ -23,6 +23,8 @@ def choose_table(batch: Batch) -> None:
     """A file that cannot be read leaves the table as it was."""
 
     def use_uploads() -> None:
+        if "batch-files" not in st.session_state:  # it has gone with a run that was cut short
+            return
         files = [x for x in st.session_state["batch-files"] if isinstance(x, UploadedFile)]
         if files or not batch.error:
             batch.use_files([Upload(x.name, x.getvalue()) for x in files])
@@ -102,7 +104,9 @@ def _use_source(batch: Batch, source: Source) -> None:
 def _read(files: list[Upload], sheet: str | None) -> Table:
     tables = [file for file in files if any(x in file.name.lower()[-12:] for x in _TABLES)]
     if tables and files[1:]:
-        raise SummscopeError(f"{tables[0].name} is a table: upload it on its own.")
+        raise SummscopeError(
+            f"{tables[-1].name} is a table: to open it, remove the other files from the box above."
+        )
     table = Table("Your documents", ["file", "text"])
     with turn() as give_way, Reader() as reader:
         if tables:

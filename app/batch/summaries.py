@@ -1,6 +1,7 @@
 """The summaries, worst first, each with its evidence and its label."""
 
 from collections import Counter
+from collections.abc import Mapping
 from math import ceil
 
 import streamlit as st
@@ -23,7 +24,11 @@ def show_summaries(batch: Batch, report: Report) -> None:
     view, rows = batch.view, report.comparison.rows
     view.system = view.system if view.system in rows else None
     places = [*report.comparison.worst_first(), *report.unchecked()]
-    tags = {(i, x): _tags(rows[x][i].check) for i, x in places if view.system in (None, x)}
+    tags = {
+        (i, x): _tags(rows[x][i].check, rows[x][i].figures)
+        for i, x in places
+        if view.system in (None, x)
+    }
     counts = Counter(tag for found in tags.values() for tag in found)
     view.finding = view.finding if view.finding in counts else None
     st.html(evidence.STYLE)
@@ -62,7 +67,7 @@ def show_summaries(batch: Batch, report: Report) -> None:
             pages,
             default=view.page,
             key=key,
-            on_change=lambda: setattr(view, "page", st.session_state[key]),
+            on_change=lambda: setattr(view, "page", st.session_state.get(key, view.page)),
         )
 
 
@@ -82,10 +87,10 @@ def _filter(view: View, name: str) -> Binding:
     return Binding(name, getattr(view, name), lambda x: vars(view).update({name: x, "page": 1}))
 
 
-def _tags(check: Check | None) -> set[str]:
-    if not check:
-        return {_UNCHECKED}
-    return {*(finding.kind for finding in check.findings), *[_DOUBTFUL] * check.doubtful}
+def _tags(check: Check | None, figures: Mapping[str, float]) -> set[str]:
+    """An empty summary has no check, and is doubtful all the same."""
+    tags = {finding.kind for finding in check.findings} if check else {_UNCHECKED}
+    return tags | {_DOUBTFUL} if figures.get("doubtful") else tags
 
 
 def _show_summary(batch: Batch, report: Report, index: int, system: str) -> None:

@@ -125,6 +125,8 @@ def _show_frame(frame: pd.DataFrame, places: dict[str, int]) -> None:
         column: st.column_config.NumberColumn(format=f"%.{places.get(column, 2)}f")
         for column in frame.select_dtypes("number")
     }
+    # The browser would round a half up, and the downloads round it to even.
+    frame = frame.assign(**{x: [round(v, places.get(x, 2)) for v in frame[x]] for x in config})
     first = {frame.columns[0]: st.column_config.TextColumn(pinned=True)}
     st.dataframe(
         frame, height="content", hide_index=True, column_config=config | first, placeholder=""

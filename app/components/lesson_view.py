@@ -7,16 +7,14 @@ import streamlit as st
 
 from app import workspace
 from app.components.trace_view import viewer_component
+from app.widgets import on_report
 from summ_core import Lesson
 
 
 def lesson_view(lesson: Lesson, run: Callable[[], dict[str, Any]]) -> bool:
     """Whether the student has answered. Only then are the models `run`."""
     answers = workspace.current().answers
-
-    def keep() -> None:  # a component's own state is dropped on leaving the page
-        answers.update(st.session_state.lesson["answer"])
-
+    keep = on_report("lesson", "answer", answers.update)
     answer, place = answers.get(lesson.name), st.container()  # a spinner must not move it
     drawn = None if answer is None else run()
     data = {"lesson": lesson.model_dump(), "answer": answer, "drawn": drawn}

@@ -97,7 +97,7 @@ def switches() -> None:
         part = label.lower()
         switch = Binding(f"switch-{part}", getattr(shown, part), partial(change, part))
         bound(st.segmented_control, label, options, to=switch, required=True)
-    distance, name = nearest(shown.wanted) or (0, "")
+    distance, name = (shown != current and nearest(shown.wanted)) or (0, "")
     if distance:
         st.button(
             f"Not trained. Use the nearest: {literal(name)}",

@@ -7,6 +7,8 @@ from typing import Any
 import streamlit as st
 from pydantic import BaseModel
 
+from app.widgets import on_report
+
 _JS = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
 
 
@@ -29,9 +31,4 @@ class Message(BaseModel):
 
 def tab_storage(key: str, data: dict[str, Any], receive: Callable[[Any], None]) -> None:
     component = st.components.v2.component("tab_storage", js=_JS)
-    component(
-        data=data,
-        key=key,
-        on_message_change=lambda: receive(st.session_state[key]["message"]),
-        height=0,
-    )
+    component(data=data, key=key, on_message_change=on_report(key, "message", receive), height=0)

@@ -1,7 +1,7 @@
 """The core's trace viewer, which also draws the offline pages, as Streamlit components."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -10,6 +10,7 @@ import numpy as np
 import streamlit as st
 
 from app import workspace
+from app.widgets import on_report
 from summ_core import Trace
 
 
@@ -46,9 +47,8 @@ def view_of(key: str, trace_id: str) -> dict[str, Any]:
 
 
 def mount(name: str, key: str, data: dict[str, Any]) -> None:
-    def keep() -> None:  # a component's own state is dropped on leaving the page
-        workspace.current().keep_view(key, st.session_state[key]["view"])
-
+    """The work keeps its view, since a component's own state is dropped on leaving the page."""
+    keep = on_report(key, "view", partial(workspace.current().keep_view, key))
     viewer_component(name)(data=data, key=key, on_view_change=keep)
 
 

@@ -117,11 +117,15 @@ def _heads_off(before: Traced) -> Change:
 
 def _edit(before: Traced) -> Change:
     st.caption("Change a name or a number, or add a “not”, and see whether the summary follows.")
-    text = before.trace.text
-    name = f"edited_{_digest(text)}"
-    box = workspace.text_box(name, workspace.current().texts.text.edits.get(name, text))
+    text, own = before.trace.text, workspace.current().texts.text
+    name = f"edited_{own.section if own.by_section else 'whole'}"
+    box = workspace.text_box(name, own.edits.get(name, text))
     edited = bound(st.text_area, "The edited article", to=box, height=420)
-    st.button("Summarize it", type="primary")  # takes the focus from the box, which sends the text
+    with st.container(horizontal=True):
+        st.button("Summarize it", type="primary")  # takes the focus, which sends the text
+        if name in own.edits and st.button("Start again from the article"):
+            del own.edits[name]
+            st.rerun()
     return {"text": edited} if edited.split() not in ([], text.split()) else {}
 
 

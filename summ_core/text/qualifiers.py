@@ -47,7 +47,8 @@ _PLAIN_DENIAL = re.compile(
     re.VERBOSE,
 )
 _RESTRICTION = re.compile(
-    r"""\b(?: however | except | exempt | exclu(?:de|ding) | unless | provided\ (?!by|to|for|with|a\b|an\b)
+    r"""\b(?: however | except | exempt | exclu(?:de|ding) | unless
+    | provided\ (?!by|to|for|with|a\b|an\b)
     | as\ long\ as | subject\ to | condition(?:al|\ that) | contingent | (?:depend|hinge)s?\ on
     | (?:appl|cover|affect|includ|exten|availab|open\b|eligib|qualif|valid)\w*\ only\b
     | only\ (?:if|once|when|those|appl|cover|affect) | (?:limited|restricted|confined)\ to

@@ -316,6 +316,11 @@ def test_an_edit_of_the_article_is_summarized_beside_the_original():
     ]
     assert any("317" in trace.summary for trace in traces)
     assert any("The first summary" in text.value for text in page.markdown)
+    article = widget(page.text_area, "text-article")
+    article.set_value(f"{article.value} More.").run()
+    assert "317" in widget(page.text_area, "text-edited").value
+    next(x for x in page.button if x.label.startswith("Start again")).click().run()
+    assert widget(page.text_area, "text-edited").value == article.value
 
 
 def test_a_model_that_only_extracts_is_not_asked_to_rate_other_words():

@@ -60,3 +60,11 @@ def test_pasted_lines_stay_lines_and_the_first_column_marks_what_it_alone_has(pa
     first = page.locator(".st-key-compare-0 .summary")
     expect(first.locator(".differs")).to_have_text(["Nobody", "screamed"])
     assert first.inner_text() == pasted
+
+
+@pytest.mark.slow
+def test_a_narrow_page_does_not_scroll_sideways(page, address):
+    page.set_viewport_size({"width": 400, "height": 800})
+    page.goto(f"{address}/compare?column=headline&column=lead-3")
+    expect(page.get_by_text("Copied, %")).to_be_attached()
+    assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth") <= 400

@@ -57,6 +57,15 @@ KNOWN_TRAPS = {
         ("press_example", "ferry"),
         "return_to_own",
     ],
+    "a paste, and another page at once": [
+        ("paste", 0, "Inspect"),
+        ("go", "Summarize"),
+        ("type_reference", "send"),
+        ("go", "Inspect"),
+        ("go", "Summarize"),
+        ("paste", 1, "Compare"),
+        ("open", "Article:"),
+    ],
     "a reload after picks and answers": [
         ("go", "What if"),
         "pick",

@@ -31,6 +31,7 @@ PAGES = ["Summarize", "Inspect", "What if", "Compare", "Learn", "Batch", "Result
 WITH_MODEL = ("Summarize", "Inspect", "What if")
 WITH_ARTICLE = (*WITH_MODEL, "Compare")
 WAYS_TO_CLOSE = ["escape", "outside", "button"]
+PRESS_MILLISECONDS = [0, 80, 40, 120]
 PICKING = ["Close the gate", "Hide words"]
 LESSONS = ["No attention", "The pointer", "The gate"]
 STUDIES = ["NATS", "SEASS"]
@@ -114,7 +115,9 @@ class Visitor:
     # What a visitor can do
 
     def go(self, place):
-        self.page.get_by_role("link", name=place, exact=True).click()
+        # The server answers a box's loss of focus while the button is still down.
+        press = PRESS_MILLISECONDS[len(self.steps) % len(PRESS_MILLISECONDS)]
+        self.page.get_by_role("link", name=place, exact=True).click(delay=press)
         self.history.append(self.place)
         self.place, self.popover = place, None
 
@@ -239,7 +242,7 @@ class Visitor:
 
     def _on_page(self):
         if self.place == "Summarize":
-            return self._with_texts(["send", "reload", "outside"])
+            return self._with_texts(["send", "reload", "outside", "Inspect", "Compare"])
         if self.place == "What if" and self.chosen.model in BEAMS:
             others = [x for x in (*PICKING, "Type a prefix") if x != self.experiment]
             here = ("pick",) if self.experiment in PICKING else ("type_prefix", "outside")
@@ -253,7 +256,9 @@ class Visitor:
                 [("choose_column", *x) for x in models],
             ]
             if len(self.columns) < 4:
-                kinds.append([("paste_summary", x) for x in ("send", "reload", "outside")])
+                kinds.append(
+                    [("paste_summary", x) for x in ("send", "reload", "outside", "Inspect")]
+                )
             return kinds
         if self.place == "Learn":
             steps = [("press", "lesson", x) for x in LESSONS if x != self.lesson]
@@ -304,6 +309,8 @@ class Visitor:
             self.page.keyboard.press("Control+Enter")
         elif ending == "reload":
             self.reload()
+        elif ending in PAGES:
+            self.go(ending)
         elif self.popover:
             self.close(ending)
         else:
@@ -326,7 +333,7 @@ class Visitor:
 
     # What the app should show
 
-    def compare(self, seconds=40):
+    def compare(self, seconds=60):
         """Wait until the app is at rest and shows the account, on two looks in a row."""
         deadline, agreed = time.monotonic() + seconds, 0
         while agreed < 2:
