@@ -116,6 +116,10 @@ def _sets_the_scene(words: Sequence[str], opening: int, verb: int, pauses: list[
     is_known = any(kinds) or "after" in words[:5]
     if opening <= _BRIEF + 1 or not is_known or not _SAYS.isdisjoint(words[:opening]):
         return False
+    if words[0] not in _OPENINGS and not _HELPERS.isdisjoint(words[:opening]):
+        return False  # "Evacuated families can go home, police said" opens on its claim
+    if opening and _opens_attribution(words, opening - 1):
+        return False
     if "when" in words[:opening] and not _tells_an_event(words):
         return False
     if not pauses:
@@ -182,9 +186,11 @@ def _is_ending(head: Sequence[str], tail: Sequence[str]) -> bool:
     if opener in _OCCASIONS:
         return opener != "as" or "such" not in head
     # In "they say that a man held in Karsholm has fled", a verb is still to come.
-    same_clause = takewhile(lambda word: word not in _OPENS_CLAUSE, rest)
+    same_clause = list(takewhile(lambda word: word not in _OPENS_CLAUSE, rest))
     if not (_HELPERS | _SAYS).isdisjoint(same_clause):
         return False
+    if opener in _SETTINGS and "to" in (*head, *same_clause):
+        return False  # in "leave to sell drink at night" and "ask a man in Ansel to pay", it is due
     if opener in _SETTINGS:
         return rest[:1] not in (["a"], ["an"])  # "in a video game" may be no real place
     is_due = head[-1].endswith(("ing", "ble", "ion")) or not {"that", "which", "who"}.isdisjoint(
