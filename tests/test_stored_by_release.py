@@ -59,3 +59,10 @@ def test_a_trace_opens_whole_and_replays_on_what_it_recorded(name):
     assert again.source_tokens == trace.source_tokens
     assert again.summary == trace.summary
     assert again.log_probs == pytest.approx(trace.log_probs, abs=1e-3)
+
+
+def test_a_recipe_that_starts_from_headline_inherits_the_length_that_it_did(tmp_path):
+    (tmp_path / "recipe.toml").write_text(
+        'start_from = "headline"\n[data]\ntrain = ["rows.csv"]\n[[stages]]\nsteps = 1'
+    )
+    assert read_recipe(tmp_path / "recipe.toml").search.max_length == 40

@@ -21,6 +21,8 @@ from summ_core.training.strategies import Strategy
 
 RECIPE_VERSION = 1
 
+_FREE_HEADLINE_TOKENS = 40  # headline's own limit is longer, to make room for whole phrases
+
 
 def _relative(pattern: str) -> str:
     if not PurePosixPath(pattern).name or PureWindowsPath(pattern).anchor:
@@ -168,7 +170,10 @@ def with_inherited(values: dict[str, Any]) -> dict[str, Any]:
     # With these two, a model could not read and write as its new corpus teaches it to.
     left_out = {"reading": {"news_sentence"}, "search": {"whole_phrases"}}
     parts = {"task", "model", "reading", "search"}
-    return merged(read_config(folder).model_dump(include=parts, exclude=left_out), values)
+    inherited = read_config(folder).model_dump(include=parts, exclude=left_out)
+    if folder == checkpoint_of("headline"):
+        inherited["search"]["max_length"] = _FREE_HEADLINE_TOKENS
+    return merged(inherited, values)
 
 
 def merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
