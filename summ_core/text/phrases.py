@@ -91,7 +91,7 @@ def is_left_out(words: Sequence[str], place: int) -> bool:
         follows_report = not REPORTS.isdisjoint(words[:place][-2:]) and before in REPORTS | DAYS
         return follows_report and is_word(after) and not _is_verb(after)
     is_idiom = after in _NEEDS_ARTICLE or before in _NAMES_A_LETTER
-    is_small = word in _ARTICLES or (word in ("his", "its", "their") and before != "of")
+    is_small = word in _ARTICLES or (word in ("his", "its", "their") and before not in ("of", "in"))
     return is_small and not is_idiom and _is_outside(words, place)
 
 

@@ -7,6 +7,7 @@ from summ_core.text.english import word_set
 from summ_core.text.tokens import is_word
 
 _BRIEF, _MIDDLING = 12, 20  # words in a sentence
+_EARLY = 8  # words that open a sentence
 _REACH = 20  # words between a claim and a sentence that takes it back
 
 NEGATIONS = word_set("not n't no never none neither nor nobody nothing")
@@ -54,9 +55,10 @@ _RESTRICTION = re.compile(
     | only\ (?:if|once|when|those|appl|cover|affect) | (?:limited|restricted|confined)\ to
     | (?:not|n't)\ (?:apply|cover|include|extend|eligible|binding|final|take\ effect)
     | (?:must|needs?|requires?)\ (?:still|first) | still\ (?:must|needs?|requires?)
-    | caveat | catch\ (?:is|:) | caution(?:ed|s)\b )""",
+    | rather\ than | caveat | catch\ (?:is|:) | caution(?:ed|s)\b )""",
     re.VERBOSE,
 )
+_PICKS_UP = re.compile(r"^(?:that|only|(?:the|this) (?:figure|estimate))\b|\b(?:if|later)\b")
 _FRAMES = re.compile(r"\b(?:claims?\b|rumou?r|hoax|false|fake|satir|parod|myth|debunk|fiction)")
 _SAYINGS = word_set(
     "claim claims report reports story account allegation allegations figure idea post"
@@ -106,9 +108,17 @@ def caveats(following: Sequence[Sequence[str]]) -> list[int]:
 
     A headline needs that too, since it has no other sentence that would put it right.
     """
-    text = " ".join(following[0]) if following else ""
-    is_restricted = "?" not in text and _RESTRICTION.search(text)
-    return sorted({0, *denials(following)}) if is_restricted else denials(following)
+    found = denials(following)
+    if following and _restricts(following[0]):
+        return sorted({0, *found})
+    return found
+
+
+def _restricts(sentence: Sequence[str]) -> bool:
+    """What bears on the sentence before comes early, so there a plainer word is enough."""
+    opening = list(filter(is_word, sentence))[:_EARLY]
+    is_early = reverses(opening) or _PICKS_UP.search(" ".join(opening))
+    return "?" not in sentence and bool(is_early or _RESTRICTION.search(" ".join(sentence)))
 
 
 def _objects(sentence: Sequence[str]) -> bool:
