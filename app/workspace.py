@@ -47,6 +47,11 @@ class Visit:
     heads: dict[str, tuple[Hashable, Any]] = field(default_factory=dict)  # by grid
     word_to_pin: int | None = None
 
+    @property
+    def drawing(self) -> str:
+        """A component that holds choices of its own is drawn anew when the work is restored."""
+        return f"{self.id} {self.is_restored}"
+
     def take(self, box: str, typed: Typed) -> None:
         """A text may come twice, from its box and as a draft."""
         if self.typed.get(box) != typed:

@@ -77,7 +77,7 @@ def test_a_mechanism_trains_with_its_loss_and_shows_its_chart(summscope, forget,
     monkeypatch.setattr(app_models, "OWN_FOLDER", "runs")
     st.cache_resource.clear()
     page = open_page("inspect", model="own/local")
-    assert page.session_state.chart == "Jump"
+    assert page.session_state.visit.work.chart == "Jump"
     assert any("How many words the attention moved" in caption.value for caption in page.caption)
     (chart,) = page.get("plotly_chart")
     assert json.loads(chart.proto.spec)["data"][0]["name"] == "Jump"

@@ -9,7 +9,7 @@ function headMap(bytes, rows, columns) {
 export default function ({ data, parentElement, setStateValue }) {
   const root = parentElement.querySelector(".root") ?? parentElement.appendChild(h("div.root"));
   const { id, candidate, copying, ranked, several } = data;
-  if (root.drawing === `${id} ${candidate}`) return;
+  if (root.drawing === `${data.visit} ${id} ${candidate}`) return;
 
   const [layers, heads, rows, columns] = data.shape;
   const bytes = Uint8Array.from(atob(data.maps), (letter) => letter.charCodeAt(0));
@@ -45,6 +45,6 @@ export default function ({ data, parentElement, setStateValue }) {
     "In each map the article runs across and the summary down, so a head that copies draws diagonals. " +
     "The percentage is its mean attention on the word being written, where the article has that word.";
   mark();
-  root.drawing = `${id} ${candidate}`;
+  root.drawing = `${data.visit} ${id} ${candidate}`;
   root.replaceChildren(h("div.viewer", h("p.copiers", h("span.muted", "Heads that copy most:"), ...copiers), grid, h("p.caption", about)));
 }

@@ -17,7 +17,8 @@ def lesson_view(lesson: Lesson, run: Callable[[], dict[str, Any]]) -> bool:
     keep = on_report("lesson", "answer", answers.update)
     answer, place = answers.get(lesson.name), st.container()  # a spinner must not move it
     drawn = None if answer is None else run()
-    data = {"lesson": lesson.model_dump(), "answer": answer, "drawn": drawn}
+    visit = workspace.visit().drawing
+    data = {"lesson": lesson.model_dump(), "answer": answer, "drawn": drawn, "visit": visit}
     with place:
         _component()(data=data, key="lesson", on_answer_change=keep)
     return answer is not None

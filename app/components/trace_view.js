@@ -2,7 +2,7 @@
 export default function ({ data, parentElement, setStateValue }) {
   const root = parentElement.querySelector(".root") ?? parentElement.appendChild(h("div.root"));
   const { id, trace, options, live } = data;
-  const drawing = JSON.stringify([id, trace.candidate, trace.head, { ...options, pinned: 0, instead: 0, method: options.fixedMethod && options.method }]);
+  const drawing = JSON.stringify([data.visit, id, trace.candidate, trace.head, { ...options, pinned: 0, instead: 0, method: options.fixedMethod && options.method }]);
   if (root.drawing === drawing) return root.viewer.receive(trace.attributions);
 
   const send = (changes) => {

@@ -49,7 +49,9 @@ def view_of(key: str, trace_id: str) -> dict[str, Any]:
 def mount(name: str, key: str, data: dict[str, Any]) -> None:
     """The work keeps its view, since a component's own state is dropped on leaving the page."""
     keep = on_report(key, "view", partial(workspace.current().keep_view, key))
-    viewer_component(name)(data=data, key=key, on_view_change=keep)
+    viewer_component(name)(
+        data=data | {"visit": workspace.visit().drawing}, key=key, on_view_change=keep
+    )
 
 
 def viewer_component(name: str, packages: tuple[str, ...] = ("explain",)) -> Any:

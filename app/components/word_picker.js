@@ -3,7 +3,7 @@ export default function ({ data, parentElement, setStateValue }) {
   const root = parentElement.querySelector(".root") ?? parentElement.appendChild(h("div.root"));
   const { id, trace } = data;
   root.bySentence = data.bySentence;
-  const drawing = `${id} ${data.tint}`;
+  const drawing = `${data.visit} ${id} ${data.tint}`;
   if (root.drawing === drawing) return;
 
   const picked = new Set(data.picked);

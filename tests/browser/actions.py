@@ -14,7 +14,7 @@ PASTED = (
 )
 AWKWARD = (
     "Tickets cost $5 and $6 🎉 said <script>window.hacked = 1</script> the **mayor** of `Elm` "
-    "on Monday. The <b>fair</b> drew &amp; 900 people </script> to the <unk> park * :smile: today."
+    "* on Monday. The <b>fair</b> drew &amp; 900 people </script> to the <unk> park :smile: today."
 )
 # Attention reaches the page with five decimals, and coverage sums up to 100 steps of it.
 ROUNDING = 100 * 5e-6

@@ -54,6 +54,7 @@ _SEEN = """() => {
     sources: texts(".source, .article"), summaries: texts(".summary"),
     captions: texts("[data-testid=stCaptionContainer]"), buttons: texts("button"),
     pressed: texts("[role=radio][aria-checked=true]"), verdicts: texts(".lesson .verdict"),
+    removed: texts(".picking .removed"),
     failures: texts("[data-testid=stException], [data-testid=stAlertContentError]"),
   };
 }"""
@@ -359,6 +360,7 @@ class Visitor:
                 counts = re.findall(r"(?:closed|hidden): (\d+)", " ".join(seen["captions"]))
                 picked = [x in self._picked() for x in PICKING]
                 yield "picks", ([x != "0" for x in counts], picked)
+                yield "marks", (bool(seen["removed"]), self.experiment in self._picked())
             else:
                 yield "prefix", (seen["prefix"], [self.prefix])
         if self.place == "Compare":
