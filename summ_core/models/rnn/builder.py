@@ -15,7 +15,8 @@ from summ_core.text.vocabulary import Vocabulary
 
 
 def build_rnn(config: RnnConfig, vocabulary: Vocabulary) -> Trainable:
-    model = RnnModel(fill_slots(config, vocabulary), vocabulary.output_size, config.dropout)
+    slots = fill_slots(config, vocabulary)
+    model = RnnModel(slots, vocabulary.output_size, config.dropout, config.drop_embeddings)
     model.loss_terms = [term for mechanism in config.active for term in mechanism.losses]
     for wrapper in _parts(config, TwoStage).values():
         return wrapper(parts.Blueprint(config, vocabulary), model)

@@ -26,6 +26,7 @@ class RnnConfig(Architecture):
     attention_size: Width = 256
     readout_size: Width = 256
     dropout: float = Field(0.0, ge=0, lt=1)
+    drop_embeddings: bool = True  # if not, dropout acts on the readout alone, as SEASS's does
 
     @classmethod
     def declared_settings(cls) -> dict[str, DeclaredSetting]:

@@ -59,7 +59,9 @@ class _Output(NamedTuple):
 
 
 class RnnModel(Trainable):
-    def __init__(self, slots: Slots, output_size: int, dropout: float) -> None:
+    def __init__(
+        self, slots: Slots, output_size: int, dropout: float, drop_embeddings: bool
+    ) -> None:
         super().__init__()
         self.embedding = slots.embedding
         self.features = nn.ModuleDict(slots.features)
@@ -73,6 +75,7 @@ class RnnModel(Trainable):
         self.output = slots.output
         self.head = slots.head
         self.dropout = nn.Dropout(dropout)
+        self.drop_embeddings = drop_embeddings
         self.output_size = output_size
 
     @property
@@ -111,7 +114,7 @@ class RnnModel(Trainable):
     def encode(
         self, source: Source, embeddings: Tensor | None = None, gate: Tensor | None = None
     ) -> Memory:
-        inputs = self._drop(self.embed(source) if embeddings is None else embeddings)
+        inputs = self._drop_words(self.embed(source) if embeddings is None else embeddings)
         for feature in self.features.values():
             inputs = inputs + feature(source)
         encoding = replace(self.encoder(source, inputs), gate=gate)
@@ -207,11 +210,14 @@ class RnnModel(Trainable):
         return following, output, signals
 
     def embed_actions(self, source: Source, actions: Tensor) -> Tensor:
-        return self._drop(self.embedding(input_ids(source, actions, self.output_size)))
+        return self._drop_words(self.embedding(input_ids(source, actions, self.output_size)))
 
     def _head_input(self, output: _Output, embedded: Tensor) -> HeadInput:
         readout = self._drop(output.readout)
         return HeadInput(readout, output.features, embedded, output.attention, output.scores)
+
+    def _drop_words(self, embeddings: Tensor) -> Tensor:
+        return self._drop(embeddings) if self.drop_embeddings else embeddings
 
     def _drop(self, vectors: Tensor) -> Tensor:
         return self.dropout(vectors) if self.training else vectors
