@@ -1,7 +1,7 @@
 // The work lives in sessionStorage, which belongs to one tab. Streamlit sends a text box only when
 // it loses the focus, so each keystroke is also kept as a draft until the server has that text.
 const KEY = "summscope-work-2";
-const RETRY_MILLISECONDS = 4000;
+const RETRY_MILLISECONDS = 10_000;
 
 // A text box's key is "text-", its name, and a suffix that tells it from the box that it replaced.
 const keyOf = (box) => box?.closest?.("[class*=st-key-text-]")?.className.match(/st-key-(text-\S+)/)[1];
@@ -23,6 +23,7 @@ class Tab {
     try {
       this.state = JSON.parse(sessionStorage.getItem(KEY)) ?? this.state;
     } catch {} // the browser allows no storage, which the first save reports
+    this.boxes = {}; // where each draft was typed; a popover that opens again makes another
     this.untouched = {}; // what each box held before its draft
     this.followsLink = performance.getEntriesByType("navigation")[0]?.type === "navigate";
 
@@ -36,7 +37,7 @@ class Tab {
     // that out only at the next click, and drop that click.
     const onConnection = ([{ target }]) => target.dataset.testConnectionState === "CONNECTED" && !this.message && this.send({});
     new MutationObserver(onConnection).observe(document.body, { subtree: true, attributeFilter: ["data-test-connection-state"] });
-    setInterval(() => this.repeatMessage(), RETRY_MILLISECONDS / 4);
+    setInterval(() => this.repeatMessage(), RETRY_MILLISECONDS / 10);
 
     // A change of settings replaces the address, so that Back goes to the page before.
     const push = history.pushState.bind(history);
@@ -71,6 +72,7 @@ class Tab {
   noteDraft(box) {
     const key = keyOf(box);
     if (!key) return;
+    this.boxes[nameOf(box)] = box;
     if (box.value === this.untouched[key]) delete this.state.drafts[nameOf(box)];
     else this.state.drafts[nameOf(box)] = { key, text: box.value };
     this.save();
@@ -88,7 +90,7 @@ class Tab {
       }
     }
     if (this.message || this.state.visit !== this.visit) return;
-    const lost = Object.entries(this.state.drafts).filter(([, { key }]) => !boxWith(key));
+    const lost = Object.entries(this.state.drafts).filter(([name]) => !this.boxes[name]?.isConnected);
     if (lost.length) this.send({ drafts: Object.fromEntries(lost) });
     else if (this.cannotSave && !this.hasReported) {
       this.hasReported = true;

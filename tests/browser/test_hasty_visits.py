@@ -45,6 +45,15 @@ def test_a_file_on_its_way_is_not_lost_to_escape_or_a_click_outside(page, addres
     visitor.do(("close", "escape"), ("press", "tint", "Coverage"), ("open", "Article:"))
 
 
+def test_a_draft_is_sent_though_its_popover_opens_again_before_the_tab_can_send(page, address):
+    visitor = Visitor(page).arrive(address)
+    visitor.do(("paste", 0, "send"), ("go", "Inspect"), ("open", "Article:"))
+    # An earlier message is still on its way.
+    page.evaluate("summscopeTab.message = { id: 'x' }; summscopeTab.sentAt = performance.now()")
+    visitor.edit("escape")
+    visitor.do(("open", "Article:"))
+
+
 def test_the_work_outlives_the_server_s_memory_of_the_visit(page, address):
     # A connection that names no earlier visit is what the server sees after minutes offline.
     page.add_init_script(
