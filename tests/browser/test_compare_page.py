@@ -67,4 +67,4 @@ def test_a_narrow_page_does_not_scroll_sideways(page, address):
     page.set_viewport_size({"width": 400, "height": 800})
     page.goto(f"{address}/compare?column=headline&column=lead-3")
     expect(page.get_by_text("Copied, %")).to_be_attached()
-    assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth") <= 400
+    expect(page.get_by_test_id("stMain")).to_have_js_property("scrollWidth", 400)

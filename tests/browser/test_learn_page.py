@@ -30,13 +30,18 @@ def test_a_student_takes_the_course_and_tries_a_text(page, address):
     page.goto(f"{address}/learn")
     walk(page, "button")
     page.goto(f"{address}/learn?step=pointer")
-    page.locator(".choice").first.click()
-    expect(page.locator(".verdict")).to_contain_text("Not quite")
+    expect(page.locator(".verdict")).to_contain_text("Correct")  # the tab has kept the answer
     page.get_by_text("Try it on your own text").click()
     settle(page)
     page.get_by_role("textbox", name="Your text").fill(AWKWARD)
     page.get_by_role("button", name="Run both").click()
     expect(page.locator(".source").nth(3)).to_contain_text("<script>window.hacked")
+
+
+def test_a_wrong_answer_is_told_so(page, address):
+    page.goto(f"{address}/learn?step=pointer")
+    page.locator(".choice").first.click()
+    expect(page.locator(".verdict")).to_contain_text("Not quite")
 
 
 def test_the_exported_course_needs_no_server(page, tmp_path):

@@ -22,10 +22,7 @@ def address(tmp_path):
 
 @pytest.mark.slow
 def test_eight_visitors_at_once_each_get_their_own_summary(browser, address, tmp_path):
-    texts = [
-        f"{town} firefighters rescued {n + 2} people from a flood. {PASTED}"
-        for n, town in enumerate(TOWNS)
-    ]
+    texts = [PASTED.replace("Lindenfeld", town) for town in TOWNS]
     names = ["article", "headline"] * 4
     expected = [
         summ_core.load(name).summarize(text).text for name, text in zip(names, texts, strict=True)
