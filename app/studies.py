@@ -28,10 +28,10 @@ class Study(NamedTuple):
         return own_name(model) if self.is_own and own_name(model) in catalogue() else model
 
     def rows(self, test: str) -> Table:
-        return _tables_of(self.key, test)[0]
+        return _rows_of(self.key, test)
 
     def means(self, test: str) -> Table:
-        return _tables_of(self.key, test)[1]
+        return _means_of(self.key, test)
 
     def runnable(self, test: str, models: Iterable[str]) -> list[Column]:
         """These rows as models and settings, less any whose weights are not here."""
@@ -53,9 +53,13 @@ def studies() -> dict[str, Study]:
 
 
 @st.cache_data(show_spinner=False, max_entries=64)
-def _tables_of(key: str, test: str) -> tuple[Table, Table]:
-    results = studies()[key].results
-    return results.rows(test), results.means(test)
+def _rows_of(key: str, test: str) -> Table:
+    return studies()[key].results.rows(test)
+
+
+@st.cache_data(show_spinner=False, max_entries=64)
+def _means_of(key: str, test: str) -> Table:
+    return studies()[key].results.means(test)
 
 
 @st.cache_data(show_spinner=False, max_entries=64)
