@@ -45,12 +45,15 @@ def checking(article: str, summary: Summary) -> Job[Check | None]:
 
 def explaining(name: str, article: str, **options: Any) -> Job[Trace]:
     """Its key is short, since the browser names the trace by it."""
-    asked = (name, version_of(name), article, sorted(options.items()))
     return Job(
-        sha256(repr(asked).encode()).hexdigest()[:16],
+        short_digest((name, version_of(name), article, sorted(options.items()))),
         lambda progress: get_model(name).explain(article, progress=progress, **options),
         _is_example(article) and not options,
     )
+
+
+def short_digest(value: object) -> str:
+    return sha256(ascii(value).encode()).hexdigest()[:16]
 
 
 def shared(key: Hashable, compute: Callable[[], Result]) -> Result:

@@ -1,6 +1,5 @@
 """The What if page: change one thing, and see the summary before and after."""
 
-from hashlib import sha256
 from math import exp
 from typing import Any
 
@@ -14,6 +13,7 @@ from app.components.lacking import is_ready, show_lack
 from app.components.messages import literal, show_notes
 from app.components.sections import choose_section
 from app.components.trace_view import trace_view, view_of, word_picker
+from app.jobs import short_digest
 from app.models import METHODS, catalogue
 from app.traces import Traced
 from app.widgets import bound
@@ -85,7 +85,7 @@ def _picked(before: Traced, argument: str) -> Change:
     work, trace = workspace.current(), before.trace
     work.unit = work.unit if work.unit in _UNITS else _UNITS[0]
     # They are places in the text as this model reads it, and so outlive a change of settings.
-    reading = _digest((before.name, trace.text, trace.source_spans))
+    reading = short_digest((before.name, trace.text, trace.source_spans))
     clearings = work.views.get(reading, {}).get("clearings", 0)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         label = "Click, or use the arrow keys and Enter, to pick"
@@ -100,10 +100,6 @@ def _picked(before: Traced, argument: str) -> Change:
     picked = {name: tuple(view_of(key, key).get("picked", ())) for name, key in keys.items()}
     st.caption(f"Gates closed: {len(picked['close_gate'])}. Words hidden: {len(picked['hide'])}.")
     return {name: places for name, places in picked.items() if places}
-
-
-def _digest(value: object) -> str:
-    return sha256(ascii(value).encode()).hexdigest()[:16]
 
 
 def _heads_off(before: Traced) -> Change:

@@ -19,7 +19,7 @@ from summ_core.cli.check import Entailment, EntailmentModel
 from summ_core.cli.search_options import with_search_options
 from summ_core.errors import SummscopeError
 from summ_core.evaluation import corpus
-from summ_core.evaluation.corpus import LIKELIHOOD, Evaluation, has_likelihood
+from summ_core.evaluation.corpus import LIKELIHOOD, Evaluation, checkpoint_has_likelihood
 from summ_core.evaluation.figures import as_text, figures, notes, paired_tests
 from summ_core.evaluation.outputs import column_outputs, file_outputs, order_note
 from summ_core.io.corpus import Example, read_corpus
@@ -97,7 +97,7 @@ def evaluate(
         raise SummscopeError("evaluate compares two systems; summscope check takes any number.")
     if likelihood and (outputs or columns or not checkpoint_of(model)):
         raise SummscopeError("--likelihood needs a model that Summscope trained, such as article.")
-    if likelihood and not _has_likelihood(checkpoint_of(model)):
+    if likelihood and not checkpoint_has_likelihood(checkpoint_of(model)):
         raise SummscopeError(f"{model} only picks sentences, so it has no likelihood.")
     if equal_length and {"min_length", "max_length"} & set(settings):
         raise SummscopeError("--equal-length takes the place of --min-length and --max-length.")
@@ -149,10 +149,6 @@ def evaluate(
             records.add_score(folder, records.Score(data=record, **scores))
 
 
-def _has_likelihood(folder: Path | None) -> bool:
-    return folder is not None and has_likelihood(records.read_config(folder).model.mechanisms)
-
-
 def _from_model(model: str, examples: Sequence[Example], settings: dict[str, Any]) -> _System:
     summarizer = load(model)
     with options.progress_bar() as bar:
@@ -199,7 +195,7 @@ def _scored(
     with options.progress_bar() as bar:
         advance = partial(bar.advance, bar.add_task("Scoring", total=len(examples)))
         result = corpus.score_outputs(system.outputs, examples, max_bytes, metrics, advance)
-    if not (likelihood and system.checkpoint and _has_likelihood(system.checkpoint)):
+    if not (likelihood and system.checkpoint and checkpoint_has_likelihood(system.checkpoint)):
         return result
     from summ_core.evaluation.likelihood import reference_likelihoods  # late: it loads torch
 

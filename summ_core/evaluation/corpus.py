@@ -5,11 +5,13 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from hashlib import sha256
+from pathlib import Path
 from statistics import fmean
 from typing import Any
 
 from summ_core import processes
 from summ_core.api.summarizer import Summarizer
+from summ_core.checkpoint.records import read_config
 from summ_core.errors import SummscopeError
 from summ_core.evaluation.metrics import named_metric
 from summ_core.evaluation.rows import (
@@ -65,6 +67,10 @@ class Evaluation:
 def has_likelihood(parts: Iterable[str]) -> bool:
     """A model that cannot write a reference gives it a likelihood that means nothing."""
     return not any(name in mechanisms() and mechanisms()[name].only_extracts for name in parts)
+
+
+def checkpoint_has_likelihood(folder: Path | None) -> bool:
+    return folder is not None and has_likelihood(read_config(folder).model.mechanisms)
 
 
 def evaluate(

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from summ_core.engine.engine import Engine
 from summ_core.errors import SummscopeError
-from summ_core.explain.interventions import given_actions
+from summ_core.explain.interventions import copying_actions, given_actions
 from summ_core.explain.trace import Trace
 from summ_core.text.document import Document
 from summ_core.text.tokens import UNKNOWN_WORD
@@ -40,6 +40,5 @@ def parting(engine: Engine, part: Document, trace: Trace, word: int, instead: st
     so_far, (ours, theirs) = candidate.actions[: first + shared], pairs[shared]
     copies = []
     if isinstance(instead, str) and engine.model.can_copy:
-        first_copy, label = codec.action_count(part, can_copy=False), codec.label(theirs, part)
-        copies = [first_copy + place for place, x in enumerate(part.words) if x == label]
+        copies = copying_actions(engine, part, theirs)
     return Parting((*so_far, ours), [theirs, *copies], rival)

@@ -7,6 +7,7 @@ import torch
 from torch import Tensor
 
 from summ_core.engine.engine import Encoded, Engine
+from summ_core.explain.interventions import copying_actions
 from summ_core.text.document import read_document
 from summ_core.text.tokens import UNKNOWN_WORD
 
@@ -18,14 +19,12 @@ def likeliest_actions(engine: Engine, encoded: Encoded, actions: Sequence[int]) 
     model, (part,), memory = engine.model, encoded.parts, encoded.memory
     if not model.can_copy:
         return tuple(actions)
-    first_copy = engine.codec.action_count(part, can_copy=False)
     state, chosen = model.start(memory), [engine.codec.start]
     for action in actions:
         step = model.step(memory, state, torch.tensor([chosen[-1:]], device=engine.device))
         if step.copying is not None:  # a soft switch adds them up into one action
             return tuple(actions)
-        word = engine.codec.label(action, part)
-        options = [action, *(first_copy + j for j, x in enumerate(part.words) if x == word)]
+        options = [action, *copying_actions(engine, part, action)]
         merits = step.log_probs[0, 0, options].exp()
         if step.fallback is not None:
             merits = merits + ~step.fallback[0, 0, options]

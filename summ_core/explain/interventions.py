@@ -64,3 +64,10 @@ def _positions(tokens: Sequence[int], shares: Tensor) -> Tensor:
             f"The model read {count} tokens, so positions run from 0 to {count - 1}."
         )
     return shares[:, list(tokens)].sum(1) > 0
+
+
+def copying_actions(engine: Engine, part: Document, action: int) -> list[int]:
+    """List the actions that copy this action's word from each place where the text has it."""
+    word = engine.codec.label(action, part)
+    first_copy = engine.codec.action_count(part, can_copy=False)
+    return [first_copy + place for place, x in enumerate(part.words) if x == word]

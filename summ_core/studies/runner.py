@@ -18,6 +18,7 @@ from summ_core.checkpoint import records
 from summ_core.errors import SummscopeError
 from summ_core.evaluation.corpus import (
     LIKELIHOOD,
+    checkpoint_has_likelihood,
     cut_to,
     example_key,
     has_likelihood,
@@ -69,8 +70,7 @@ class Job(NamedTuple):
     def has_likelihood(self) -> bool:
         if self.recipe:
             return has_likelihood(self.recipe.model.mechanisms)
-        folder = checkpoint_of(str(self.row.model))
-        return folder is not None and has_likelihood(records.read_config(folder).model.mechanisms)
+        return checkpoint_has_likelihood(checkpoint_of(str(self.row.model)))
 
     def takes(self, test: Test) -> bool:
         is_listed = not test.rows or self.row.name in test.rows

@@ -118,7 +118,7 @@ def _sets_the_scene(words: Sequence[str], opening: int, verb: int, pauses: list[
         return False
     if words[0] not in _OPENINGS and not _HELPERS.isdisjoint(words[:opening]):
         return False  # "Evacuated families can go home, police said" opens on its claim
-    if opening and _opens_attribution(words, opening - 1):
+    if _opens_attribution(words, opening - 1):
         return False
     if "when" in words[:opening] and not _tells_an_event(words):
         return False
@@ -189,9 +189,9 @@ def _is_ending(head: Sequence[str], tail: Sequence[str]) -> bool:
     same_clause = list(takewhile(lambda word: word not in _OPENS_CLAUSE, rest))
     if not (_HELPERS | _SAYS).isdisjoint(same_clause):
         return False
-    if opener in _SETTINGS and "to" in (*head, *same_clause):
-        return False  # in "leave to sell drink at night" and "ask a man in Ansel to pay", it is due
     if opener in _SETTINGS:
+        if "to" in (*head, *same_clause):
+            return False  # "a permit to sell at night" and "ask a man in Ansel to pay" need theirs
         return rest[:1] not in (["a"], ["an"])  # "in a video game" may be no real place
     is_due = head[-1].endswith(("ing", "ble", "ion")) or not {"that", "which", "who"}.isdisjoint(
         head
