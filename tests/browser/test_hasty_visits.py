@@ -5,7 +5,8 @@ from playwright.sync_api import expect
 
 from app.examples import EXAMPLES
 from tests.browser.actions import settle, upload
-from tests.browser.visitor import ARTICLES, FOOTER, Visitor
+from tests.browser.on_offer import ARTICLES, FOOTER
+from tests.browser.visitor import Visitor
 
 OWLS = ARTICLES[0] + FOOTER
 pytestmark = pytest.mark.slow

@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from tests.browser.possible_steps import possible_steps
 from tests.browser.visitor import Visitor
 
 QUICK, ALL, STEPS = 2, 200, 12
@@ -86,4 +87,4 @@ def test_a_visit_through_a_known_trap(page, address, name):
 def test_a_random_visit(page, address, seed):
     chance, visitor = random.Random(seed), Visitor(page).arrive(address)
     for _ in range(STEPS):
-        visitor.do(chance.choice(chance.choice(visitor.choices())))
+        visitor.do(chance.choice(chance.choice(possible_steps(visitor))))

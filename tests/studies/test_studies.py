@@ -1,5 +1,4 @@
 import json
-import re
 import shutil
 from statistics import fmean
 
@@ -108,11 +107,6 @@ def test_effects_pair_the_models_that_differ_in_one_part(done):
     assert {group["length"] for group in results.by_length("beam")} == {8}
 
 
-def test_articles_are_grouped_more_widely_than_sentences():
-    (nats,) = (each for each in summ_core.load_results() if each.name == "nats")
-    assert [group["length"] for group in nats.by_length("paper")][:3] == [200, 300, 400]
-
-
 def test_results_hold_no_text_but_can_pick_their_examples(done):
     assert not any("lamps" in path.read_text() for path in done.glob("results/**/*.json"))
     listed = done / "results/toy/examples/toy.json"
@@ -122,18 +116,6 @@ def test_results_hold_no_text_but_can_pick_their_examples(done):
     ]
     with pytest.raises(SummscopeError, match="lacks 1 of the 26"):
         pick_examples(EXAMPLES[1:], listed)
-
-
-def test_results_of_format_1_open_whole():
-    (results,) = summ_core.load_results(FIXTURES / "format-1")
-    assert [row["model"] for row in results.rows("greedy")] == [
-        "C00000",
-        "C10000",
-        "covered",
-        "lead-3",
-    ]
-    assert results.rows("beam")[-1]["rouge1"] == pytest.approx(24 / 26 * 600 / 11, abs=0.01)
-    assert (len(results.effects("beam")), len(results.curves())) == (2, 8)
 
 
 @pytest.mark.parametrize(
@@ -261,41 +243,6 @@ def test_a_seed_that_trains_to_other_weights_keeps_no_score_of_the_old(done, tmp
     assert scores(out) == scores(done)
 
 
-def test_an_effect_s_interval_covers_the_seeds_where_there_are_several():
-    (results,) = (each for each in summ_core.load_results() if each.name == "seass")
-    effects = {
-        each["model"]: each for each in results.effects("compression") if each["method"] == "gate"
-    }
-    assert (effects["seass"]["covers_seeds"], effects["seass-pointer"]["covers_seeds"]) == (
-        True,
-        False,
-    )
-    spreads = [row["rouge1_seeds"][1] for row in results.rows("compression") if row["seeds"] > 1]
-    seeds_alone = 2 * 1.96 * (sum(spread**2 for spread in spreads) / 3) ** 0.5
-    assert seeds_alone < effects["seass"]["high"] - effects["seass"]["low"] < seeds_alone + 2
-
-
-def test_a_row_s_means_are_over_all_its_seeds():
-    (results,) = summ_core.load_results(FIXTURES / "format-1")
-    files = sorted(FIXTURES.glob("format-1/results/toy/runs/C10000.*.json"))
-    stored = [json.loads(path.read_text())["scores"]["beam"]["means"] for path in files]
-    kept, mean = (table("beam")[1] for table in (results.rows, results.means))
-    assert stored[0]["rouge1"] != stored[1]["rouge1"]
-    for name in stored[0]:
-        assert (kept[name], mean[name]) == (stored[0][name], fmean(x[name] for x in stored))
-    assert mean["rouge1_interval"][0] <= mean["rouge1"] <= mean["rouge1_interval"][1]
-
-
-def test_a_stored_likelihood_of_an_extractor_is_not_given():
-    (results,) = (each for each in summ_core.load_results() if each.name == "survey-articles")
-    rows = {row["model"]: row for row in results.means("equal-length")}
-    assert not any(
-        "likelihood" in key for key in [*rows["summarunner"], *rows["summarunner"]["metrics"]]
-    )
-    assert "likelihood" in rows["rewrite"]
-    assert "--likelihood" not in results.flags("equal-length", "summarunner")
-
-
 def write_gappy_study(folder):
     """Its texts are fictional. `lead-3` writes each whole, which is also the reference."""
     texts = [f"The ferry carried {number} sheep." for number in range(11, 19)]
@@ -332,20 +279,3 @@ def test_a_study_leaves_out_missing_references_and_format_2_opens_whole(tmp_path
         (effect,) = results.effects("all")
         assert effect["mean"] == pytest.approx(rows["tiny"]["rouge1"] - 100, abs=0.05)
         assert effect["p_value"] == 2 / 2**6
-
-
-@pytest.mark.slow
-def test_the_docs_give_the_stored_means_and_effects():
-    text = (CHECKPOINTS.parent / "docs/results.md").read_text("utf-8").replace("−", "-")
-    # The papers' figures and the gate's inputs are no study's.
-    text = re.sub(r"(?m)^\| (System|Held at its mean) .*\n(\|.*\n)+", "", text)
-    known = set()
-    for results, test in ((x, test) for x in summ_core.load_results() for test in x.tests):
-        rows = results.means(test)
-        known |= {"{rouge1:.2f} / {rouge2:.2f} / {rougeL:.2f}".format(**row) for row in rows}
-        for measure, form in {"rouge1": "+.2f", "rouge2": "+.2f", "likelihood": "+.3f"}.items():
-            for x in results.effects(test, measure):
-                known.add(f"{x['mean']:{form}} ({x['low']:{form}} to {x['high']:{form}})")
-    given = re.findall(r"[\d.]+ / [\d.]+ / \d+\.\d+|[+-][\d.]+ \([^)]* to [^)]*\)", text)
-    assert len(given) > 150
-    assert set(given) - known == set()

@@ -1,0 +1,25 @@
+"""What a test's visitor can choose and type. The texts are fictional."""
+
+MODELS = {
+    "article": "News summary",
+    "headline": "Headline",
+    "seass": "Selective gate (SEASS)",
+    "lead-3": "First three sentences (baseline)",
+    "pasted": "Pasted summary",
+}
+BEAMS = {"article": 4, "headline": 4, "seass": 12}
+ARTICLES = [
+    "Owls have nested in the clock tower at Vell, the mayor said. Repairs will wait until June.",
+    "Bakers in Lindenfeld made a loaf of 141 meters on Sunday. Slices were sold for a hospital.",
+    "Divers found a bronze bell off Cape Orla last week. A museum hopes to show it next year.",
+    "Frost killed half of the plum crop near Tamsby, growers said. Prices are likely to rise.",
+]
+FOOTER = " Sign up for our newsletter to get more stories like this one every day."
+PAGES = ["Summarize", "Inspect", "What if", "Compare", "Learn", "Batch", "Results", "Methods"]
+WITH_MODEL = ("Summarize", "Inspect", "What if")
+WITH_ARTICLE = (*WITH_MODEL, "Compare")
+WAYS_TO_CLOSE = ["escape", "outside", "button"]
+PICKING = ["Close the gate", "Hide words"]
+LESSONS = ["No attention", "The pointer", "The gate"]
+STUDIES = ["NATS", "SEASS"]
+TABS = ["Worst first", "Table"]
