@@ -16,6 +16,7 @@ PDF_SECONDS = 60
 CHARACTERS = 1_000_000
 WORDS = 100_000
 WORD_CHARACTERS = 2_000
+TRACED_TOKENS = 15_000  # of a model that reads a whole text
 
 TABLE_BYTES = 200 * MEGABYTE  # packed or unpacked
 TABLE_ROWS = 100_000

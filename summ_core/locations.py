@@ -10,6 +10,7 @@ APP_SERVER = _ROOT / "app" / "server.py"
 CHECKPOINTS = _ROOT / "checkpoints"
 REVERSE_MODEL = CHECKPOINTS / "reverse" / "headline"  # nested, since it is no summarizer
 RECIPES = _PACKAGE / "recipes"
+OWN_DATA = RECIPES / "data"
 STUDIES = RECIPES / "studies"
 
 

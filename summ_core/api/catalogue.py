@@ -45,6 +45,7 @@ class ModelInfo:
 # With a plain title for those whose card has only their id.
 _FEATURED = {
     "article": "",
+    "writer": "",
     "headline": "",
     "C10001": "Pointer-generator with coverage (See et al.)",
     "seass": "Selective gate (SEASS)",

@@ -4,8 +4,10 @@ from functools import cache
 from hashlib import sha256
 from pathlib import Path
 
-from summ_core.checkpoint.records import Config
+from summ_core.checkpoint.finding import DEFAULT_MODEL
+from summ_core.checkpoint.records import Config, read_config
 from summ_core.io.hub import MODEL_FILE
+from summ_core.locations import CHECKPOINTS
 from summ_core.text.vocabulary import Vocabulary
 
 # The layers that a text passes through on its way to a summary.
@@ -31,7 +33,9 @@ def own_code() -> str:
 def of_checkpoint(config: Config, vocabulary: Vocabulary) -> str:
     """The config holds the weights' checksum, but none of the vocabulary's spellings."""
     plugins = [MECHANISM_CODE.get(mechanism.name) for mechanism in config.model.active]
-    return digest(config.model_dump_json(), vocabulary.model_dump_json(), plugins)
+    finder = read_config(CHECKPOINTS / DEFAULT_MODEL) if config.reading.news_sentence else None
+    weights = finder and finder.weights_sha256  # of the model that finds its sentence
+    return digest(config.model_dump_json(), vocabulary.model_dump_json(), plugins, weights)
 
 
 def of_pretrained(folder: Path) -> str:

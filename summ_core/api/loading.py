@@ -6,11 +6,15 @@ import torch
 
 from summ_core.api import identity
 from summ_core.api.neural import NeuralSummarizer
+from summ_core.api.selecting import SelectingSummarizer
+from summ_core.checkpoint.finding import DEFAULT_MODEL
 from summ_core.checkpoint.pretrained import is_transformer_folder, read_generation
 from summ_core.checkpoint.store import load_checkpoint
+from summ_core.engine.building import default_checkpoint, engine_for
 from summ_core.engine.engine import Engine
 from summ_core.engine.reranking import reranked
-from summ_core.engine.word_codec import WordCodec
+from summ_core.engine.selector_engine import SelectorEngine
+from summ_core.locations import CHECKPOINTS
 from summ_core.processes import find_device
 
 
@@ -19,9 +23,16 @@ def load_folder(name: str, folder: Path, device_name: str | None) -> NeuralSumma
     device = find_device(device_name)
     if is_transformer_folder(folder):
         return _load_pretrained(name, folder, device)
-    config, vocabulary, model = load_checkpoint(folder)
-    engine = Engine(model.to(device), WordCodec(vocabulary, config.reading), device, reranked)
+    is_shared = folder == CHECKPOINTS / DEFAULT_MODEL and device.type == "cpu"
+    checkpoint = config, vocabulary, _ = (
+        default_checkpoint() if is_shared else load_checkpoint(folder)
+    )
+    engine = engine_for(checkpoint, device)
     summarizer = NeuralSummarizer(name, engine, config.search)
+    if isinstance(engine, SelectorEngine):
+        summarizer = SelectingSummarizer(
+            name, engine, config.search, lambda x: load_folder(x, CHECKPOINTS / x, device_name)
+        )
     summarizer.made_from = identity.of_checkpoint(config, vocabulary)
     return summarizer
 

@@ -10,6 +10,7 @@ from summ_core.errors import SummscopeError
 from summ_core.locations import CHECKPOINTS
 
 DEFAULT_MODEL = "article"
+WRITER = "writer"  # it does for the default what needs a decoder of words
 
 
 def checkpoints_in(parent: Path) -> dict[str, Path]:

@@ -96,7 +96,7 @@ def evaluate(
     if len(columns) + bool(against and columns) > 2:
         raise SummscopeError("evaluate compares two systems; summscope check takes any number.")
     if likelihood and (outputs or columns or not checkpoint_of(model)):
-        raise SummscopeError("--likelihood needs a model that Summscope trained, such as article.")
+        raise SummscopeError("--likelihood needs a model that Summscope trained, such as writer.")
     if likelihood and not checkpoint_has_likelihood(checkpoint_of(model)):
         raise SummscopeError(f"{model} only picks sentences, so it has no likelihood.")
     if equal_length and {"min_length", "max_length"} & set(settings):

@@ -6,16 +6,12 @@ from typing import NamedTuple, Self
 
 from torch import Tensor
 
-from summ_core.errors import SummscopeError
 from summ_core.models.source import Source, Tokenized
 from summ_core.search.constraints import Constraint, MinLength, StopEarly
-from summ_core.search.copying.passages import Passages
 from summ_core.search.own_rules import OwnRules
 from summ_core.search.settings import MAX_LENGTH, SearchSettings
 from summ_core.text.document import Document
 from summ_core.text.summary import Word
-
-NEEDS_A_POINTER = "The copy constraint needs a model with a pointer, such as article."
 
 
 class DecoderOutput(NamedTuple):
@@ -61,10 +57,11 @@ class Codec(ABC):
     def source(self, parts: Sequence[Document]) -> Source: ...
 
     @abstractmethod
-    def shares(self, part: Document) -> Tensor:
+    def shares(self, part: Document) -> Tensor | None:
         """[S, tokens] how each source position divides among the part's tokens.
 
-        A position that is not from the text has a row of zeros.
+        A position that is not from the text has a row of zeros. None means that the positions are
+        the tokens, for a model that reads too many for such a matrix.
         """
 
     @abstractmethod
@@ -87,10 +84,6 @@ class Codec(ABC):
         return StopEarly(
             is_short, min_lengths, source.mask.sum(1), min_lengths[:0], nothing, self.end
         )
-
-    def passages(self, part: Tokenized) -> Passages:
-        """What the copy constraint lets a summary of the part be made of."""
-        raise SummscopeError(NEEDS_A_POINTER)
 
     @abstractmethod
     def actions(self, text: str, part: Document, can_copy: bool) -> list[int]:

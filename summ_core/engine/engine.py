@@ -8,8 +8,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from summ_core.engine.codec import NEEDS_A_POINTER, Codec, DecoderOutput, Detokenized
-from summ_core.engine.copying import copy_constraints
+from summ_core.engine.codec import Codec, DecoderOutput, Detokenized
 from summ_core.errors import SummscopeError
 from summ_core.models.protocol import Forced, Seq2Seq
 from summ_core.models.source import Source, Tokenized, pad
@@ -21,6 +20,7 @@ from summ_core.search.constraints import (
     Prefix,
     Verbatim,
 )
+from summ_core.search.copying import CopyConstraint
 from summ_core.search.phrases import whole_phrases
 from summ_core.search.settings import SearchSettings
 from summ_core.text.document import STOPS, Document
@@ -55,6 +55,11 @@ class Engine:
 
     def set_up_for(self, settings: SearchSettings) -> tuple["Engine", SearchSettings]:
         """With the settings' prompt, and the settings within what the model can write."""
+        if settings.sentences or settings.words:
+            raise SummscopeError(
+                "A length in sentences or words needs a model that chooses sentences, such as "
+                "article. For this one, set min_length and max_length."
+            )
         if settings.max_length > self.codec.longest:
             least = min(settings.min_length, self.codec.longest)
             settings = settings.changed(min_length=least, max_length=self.codec.longest)
@@ -94,14 +99,12 @@ class Engine:
         return [self._trimmed(*pair, settings) for pair in zip(found, parts, strict=True)]
 
     def constraints(self, encoded: Encoded, settings: SearchSettings) -> list[Constraint]:
-        parts, source, memory = encoded
+        parts, source, _ = encoded
         if settings.copy_constraint and not self.model.can_copy:
-            raise SummscopeError(NEEDS_A_POINTER)
+            raise SummscopeError("copy_constraint needs a model with a pointer, such as writer.")
         if settings.whole_phrases and not self.model.can_copy:
             raise SummscopeError("whole_phrases needs a model with a pointer, such as headline.")
-        is_selecting = settings.copy_constraint and settings.shortlist
-        importance = self.model.source_signals(memory).get("importance") if is_selecting else None
-        constraints = constraints_of(self.codec, parts, source, settings, importance)
+        constraints = constraints_of(self.codec, parts, source, settings)
         if self.model.can_copy and min(len(part.tokens) for part in parts) <= _MOST_TINY_TOKENS:
             return [_verbatim(source, self.codec.end, constraints)]
         return constraints
@@ -192,15 +195,11 @@ class Engine:
 
 
 def constraints_of(
-    codec: Codec,
-    parts: Sequence[Tokenized],
-    source: Source,
-    settings: SearchSettings,
-    importance: Tensor | None = None,
+    codec: Codec, parts: Sequence[Tokenized], source: Source, settings: SearchSettings
 ) -> list[Constraint]:
     lengths = source.ids.new_tensor([min_length_for(part, settings) for part in parts])
     if settings.copy_constraint:  # the other constraints could only break the text's sentences
-        return copy_constraints(codec, parts, source, settings, lengths, importance)
+        return [CopyConstraint(source, lengths, settings.max_length, codec.end)]
     repeats = [NoRepeat(settings.block_ngrams)] if settings.block_ngrams else []
     bans = codec.bans(parts, source, settings)
     constraints = [*codec.early_ends(lengths, settings), *bans, *repeats]
@@ -223,11 +222,14 @@ def notes_on(
 ) -> tuple[str, ...]:
     """What a reader should know about a summary. `settings` is None if it was not searched for."""
     notes = [describe_cut(part, whole)]
-    if settings and min_length_for(part, settings) < settings.min_length:
+    is_asked = settings and (settings.sentences or settings.words)  # then min_length has no say
+    if settings and not is_asked and min_length_for(part, settings) < settings.min_length:
         notes.append("The text is short, so the summary may be under its minimum length.")
     if settings and not best.words:
         notes.append("The model wrote nothing; a higher min_length makes it write.")
-    if settings and best.cut:
+    if is_asked and best.cut:
+        notes.append("No whole sentence fits the length that was asked for, so one was cut.")
+    elif settings and best.cut:
         unit = "tokens" if settings.max_length > 1 else "token"
         notes.append(f"The summary was stopped by its limit of {settings.max_length} {unit}.")
     return (*filter(None, notes), *(codec.notes(settings) if settings else ()))

@@ -1,7 +1,6 @@
 """The codec of our own models, whose units are the document's tokens."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 
 import torch
 from torch import Tensor
@@ -10,32 +9,32 @@ from summ_core.engine.alignment import align
 from summ_core.engine.codec import Codec, DecoderOutput, Detokenized
 from summ_core.models.source import Source, Tokenized, make_source, to_actions, to_word
 from summ_core.search.constraints import Banned, Constraint, StopEarly
-from summ_core.search.copying.passages import Passages, passages_of
+from summ_core.search.copying import Quotable
 from summ_core.search.settings import SearchSettings
 from summ_core.text.document import STOPS, Document, read_document
 from summ_core.text.english import is_content_word
 from summ_core.text.prose import write_prose
-from summ_core.text.reading import ReadingSettings, part_to_read
+from summ_core.text.reading import Rater, ReadingSettings, part_to_read
 from summ_core.text.tokens import is_shape, is_word, surface
 from summ_core.text.vocabulary import END, PAD, START, UNKNOWN, Vocabulary
-
-_DOCUMENTS_REMEMBERED = 16
 
 
 class WordCodec(Codec):
     start, end = START, END
     is_heavy = False
 
-    def __init__(self, vocabulary: Vocabulary, reading: ReadingSettings) -> None:
+    def __init__(
+        self, vocabulary: Vocabulary, reading: ReadingSettings, rate: Rater | None = None
+    ) -> None:
+        self._rate = rate
         self.vocabulary = vocabulary
         self.reading = reading
-        self._remembered = lru_cache(maxsize=_DOCUMENTS_REMEMBERED)(self._passages)
         self._shapes = torch.tensor(
             [is_shape(w) for w in vocabulary.words[: vocabulary.output_size]]
         )
 
     def part_of(self, document: Document) -> Document:
-        return part_to_read(document, self.reading)
+        return part_to_read(document, self.reading, self._rate)
 
     def source(self, parts: Sequence[Document]) -> Source:
         return make_source(parts, self.vocabulary)
@@ -64,13 +63,6 @@ class WordCodec(Codec):
         )
         return StopEarly(is_short, min_lengths, source.mask.sum(1), stops, invented, END)
 
-    def passages(self, part: Tokenized) -> Passages:
-        # A search, its candidates and its trace all ask about the same document.
-        return self._remembered(part) if isinstance(part, Document) else self._passages(part)
-
-    def _passages(self, part: Tokenized) -> Passages:
-        return passages_of(part, self.vocabulary.spelling_of)
-
     def actions(self, text: str, part: Document, can_copy: bool) -> list[int]:
         return to_actions(read_document(text).words, part, self.vocabulary, can_copy)
 
@@ -89,8 +81,7 @@ class WordCodec(Codec):
         given, replace = read_document(text), search.unknown != "keep"
         choices = align(actions, attention, copy_share, part, self.vocabulary, replace, given.words)
         if search.copy_constraint:  # it knows each word's place better than the attention does
-            copy_ids = self.source([part]).copy_ids[0].tolist()
-            for step, position in enumerate(self.passages(part).locate(actions, copy_ids) or ()):
+            for step, position in enumerate(Quotable(self.source([part]), 0).locate(actions) or ()):
                 choices[step] = choices[step]._replace(word=part.words[position], position=position)
         for step, token in enumerate(given.tokens[: len(choices)]):
             choices[step] = choices[step]._replace(typed=surface(text, token))

@@ -25,7 +25,7 @@ from summ_core.evaluation.rows import (
 from summ_core.io.corpus import Example
 from summ_core.metrics.rouge import ROUGES, rouge
 from summ_core.metrics.statistics import distinct_ngrams
-from summ_core.models.registry import mechanisms
+from summ_core.models.methods import list_methods
 from summ_core.text.tokens import split_tokens
 
 LIKELIHOOD = "likelihood"
@@ -66,7 +66,7 @@ class Evaluation:
 
 def has_likelihood(parts: Iterable[str]) -> bool:
     """A model that cannot write a reference gives it a likelihood that means nothing."""
-    return not any(name in mechanisms() and mechanisms()[name].only_extracts for name in parts)
+    return {method.name for method in list_methods() if method.only_extracts}.isdisjoint(parts)
 
 
 def checkpoint_has_likelihood(folder: Path | None) -> bool:

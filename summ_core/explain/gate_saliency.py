@@ -12,10 +12,23 @@ from summ_core.models.source import Source
 
 def gate_slopes(score: Callable[[Tensor], Tensor], gate: Tensor) -> Tensor:
     """The Euclidean norm of the score's derivative by each word's gate. [S]"""
+    return _gradient(score, gate).norm(dim=-1)
+
+
+def gate_effects(score: Callable[[Tensor], Tensor], gate: Tensor) -> Tensor:
+    """Estimate, to first order, what the score loses if each word's gate closes. [S]
+
+    A selector's score grows alike with every gate of a chosen sentence, so SEASS's norm could not
+    tell its words apart.
+    """
+    return (_gradient(score, gate) * gate[0]).sum(-1)
+
+
+def _gradient(score: Callable[[Tensor], Tensor], gate: Tensor) -> Tensor:
     gate = gate.detach().clone().requires_grad_()
     with torch.enable_grad():
         (slopes,) = torch.autograd.grad(score(gate).sum(), gate)
-    return slopes[0].norm(dim=-1)
+    return slopes[0]
 
 
 def gate_saliency(

@@ -73,4 +73,6 @@ def heads_of(engine: Engine, whole: Document, trace: Trace) -> Heads:
     (weights,) = model.attention_by_head(memory, torch.tensor([actions], device=engine.device))
     wrote = who_wrote(trace.summary_steps or [], len(actions))
     by_word = wrote / wrote.sum(1, keepdim=True) @ weights.cpu()
-    return Heads(trace, by_word @ engine.codec.shares(part), by_word.sum(-1))
+    shares = engine.codec.shares(part)
+    assert shares is not None
+    return Heads(trace, by_word @ shares, by_word.sum(-1))

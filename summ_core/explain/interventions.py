@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+import torch
 from torch import Tensor
 
 from summ_core.engine.engine import Engine
@@ -20,10 +21,10 @@ def altered_source(
     if what_if.close_gate and "gate_openness" not in [x.name for x in engine.model.signals]:
         raise SummscopeError("This model has no selective gate to close; hide the words instead.")
     source, shares = engine.source([part], search), engine.codec.shares(part)
-    visible = source.visible & ~_positions(what_if.hide, shares)
-    if not shares[visible[0]].any():
+    visible = source.visible & ~_positions(what_if.hide, shares, len(part.tokens))
+    if not (visible if shares is None else shares[visible[0]]).any():
         raise SummscopeError("Every word is hidden: leave the model at least one to attend to.")
-    gate_open = source.gate_open & ~_positions(what_if.close_gate, shares)
+    gate_open = source.gate_open & ~_positions(what_if.close_gate, shares, len(part.tokens))
     check_heads(head_counts(engine), what_if.heads_off)
     heads_off = tuple(sorted(set(what_if.heads_off)))
     altered = replace(source, visible=visible, gate_open=gate_open, heads_off=heads_off)
@@ -56,13 +57,14 @@ def given_actions(engine: Engine, part: Document, given: str | Sequence[int]) ->
     return tuple(given)
 
 
-def _positions(tokens: Sequence[int], shares: Tensor) -> Tensor:
+def _positions(tokens: Sequence[int], shares: Tensor | None, count: int) -> Tensor:
     """[S] true where the source holds any part of these tokens."""
-    count = shares.shape[1]
     if not all(0 <= token < count for token in tokens):
         raise SummscopeError(
             f"The model read {count} tokens, so positions run from 0 to {count - 1}."
         )
+    if shares is None:
+        return torch.isin(torch.arange(count), torch.tensor(tokens, dtype=torch.long))
     return shares[:, list(tokens)].sum(1) > 0
 
 

@@ -1,11 +1,13 @@
 """Where the copy constraint or `whole_phrases` made a model write what it would not have."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import torch
 
 from summ_core.engine.engine import Encoded, Engine
 from summ_core.explain.trace import Alternative
+from summ_core.search.copying import Quotable
 from summ_core.search.settings import SearchSettings
 
 LEFT_THE_TEXT = (
@@ -14,25 +16,20 @@ LEFT_THE_TEXT = (
 )
 
 
-def keeps_to_text(
-    engine: Engine, encoded: Encoded, actions: Sequence[int], search: SearchSettings
-) -> bool:
+def keeps_to_text(encoded: Encoded, actions: Sequence[int]) -> bool:
     """Whether a search under the copy constraint can go on from `actions`."""
-    (part,), source, _ = encoded
-    visible = source.visible[0].cpu().numpy()
-    passages = engine.codec.passages(part).narrowed(visible, search.max_length)
-    return passages.locate(actions, source.copy_ids[0].tolist()) is not None
+    return Quotable(encoded.source, 0).locate(actions) is not None
 
 
-def overruled(
+def constraint_fields(
     engine: Engine,
     encoded: Encoded,
     actions: Sequence[int],
     alternatives: Sequence[Sequence[Alternative]],
     search: SearchSettings,
     given: int,
-) -> list[Alternative | None] | None:
-    """For each word, the model's likeliest action if the constraint banned it, or else None.
+) -> dict[str, Any]:
+    """Find each word that was the only one allowed, and each first choice that was banned.
 
     The user chose the first `given` words, so nothing overruled those. A stored trace's summary
     may be one that today's rules do not allow, and then what overruled it is unknown.
@@ -41,6 +38,7 @@ def overruled(
     history = torch.tensor([[actions]], device=engine.device)
     size = engine.codec.action_count(encoded.parts[0], can_copy=True)
     found: list[Alternative | None] = [None] * len(alternatives)
+    forced = [False] * len(alternatives)
     for step, options in enumerate(alternatives):
         if step < given:
             continue
@@ -48,7 +46,8 @@ def overruled(
         for constrain in constraints:
             constrain(bans, history[..., :step], history.new_zeros(1))
         if bans[0, 0, actions[step]] < 0:
-            return None
+            return {"overruled": None, "forced": None}
+        forced[step] = int((bans == 0).sum()) == 1
         if options and bans[0, 0, options[0].action] < 0:
             found[step] = options[0]
-    return found
+    return {"overruled": found, "forced": forced}

@@ -14,7 +14,7 @@ from torch import Tensor
 from summ_core.engine.engine import Engine
 from summ_core.errors import SummscopeError
 from summ_core.explain.contrast import parting
-from summ_core.explain.gate_saliency import gate_slopes
+from summ_core.explain.gate_saliency import gate_effects, gate_slopes
 from summ_core.explain.interventions import altered_source, given_actions
 from summ_core.explain.modes import explaining
 from summ_core.explain.recorded import recorded_part
@@ -60,18 +60,25 @@ def attribute(
         scores.append(found.detach())
         return found
 
-    embeddings, shares = engine.model.embed(source), engine.codec.shares(part).to(engine.device)
-    blank = embeddings * (shares.sum(1) == 0)[:, None]  # a prompt stays
+    embeddings, shares = engine.model.embed(source), engine.codec.shares(part)
+    blank = torch.zeros_like(embeddings)
+    if shares is not None:
+        shares = shares.to(engine.device)
+        blank = embeddings * (shares.sum(1) == 0)[:, None]  # a prompt stays
+
+    def by_token(gains: Tensor) -> Tensor:
+        return gains[0].sum(-1) if shares is None else gains[0].sum(-1) @ shares
+
     if method == "gate":
         gate = engine.model.gate(engine.model.encode(source))
         if gate is None:
             raise SummscopeError(
                 "This model has no selective gate; try gradient, integrated-gradients or occlusion."
             )
-        values = gate_slopes(partial(score, None), gate)
+        values = (gate_effects if trace.decisions else gate_slopes)(partial(score, None), gate)
     elif method == "gradient":
         gains = InputXGradient(score).attribute(embeddings.clone().requires_grad_())
-        values = gains[0].sum(-1) @ shares
+        values = by_token(gains)
     elif method == "occlusion":
         values = _occlusion(score, embeddings, blank, shares, units, is_heavy)
         about["by_sentence"] = is_heavy
@@ -83,7 +90,7 @@ def attribute(
             internal_batch_size=_PASSES_AT_ONCE[is_heavy],
             return_convergence_delta=True,
         )
-        values, about["convergence_error"] = gains[0].sum(-1) @ shares, error.item()
+        values, about["convergence_error"] = by_token(gains), error.item()
     if "rival" in about:
         about["log_odds"] = (score(embeddings) if method in passes else scores[0]).item()
     return Attribution(values=values.tolist(), **about)
@@ -93,24 +100,28 @@ def _occlusion(
     score: Callable[[Tensor], Tensor],
     embeddings: Tensor,
     blank: Tensor,
-    shares: Tensor,
+    shares: Tensor | None,
     units: Sequence[int],
     is_heavy: bool,
 ) -> Tensor:
     """How far the score falls when the embeddings of a unit, a word or a sentence, are blanked."""
-    groups = torch.tensor(units, device=shares.device)[shares.argmax(1)]
+    groups = torch.tensor(units, device=embeddings.device)
+    if shares is not None:
+        groups = groups[shares.argmax(1)]
     falls = FeatureAblation(score).attribute(
         embeddings,
         baselines=blank,
         feature_mask=groups[None, :, None],
         perturbations_per_eval=_PASSES_AT_ONCE[is_heavy],
     )
+    if shares is None:
+        return falls[0, :, 0]
     return falls[0, :, 0] @ shares / shares.sum(0).clamp(min=1e-9)
 
 
 def _log_probability(engine: Engine, actions: Sequence[int], steps: Sequence[int]) -> _Reading:
     needed, places = actions[: max(steps) + 1], list(steps)
-    return lambda memory, count: engine.force(memory, [needed] * count).log_probs[:, places].sum(1)
+    return lambda memory, count: engine.force(memory, [needed] * count).explained[:, places].sum(1)
 
 
 def _log_odds(engine: Engine, ours: Sequence[int], theirs: list[int]) -> _Reading:

@@ -34,9 +34,14 @@ _ROUNDING = 1e-4
 
 
 def signal_fields(
-    model: Seq2Seq[Any, Any], memory: Any, forced: Forced, steps: list[list[int]], shares: Tensor
+    model: Seq2Seq[Any, Any],
+    memory: Any,
+    forced: Forced,
+    steps: list[list[int]],
+    shares: Tensor | None,
 ) -> dict[str, Any]:
     """`steps` are the actions that wrote each word, and `shares` [S, tokens] the codec's."""
+    assert shares is not None
     wrote = who_wrote(steps, forced.log_probs.shape[1])
     mean = wrote / wrote.sum(1, keepdim=True)
     given = forced.signals | model.source_signals(memory)

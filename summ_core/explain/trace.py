@@ -10,7 +10,9 @@ from typing import Any, Literal, Self
 
 from pydantic import ConfigDict, model_validator
 
+from summ_core.checkpoint.finding import DEFAULT_MODEL, WRITER
 from summ_core.errors import SummscopeError
+from summ_core.explain.decisions import Decision
 from summ_core.explain.page import offline_page
 from summ_core.metrics.statistics import Statistics
 from summ_core.models.signals import Signal
@@ -18,7 +20,9 @@ from summ_core.schema import Schema, refuse_newer
 from summ_core.search.settings import SearchSettings
 from summ_core.text.summary import Origin
 
-TRACE_VERSION = 1
+# In version 1, `article` named the weights that are now `writer`, and a score under the copy
+# constraint left out the forced words.
+TRACE_VERSION = 2
 
 Method = Literal["gate", "gradient", "integrated-gradients", "occlusion"]
 Matrix = list[list[float]]
@@ -141,9 +145,11 @@ class Trace(AlwaysPresent):
     alternatives: list[list[Alternative]] | None = None  # [T] the likeliest actions at that point
     # [T] under the copy constraint: the model's first choice, where the constraint banned it
     overruled: list[Alternative | None] | None = None
+    forced: list[bool] | None = None  # [T] under a constraint: it allowed no other word
     coverage: Matrix | None = None  # [T, S] as it stood before each step
     coverage_loss: list[float] | None = None  # [T]
     copy_share: list[float] | None = None  # [T] the part of a token's probability from copying
+    decisions: list[Decision] | None = None  # a sentence selector's steps, in the order taken
     draft: list[str] | None = None  # a first pass's tokens, with its end
     gate_saliency: list[float] | None = None  # [S]
     heads: tuple[int, int] | None = None  # how many layers attend to the source, and their heads
@@ -171,6 +177,11 @@ class Trace(AlwaysPresent):
         """
         if not 0 <= word < len(self.alternatives or ()):
             raise SummscopeError(f"The trace has no alternatives for word {word}.")
+        if self.decisions:
+            taken = self.candidates[self.candidate].actions[(self.summary_steps or [])[word][0]]
+            return next(
+                (x.action for x in (self.alternatives or [])[word] if x.action != taken), None
+            )
         end = 0
         for token in self.summary_tokens[: word + 1]:
             end = max(end, self.summary.find(token, end)) + len(token)
@@ -212,7 +223,10 @@ class Trace(AlwaysPresent):
     @classmethod
     def from_dict(cls, values: dict[str, Any]) -> Self:
         refuse_newer(values, TRACE_VERSION, "This trace")
-        return cls.parse(values, "This is not a trace")
+        trace = cls.parse(values, "This is not a trace")
+        if trace.format_version == 1 and trace.model == DEFAULT_MODEL:
+            return trace.model_copy(update={"model": WRITER})
+        return trace
 
     def to_json(self) -> str:
         return json.dumps(self.to_dict(), ensure_ascii=False)

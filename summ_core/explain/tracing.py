@@ -16,7 +16,7 @@ from summ_core.explain.gate_saliency import gate_saliency
 from summ_core.explain.given import likeliest_actions, spelling_costs
 from summ_core.explain.interventions import altered_source, given_actions, head_counts
 from summ_core.explain.modes import explaining
-from summ_core.explain.overruling import LEFT_THE_TEXT, keeps_to_text, overruled
+from summ_core.explain.overruling import LEFT_THE_TEXT, constraint_fields, keeps_to_text
 from summ_core.explain.recorded import recorded_part
 from summ_core.explain.signals import draft_fields, signal_fields
 from summ_core.explain.trace import Alternative, AlwaysPresent, Progress, Trace, WhatIf
@@ -56,7 +56,7 @@ def explain(
         if what_if.prefix and len(given) + _ROOM_AFTER_PREFIX > search.max_length:
             longest = min(len(given) + _ROOM_AFTER_PREFIX, engine.codec.longest)
             search = search.changed(max_length=longest)
-        leaves_text = search.copy_constraint and not keeps_to_text(engine, encoded, given, search)
+        leaves_text = search.copy_constraint and not keeps_to_text(encoded, given)
         search = search.changed(copy_constraint=search.copy_constraint and not leaves_text)
         with torch.inference_mode():
             (found,) = engine.search(encoded, search, given, watch)
@@ -166,7 +166,7 @@ def _replayed(
     is_trimmed = search.whole_phrases and part.sentence_of[-1] > 0  # a lone sentence is free
     if (search.copy_constraint or is_trimmed) and what_if.summary is None:
         given = len(given_actions(engine, part, what_if.prefix))
-        fields["overruled"] = overruled(engine, encoded, actions, alternatives, search, given)
+        fields |= constraint_fields(engine, encoded, actions, alternatives, search, given)
     return {
         **fields,
         **summary_fields(Candidate(words), whole),

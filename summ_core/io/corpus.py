@@ -20,6 +20,9 @@ from summ_core.io.tables.table import (
     join_synonyms,
     plain_name,
 )
+from summ_core.locations import OWN_DATA
+
+OWN_PREFIX = "summscope:"  # before a data file that comes with Summscope
 
 
 class Example(NamedTuple):
@@ -87,9 +90,12 @@ def find_files(folder: Path, patterns: Sequence[str]) -> list[Path]:
     check_data_folder(folder)
     files = []
     for pattern in patterns:
-        matches = (
-            [Path(pattern)] if pattern.startswith(HUB_PREFIX) else sorted(folder.glob(pattern))
-        )
+        if pattern.startswith(HUB_PREFIX):
+            matches = [Path(pattern)]
+        elif pattern.startswith(OWN_PREFIX):
+            matches = sorted(OWN_DATA.glob(pattern.removeprefix(OWN_PREFIX)))
+        else:
+            matches = sorted(folder.glob(pattern))
         if not matches:
             raise SummscopeError(f"No file in {folder} matches {pattern}.")
         files += matches

@@ -76,8 +76,13 @@ def _rouge_l(summary: list[list[str]], reference: list[list[str]]) -> Any:
     return SimpleNamespace(precision=precision, recall=recall)
 
 
+def rouge_tokens(text: str) -> list[str]:
+    """Return the stemmed words that ROUGE counts."""
+    return list(_tokenizer().tokenize(text))
+
+
 def _token_lines(text: str) -> list[list[str]]:
-    return list(map(_tokenizer().tokenize, text.split("\n")))
+    return list(map(rouge_tokens, text.split("\n")))
 
 
 def _pooled(scores: Sequence[Any], sizes: Sequence[int]) -> Measure:

@@ -35,6 +35,11 @@ class Architecture(OpenSchema):
         return False
 
     @property
+    def selects_sentences(self) -> bool:
+        """Whether its actions are the text's sentences, and not words."""
+        return False
+
+    @property
     def parts(self) -> dict[str, Any]:
         """What tells one variant from another, beside its mechanisms."""
         return {"family": self.architecture, "rnn": None, "attention": None, "additions": False}

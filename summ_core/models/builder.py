@@ -7,6 +7,8 @@ from summ_core.models.networks.config import NetworkConfig
 from summ_core.models.protocol import Trainable
 from summ_core.models.rnn.builder import build_rnn
 from summ_core.models.rnn.config import RnnConfig
+from summ_core.models.selector.config import SelectorConfig
+from summ_core.models.selector.model import Selector
 from summ_core.text.vocabulary import Vocabulary
 
 
@@ -16,6 +18,7 @@ def build_model(config: Architecture, vocabulary: Vocabulary) -> Trainable:
 
 
 build_model.register(RnnConfig, build_rnn)
+build_model.register(SelectorConfig, Selector)
 
 
 @build_model.register

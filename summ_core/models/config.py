@@ -8,9 +8,10 @@ from summ_core.models.architecture import Architecture
 from summ_core.models.networks.config import NetworkConfig
 from summ_core.models.registry import mechanisms
 from summ_core.models.rnn.config import RnnConfig
+from summ_core.models.selector.config import SelectorConfig
 from summ_core.schema import Schema
 
-ARCHITECTURES: dict[str, type[Architecture]] = {"rnn": RnnConfig}
+ARCHITECTURES: dict[str, type[Architecture]] = {"rnn": RnnConfig, "selector": SelectorConfig}
 
 
 def _by_tag(values: Any) -> Any:

@@ -1,7 +1,7 @@
 """What search, training and explanation know about a model."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol, Self, TypeVar, runtime_checkable
 
@@ -65,6 +65,12 @@ class Forced:
     signals: Signals
     copy_share: Tensor | None = None  # [B, T] the part of that probability which came from copying
     distributions: Tensor | None = None  # [B, T, actions] log-probabilities, on request
+    scores: Tensor | None = None  # [B, T] of a model whose search adds up scores of its own
+
+    @property
+    def explained(self) -> Tensor:
+        """Return what the search added up, which is what saliency explains."""
+        return self.log_probs if self.scores is None else self.scores
 
     def shaped_as(self, actions: Tensor) -> Self:
         """From [B, K T, ...]."""
@@ -182,6 +188,10 @@ class Trainable(nn.Module, Seq2Seq[Any, Any]):
 
     def read_corpus(self, texts: Sequence[Tokenized]) -> None:
         """Called with the training texts before the first step, for what is counted."""
+
+    def pretrained_parameters(self) -> Iterator[nn.Parameter]:
+        """List the weights that began in a pretrained encoder, which learn more slowly."""
+        return iter(())
 
     def frozen(self) -> Self:
         """For use and not for training."""

@@ -32,6 +32,7 @@ class Source:
     heads_off: tuple[tuple[int, int], ...] = ()  # each a layer and a head that a user switched off
     target_lengths: Tensor | None = None  # [B] of the summaries, for a model that is told them
     second_task: Tensor | None = None  # [B] true for the texts of a training's second task
+    pieces: Tensor | None = None  # [B, S, P] each token's word pieces, for a model that reads those
 
     def to(self, device: torch.device) -> "Source":
         return map_tensors(lambda tensor: tensor.to(device), self)

@@ -28,25 +28,15 @@ class _StepRecord(NamedTuple):
     origins: Tensor  # [B, K] each hypothesis's place in the step before
     attention: Tensor | None
     copying: Tensor | None
-    waived: Tensor | None  # [B, K] the part of each log-probability that the totals leave out
 
 
 @dataclass
 class Backpointers:
     steps: list[_StepRecord] = field(default_factory=list)
 
-    def record(
-        self,
-        documents: list[int],
-        totals: Tensor,
-        origins: Tensor,
-        step: Step,
-        waived: Tensor | None,
-    ) -> None:
+    def record(self, documents: list[int], totals: Tensor, origins: Tensor, step: Step) -> None:
         self.steps.append(
-            _StepRecord(
-                documents, totals, origins, step.signals.get("attention"), step.copying, waived
-            )
+            _StepRecord(documents, totals, origins, step.signals.get("attention"), step.copying)
         )
 
     def path(self, document: int, length: int, place: int, total: float) -> Path:
@@ -55,8 +45,7 @@ class Backpointers:
         for record in reversed(self.steps[:length]):
             here = record.documents.index(document), place
             before = record.totals[here].item()
-            waived = 0 if record.waived is None else record.waived[here].item()
-            log_probs.append(total - before + waived)
+            log_probs.append(total - before)
             attention += [] if record.attention is None else [record.attention[here]]
             copying += [] if record.copying is None else [record.copying[here]]
             place, total = int(record.origins[here]), before

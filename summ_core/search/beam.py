@@ -22,7 +22,7 @@ _SHARE_DONE = 0.2  # finished documents leave the batch once they are this much 
 class Hypothesis:
     actions: tuple[int, ...]  # with the end action, unless it was cut
     log_prob: float  # as forcing gives it
-    score: float  # normalised by length; under the copy constraint, of the free choices alone
+    score: float  # normalised by length
     cut: bool  # stopped by the length limit, or because every action was banned
     path: Path = field(compare=False, repr=False)
     group: int = 0
@@ -68,8 +68,7 @@ def beam_search(
         log_probs = _allowed(step, constraints, history, documents)  # [B, K, actions]
         if rules:
             rules.steer(step, history)
-        waived = _renormalise(log_probs) if settings.copy_constraint else None
-        backpointers.record(documents.tolist(), totals, origins, step, waived)
+        backpointers.record(documents.tolist(), totals, origins, step)
 
         # Choose each group's C best extensions. At first, all share the one empty hypothesis.
         places = torch.arange(totals.shape[1], device=device)
@@ -133,15 +132,6 @@ def _allowed(
     return wanted.where(wanted.amax(-1, keepdim=True) > -inf, step.log_probs)
 
 
-def _renormalise(log_probs: Tensor) -> Tensor:
-    """In place, so that only real choices count and a forced word costs nothing. -> [B, K]"""
-    # A softmax is much quicker than logsumexp on rows that are nearly all -inf.
-    shares = log_probs.log_softmax(-1)
-    waived = log_probs.amax(-1) - shares.amax(-1)
-    log_probs.copy_(shares)
-    return waived
-
-
 def _by_group(values: Tensor, places: Tensor) -> Tensor:
     """[B, K, ...] -> [B, G, W, ...], as a view."""
     grouped = values.unflatten(1, (-1, places.shape[1]))
@@ -201,8 +191,9 @@ class _FinishedPool:
 
         def followed(document: int, found: _Finished) -> Hypothesis:
             path = backpointers.path(document, len(found.actions), found.parent, found.total)
-            log_prob = sum(path.log_probs) if self.settings.copy_constraint else found.total
-            return Hypothesis(found.actions, log_prob, score(found), found.cut, path, found.group)
+            return Hypothesis(
+                found.actions, found.total, score(found), found.cut, path, found.group
+            )
 
         def best(pool: list[_Finished]) -> list[_Finished]:
             distinct: dict[tuple[int, ...], _Finished] = {}

@@ -29,6 +29,10 @@ class SearchSettings(Schema):
     """Fewest tokens in the summary. Punctuation marks count too."""
     max_length: int = _setting(100, "Maximum length", (1, 200), ge=1, le=MAX_LENGTH)
     """Most tokens in the summary."""
+    sentences: int = _setting(0, "Sentences", (0, 12), ge=0, le=100)
+    """How many sentences to quote, in place of those two lengths; 0 lets the model decide."""
+    words: int = _setting(0, "Words", (0, 300), ge=0, le=2000)
+    """Most words to quote, in place of those two lengths; 0 lets the model decide."""
     target_length: int = _setting(0, "Target length", (3, 20), ge=0, le=MAX_LENGTH)
     """Tokens to plan for, in a model trained with length control."""
     length_penalty: float = _setting(1.0, "Length penalty", (0.0, 3.0), ge=0, le=5)
@@ -43,8 +47,6 @@ class SearchSettings(Schema):
     """Of several sentences, write the first that is read, less harmless parts; needs a pointer."""
     copy_constraint: bool = _setting(False, "Copy constraint")
     """Write only the text's own sentences, whole and in order; needs a pointer."""
-    shortlist: int = _setting(0, "Shortlist", (0, 12), ge=0, le=MAX_BEAM_SIZE)
-    """Under the copy constraint, allow only the content selector's N best summaries; 0 for all."""
 
     sibling_penalty: float = _setting(0, "Penalty γ", (0.0, 5.0), ge=0, le=100)
     """What a word loses for each better word after the same parent."""
@@ -76,6 +78,14 @@ class SearchSettings(Schema):
     @property
     def reranks(self) -> bool:
         return bool(self.mmi_weight or self.mmr_weight)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _open_stored(cls, values: Any) -> Any:
+        """Stored checkpoints, recipes and traces have a `shortlist`, which no search has now."""
+        if not isinstance(values, dict):
+            return values
+        return {name: value for name, value in values.items() if name != "shortlist"}
 
     @model_validator(mode="after")
     def _check_together(self) -> Self:

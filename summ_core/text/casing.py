@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from summ_core.text.document import Document
-from summ_core.text.news import REPORTS
+from summ_core.text.english import REPORTS
 from summ_core.text.tokens import is_word, surface
 
 _SHARED_STEM = 5

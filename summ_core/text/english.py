@@ -27,6 +27,7 @@ FUNCTION_WORDS = frozenset(
     not very too also just only even still now again ever never more most much many few less
     """.split()
 )
+REPORTS = word_set("said says say according announced reported told warned")
 
 
 def is_content_word(word: str) -> bool:

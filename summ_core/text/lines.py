@@ -23,6 +23,7 @@ _LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
 _LINE_END = re.compile(r"\r\n|\r|\n")
 _SENTENCE_END = re.compile(r"""[.!?…]["”’')\]]{0,3}(?:\[[\w, –-]{1,20}\]|[\d¹²³⁰-⁹]{1,2})*+\Z""")
 _WIDEST_WRAP = 130
+_LONGEST_GREETING = 40  # characters, as in "Dear parents and carers,"
 _FILLED = 0.7  # of the width, with the word that had to go on the next line
 _ROMAN = "i ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi xvii xviii xix xx".split()
 
@@ -70,6 +71,8 @@ def _is_meant(line: re.Match[str], following: re.Match[str], width: int) -> bool
     is_apart = len(_LINE_END.findall(line.string, line.end(), following.start())) > 1
     word, last = following[0].split(maxsplit=1)[0], line[0].rsplit(maxsplit=1)[-1]
     is_filled = width <= _WIDEST_WRAP and len(line[0]) + len(word) > _FILLED * width
+    if last[-1] == "," and is_apart and word[0].isupper() and len(line[0]) <= _LONGEST_GREETING:
+        return True
     if last[-1] in ",\u00ad" or (last[-1] in "-\u2010" and last[-2:-1].isalnum()):
         return False
     if word.islower():  # a page may end within a sentence, and leave a blank line

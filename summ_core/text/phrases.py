@@ -8,8 +8,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise, takewhile
 
 from summ_core.text.document import QUOTES, STOPS
-from summ_core.text.english import is_content_word, word_set
-from summ_core.text.news import DAYS, REPORTS
+from summ_core.text.english import REPORTS, is_content_word, word_set
 from summ_core.text.qualifiers import NEGATIONS, is_qualified
 from summ_core.text.tokens import is_word
 
@@ -17,13 +16,14 @@ _SHORT = 15  # words, in a sentence that is a headline already
 _FEWEST_LEFT = 7  # words, before an ending that goes
 _BRIEF = 3  # words; "in mice" and "weather permitting" save little, and may say much
 
+_DAYS = frozenset(f"{day}day" for day in "mon tues wednes thurs fri satur sun".split())
 _PAUSES = word_set(", -- : ; ( )")
 _JOINS = word_set("but and")
 _ARTICLES = word_set("a an the")
 _HOURS = word_set("morning afternoon evening night")
 _SPANS = word_set("minutes hours day days week weeks month months year years decades just shortly")
 _DATED = word_set("published released filed issued dated")
-_DATES = DAYS | word_set(
+_DATES = _DAYS | word_set(
     "january february march april may june july august september october november december"
 )
 _MODALS = word_set("will would can could may might must should")
@@ -88,7 +88,7 @@ def is_left_out(words: Sequence[str], place: int) -> bool:
         is_doing = after.endswith("ing") and not after.endswith("thing")
         return is_doing and is_content_word(before)
     if word == "that":
-        follows_report = not REPORTS.isdisjoint(words[:place][-2:]) and before in REPORTS | DAYS
+        follows_report = not REPORTS.isdisjoint(words[:place][-2:]) and before in REPORTS | _DAYS
         return follows_report and is_word(after) and not _is_verb(after)
     is_idiom = after in _NEEDS_ARTICLE or before in _NAMES_A_LETTER
     is_small = word in _ARTICLES or (word in ("his", "its", "their") and before not in ("of", "in"))
@@ -98,7 +98,7 @@ def is_left_out(words: Sequence[str], place: int) -> bool:
 def _days(words: Sequence[str], names: Sequence[bool]) -> Iterator[range]:
     """As in "on Monday night" and "last week", where it dates something that happened."""
     for place, (before, word) in enumerate(pairwise(words), start=1):
-        if word not in DAYS and (before, word) not in (("this", "week"), ("last", "week")):
+        if word not in _DAYS and (before, word) not in (("this", "week"), ("last", "week")):
             continue
         start = place - 1 if before in ("on", "early", "late", "this", "last") else place
         stop = place + 2 if _neighbours(words, place)[1] in _HOURS else place + 1
@@ -280,7 +280,7 @@ def _opens_attribution(words: Sequence[str], pause: int) -> bool:
         return False
     if clause[0] in _SAYS:  # it may be the main verb, after an aside
         return clause[0] == "according" or any(map(_is_verb, _segment(words, _opening(words))))
-    speech = list(takewhile(lambda word: word not in DAYS | {"in", "on", "at"}, clause))
+    speech = list(takewhile(lambda word: word not in _DAYS | {"in", "on", "at"}, clause))
     is_clause = clause[0] in _OPENS_CLAUSE or clause[0].endswith("ing")
     return not is_clause and not _SAYS.isdisjoint(speech[-2:] + clause[-2:])
 

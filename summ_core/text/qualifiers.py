@@ -81,6 +81,12 @@ def may_frame(words: Sequence[str]) -> bool:
     return bool(_FRAMES.search(" ".join(words)))
 
 
+def frames(words: Sequence[str]) -> bool:
+    """Whether a sentence leads into the next as a mere claim, by a colon or by being brief."""
+    is_lead_in = ":" in words[-2:] or sum(map(is_word, words)) <= _BRIEF
+    return is_lead_in and may_frame(words)
+
+
 def may_object(words: Sequence[str]) -> bool:
     """Whether anything in a sentence could tell against the one before it."""
     return not (NEGATIONS.isdisjoint(words) and _TURNS.isdisjoint(words[:1])) or reverses(words)

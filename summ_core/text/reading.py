@@ -1,30 +1,38 @@
 """Which part of a text a model reads."""
 
 from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Sequence
+from math import log
 
 from pydantic import Field
 
 from summ_core.schema import Schema
 from summ_core.text.document import Document
 from summ_core.text.headline import START, capitals_of, headlines_of, sentences_of
-from summ_core.text.news import news_sentence
-from summ_core.text.qualifiers import caveats
+from summ_core.text.qualifiers import caveats, denials, may_frame
 from summ_core.text.tokens import is_word
 
 _SHORTEST_SENTENCE = 10  # anything shorter is a dateline or a fragment, so read on
-_STORY_TOKENS = 600  # enough to tell what a story is about
+_STORY_TOKENS = 640  # enough to tell what a story is about
+_RIVALS = 4  # sentences, of which the one with a shorter headline may win
+_LONG = 12  # tokens in a headline, past which each counts against its sentence
+
+Rater = Callable[[Document], Sequence[float]]  # each sentence's chance of being the main point
 
 
 class ReadingSettings(Schema):
     max_tokens: int = Field(400, ge=1, le=4096)
     first_sentence: bool = False
     news_sentence: bool = False  # instead, the one that seems to hold the news, and the next
+    length_cost: float = Field(0, ge=0, le=10)  # in nats, for each token of a long headline
 
 
-def part_to_read(document: Document, settings: ReadingSettings) -> Document:
+def part_to_read(
+    document: Document, settings: ReadingSettings, rate: Rater | None = None
+) -> Document:
     """The opening of the document, ending on a whole sentence unless that loses too much."""
-    if settings.news_sentence:
-        return _news_part(document, settings.max_tokens)
+    if settings.news_sentence and rate:
+        return _news_part(document, settings, rate)
     numbers = document.sentence_of
     length = len(numbers)
     if settings.first_sentence and length > _SHORTEST_SENTENCE:
@@ -35,19 +43,26 @@ def part_to_read(document: Document, settings: ReadingSettings) -> Document:
     return document.head(length)
 
 
-def _news_part(document: Document, max_tokens: int) -> Document:
+def _news_part(document: Document, settings: ReadingSettings, rate: Rater) -> Document:
     """A story's sentences are read whole, since a qualifier may come last. A lone one is cut."""
     story = document.head(_STORY_TOKENS)
     numbers, sentences = story.sentence_of, sentences_of(story.words, story.sentence_of)
     if len(sentences) == 1:
-        return document.head(max_tokens)
-    capitals = capitals_of(story)
+        return document.head(settings.max_tokens)
+    capitals, chances = capitals_of(story), rate(story)
 
-    def length_of(number: int) -> int:
+    def merit(number: int) -> float:
         found = headlines_of(sentences[number:], capitals[bisect_left(numbers, number) :])
-        return found.fewest[START]
+        excess = max(0, found.fewest[START] - _LONG)
+        return log(chances[number] + 1e-30) - settings.length_cost * excess
 
-    first = news_sentence(sentences, length_of)
+    # What follows a sentence that calls something a claim may be that claim.
+    framing = (n for n, words in enumerate(sentences[:-1]) if may_frame(words))
+    allowed = range(1 + next(framing, len(sentences) - 2))
+    likeliest, *rivals = sorted(allowed, key=lambda number: -chances[number])[:_RIVALS]
+    # A denial makes its claim's headline long, but says nothing without it.
+    answers = {likeliest + 1 + place for place in denials(sentences[likeliest + 1 :])}
+    first = max([likeliest, *(n for n in rivals if n not in answers)], key=merit)
     last = first + 1 + max(caveats(sentences[first + 1 :]), default=0)
     return run_of(document, bisect_left(numbers, first), bisect_right(numbers, last))
 

@@ -13,10 +13,12 @@ from summ_core.evaluation.corpus import example_key
 from summ_core.io.cleaning import strip_page_furniture
 from summ_core.io.corpus import Example, find_files, read_corpus
 from summ_core.text.document import read_as_corpus
+from summ_core.text.sentence_labels import text_id
 from summ_core.text.tidying import tidy_as_corpus
 from summ_core.text.vocabulary import Vocabulary, build_vocabulary
+from summ_core.training.labelled import labelled_pair, read_labels
 from summ_core.training.matching import sentence_pairs
-from summ_core.training.pairs import Pairs, tokenize_pair
+from summ_core.training.pairs import Pair, Pairs, tokenize_pair
 from summ_core.training.recipe import Recipe
 from summ_core.training.token_cache import cached
 
@@ -71,10 +73,15 @@ def load_training_data(recipe: Recipe, folder: Path) -> TrainingData:
     if not data.validation:
         validation = _held_out(validation, recipe.training.validation_examples)
         reading = reading._replace(left_out=tuple(sorted(map(example_key, validation))))
+    labelled = _labelled(files, find_files(folder, data.labels), reading)
+    reading = reading._replace(left_out=(*reading.left_out, *sorted(labelled)))
     parts = [_pairs(file, reading) for file in files]
     train = Pairs.joined([pairs for pairs, _ in parts])
     if data.thinning > 1:
         train = Pairs.of(train[i] for i in range(0, len(train), data.thinning))
+    if repeated := [*labelled.values()] * data.labelled_repeats:
+        labels = {len(train) + i: pair.labels for i, pair in enumerate(repeated) if pair.labels}
+        train = replace(Pairs.joined([train, Pairs.of(repeated)]), labels=labels)
     for name, kept in (("training", train), ("validation", validation)):
         if not len(kept):
             raise SummscopeError(f"Every {name} pair has an empty text or an empty summary.")
@@ -122,6 +129,18 @@ def _pairs(file: Path, reading: Reading) -> tuple[Pairs, int]:
 
     further = [value for value in zip(Reading._fields[3:], reading[3:], strict=True) if value[1]]
     return cached(file, (*reading[:3], *further), tokenize)
+
+
+def _labelled(files: list[Path], label_files: list[Path], reading: Reading) -> dict[str, Pair]:
+    """Return the training pairs that have labels, by their keys."""
+    labels = read_labels(label_files)
+    examples = (x for file in files if labels for x in reading.examples(file))
+    found = {example_key(x): x for x in examples if text_id(x.text) in labels}
+    return {
+        key: labelled_pair(example, labels[text_id(example.text)], reading.max_tokens)
+        for key, example in found.items()
+        if key not in reading.left_out and _is_whole(example.text, example.references[0])
+    }
 
 
 def _warm_start(file: Path, task: Task) -> Pairs:

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Iterable
 from functools import partial
+from typing import Any
 
-from torch import Tensor, optim
+from torch import optim
 
 from summ_core.training.recipe import TrainingSettings
 
@@ -16,6 +17,6 @@ _OPTIMIZERS: dict[str, Callable[..., optim.Optimizer]] = {
 }
 
 
-def optimizer_for(parameters: Iterable[Tensor], settings: TrainingSettings) -> optim.Optimizer:
+def optimizer_for(parameters: Iterable[Any], settings: TrainingSettings) -> optim.Optimizer:
     make = _OPTIMIZERS[settings.optimizer]
     return make(parameters, lr=settings.learning_rate, weight_decay=settings.weight_decay)

@@ -6,17 +6,21 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
-from summ_core.api.catalogue import task_of
+from summ_core.api.catalogue import checkpoint_of, task_of
+from summ_core.checkpoint.records import read_config
 from summ_core.errors import SummscopeError
 from summ_core.io.corpus import read_corpus
 from summ_core.io.tables.records import HUB_PREFIX
 from summ_core.search.settings import MAX_LENGTH
 from summ_core.text.tokens import split_tokens
-from summ_core.training.recipe import Recipe, merged, with_inherited
+from summ_core.training.recipe import RECIPE_VERSION, Recipe, merged, with_inherited
 
 _LONGEST_HEADLINE = 18  # tokens, at the median
 _SAMPLE = 2000
 _NEW_WORDS = 1000
+_SELECTOR_ROOM = 80  # tokens, so that a sentence fits even where the references are titles
+_SELECTOR_RATE = 3e-4
+_SELECTOR_BATCH = 4  # a selector learns from every word of a text, and each text costs more
 _FROM_SCRATCH: dict[str, Any] = {
     "model": {
         "variant": "G10010-gate",
@@ -69,6 +73,7 @@ def recipe_for(
     is_named = str(corpus).startswith(HUB_PREFIX)
     corpus = corpus if is_named else corpus.resolve()
     values: dict[str, Any] = {
+        "format_version": RECIPE_VERSION,
         "task": task,
         "card": {
             "description": f"Fine-tuned from {Path(start_from).name}."
@@ -98,9 +103,32 @@ def recipe_for(
         },
         "stages": [{"steps": max(1, steps), "importance_weight": 0 if start_from else 1}],
     }
+    if start_from and _selects_sentences(start_from):
+        values = _for_a_selector(values)
     values = (
         with_inherited({"start_from": start_from, **values})
         if start_from
         else merged(_FROM_SCRATCH, values)
     )
     return Recipe.parse(values, "Impossible settings"), Path() if is_named else corpus.parent
+
+
+def _selects_sentences(model: str) -> bool:
+    folder = checkpoint_of(model)
+    return folder is not None and read_config(folder).model.selects_sentences
+
+
+def _for_a_selector(values: dict[str, Any]) -> dict[str, Any]:
+    """Keep the pieces and the quoting, and let ROUGE count for more than our own ratings do."""
+    search = values["search"]
+    changes = {
+        "data": {"new_words": 0},
+        "model": {"worth": {"key_fact": 0, "token": 0}},
+        "search": {
+            "copy_constraint": True,
+            "whole_sentences": False,
+            "max_length": min(MAX_LENGTH, max(_SELECTOR_ROOM, 2 * search["max_length"])),
+        },
+        "training": {"learning_rate": _SELECTOR_RATE, "batch_size": _SELECTOR_BATCH},
+    }
+    return merged(values, changes) | {"stages": [{"steps": values["stages"][0]["steps"]}]}

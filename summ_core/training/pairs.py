@@ -1,8 +1,8 @@
 """Tokenized text-summary pairs, held as flat arrays: a tenth of the memory of Python lists."""
 
 from array import array
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from hashlib import sha256
 from math import inf
 from typing import NamedTuple, Self
@@ -11,6 +11,7 @@ import numpy as np
 
 from summ_core.checkpoint.records import Task
 from summ_core.text.document import QUOTES, STOPS, read_as_corpus
+from summ_core.text.sentence_labels import SentenceLabels
 
 
 class Pair(NamedTuple):
@@ -19,6 +20,7 @@ class Pair(NamedTuple):
     summary: list[str]
     summary_line_of: Sequence[int]
     is_second_task: bool = False
+    labels: SentenceLabels | None = None
 
     def head(self, length: int) -> "Pair":
         return self._replace(words=self.words[:length], sentence_of=self.sentence_of[:length])
@@ -49,6 +51,7 @@ class Pairs(Sequence[Pair]):
     sentences: np.ndarray  # each token's sentence or line
     bounds: np.ndarray  # where each of those stretches starts, and the last one ends
     second_task_from: float = inf  # the first pair of a second task
+    labels: Mapping[int, SentenceLabels] = field(default_factory=dict)  # by pair
 
     @classmethod
     def of(cls, pairs: Iterable[Pair]) -> Self:
@@ -84,7 +87,7 @@ class Pairs(Sequence[Pair]):
         words = self.spellings[self.tokens[start:end]].tolist()
         numbers, length = self.sentences[start:end].tolist(), middle - start
         text, summary = (words[:length], numbers[:length]), (words[length:], numbers[length:])
-        return Pair(*text, *summary, index >= self.second_task_from)
+        return Pair(*text, *summary, index >= self.second_task_from, self.labels.get(index))
 
     def lengths(self) -> np.ndarray:
         """[pairs, 2] of each text and its summary."""
@@ -94,4 +97,6 @@ class Pairs(Sequence[Pair]):
         digest = sha256("\n".join(self.spellings).encode(errors="replace"))
         digest.update(self.tokens.astype("<i4", copy=False).data)
         digest.update(self.bounds.astype("<i8", copy=False).data)
+        for index, labels in self.labels.items():
+            digest.update(f"{index} {labels.model_dump_json()}".encode())
         return digest.hexdigest()

@@ -7,7 +7,8 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, Field, model_validator
 
 from summ_core.api.catalogue import checkpoint_of
-from summ_core.checkpoint.records import About, Task, read_config
+from summ_core.checkpoint.finding import DEFAULT_MODEL, WRITER
+from summ_core.checkpoint.records import About, Config, Task, read_config
 from summ_core.errors import SummscopeError
 from summ_core.io.files import read_text
 from summ_core.locations import RECIPES
@@ -19,7 +20,7 @@ from summ_core.search.settings import SearchSettings
 from summ_core.text.reading import ReadingSettings
 from summ_core.training.strategies import Strategy
 
-RECIPE_VERSION = 1
+RECIPE_VERSION = 2  # in version 1, `article` named the weights that are now `writer`
 
 _FREE_HEADLINE_TOKENS = 40  # headline's own limit is longer, to make room for whole phrases
 
@@ -44,6 +45,8 @@ class DataSettings(Schema):
     warm_start: Patterns = ()  # articles, for pairs of a sentence and a summary line
     second_task: Patterns = ()  # pairs that multi_task reads with its other encoder
     spellings: Patterns = ()  # cased text, to learn how generated words are written
+    labels: Patterns = ()  # on the sentences of some training texts, for a sentence selector
+    labelled_repeats: int = Field(1, ge=1)  # how often an epoch sees each of those texts
     thinning: int = Field(1, ge=1)  # train on one pair in so many
     strip_page_furniture: bool = False
     reverse: bool = False  # learn to write the text from its summary, for MMI reranking
@@ -120,6 +123,15 @@ class Recipe(Schema):
     training: TrainingSettings = TrainingSettings()
     stages: tuple[Stage, ...] = Field(min_length=1)
 
+    @model_validator(mode="before")
+    @classmethod
+    def _open_stored(cls, values: Any) -> Any:
+        return migrated(values) if isinstance(values, dict) else values
+
+    @property
+    def config(self) -> Config:
+        return Config(task=self.task, model=self.model, reading=self.reading, search=self.search)
+
     @model_validator(mode="after")
     def _check_objectives(self) -> Self:
         for weight, name in unused_weights(self.model).items():
@@ -130,6 +142,8 @@ class Recipe(Schema):
         if self.start_share and not self.start_from:
             raise ValueError("start_share needs start_from")
         for strategy in filter(None, (stage.strategy for stage in self.stages)):
+            if self.model.selects_sentences:
+                raise ValueError("a sentence selector has its own objective, and takes no strategy")
             if self.model.is_two_stage != (strategy.name == "actor-critic"):
                 raise ValueError(
                     "actor-critic is the strategy of a rewrite model, and its only one"
@@ -160,15 +174,26 @@ def read_recipe(path: Path, seed: int | None = None) -> Recipe:
     return Recipe.parse(with_inherited(values), f"The recipe {path} is impossible")
 
 
+def migrated(values: dict[str, Any]) -> dict[str, Any]:
+    """Bring a recipe to today's version. One that states no version has the first."""
+    if values.get("format_version", 1) != 1:
+        return values
+    values = values | {"format_version": RECIPE_VERSION}
+    if values.get("start_from") != DEFAULT_MODEL:
+        return values
+    return merged({"search": {"copy_constraint": True}}, values | {"start_from": WRITER})
+
+
 def with_inherited(values: dict[str, Any]) -> dict[str, Any]:
     """What a recipe leaves out about its model comes from the one that it starts from."""
+    values = migrated(values)
     if not isinstance(values.get("start_from"), str):
         return values
     folder = checkpoint_of(values["start_from"])
     if folder is None:
         raise SummscopeError(f"{values['start_from']} cannot be fine-tuned here; try article.")
-    # With these two, a model could not read and write as its new corpus teaches it to.
-    left_out = {"reading": {"news_sentence"}, "search": {"whole_phrases"}}
+    # With these, a model could not read and write as its new corpus teaches it to.
+    left_out = {"reading": {"news_sentence", "length_cost"}, "search": {"whole_phrases"}}
     parts = {"task", "model", "reading", "search"}
     inherited = read_config(folder).model_dump(include=parts, exclude=left_out)
     if folder == checkpoint_of("headline"):

@@ -14,14 +14,16 @@ import torch
 from summ_core import processes
 from summ_core.api.catalogue import find_checkpoint
 from summ_core.checkpoint import records, weights
-from summ_core.checkpoint.records import STATE_FILE, Card, Config, TrainingRecord
+from summ_core.checkpoint.records import STATE_FILE, Card, TrainingRecord
 from summ_core.checkpoint.store import Checkpoint, load_checkpoint, save_checkpoint
 from summ_core.errors import SummscopeError
 from summ_core.io.files import write_whole
 from summ_core.io.outputs import claimed
+from summ_core.models.selector.config import SelectorConfig
 from summ_core.training.edits import MODEL_FILES, Model, keep_aside, with_edits
 from summ_core.training.loading import load_training_data, vocabulary_for
 from summ_core.training.new_words import weights_for, with_new_words
+from summ_core.training.pretrained_encoder import open_bert
 from summ_core.training.recipe import Recipe, read_recipe
 from summ_core.training.rewards import load_reward
 from summ_core.training.state import CurvePoint, Progress, SavedState, load_state, save_state
@@ -64,7 +66,11 @@ def open_run(recipe: Recipe, data_folder: Path, out: Path, device_name: str = "c
     start = _start_of(recipe) if recipe.start_from and not saved else None
     data = load_training_data(recipe, data_folder)
     if not saved:
-        if start:
+        encoder = recipe.model.encoder if isinstance(recipe.model, SelectorConfig) else ""
+        bert = open_bert(encoder) if encoder and not start else None
+        if bert:
+            vocabulary = bert.vocabulary
+        elif start:
             vocabulary = with_new_words(start, data.train, recipe.data.new_words)
         else:
             vocabulary = vocabulary_for(recipe, data.train, data_folder)
@@ -72,6 +78,8 @@ def open_run(recipe: Recipe, data_folder: Path, out: Path, device_name: str = "c
         trainer = Trainer(progress, data, device)
         if start:
             trainer.model.load_state_dict(weights_for(vocabulary, start))
+        elif bert:
+            bert.load_into(trainer.model)
         else:
             trainer.model.read_corpus(data.train)
         return trainer
@@ -91,9 +99,6 @@ def write_model(trainer: Trainer, out: Path) -> Path | None:
     """Edits to a model that this run wrote before stay. Returns where any other one is kept."""
     recipe, progress = trainer.recipe, trainer.progress
     trainer.model.load_state_dict(_final_weights(trainer))
-    config = Config(
-        task=recipe.task, model=recipe.model, reading=recipe.reading, search=recipe.search
-    )
     card = Card(
         **recipe.card.model_dump(),
         parameters=sum(parameter.numel() for parameter in trainer.model.parameters()),
@@ -107,7 +112,7 @@ def write_model(trainer: Trainer, out: Path) -> Path | None:
             hardware=_hardware(trainer.device),
         ),
     )
-    model, kept = Model(Checkpoint(config, progress.vocabulary, trainer.model), card), None
+    model, kept = Model(Checkpoint(recipe.config, progress.vocabulary, trainer.model), card), None
     saved = load_state(out / STATE_FILE) if (out / records.CONFIG_FILE).exists() else None
     if saved:
         checksum = sha256(weights.pack(trainer.model.state_dict(), recipe.precision)).hexdigest()
@@ -151,7 +156,7 @@ def _start_of(recipe: Recipe) -> Checkpoint:
     start = load_checkpoint(find_checkpoint(str(recipe.start_from)))
     kept, given = start.config.model.model_dump(), recipe.model.model_dump()
     for name in kept | given:
-        if name != "dropout" and (value := kept.get(name)) != given.get(name):
+        if name not in ("dropout", "worth") and (value := kept.get(name)) != given.get(name):
             raise SummscopeError(
                 f"A run from {recipe.start_from} must keep its model.{name}, which is {value}."
             )

@@ -12,14 +12,14 @@ from torch.nn.parallel import DistributedDataParallel
 
 from summ_core import processes
 from summ_core.api.neural import NeuralSummarizer
-from summ_core.engine.engine import Engine
-from summ_core.engine.reranking import reranked
-from summ_core.engine.word_codec import WordCodec
+from summ_core.checkpoint.store import Checkpoint
+from summ_core.engine.building import engine_for
 from summ_core.errors import SummscopeError
 from summ_core.evaluation.corpus import evaluate
 from summ_core.metrics.rouge import ROUGES
 from summ_core.models.builder import build_model
 from summ_core.models.protocol import Trainable, TwoStage
+from summ_core.models.selector.model import Selector
 from summ_core.text.vocabulary import Vocabulary
 from summ_core.training.batches import Plan
 from summ_core.training.loading import TrainingData
@@ -31,8 +31,11 @@ from summ_core.training.pairs import tokenize_pair
 from summ_core.training.recipe import Recipe
 from summ_core.training.rewriting import RewriteObjective
 from summ_core.training.schedules import learning_rate
+from summ_core.training.selection import SelectorObjective
 from summ_core.training.state import CurvePoint, Progress, SavedState, save_state
 from summ_core.training.strategies import Mert
+
+_RATE_SHARES = (1, 0.15)  # of the learning rate, for new weights and for pretrained ones
 
 
 class Trainer:
@@ -55,9 +58,10 @@ class Trainer:
         self.shared: nn.Module = self.objective
         if processes.count() > 1:
             self.shared = DistributedDataParallel(self.objective, find_unused_parameters=True)
-        self.optimizer = optimizer_for(
-            [*self.model.parameters(), *self.objective.estimators.parameters()], self.settings
-        )
+        pretrained = dict.fromkeys(self.model.pretrained_parameters())
+        every = [*self.model.parameters(), *self.objective.estimators.parameters()]
+        groups = [[x for x in every if x not in pretrained], list(pretrained)]
+        self.optimizer = optimizer_for([{"params": x} for x in groups if x], self.settings)
         self.kept: dict[str, Tensor] = {}
 
     def run(self, state_file: Path, report: Callable[[Progress, float], None]) -> None:
@@ -84,7 +88,8 @@ class Trainer:
         torch.manual_seed(int(seeds.generate_state(1)[0]))
         scores = [point.rouge2 for point in progress.curve]
         rate = learning_rate(self.settings, progress.step, self.total_steps, scores)
-        self.optimizer.param_groups[0]["lr"] = rate
+        for group, share in zip(self.optimizer.param_groups, _RATE_SHARES, strict=False):
+            group["lr"] = rate * share
 
         self.model.train()
         with torch.autocast(self.device.type, torch.bfloat16, self.settings.mixed_precision):
@@ -111,8 +116,7 @@ class Trainer:
     def _validate(self) -> None:
         progress, recipe = self.progress, self.recipe
         self.model.eval()
-        codec = WordCodec(progress.vocabulary, recipe.reading)
-        engine = Engine(self.model, codec, self.device, reranked)
+        engine = engine_for(Checkpoint(recipe.config, progress.vocabulary, self.model), self.device)
         summarizer = NeuralSummarizer("", engine, recipe.search)
         scores = evaluate(summarizer, self.data.validation)
         steps = progress.step - (progress.curve[-1].step if progress.curve else 0)
@@ -171,6 +175,8 @@ class Trainer:
 
 
 def objective_for(model: Trainable, recipe: Recipe, vocabulary: Vocabulary) -> Objective:
+    if isinstance(model, Selector):
+        return SelectorObjective(model, recipe, vocabulary)
     if isinstance(model, TwoStage):
         return RewriteObjective(model, recipe, vocabulary)
     is_tuning = any(isinstance(stage.strategy, Mert) for stage in recipe.stages)

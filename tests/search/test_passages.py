@@ -3,8 +3,8 @@
 import random
 
 import pytest
-
 from summ_core.search.copying.passages import passages_of
+
 from summ_core.text.document import read_document
 
 LEAD = "A ferry with 214 passengers ran aground in thick fog off Karsholm early this week."

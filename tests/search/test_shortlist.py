@@ -2,12 +2,12 @@
 
 import numpy as np
 import pytest
+from summ_core.search.copying.passages import passages_of
+from summ_core.search.copying.shortlist import best_summaries
 
 from summ_core.api.neural import NeuralSummarizer
 from summ_core.engine.engine import Engine
 from summ_core.engine.word_codec import WordCodec
-from summ_core.search.copying.passages import passages_of
-from summ_core.search.copying.shortlist import best_summaries
 from summ_core.search.settings import SearchSettings
 from summ_core.text.document import read_document
 from summ_core.text.reading import ReadingSettings

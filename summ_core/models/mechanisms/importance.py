@@ -24,8 +24,7 @@ class Importance(Refiner):
         Signal(
             "importance",
             ("source",),
-            "How likely the content selector thinks each word is to be in a summary. Under the "
-            "copy constraint, it draws up the shortlist that the decoder chooses from.",
+            "How likely the content selector thinks each word is to be in a summary.",
             featured=False,
         ),
     )

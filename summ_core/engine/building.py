@@ -1,0 +1,39 @@
+"""The engine for one of our own models."""
+
+from functools import cache
+
+import torch
+
+from summ_core.checkpoint.finding import DEFAULT_MODEL
+from summ_core.checkpoint.store import Checkpoint, load_checkpoint
+from summ_core.engine.engine import Engine
+from summ_core.engine.reranking import reranked
+from summ_core.engine.selector_engine import SelectorEngine
+from summ_core.engine.sentence_codec import SentenceCodec
+from summ_core.engine.word_codec import WordCodec
+from summ_core.locations import CHECKPOINTS
+from summ_core.text.document import Document
+
+
+def engine_for(checkpoint: Checkpoint, device: torch.device) -> Engine:
+    config, vocabulary, model = checkpoint
+    if config.model.selects_sentences:
+        return SelectorEngine(model.to(device), SentenceCodec(vocabulary), device, reranked)
+    codec = WordCodec(vocabulary, config.reading, main_point_chances)
+    return Engine(model.to(device), codec, device, reranked)
+
+
+@cache
+@torch.inference_mode(False)
+def default_checkpoint() -> Checkpoint:
+    """Load the default model once for the CPU, since it also finds `headline` its sentence."""
+    return load_checkpoint(CHECKPOINTS / DEFAULT_MODEL)
+
+
+@torch.no_grad()
+def main_point_chances(document: Document) -> list[float]:
+    """Give each sentence the chance that it states the main point, and can stand as a summary."""
+    _, vocabulary, model = default_checkpoint()
+    rated = model.source_signals(model.encode(SentenceCodec(vocabulary).source([document])))
+    (chances,) = (rated["main_point"] * rated["stands_alone"] * (1 - rated["debris"])).tolist()
+    return list(chances)

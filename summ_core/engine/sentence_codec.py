@@ -1,0 +1,92 @@
+"""The codec of the sentence selector, whose actions are a document's sentences."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache
+from textwrap import shorten
+
+from summ_core.engine.codec import Codec, DecoderOutput, Detokenized
+from summ_core.errors import SummscopeError
+from summ_core.models.protocol import STOP
+from summ_core.models.selector.pieces import piece_source
+from summ_core.models.source import Source, Tokenized
+from summ_core.search.constraints import Constraint
+from summ_core.search.settings import MAX_LENGTH, SearchSettings
+from summ_core.text.document import Document
+from summ_core.text.extracts import Extracts
+from summ_core.text.prose import Choice, write_prose
+from summ_core.text.vocabulary import Vocabulary
+
+_LABEL_CHARACTERS = 36
+
+
+class SentenceCodec(Codec):
+    start = end = STOP
+    is_heavy = True
+
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self.vocabulary = vocabulary
+        # A search, its candidates and its trace all ask about the same document.
+        self.extracts = lru_cache(maxsize=2)(Extracts)
+
+    def part_of(self, document: Document) -> Document:
+        return document
+
+    def source(self, parts: Sequence[Document]) -> Source:
+        return piece_source(parts, self.vocabulary)
+
+    def shares(self, part: Document) -> None:
+        return None
+
+    def bans(
+        self, parts: Sequence[Tokenized], source: Source, search: SearchSettings
+    ) -> list[Constraint]:
+        return []
+
+    def actions(self, text: str, part: Document, can_copy: bool) -> list[int]:
+        raise SummscopeError("This model chooses among sentences, so it cannot rate a word.")
+
+    def action_count(self, part: Document, can_copy: bool) -> int:
+        return part.sentence_of[-1] + 2
+
+    def label(self, action: int, part: Document) -> str:
+        if action == STOP:
+            return "(stop)"
+        positions = self.extracts(part).sentences[action - 1]
+        text = part.text[part.tokens[positions[0]].start : part.tokens[positions[-1]].end]
+        return f"{action}. {shorten(text, _LABEL_CHARACTERS, placeholder='…')}"
+
+    def is_cut(self, actions: Sequence[int], part: Document, search: SearchSettings) -> bool:
+        chosen = [action - 1 for action in actions if action != STOP]
+        whole = self.extracts(part).positions(chosen)
+        return len(self._within_limit(whole, part, search)) < len(whole)
+
+    def detokenize(
+        self, output: DecoderOutput, part: Document, search: SearchSettings
+    ) -> Detokenized:
+        """Write the sentences in the text's order, whichever was chosen first."""
+        step_of = {action - 1: step for step, action in enumerate(output.actions)}
+        found = self._within_limit(self.extracts(part).positions(step_of), part, search)
+        choices = [Choice(part.words[position], position, "copied") for position, _ in found]
+        words = write_prose(choices, part, self.vocabulary.spelling_of)
+        ranks = {number: rank for rank, number in enumerate(sorted(step_of))}
+        numbered = zip(words, (number for _, number in found), strict=True)
+        return Detokenized(
+            tuple(replace(word, sentence=ranks[number]) for word, number in numbered),
+            [[step_of[number]] for _, number in found],
+        )
+
+    def _within_limit(
+        self, found: list[tuple[int, int]], part: Document, search: SearchSettings
+    ) -> list[tuple[int, int]]:
+        """Cut an extract, which passes its limit only if no sentence at all would fit."""
+        if not search.words:
+            limit = search.sentences * MAX_LENGTH or search.max_length
+            return found[:limit]
+        tokens, count, last = part.tokens, 0, -2
+        for place, (position, _) in enumerate(found):
+            is_joined = position == last + 1 and tokens[last].end == tokens[position].start
+            count, last = count + (not is_joined), position
+            if count > search.words:
+                return found[:place]
+        return found

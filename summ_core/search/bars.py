@@ -1,0 +1,6 @@
+"""Why a search over sentences may not take a step, or must."""
+
+from typing import Literal
+
+Bar = Literal["taken", "hidden", "duplicate", "too long", "enough", "too short"]
+Cause = Literal["rule", "user"]

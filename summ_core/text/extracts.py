@@ -1,0 +1,54 @@
+"""A text's sentences as the parts that an extract is made of."""
+
+from bisect import bisect_left
+from collections.abc import Collection
+from functools import cached_property
+from itertools import pairwise
+
+from summ_core.text.document import Document
+from summ_core.text.qualifiers import denials, frames
+from summ_core.text.speakers import speakers_of
+
+_LOOKAHEAD = 6  # sentences, which is past the reach of any denial
+
+
+class Extracts:
+    """Sentences are numbered from 0, and positions are those of the document's tokens."""
+
+    def __init__(self, document: Document) -> None:
+        numbers = document.sentence_of
+        starts = [bisect_left(numbers, n) for n in range(numbers[-1] + 2)]
+        self.document = document
+        self.sentences = [range(start, end) for start, end in pairwise(starts)]
+        self.words = [tuple(document.words[x.start : x.stop]) for x in self.sentences]
+        self.speakers = speakers_of(document)
+
+    def positions(self, chosen: Collection[int]) -> list[tuple[int, int]]:
+        """List the extract's tokens in order, each with the sentence that brought it."""
+        found: dict[int, int] = {}
+        for number in sorted(chosen):
+            label = self.speakers.get(number, range(0))
+            # A label that is there already has had no other speaker since.
+            for position in (*label, *self.sentences[number]):
+                found.setdefault(position, number)
+        return list(found.items())
+
+    def token_count(self, number: int) -> int:
+        return len(self.sentences[number]) + len(self.speakers.get(number, ()))
+
+    def word_count(self, number: int) -> int:
+        """Count what stands between spaces, as a word processor does."""
+        tokens, count = self.document.tokens, 0
+        for run in filter(None, (self.sentences[number], self.speakers.get(number))):
+            count += len(self.document.text[tokens[run[0]].start : tokens[run[-1]].end].split())
+        return count
+
+    @cached_property
+    def companions(self) -> list[tuple[int, ...]]:
+        """For each sentence, list those that deny it, or that present it as a mere claim."""
+        found = []
+        for number in range(len(self.words)):
+            following = self.words[number + 1 : number + 1 + _LOOKAHEAD]
+            before = [number - 1] if number and frames(self.words[number - 1]) else []
+            found.append((*before, *(number + 1 + place for place in denials(following))))
+        return found

@@ -1,0 +1,39 @@
+"""Who says each sentence of a transcript, so that a quoted one keeps its speaker."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections import Counter
+
+from summ_core.text.document import Document
+
+_NAME = r"[A-Z#][\w#.'’-]*"
+# A name of up to five words, with any time before it and any role or time after it.
+_LABEL = re.compile(
+    r"^[ \t]*(?:[\[(]?\d[\d:.]{2,11}[\])]?[ \t]+)?"
+    rf"(?P<label>{_NAME}(?:,?[ ](?:{_NAME}|\d{{1,2}}\b)){{0,4}}"
+    r"(?:[ ][\[(][^\])\n]{1,40}[\])])?:)\s",
+    re.MULTILINE,
+)
+_FEWEST_TURNS = 3
+_LINE_END = re.compile(r"[\r\n]|\Z")
+
+
+def speakers_of(document: Document) -> dict[int, range]:
+    """Map each sentence that goes on with a turn to the positions of that turn's label.
+
+    A turn runs to the next label where the same speaker comes back. A label that stands once may
+    be a mere heading, such as "Note:", so its turn ends with its line.
+    """
+    text, labels = document.text, list(_LABEL.finditer(document.text))
+    times = Counter(label["label"] for label in labels)
+    if len(labels) < _FEWEST_TURNS and max(times.values(), default=0) < 2:
+        return {}
+    starts, numbers = [token.start for token in document.tokens], document.sentence_of
+    found = {}
+    for label, end in zip(labels, [*(x.start() for x in labels[1:]), len(text)], strict=True):
+        if times[label["label"]] == 1 and (line := _LINE_END.search(text, label.end())):
+            end = min(end, line.start())
+        first, after, last = (bisect_left(starts, x) for x in (*label.span("label"), end))
+        later = range(bisect_right(numbers, numbers[after - 1]), last)
+        found |= {numbers[position]: range(first, after) for position in later}
+    return found

@@ -1,0 +1,34 @@
+"""Training pairs that have labels on their sentences."""
+
+import json
+from collections.abc import Iterable
+from pathlib import Path
+
+from summ_core.io.cleaning import strip_page_furniture
+from summ_core.io.corpus import Example
+from summ_core.io.files import read_text
+from summ_core.text.document import read_as_corpus
+from summ_core.text.sentence_labels import SentenceLabels
+from summ_core.training.pairs import Pair, tokenize_pair
+
+
+def read_labels(files: Iterable[Path]) -> dict[str, SentenceLabels]:
+    """Return the labels by their texts' ids."""
+    found = (
+        SentenceLabels.parse(json.loads(line), f"{file}, line {number}")
+        for file in files
+        for number, line in enumerate(read_text(file).splitlines(), 1)
+    )
+    return {labels.id: labels for labels in found}
+
+
+def labelled_pair(example: Example, labels: SentenceLabels, max_tokens: int) -> Pair:
+    """Divide the text where the labels say that its sentences start, and end it with them."""
+    page = strip_page_furniture(example.text)
+    words: list[str] = []
+    numbers: list[int] = []
+    for number, (start, end) in enumerate(labels.spans):
+        words += read_as_corpus(page[start:end]).words
+        numbers += [number] * (len(words) - len(numbers))
+    pair = tokenize_pair(page, example.references[0], "article", 1)
+    return pair._replace(words=words, sentence_of=numbers, labels=labels).head(max_tokens)
