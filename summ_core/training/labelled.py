@@ -7,7 +7,7 @@ from pathlib import Path
 from summ_core.io.cleaning import strip_page_furniture
 from summ_core.io.corpus import Example
 from summ_core.io.files import read_text
-from summ_core.text.document import read_as_corpus
+from summ_core.text.document import STOPS, read_as_corpus
 from summ_core.text.sentence_labels import SentenceLabels
 from summ_core.training.pairs import Pair, tokenize_pair
 
@@ -29,6 +29,8 @@ def labelled_pair(example: Example, labels: SentenceLabels, max_tokens: int) -> 
     numbers: list[int] = []
     for number, (start, end) in enumerate(labels.spans):
         words += read_as_corpus(page[start:end]).words
+        if STOPS.isdisjoint(words[-3:]) and end < len(page.rstrip()):
+            words.append(".")  # as a model reads a line that has no stop of its own
         numbers += [number] * (len(words) - len(numbers))
     pair = tokenize_pair(page, example.references[0], "article", 1)
     return pair._replace(words=words, sentence_of=numbers, labels=labels).head(max_tokens)
