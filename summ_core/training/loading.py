@@ -13,7 +13,7 @@ from summ_core.evaluation.corpus import example_key
 from summ_core.io.cleaning import strip_page_furniture
 from summ_core.io.corpus import Example, find_files, read_corpus
 from summ_core.text.document import read_as_corpus
-from summ_core.text.sentence_labels import text_id
+from summ_core.text.sentence_labels import SentenceLabels, text_id
 from summ_core.text.tidying import tidy_as_corpus
 from summ_core.text.vocabulary import Vocabulary, build_vocabulary
 from summ_core.training.labelled import labelled_pair, read_labels
@@ -73,15 +73,17 @@ def load_training_data(recipe: Recipe, folder: Path) -> TrainingData:
     if not data.validation:
         validation = _held_out(validation, recipe.training.validation_examples)
         reading = reading._replace(left_out=tuple(sorted(map(example_key, validation))))
-    labelled = _labelled(files, find_files(folder, data.labels), reading)
-    reading = reading._replace(left_out=(*reading.left_out, *sorted(labelled)))
     parts = [_pairs(file, reading) for file in files]
     train = Pairs.joined([pairs for pairs, _ in parts])
     if data.thinning > 1:
         train = Pairs.of(train[i] for i in range(0, len(train), data.thinning))
-    if repeated := [*labelled.values()] * data.labelled_repeats:
-        labels = {len(train) + i: pair.labels for i, pair in enumerate(repeated) if pair.labels}
-        train = replace(Pairs.joined([train, Pairs.of(repeated)]), labels=labels)
+    if data.labelled:
+        known = read_labels(find_files(folder, data.labels))
+        more = [
+            x for file in find_files(folder, data.labelled) for x in _labelled(file, known, reading)
+        ]
+        labels = {len(train) + i: pair.labels for i, pair in enumerate(more) if pair.labels}
+        train = replace(Pairs.joined([train, Pairs.of(more)]), labels=labels)
     for name, kept in (("training", train), ("validation", validation)):
         if not len(kept):
             raise SummscopeError(f"Every {name} pair has an empty text or an empty summary.")
@@ -131,16 +133,16 @@ def _pairs(file: Path, reading: Reading) -> tuple[Pairs, int]:
     return cached(file, (*reading[:3], *further), tokenize)
 
 
-def _labelled(files: list[Path], label_files: list[Path], reading: Reading) -> dict[str, Pair]:
-    """Return the training pairs that have labels, by their keys."""
-    labels = read_labels(label_files)
-    examples = (x for file in files if labels for x in reading.examples(file))
-    found = {example_key(x): x for x in examples if text_id(x.text) in labels}
-    return {
-        key: labelled_pair(example, labels[text_id(example.text)], reading.max_tokens)
-        for key, example in found.items()
-        if key not in reading.left_out and _is_whole(example.text, example.references[0])
-    }
+def _labelled(file: Path, labels: dict[str, SentenceLabels], reading: Reading) -> list[Pair]:
+    examples = [example for example in reading.examples(file) if text_id(example.text) in labels]
+    if not examples:
+        raise SummscopeError(f"No text in {file} has labels in the files of data.labels.")
+    return [
+        labelled_pair(example, labels[text_id(example.text)], reading.max_tokens)
+        for example in examples
+        if _is_whole(example.text, example.references[0])
+        and example_key(example) not in reading.left_out
+    ]
 
 
 def _warm_start(file: Path, task: Task) -> Pairs:

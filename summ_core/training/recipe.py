@@ -45,8 +45,8 @@ class DataSettings(Schema):
     warm_start: Patterns = ()  # articles, for pairs of a sentence and a summary line
     second_task: Patterns = ()  # pairs that multi_task reads with its other encoder
     spellings: Patterns = ()  # cased text, to learn how generated words are written
-    labels: Patterns = ()  # on the sentences of some training texts, for a sentence selector
-    labelled_repeats: int = Field(1, ge=1)  # how often an epoch sees each of those texts
+    labels: Patterns = ()  # on sentences, for a sentence selector
+    labelled: Patterns = ()  # further training files, of which only the texts with labels are used
     thinning: int = Field(1, ge=1)  # train on one pair in so many
     strip_page_furniture: bool = False
     reverse: bool = False  # learn to write the text from its summary, for MMI reranking
