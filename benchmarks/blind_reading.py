@@ -1,97 +1,94 @@
-"""Fault counts from a blind reading of summaries.
+"""Counts from a blind reading of summaries.
 
-python -m benchmarks.blind_reading sheet DATA FOLDER {article,headline} [--stories frank]
-python -m benchmarks.blind_reading sheet STORIES.jsonl FOLDER defaults
+python -m benchmarks.blind_reading write TEXTS OUT.json MODEL [--first N] [--set NAME=JSON]
+python -m benchmarks.blind_reading sheet TEXTS FOLDER SUMMARIES.json... [--first N]
 python -m benchmarks.blind_reading count FOLDER
 
-`sheet` writes sheet.txt for the reader and key.json, which the reader must not see. The reader
-writes labels.json, as in {"0A": ["dangling"], "0B": []}, by the faults in docs/models.md.
-A file of your own has a story's `text` on each line.
+`write` saves one system's summaries of 100 texts, and runs with an earlier release too. `sheet`
+shuffles several systems' into sheet.txt for the reader, and writes key.json, which the reader must
+not see. A system is named for its file. The reader writes any of these:
+
+- labels.json, as in {"0A": ["dangling"], "0B": []}, by the faults in docs/models.md;
+- ranks.json, as in {"0A": 2, "0B": 1}, where 1 is the best summary and equals share a rank;
+- facts.json, as in {"0A": [1, 3], "0B": []}, with the key facts that each holds, if the texts
+  list their `facts`.
 """
 
 import argparse
 import json
 import random
+from itertools import combinations
 from pathlib import Path
 from string import ascii_uppercase
-from typing import Any
 
 import pandas as pd
 
 import summ_core
 
-STORIES = 100
-# Each with its first story that took no part in a choice.
-CORPORA = {"cnn": ("cnndm/raw_cased.jsonl.xz", 400), "frank": ("frank/test.jsonl.xz", 0)}
+TEXTS = 100
 FAULTS = ("false", "broken", "dangling", "missed", "debris")
-# Each reading's systems: a model and its search settings.
-READINGS: dict[str, dict[str, tuple[str, dict[str, Any]]]] = {
-    "article": {
-        "article": ("article", {}),
-        "article, writing freely": ("article", {"copy_constraint": False}),
-        "lead-3": ("lead-3", {}),
-    },
-    "headline": {
-        "headline": ("headline", {}),
-        "headline, writing freely": ("headline", {"whole_phrases": False}),
-    },
-    "defaults": {"article": ("article", {}), "headline": ("headline", {})},
-}
 
 
-def write_sheet(stories: list[str], reading: str, folder: Path) -> None:
-    summaries = {
-        system: summ_core.load(model).summarize_many(stories, **settings)
-        for system, (model, settings) in READINGS[reading].items()
-    }
+def read_texts(file: Path, first: int) -> pd.DataFrame:
+    table = pd.read_json(file, lines=True).rename(columns={"article": "text"})
+    return table.drop_duplicates("text")[first : first + TEXTS].reset_index()
+
+
+def write_sheet(texts: pd.DataFrame, files: list[Path], folder: Path) -> None:
+    summaries = {file.stem: json.loads(file.read_bytes()) for file in files}
     shuffler = random.Random(7)
     key, lines = {}, []
-    for number, story in enumerate(stories):
+    for number, row in texts.iterrows():
         systems = list(summaries)
         shuffler.shuffle(systems)
-        lines.append(f"STORY {number}\n{story}")
+        lines.append(f"TEXT {number}\n{row['text']}")
+        lines += (f"FACT {n}: {fact}" for n, fact in enumerate(row.get("facts", ()), 1))
         for letter, system in zip(ascii_uppercase, systems, strict=False):
             key[f"{number}{letter}"] = system
-            lines.append(f"SUMMARY {number}{letter}: {summaries[system][number].text}")
+            lines.append(f"SUMMARY {number}{letter}: {summaries[system][number]}")
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "sheet.txt").write_text("\n\n".join(lines), encoding="utf-8")
     (folder / "key.json").write_text(json.dumps(key), encoding="utf-8")
 
 
-def count_faults(folder: Path) -> pd.DataFrame:
-    key = json.loads((folder / "key.json").read_bytes())
-    labels = json.loads((folder / "labels.json").read_bytes())
-    rows = [
-        {"system": system, "clean": not labels[item]} | {f: f in labels[item] for f in FAULTS}
-        for item, system in key.items()
-    ]
-    return pd.DataFrame(rows).groupby("system").sum()
+def count(folder: Path) -> None:
+    found = {file.stem: json.loads(file.read_bytes()) for file in folder.glob("*.json")}
+    table = pd.DataFrame(found)  # a row for each summary
+    if "labels" in table:
+        faults = {fault: [fault in labels for labels in table["labels"]] for fault in FAULTS}
+        marks = pd.DataFrame({"clean": table["labels"].map(len) == 0} | faults)
+        print(marks.groupby(table["key"]).sum().to_string())
+    if "facts" in table:
+        print(table["facts"].map(len).groupby(table["key"]).sum().to_string())
+    if "ranks" in table:
+        ranks = table.assign(text=table.index.str[:-1]).pivot(index="text", columns="key")["ranks"]
+        for one, other in combinations(ranks, 2):
+            wins, losses = (ranks[one] < ranks[other]).sum(), (ranks[one] > ranks[other]).sum()
+            print(f"{one} against {other}: better {wins} times, worse {losses}")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     commands = parser.add_subparsers(dest="command", required=True)
-    sheet = commands.add_parser("sheet")
-    sheet.add_argument("data", type=Path)
-    sheet.add_argument("folder", type=Path)
-    sheet.add_argument("reading", choices=READINGS)
-    sheet.add_argument("--stories", choices=CORPORA, default="cnn")
-    sheet.add_argument("--first", type=int, help="the number of the first story")
+    write, sheet = commands.add_parser("write"), commands.add_parser("sheet")
+    for command in (write, sheet):
+        command.add_argument("texts", type=Path)
+        command.add_argument("out", type=Path)
+        command.add_argument("--first", type=int, default=0, help="the number of the first text")
+    write.add_argument("model")
+    write.add_argument("--set", action="append", default=[], help="a search setting")
+    sheet.add_argument("summaries", type=Path, nargs="+")
     commands.add_parser("count").add_argument("folder", type=Path)
     args = parser.parse_args()
     if args.command == "count":
-        print(count_faults(args.folder).to_string())
-        return
-    if args.data.is_file():
-        write_sheet(list(pd.read_json(args.data, lines=True)["text"]), args.reading, args.folder)
-        return
-    file, first = CORPORA[args.stories]
-    corpus = pd.read_json(args.data / file, lines=True)
-    is_news = corpus["corpus"] == "cnndm" if "corpus" in corpus else slice(None)
-    stories = list(corpus["article"][is_news].unique())[
-        first if args.first is None else args.first :
-    ]
-    write_sheet(stories[:STORIES], args.reading, args.folder)
+        count(args.folder)
+    elif args.command == "sheet":
+        write_sheet(read_texts(args.texts, args.first), args.summaries, args.out)
+    else:
+        settings = {name: json.loads(value) for name, value in (x.split("=") for x in args.set)}
+        texts = read_texts(args.texts, args.first)["text"]
+        summaries = summ_core.load(args.model).summarize_many(texts, **settings)
+        args.out.write_text(json.dumps([summary.text for summary in summaries]), encoding="utf-8")
 
 
 if __name__ == "__main__":

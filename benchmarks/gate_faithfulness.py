@@ -2,7 +2,7 @@
 
 Closes the most salient gates, then as many others, and scores the model's own summary again.
 
-    python -m benchmarks.gate_faithfulness --model article --data DATA/cnndm/validation.jsonl.xz
+    python -m benchmarks.gate_faithfulness --model writer --data DATA/cnndm/validation.jsonl.xz
 """
 
 import argparse
@@ -20,7 +20,7 @@ RANKINGS = ("most salient", "most open", "random")
 
 def falls(model: summ_core.Summarizer, text: str, random: np.random.Generator) -> list[list[float]]:
     """How far the summary's log-probability falls, for each share and each ranking."""
-    trace = model.explain(text, n_best=1, copy_constraint=False)
+    trace = model.explain(text, n_best=1)
     best = trace.candidates[0]
     merits = [trace.gate_saliency, trace.gate_openness, random.random(len(trace.source_tokens))]
     orders = [np.argsort(np.negative(np.array(merit))).tolist() for merit in merits]
@@ -34,7 +34,7 @@ def falls(model: summ_core.Summarizer, text: str, random: np.random.Generator) -
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--model", default=summ_core.DEFAULT_MODEL)
+    parser.add_argument("--model", default="writer")
     parser.add_argument("--data", type=Path, required=True)
     parser.add_argument("--inputs", type=int, default=200)
     arguments = parser.parse_args()

@@ -38,9 +38,9 @@ def source_length(job: str, length: int) -> str:
 
 
 def corpus_size(data: Path, files: int) -> str:
-    """Starting the `article` recipe on this many files, and its last, longest steps."""
+    """Starting the `writer` recipe on this many files, and its last, longest steps."""
     tune_process()
-    recipe = read_recipe(find_recipe("article"))
+    recipe = read_recipe(find_recipe("writer"))
     patterns = tuple(f"cnndm/train-{number:02}.jsonl*" for number in range(files))
     recipe = recipe.model_copy(update={"data": recipe.data.model_copy(update={"train": patterns})})
     with tempfile.TemporaryDirectory() as out:

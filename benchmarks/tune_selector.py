@@ -64,7 +64,7 @@ class Trial:
         self.engine = engine_for(checkpoint, torch.device("cpu"))
         stories = read_corpus(*find_files(data, ["cnndm/validation.jsonl*"]))[:count]
         self.scored = list(map(self._scored, stories))
-        labels = read_labels(find_files(data, ["summscope:labels-validation.jsonl"]))
+        labels = read_labels(find_files(data, ["summscope:labels-validation.jsonl.xz"]))
         texts = (example.text for file in find_files(data, RATED) for example in read_corpus(file))
         self.rated = [self._rated(x, labels[text_id(x)]) for x in texts if text_id(x) in labels]
 
