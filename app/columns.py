@@ -1,6 +1,6 @@
 """A column: a model, and the search settings that differ from its own. Compare shows several.
 
-In the URL, one is `column=article:beam_size=1:block_ngrams=0`.
+In the URL, one is `column=writer:beam_size=1:block_ngrams=0`.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
@@ -12,8 +12,8 @@ from typing import Any
 from urllib.parse import unquote
 from uuid import uuid4
 
-from app.models import METHODS, catalogue, sentence_case, title_of
-from summ_core import SEARCH_SETTINGS, SummscopeError
+from app.models import METHODS, WRITER, catalogue, is_selector, sentence_case, title_of
+from summ_core import DEFAULT_MODEL, SEARCH_SETTINGS, SummscopeError
 
 FEWEST, MOST = 2, 4
 PASTED = "pasted"  # stands for a model in the column of a visitor's own summary
@@ -28,6 +28,11 @@ SETTINGS = {
 }
 # Each decoder's settings. The first is the one that turns it on.
 DECODERS = {name: method.settings for name, method in METHODS.items() if method.settings}
+SELECTOR_DECODERS = ("sibling_penalty", "diverse_beam", "top_k", "nucleus")
+LIMITS = ("min_length", "max_length")
+COUNTS = ("sentences", "words")  # a selector takes one of these in place of the limits
+
+_OF_A_SELECTOR = {"beam_size", *LIMITS, *COUNTS}.union(*(DECODERS[x] for x in SELECTOR_DECODERS))
 
 
 @dataclass
@@ -37,6 +42,12 @@ class Column:
     summary: str = ""  # a pasted one, which never goes into the URL
     is_typed: bool = False  # the summary is the visitor's, and exists nowhere else
     id: str = field(default_factory=lambda: uuid4().hex[:8], compare=False)
+
+    def __post_init__(self) -> None:
+        # Older links and stored work name the writer's weights as the default's, unconstrained.
+        if self.model == DEFAULT_MODEL and self.settings.get(CONSTRAINT) is False:
+            self.model = WRITER
+            self.settings = {name: x for name, x in self.settings.items() if name != CONSTRAINT}
 
     def use_model(self, name: str) -> None:
         """Another model starts from its own settings."""
@@ -54,16 +65,25 @@ class Column:
         return {} if self.model == PASTED else catalogue()[self.model].search or {}
 
     @property
+    def usable(self) -> dict[str, Any]:
+        """The settings, less those that the model would refuse or ignore. A URL may hold any."""
+        if not is_selector(self.model):
+            unused = {*COUNTS, *(x for x in ("target_length", PROMPT) if not self.stored.get(x))}
+            return {name: x for name, x in self.settings.items() if name not in unused}
+        usable = {name: x for name, x in self.settings.items() if name in _OF_A_SELECTOR}
+        if count := next((x for x in COUNTS if (self.stored | usable)[x]), None):
+            usable |= {name: self.stored[name] for name in LIMITS}
+            usable |= {name: 0 for name in COUNTS if name != count}
+        return usable
+
+    @property
     def changes(self) -> dict[str, Any]:
         """What the search runs with, where that is not the model's own setting."""
         if not self.stored:
             return {}
-        run = self.stored | self.settings
+        run = self.stored | self.usable
         wide_enough = run["beam_size"] + -run["beam_size"] % run["groups"]
-        changes = self.settings | {"beam_size": wide_enough}
-        for name in ("target_length", PROMPT):
-            if not self.stored[name]:  # only some models take it
-                changes.pop(name, None)
+        changes = self.usable | {"beam_size": wide_enough}
         with suppress(SummscopeError):  # the page says why when it summarizes
             changes = catalogue()[self.model].search_with(**changes)
         return {name: value for name, value in changes.items() if value != self.stored[name]}
@@ -101,7 +121,7 @@ def read_columns(texts: Sequence[str]) -> list[Column]:
         for model, *changes in (map(unquote, text.split(":")) for text in texts)
         if model == PASTED or model in catalogue()
     ]
-    defaults = [Column(name, {}) for name in ("article", "headline", "lead-3")]
+    defaults = [Column(name, {}) for name in (DEFAULT_MODEL, WRITER, "lead-3")]
     return (columns + defaults)[: min(max(len(columns), FEWEST), MOST)] if columns else defaults
 
 

@@ -44,7 +44,7 @@ def follow(link: Mapping[str, Sequence[str]], work: Work) -> list[str]:
     model, settings = last.get("model"), read_settings(last.items())
     if model in catalogue() or settings:
         column = Column(model if model and model in catalogue() else work.model, settings)
-        if (column.model, settings) != (work.model, work.column.public_settings):
+        if (column.model, column.settings) != (work.model, work.column.public_settings):
             work.column = column
     if columns and columns != list(map(str, work.columns)):
         work.use_columns(read_columns(columns))

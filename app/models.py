@@ -15,7 +15,8 @@ OWN_FOLDER = os.environ.get("SUMMSCOPE_APP_MODELS")  # from --models
 for _plugin in filter(None, os.environ.get("SUMMSCOPE_APP_PLUGINS", "").split(os.pathsep)):
     summ_core.load_plugin(_plugin)
 METHODS = {method.name: method for method in summ_core.list_methods()}
-DEFAULTS = (summ_core.DEFAULT_MODEL, "headline", "lead-3")
+WRITER = "writer"  # it stands in for a selector where a decoder of words is needed
+DEFAULTS = (summ_core.DEFAULT_MODEL, WRITER, "headline", "lead-3")
 
 _OWN = "own/"
 _ADDED = list(filter(None, os.environ.get("SUMMSCOPE_APP_ADDED", "").split("\n")))  # from --add
@@ -34,7 +35,8 @@ def catalogue() -> dict[str, ModelInfo]:
     for name in list(_ADDED):
         with suppress(SummscopeError):  # it has gone since
             infos.append(replace(summ_core.model_info(name), name=name, featured=True))
-    infos.sort(key=lambda x: (x.name not in DEFAULTS, not x.featured, x.title == x.name))
+    ranks = {name: rank for rank, name in enumerate(DEFAULTS)}
+    infos.sort(key=lambda x: (ranks.get(x.name, len(ranks)), not x.featured, x.title == x.name))
     return {i.name: i for i in infos if IS_PRIVATE or not (i.download_megabytes or i.needs)}
 
 
@@ -101,6 +103,16 @@ def title_of(name: str) -> str:
     return catalogue()[name].title
 
 
+def is_selector(name: str) -> bool:
+    """Whether the model reads a whole text, and takes one of its sentences at each step."""
+    return name in catalogue() and "selector" in catalogue()[name].mechanisms
+
+
+def only_extracts(name: str) -> bool:
+    return any(METHODS[x].only_extracts for x in catalogue()[name].mechanisms if x in METHODS)
+
+
+# The core keeps the default's weights by itself, since `headline` uses them too.
 @st.cache_resource(max_entries=6, show_spinner="Loading the model…")
 def get_model(name: str) -> Summarizer:
     if name not in catalogue():  # a visitor may name a model, never a folder

@@ -6,8 +6,8 @@ import streamlit as st
 
 from app import workspace
 from app.columns import PASTED, Column
-from app.components.sections import text_in_view
 from app.jobs import Job, explaining
+from app.lengths import MOST_FOR_SALIENCY
 from app.models import get_model
 from app.turns import turn
 from summ_core import Trace
@@ -22,11 +22,10 @@ class Traced(NamedTuple):
     trace: Trace
 
 
-def traced(column: Column, text: str | None = None, **what_if: Any) -> Traced:
-    """By default, of the visitor's article, or the section of it that is in view."""
+def traced(column: Column, text: str, **what_if: Any) -> Traced:
     if column.model == PASTED:  # a model with no network traces a given summary as it is
-        return traced(Column("lead-3", {}), summary=column.summary)._replace(name=PASTED)
-    job = explaining(column.model, text or text_in_view(), **column.changes, **what_if)
+        return traced(Column("lead-3", {}), text, summary=column.summary)._replace(name=PASTED)
+    job = explaining(column.model, text, **column.changes, **what_if)
     return Traced(str(job.key), column.model, workspace.done(job, "Summarizing…"))
 
 
@@ -48,6 +47,12 @@ def with_saliency(found: Traced, method: Any, word: int | None, instead: Any = N
     in_trace = method in (None, "openness") or (method, word) == ("gate", None)
     if in_trace or trace.attention is None or (method == "gate" and not trace.gate_saliency):
         return found
+    if trace.decisions and method != "gate" and len(trace.source_tokens) > MOST_FOR_SALIENCY:
+        note = (
+            f"The app works out this saliency for up to {MOST_FOR_SALIENCY:,} tokens, and the text "
+            f"has {len(trace.source_tokens):,}. Choose gate saliency, or take it by section."
+        )
+        return found._replace(trace=trace.model_copy(update={"notes": (note, *trace.notes)}))
     rival = None if word is None else trace.rival(word) if instead is True else instead
     job = Job(
         (found.id, trace.candidate, method, word, rival),

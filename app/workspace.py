@@ -20,9 +20,11 @@ from app.models import notice_new_files
 from app.turns import turn
 from app.widgets import Binding, attribute, key_of
 from app.work import Work
-from summ_core import DEFAULT_MODEL
+from summ_core import DEFAULT_MODEL, Trace
 
 _RESULTS_KEPT = 32
+_LARGE_TRACE = 200_000  # pairs of a summary's token and a text's, at about 20 bytes each
+_LARGE_TRACES_KEPT = 8  # a page may need two for each of four columns
 _CANNOT_SAVE = (
     "The browser would not store your work, so a reload would lose your latest changes. "
     "Its storage is switched off, or full: forgetting a long text makes room."
@@ -182,7 +184,15 @@ def _kept(key: Hashable, compute: Callable[[], _Result]) -> _Result:
     result = results[key] = results.pop(key)
     if len(results) > _RESULTS_KEPT:
         del results[next(iter(results))]
+    for old in [key for key, x in results.items() if _is_large(x)][:-_LARGE_TRACES_KEPT]:
+        del results[old]
     return result
+
+
+def _is_large(result: object) -> bool:
+    if not isinstance(result, Trace):
+        return False
+    return len(result.summary_tokens) * len(result.source_tokens) > _LARGE_TRACE
 
 
 def open_text(article: str, reference: str) -> None:

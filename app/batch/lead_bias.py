@@ -12,7 +12,8 @@ from app.components.downloads import download_buttons
 from app.components.plots import show_figure
 from app.figures.system_charts import position_chart, sentence_chart
 from app.jobs import Job
-from app.models import catalogue, get_model
+from app.lengths import MOST_FOR_SALIENCY, MOST_TRACED, token_count
+from app.models import catalogue, get_model, is_selector
 from app.widgets import attribute, bound
 from summ_core import Profile
 
@@ -38,6 +39,10 @@ def show_lead_bias(batch: Batch, report: Report) -> None:
         to=attribute(batch.view, "method"),
     )
     texts = tuple(report.comparison.texts[:_MOST_TEXTS])
+    if any(map(is_selector, models.values())):
+        texts = _short_enough(texts, MOST_TRACED if method == "attention" else MOST_FOR_SALIENCY)
+    if not texts:
+        return
     found = {system: _profile(name, texts, method) for system, name in models.items()}
     left, right = st.columns(2, gap="large")
     with left:
@@ -48,9 +53,9 @@ def show_lead_bias(batch: Batch, report: Report) -> None:
         show_figure(sentence_chart(sentences), "By sentence")
     read = ", ".join(f"{system} {profile.read:.0f}%" for system, profile in found.items())
     st.caption(
-        f"The size of each word's attribution, summed over the first {len(texts)} texts. Without a "
-        f"lead bias, a line would lie flat at 10%. The models read this much of a text: {read}. "
-        "`summscope profile` takes more texts."
+        f"The size of each word's attribution, summed over {len(texts)} of the first texts. "
+        "Without a lead bias, a line would lie flat at 10%. "
+        f"The models read this much of a text: {read}. `summscope profile` takes more texts."
     )
     rows = (
         {"System": system}
@@ -59,6 +64,18 @@ def show_lead_bias(batch: Batch, report: Report) -> None:
         for system, profile in found.items()
     )
     download_buttons(pd.DataFrame(rows), "lead-bias")
+
+
+def _short_enough(texts: tuple[str, ...], most: int) -> tuple[str, ...]:
+    """All systems leave out the same texts, so that their lines can be compared."""
+    counts = workspace.remembered(("tokens", texts), lambda: list(map(token_count, texts)))
+    kept = tuple(text for text, count in zip(texts, counts, strict=True) if count <= most)
+    if len(kept) < len(texts):
+        st.caption(
+            f"A sentence selector reads a whole text, so with this method the app leaves out those "
+            f"of over {most:,} tokens: {len(texts) - len(kept)} of the first {len(texts)}."
+        )
+    return kept
 
 
 def _profile(name: str, texts: tuple[str, ...], method: Any) -> Profile:

@@ -15,6 +15,7 @@ from app.components.messages import literal
 from app.components.plots import show_figure
 from app.components.text_table import text_table
 from app.figures.beam_tree import beam_tree
+from app.figures.decisions import ratings_map, step_scores
 from app.figures.heat_maps import heat_maps, sentence_heat_map
 from app.figures.series import copying_bars, gate_strips
 from app.figures.signals import sentence_table, signal_chart
@@ -43,7 +44,7 @@ def _coverage(trace: Trace, pinned: int | None) -> go.Figure:
 
 def _gate(trace: Trace, pinned: int | None) -> go.Figure:
     saliency = (x.values for x in trace.attributions if (x.method, x.word) == ("gate", pinned))
-    return gate_strips(trace, next(saliency, trace.gate_saliency or []))
+    return gate_strips(trace, next(saliency, trace.gate_saliency or []), pinned)
 
 
 def _by_axes(
@@ -78,10 +79,39 @@ _FROM_ATTENTION = {
         r"Each row is the attention of all the steps above it. $c_t = \sum_{t'<t} \alpha_{t'}$",
     ),
 }
+_OF_A_SELECTOR = {
+    "Scores": Chart(
+        step_scores,
+        "Each sentence's score at each step, in ROUGE points: gains stack up from 0, and losses "
+        "down. Stopping scores 0, and a faint sentence could not be taken. The search ranks a "
+        "summary by the sum of its steps, so a step's winner need not have that step's top score.",
+    ),
+    "Ratings": Chart(
+        lambda trace, pinned: ratings_map(trace),
+        "The chances that the model gives each sentence, from its gated words alone. "
+        "The summary's sentences are in bold.",
+    ),
+    "Selective gate": Chart(
+        _gate,
+        "Openness is how much of each word the gate passes. Saliency estimates what the score "
+        "would lose if the word's gate closed; a purple word holds the score down. Drag to move "
+        r"along. $g_j \cdot \partial S / \partial g_j$",
+    ),
+    "Beam tree": Chart(
+        beam_tree,
+        "Each step extends every summary by every sentence or by the stop, keeps the best few and "
+        "drops the rest. Of two orders of the same sentences, a plain beam keeps the better. "
+        r"Drag to move along. $S(Y_{1..t}) = S(Y_{1..t-1}) + S_{t,i}$",
+    ),
+}
 
 
 def charts_of(trace: Trace) -> dict[str, Chart]:
     """By title. Those of the signals that set its model apart come first."""
+    if trace.decisions:
+        return {
+            title: x for title, x in _OF_A_SELECTOR.items() if trace.tree or x.draw != beam_tree
+        }
     groups: dict[str, list[Signal]] = {}
     for signal in trace.signals:
         groups.setdefault(signal.chart, []).append(signal)
@@ -99,7 +129,7 @@ def charts_of(trace: Trace) -> dict[str, Chart]:
 def show_charts(trace: Trace, pinned: int | None) -> None:
     charts = charts_of(trace)
     lacking = {title: x for title, (name, x) in _OFFERED.items() if getattr(trace, name) is None}
-    titles = [*charts, *lacking]
+    titles = [*charts] if trace.decisions else [*charts, *lacking]
     work = workspace.current()
     work.chart = work.chart if work.chart in titles else titles[0]
     bound(
@@ -119,7 +149,8 @@ def show_charts(trace: Trace, pinned: int | None) -> None:
 def compared_charts(trace: Trace, compared: Sequence[Trace]) -> list[str]:
     """Its charts of every signal that sets one of the compared models apart."""
     names = {signal.name for other in compared for signal in other.signals if signal.featured}
-    return list(dict.fromkeys(signal.chart for signal in trace.signals if signal.name in names))
+    titles = {signal.chart: None for signal in trace.signals if signal.name in names}
+    return [title for title in titles if title in charts_of(trace)]
 
 
 def show_chart(trace: Trace, title: str, pinned: int | None = None, key: str = "") -> None:

@@ -6,13 +6,14 @@ import summ_core
 from app import workspace
 from app.components.messages import literal
 from app.models import METHODS, catalogue, title_of
+from summ_core import ModelInfo
 
 _NAMES = {name: method.title for name, method in METHODS.items()} | {"attention": "neural network"}
 
 
 def show_lack(mechanism: str) -> None:
     """Say what the chosen model lacks, and offer one that has it."""
-    others = [info for info in catalogue().values() if mechanism in info.mechanisms]
+    others = [info for info in catalogue().values() if _has(info, mechanism)]
     lack = f"{literal(title_of(workspace.current().model))} has no {_NAMES[mechanism]}."
     if not others:
         st.info(f"{lack} No model here has; `summscope train` makes a `C11100`, which does.")
@@ -23,6 +24,10 @@ def show_lack(mechanism: str) -> None:
         label, key=f"offer-{mechanism}", on_click=workspace.use_model, args=[others[0].name]
     ):
         st.rerun()  # the button may be in a fragment
+
+
+def _has(info: ModelInfo, mechanism: str) -> bool:
+    return bool(info.mechanisms) if mechanism == "attention" else mechanism in info.mechanisms
 
 
 def is_ready(name: str, key: str = "") -> bool:

@@ -1,5 +1,6 @@
 """Reading a long text by section."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from textwrap import shorten
 
@@ -7,6 +8,8 @@ import streamlit as st
 
 import summ_core
 from app import workspace
+from app.lengths import MOST_TRACED, token_count
+from app.models import is_selector
 from app.widgets import attribute, bound
 from summ_core import SummscopeError
 
@@ -22,33 +25,48 @@ def section_spans() -> list[tuple[int, int]]:
     return [(0, len(article))]
 
 
-def offer_sections() -> bool:
-    """Whether the visitor wants a text that is too long for a model to be taken by section."""
+def offer_sections(models: Sequence[str]) -> bool:
+    """Whether the visitor wants a long text to be taken by section."""
     count = len(section_spans())
     if count > _MOST_SECTIONS:
         st.caption(
-            f"The app reads up to {_MOST_SECTIONS} sections, and this text has {count}. "
-            "`summscope summarize --by-section` reads them all."
+            f"The app takes up to {_MOST_SECTIONS} sections one by one, and this text has {count}. "
+            "`summscope summarize --by-section` takes any number."
         )
-    return 1 < count <= _MOST_SECTIONS and bound(
-        st.toggle,
-        f"Read all of it, in {count} sections",
-        help="A model reads only the opening of a long text. This gives it one section at a time.",
-        to=attribute(workspace.current().texts.text, "by_section"),
-    )
+    label = f"Read all of it, in {count} sections"
+    about = "A model reads only the opening of a long text. This gives it one section at a time."
+    if any(map(is_selector, models)):
+        label = f"Take its {count} sections one by one"
+        about = "A sentence selector reads the whole text anyway. This summarizes each section."
+    by_section = attribute(workspace.current().texts.text, "by_section")
+    return 1 < count <= _MOST_SECTIONS and bound(st.toggle, label, help=about, to=by_section)
 
 
-def choose_section() -> None:
+def fits_a_trace(models: Sequence[str]) -> bool:
+    """Whether the article does. A selector's trace holds all of it, and another's its opening."""
+    if len(section_spans()) == 1 or not any(map(is_selector, models)):
+        return True
+    article = workspace.current().article
+    return workspace.remembered(("tokens", article), lambda: token_count(article)) <= MOST_TRACED
+
+
+def choose_section(models: Sequence[str]) -> str:
+    """Return what a page that looks inside these models is about: the article, or a section."""
     text, spans = workspace.current().texts.text, section_spans()
     if len(spans) == 1:
-        return
+        return text.article
     with st.container(horizontal=True, vertical_alignment="center"):
-        if not offer_sections():
-            return
+        if not fits_a_trace(models):
+            st.caption(
+                f"A selector's trace holds up to {MOST_TRACED:,} tokens, so this page shows one "
+                "section of this text at a time. Summarize reads all of it."
+            )
+        elif not offer_sections(models):
+            return text.article
         openings = [
             shorten(text.article[a : min(b, a + 200)], 90, placeholder="…") for a, b in spans
         ]
-        text.section = text.section if text.section < len(spans) else 0
+        text.section = text.section if 0 <= text.section < len(spans) else 0
         bound(
             st.selectbox,
             "Section",
@@ -57,10 +75,4 @@ def choose_section() -> None:
             label_visibility="collapsed",
             to=attribute(text, "section"),
         )
-
-
-def text_in_view() -> str:
-    """What the pages that look inside a model are about: the article, or its chosen section."""
-    text, spans = workspace.current().texts.text, section_spans()
-    is_divided = text.by_section and text.section < len(spans) <= _MOST_SECTIONS
-    return text.article[slice(*spans[text.section])] if is_divided else text.article
+    return text.article[slice(*spans[text.section])]

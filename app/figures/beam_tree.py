@@ -1,4 +1,4 @@
-"""The search as a tree: a column for each step, with the likeliest extension at the top."""
+"""The search as a tree: a column for each step, with the best extension at the top."""
 
 from collections import defaultdict
 
@@ -7,7 +7,7 @@ import plotly.graph_objects as go
 from app.figures.style import BLUE, GREEN, GREY, ORANGE, colour, finished, plain
 from summ_core import Trace
 
-_STEPS_IN_VIEW = 14
+_WORDS_IN_VIEW, _SENTENCES_IN_VIEW = 14, 5
 _LOOKS = {
     "this candidate": (BLUE, "circle", 3),
     "kept in the beam": (GREEN, "circle-open", 1.5),
@@ -18,6 +18,9 @@ _LOOKS = {
 
 def beam_tree(trace: Trace, pinned: int | None = None) -> go.Figure:
     tree, path = trace.tree or [], candidate_path(trace)
+    end, total, in_view = "(end)", "log P", _WORDS_IN_VIEW
+    if trace.decisions:
+        end, total, in_view = "(stop)", "score", _SENTENCES_IN_VIEW
     fates = {"kept": "kept in the beam", "dropped": "dropped", "ended": "finished"}
     by_look = defaultdict(list)
     for index, node in enumerate(tree):
@@ -33,8 +36,8 @@ def beam_tree(trace: Trace, pinned: int | None = None) -> go.Figure:
         nodes = by_look[name]
         edges = [(tree[node.parent], node) for node in nodes if node.parent is not None]
         figure.add_scatter(
-            x=[x for start, end in edges for x in (start.step + 1, end.step + 1, None)],
-            y=[y for start, end in edges for y in (heights[start], heights[end], None)],
+            x=[x for one, other in edges for x in (one.step + 1, other.step + 1, None)],
+            y=[y for one, other in edges for y in (heights[one], heights[other], None)],
             mode="lines",
             line={"color": colour(hue, 0.55), "width": width},
             legendgroup=name,
@@ -44,7 +47,7 @@ def beam_tree(trace: Trace, pinned: int | None = None) -> go.Figure:
         figure.add_scatter(
             x=[node.step + 1 for node in nodes],
             y=[heights[node] for node in nodes],
-            text=["(end)" if node.fate == "ended" else plain(node.word) for node in nodes],
+            text=[end if node.fate == "ended" else plain(node.word) for node in nodes],
             customdata=[node.log_prob for node in nodes],
             name=name,
             legendgroup=name,
@@ -52,11 +55,11 @@ def beam_tree(trace: Trace, pinned: int | None = None) -> go.Figure:
             marker={"color": colour(hue), "symbol": symbol, "size": 9, "line_width": 1.5},
             textposition="top center",
             textfont={"color": colour(GREY)} if name == "dropped" else None,
-            hovertemplate="%{text}<br>log P so far: %{customdata:.2f}",
+            hovertemplate=f"%{{text}}<br>{total} so far: %{{customdata:.2f}}",
         )
     centre = 0 if pinned is None else (trace.summary_steps or [])[pinned][0]
-    first = max(0, centre - _STEPS_IN_VIEW // 2) + 0.4
-    figure.update_xaxes(title="Step", range=[first, first + _STEPS_IN_VIEW], showgrid=False)
+    first = max(0, centre - in_view // 2) + 0.4
+    figure.update_xaxes(title="Step", range=[first, first + in_view], dtick=1, showgrid=False)
     title, rows = "Rank" if count == 1 else "Sample" if ranks == 1 else "Group", count * ranks
     figure.update_yaxes(
         title=title, range=[rows + 0.5, 0.2], dtick=1, showgrid=False, fixedrange=True

@@ -13,27 +13,41 @@ from summ_core import Trace
 _WORDS_IN_VIEW = 60
 
 
-def gate_strips(trace: Trace, saliency: Sequence[float]) -> go.Figure:
+def gate_strips(trace: Trace, saliency: Sequence[float], pinned: int | None = None) -> go.Figure:
     """The SEASS paper's heat map, above the gate's mean openness."""
     places = positions(trace.source_tokens)
     figure = make_subplots(2, 1, shared_xaxes=True, vertical_spacing=0.06)
-    strips = [("Saliency", saliency, ORANGE, None), ("Openness", trace.gate_openness, BLUE, 1)]
-    for row, (name, values, hue, top) in enumerate(strips, start=1):
+    peak = max(map(abs, saliency), default=0) or 1
+    scale = (-peak, style.signed_scale(ORANGE)) if trace.decisions else (0, colour_scale(ORANGE))
+    strips = [
+        ("Saliency", saliency, peak, *scale),
+        ("Openness", trace.gate_openness, 1, 0, [(0, colour(BLUE, 0)), (1, colour(BLUE))]),
+    ]
+    for row, (name, values, top, bottom, colours) in enumerate(strips, start=1):
         heat = go.Heatmap(
             z=[values],
             x=places,
             y=[name],
-            zmin=0,
-            zmax=top or max(values or [1]),
-            colorscale=[(0, colour(hue, 0)), (1, colour(hue))] if top else colour_scale(hue),
+            zmin=bottom,
+            zmax=top,
+            colorscale=colours,
             colorbar={"thickness": 12, "len": 0.5, "y": 1.27 - row / 2},
             hovertemplate="%{x}<br>%{y}: %{z:.3g}<extra></extra>",
         )
         figure.add_trace(heat, row, 1)
-    in_view = [-0.5, min(len(places), _WORDS_IN_VIEW) - 0.5]
+    first = max(0, min(_first_of_interest(trace, pinned), len(places) - _WORDS_IN_VIEW))
+    in_view = [first - 0.5, min(len(places), first + _WORDS_IN_VIEW) - 0.5]
     figure.update_xaxes(style.word_axis(trace.source_tokens, range=in_view, tickangle=-60))
     figure.update_yaxes(fixedrange=True).update_layout(dragmode="pan")
     return finished(figure, 320)
+
+
+def _first_of_interest(trace: Trace, pinned: int | None) -> int:
+    """A selector's saliency lies in the sentences that it took, which may be far into the text."""
+    if not trace.decisions:
+        return 0
+    sentence = trace.decisions[(trace.summary_steps or [])[pinned or 0][0]].sentence
+    return trace.source_sentences.index(sentence or 0)
 
 
 def copying_bars(trace: Trace) -> go.Figure:

@@ -8,6 +8,7 @@ import plotly.graph_objects as go
 
 # The viewer's hues. Scales run from transparent, so that one figure suits both themes.
 BLUE, GREEN, ORANGE, GREY = (47, 134, 224), (0, 166, 125), (235, 145, 0), (128, 132, 145)
+PURPLE = (150, 105, 225)  # for what is below zero
 Hue = tuple[int, int, int]
 # Okabe and Ito's colours, which stay apart under colour blindness, then the same with dashes.
 _COLOURS = ("#2f86e0", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#8a8f98")
@@ -22,6 +23,12 @@ def colour(hue: Hue, opacity: float = 1) -> str:
 def colour_scale(hue: Hue, strongest: float = 1) -> list[tuple[float, str]]:
     """Opacity is the square root of the value, as in the tinted text."""
     return [((step / 8) ** 2, colour(hue, strongest * step / 8)) for step in range(9)]
+
+
+def signed_scale(hue: Hue) -> list[tuple[float, str]]:
+    """As `colour_scale` on either side of a zero in the middle."""
+    below = [(0.5 - place / 2, shade) for place, shade in reversed(colour_scale(PURPLE))]
+    return below + [(0.5 + place / 2, shade) for place, shade in colour_scale(hue)]
 
 
 def plain(text: str) -> str:

@@ -19,7 +19,7 @@ from app.components.sections import choose_section
 from app.components.text_inputs import article_popover
 from app.components.text_table import text_table
 from app.components.trace_view import trace_view, view_of
-from app.models import catalogue
+from app.models import WRITER, catalogue, is_selector
 from app.traces import Traced
 from app.widgets import bound
 from summ_core import Trace
@@ -58,7 +58,7 @@ def show() -> None:
         adding.button("Add a column", icon=":material/add:", on_click=_add, disabled=is_full)
 
     set_aside_buttons()
-    choose_section()
+    text = choose_section([column.model for column in columns])
 
     panel, method = _TINTS[work.tint]
     places = st.columns(len(columns), gap="medium")
@@ -68,14 +68,14 @@ def show() -> None:
             column_controls(number)
             model, summary = columns[number].model, columns[number].summary
             if summary.strip() if model == PASTED else is_ready(model, key=str(number)):
-                found[number] = _traced(number, method)
+                found[number] = _traced(number, text, method)
     if not found:
         return
     viewers = {number: places[number].container() for number in found}
     for number in found:
         with places[number]:
             found[number] = with_chosen_head(found[number], f"heads-{number}")
-    scales = {panel: max(_peak(x.trace, panel, method) for x in found.values())}
+    compared = [x.trace for x in found.values()]
     figures = pd.DataFrame([_figures(x.trace) for x in found.values()], index=list(found))
     is_brief = all(x.model != PASTED and catalogue()[x.model].task == "headline" for x in columns)
     tokens = [x.trace.summary_tokens for x in found.values()]
@@ -94,34 +94,59 @@ def show() -> None:
                 marks=True,
                 against=tokens[1:] if number == min(found) else tokens[:1],
                 figures=_beside(figures, number),
-                scales=scales,
+                scales=_scales(trace, compared, panel, method),
                 method=method,
                 fixedMethod=True,
             )
             if trace.notes:
                 st.caption(literal(" ".join(trace.notes)))
+    if len({bool(trace.decisions) for trace in compared if trace.attention}) > 1:
+        st.caption(
+            "A sentence selector scores in ROUGE points, and the other models in probabilities, "
+            "so each kind has a colour scale of its own."
+        )
     for number, (_, _, trace) in found.items():
-        for title in compared_charts(trace, [other.trace for other in found.values()]):
+        for title in compared_charts(trace, compared):
             st.subheader(literal(f"{number + 1}. {columns[number].title}: {title}"), anchor=False)
             show_chart(trace, title, key=f"chart-{number}-{title}")
     _show_table(figures.rename(lambda number: f"{number + 1}. {columns[number].title}"))
 
 
 def _add(column: Column | None = None) -> None:
-    """By default, the first model again: without its copy constraint, or else greedy."""
+    """By default, the first of the contrasts to the first model that is not there yet."""
     columns = workspace.current().columns
-    model = next((x.model for x in columns if x.model != PASTED), summ_core.DEFAULT_MODEL)
-    is_constrained = (catalogue()[model].search or {}).get(CONSTRAINT)
+    contrasts = _contrasts(next((x.model for x in columns if x.stored), summ_core.DEFAULT_MODEL))
     if len(columns) < MOST:
-        columns.append(
-            column or Column(model, {CONSTRAINT: False} if is_constrained else {"beam_size": 1})
-        )
+        columns.append(column or next((x for x in contrasts if x not in columns), contrasts[-1]))
 
 
-def _traced(number: int, method: str | None) -> Traced:
-    found = traces.traced(workspace.current().columns[number])
+def _contrasts(model: str) -> list[Column]:
+    own, greedy = Column(model, {}), Column(model, {"beam_size": 1})
+    if is_selector(model):
+        return [own, Column(WRITER, {}), Column(model, {"sentences": 1}), greedy]
+    if model == WRITER or own.stored[CONSTRAINT]:
+        return [Column(model, {CONSTRAINT: not own.stored[CONSTRAINT]}), greedy]
+    return [greedy]
+
+
+def _traced(number: int, text: str, method: str | None) -> Traced:
+    work = workspace.current()
+    column = work.columns[number]
+    if column.model == PASTED and not work.texts.text.by_section:
+        text = work.article  # even if that is too long for a selector beside it
+    found = traces.traced(column, text)
     found = traces.with_candidate(found, view_of(f"compare-{number}", found.id).get("candidate", 0))
     return traces.with_saliency(found, method, None)
+
+
+def _scales(
+    trace: Trace, compared: list[Trace], panel: str, method: str | None
+) -> dict[str, float]:
+    """Columns share a scale where their values have the same unit."""
+    if trace.decisions and panel != "saliency":
+        return {}
+    alike = (other for other in compared if bool(other.decisions) == bool(trace.decisions))
+    return {panel: max(_peak(other, panel, method) for other in alike)}
 
 
 def _peak(trace: Trace, panel: str, method: str | None) -> float:

@@ -12,13 +12,15 @@ from app.components.lacking import is_ready, show_lack
 from app.components.messages import reporting_errors, show_notes
 from app.components.sections import choose_section
 from app.components.trace_view import trace_view, view_of
+from app.models import WRITER
 
 
 def show() -> None:
     inputs.model_and_search_inputs(with_article=True)
-    choose_section()
-    if is_ready(workspace.current().model):
-        _inspect(traces.traced(workspace.current().column))
+    column = workspace.current().column
+    text = choose_section([column.model])
+    if is_ready(column.model):
+        _inspect(traces.traced(column, text))
 
 
 @st.fragment
@@ -44,6 +46,8 @@ def _inspect(found: traces.Traced) -> None:
         settings = visit.work.column.settings
         name = CONSTRAINT if trace.search.copy_constraint else "whole_phrases"
         workspace.open_compare([Column(found.name, settings | {name: x}) for x in (True, False)])
+    if trace.decisions and st.button("Compare with a model that writes word by word"):
+        workspace.open_compare([visit.work.column, Column(WRITER, {})])
     if trace.attention is None:
         show_lack("attention")
     else:

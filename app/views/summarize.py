@@ -7,13 +7,13 @@ from app import workspace
 from app.components import inputs, text_inputs
 from app.components.lacking import is_ready
 from app.components.marked_text import marked_text
-from app.components.messages import reporting_errors, show_notes, show_warning
+from app.components.messages import literal, reporting_errors, show_notes, show_warning
 from app.components.model_card import model_card
-from app.components.sections import offer_sections
+from app.components.sections import fits_a_trace, offer_sections
 from app.jobs import checking, summarizing
-from app.models import catalogue, own_name
+from app.models import catalogue, is_selector, own_name, title_of
 from app.work import Work
-from summ_core import Summary
+from summ_core import DEFAULT_MODEL, Summary
 
 _LARGE_MODEL = "facebook/bart-large-cnn"
 
@@ -43,7 +43,8 @@ def show() -> None:
 
 def _show_result(work: Work) -> None:
     article, info = work.article, catalogue()[work.model]
-    settings = work.column.changes | ({"by_section": True} if offer_sections() else {})
+    by_section = offer_sections([info.name])
+    settings = work.column.changes | ({"by_section": True} if by_section else {})
     summary = workspace.done(summarizing(info.name, article, **settings), "Summarizing…")
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(
@@ -54,12 +55,14 @@ def _show_result(work: Work) -> None:
         ):
             workspace.open_inspect(work.column)
     check = workspace.done(checking(article, summary), "Checking…")
-    word = marked_text(article, summary, check, can_inspect=bool(info.mechanisms))
+    is_traced_alike = bool(info.mechanisms) and (by_section or fits_a_trace([info.name]))
+    word = marked_text(article, summary, check, can_inspect=is_traced_alike)
     if word is not None:
         section = work.texts.text.section = summary.words[word].section
         workspace.open_inspect(work.column, sum(x.section == section for x in summary.words[:word]))
     show_notes(summary.notes)
-    if summary.unlike_news and info.card and not info.name.startswith(own_name("")):
+    is_shipped = info.card and not info.name.startswith(own_name(""))
+    if summary.unlike_news and is_shipped and not is_selector(info.name):
         _show_out_of_depth()
     if work.reference.strip():
         _show_rouge(summary, work.reference)
@@ -69,12 +72,16 @@ def _show_result(work: Work) -> None:
 
 
 def _show_out_of_depth() -> None:
+    title = title_of(DEFAULT_MODEL)
     show_warning(
-        "This reads like a blog, a paper or notes. The model learned only from news, which opens "
-        "on its main point, so it may miss this text's. BART is far larger, and often finds it."
+        "This reads like a blog, a paper or notes. The model learned to write only from news, "
+        f"which opens on its main point, so it may miss this text's. “{title}” also learned from "
+        "other kinds of text, and reads all of it."
     )
-    if _LARGE_MODEL in catalogue():
-        st.button("Switch to BART", on_click=workspace.use_model, args=[_LARGE_MODEL])
+    with st.container(horizontal=True):
+        st.button(f"Switch to {literal(title)}", on_click=workspace.use_model, args=[DEFAULT_MODEL])
+        if _LARGE_MODEL in catalogue():
+            st.button("Switch to BART", on_click=workspace.use_model, args=[_LARGE_MODEL])
 
 
 def _show_rouge(summary: Summary, reference: str) -> None:

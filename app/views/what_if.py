@@ -1,11 +1,12 @@
 """The What if page: change one thing, and see the summary before and after."""
 
-from math import exp
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
 from app import traces, workspace
+from app.columns import Column
 from app.components import inputs
 from app.components.exports import export_buttons
 from app.components.heads import head_grid
@@ -14,57 +15,77 @@ from app.components.messages import literal, show_notes
 from app.components.sections import choose_section
 from app.components.trace_view import trace_view, view_of, word_picker
 from app.jobs import short_digest
-from app.models import METHODS, catalogue
+from app.models import WRITER, catalogue, is_selector, only_extracts, title_of
 from app.traces import Traced
+from app.verdicts import scores_of, verdict
 from app.widgets import bound
-from summ_core import Trace
 
 Change = dict[str, Any]  # arguments for explain; empty until the visitor has changed something
 
 _UNITS = ["sentences", "words"]
 _HEADS_OFF = "Switch heads off"
-_GIVING_WORDS = ("Pick another word", "Type a prefix", "Write the summary")
-_IMPOSSIBLE = -100  # the log-probability that a trace gives a word which the model rules out
+_OTHER_WORD, _OTHER_SENTENCE = "Pick another word", "Pick another sentence"
+_GIVING_WORDS = ("Type a prefix", "Write the summary")
 
 
 def show() -> None:
     inputs.model_and_search_inputs(with_article=True)
-    choose_section()
     work = workspace.current()
+    column, text = work.column, choose_section([work.model])
     if not is_ready(work.model):
         return
-    before = _traced()
+    before = traces.traced(column, text)
     if before.trace.attention is None:
         show_lack("attention")
         return
-    offered = [name for name in _EXPERIMENTS if before.trace.heads or name != _HEADS_OFF]
-    if _only_extracts(work.model):
-        offered = [name for name in offered if name not in _GIVING_WORDS]
-        st.caption(
-            "This model only picks sentences, so it cannot go on from your words or rate them."
+    name = _choose_experiment(before)
+    if name in _GIVING_WORDS and is_selector(column.model):
+        st.info(
+            f"“{literal(title_of(column.model))}” only picks sentences, so this experiment runs "
+            f"“{literal(title_of(WRITER))}” (`{WRITER}`) with its own settings, before and after.",
+            icon=":material/info:",
         )
-    if work.experiment not in offered:
-        work.experiment = "Close the gate" if before.trace.gate_openness else "Hide words"
-    name = work.experiment
-    experiment = workspace.choice("experiment")
-    bound(st.segmented_control, "What if you…", offered, to=experiment, required=True)
+        column = Column(WRITER, {})
+        before = traces.traced(column, text)
     controls, results = st.columns([1, 2], gap="medium")
     with controls:
         change = _EXPERIMENTS[name](before)
     with results:
-        _before_and_after(before, _traced(**change) if change else None)
+        _before_and_after(column, before, change)
 
 
-def _only_extracts(model: str) -> bool:
-    return any(METHODS[x].only_extracts for x in catalogue()[model].mechanisms if x in METHODS)
+def _choose_experiment(before: Traced) -> str:
+    work = workspace.current()
+    lacking = set() if before.trace.heads else {_HEADS_OFF}
+    lacking.add(_OTHER_WORD if before.trace.decisions else _OTHER_SENTENCE)
+    if only_extracts(work.model) and not before.trace.decisions:
+        lacking.update([_OTHER_WORD, *_GIVING_WORDS])
+        st.caption(
+            "This model only picks sentences, so it cannot go on from your words or rate them."
+        )
+    offered = [name for name in _EXPERIMENTS if name not in lacking]
+    if work.experiment in (_OTHER_WORD, _OTHER_SENTENCE):
+        work.experiment = _OTHER_SENTENCE if before.trace.decisions else _OTHER_WORD
+    if work.experiment not in offered:
+        work.experiment = "Close the gate" if before.trace.gate_openness else "Hide words"
+    experiment = workspace.choice("experiment")
+    bound(st.segmented_control, "What if you…", offered, to=experiment, required=True)
+    return work.experiment
 
 
 def _close_gate(before: Traced) -> Change:
-    st.caption(
-        "A closed gate blanks a word's state before the decoder reads it: $g_j = 0$. "
-        "The word keeps its place, so attention can still land on it and the pointer can still "
-        "copy it. To rule that out, hide it."
-    )
+    if before.trace.decisions:
+        st.caption(
+            "A closed gate passes nothing of its word to the decoder: $g_j = 0$. The encoder "
+            "still reads the word, and a sentence that is picked all the same is quoted whole. "
+            "To rule a sentence out, hide it."
+        )
+    else:
+        st.caption(
+            "A closed gate blanks a word's state before the decoder reads it: $g_j = 0$. "
+            "The word keeps its place, so attention can still land on it and the pointer can still "
+            "copy it. To rule that out, hide it."
+        )
     if before.trace.gate_openness is None:
         show_lack("gate")
         return {}
@@ -72,11 +93,18 @@ def _close_gate(before: Traced) -> Change:
 
 
 def _hide(before: Traced) -> Change:
-    st.caption(
-        "A hidden word gets no attention, $\\alpha_{t,j} = 0$, so it cannot be copied from there. "
-        "Unlike a word behind a closed gate it is out of reach, though the encoder still read it "
-        "and the model may generate it."
-    )
+    if before.trace.decisions:
+        st.caption(
+            "A hidden word is blanked before the encoder, so the words around it read differently "
+            "too. A wholly hidden sentence cannot be picked, and a partly hidden one is still "
+            "quoted whole."
+        )
+    else:
+        st.caption(
+            "A hidden word gets no attention, $\\alpha_{t,j} = 0$, so it cannot be copied from "
+            "there. Unlike a word behind a closed gate it is out of reach, though the encoder "
+            "still read it and the model may generate it."
+        )
     return _picked(before, "hide")
 
 
@@ -114,7 +142,7 @@ def _heads_off(before: Traced) -> Change:
 def _edit(before: Traced) -> Change:
     st.caption("Change a name or a number, or add a “not”, and see whether the summary follows.")
     text, own = before.trace.text, workspace.current().texts.text
-    name = f"edited_{own.section if own.by_section else 'whole'}"
+    name = f"edited_{'whole' if text == own.article else own.section}"
     box = workspace.text_box(name, own.edits.get(name, text))
     edited = bound(st.text_area, "The edited article", to=box, height=420)
     with st.container(horizontal=True):
@@ -130,6 +158,18 @@ def _other_word(before: Traced) -> Change:
         "Each word depends on those before it, $P(y_t \\mid y_{<t}, x)$, so one other choice can "
         "change all that follows."
     )
+    return _branch(before)
+
+
+def _other_sentence(before: Traced) -> Change:
+    st.caption(
+        "A sentence's score depends on those taken before it. Press one of the summary's, and then "
+        "one of its rivals: the earlier steps stay, and the search goes on from there."
+    )
+    return _branch(before)
+
+
+def _branch(before: Traced) -> Change:
     branch = view_of("branching", before.id).get("branch")
     pinned = branch[0] if branch else None
     trace_view(before.trace, before.id, "branching", ["branch"], panels=[], pinned=pinned)
@@ -159,18 +199,20 @@ _EXPERIMENTS = {
     "Hide words": _hide,
     _HEADS_OFF: _heads_off,
     "Edit the article": _edit,
-    "Pick another word": _other_word,
+    _OTHER_WORD: _other_word,
+    _OTHER_SENTENCE: _other_sentence,
     "Type a prefix": _prefix,
     "Write the summary": _own_summary,
 }
 
 
-def _traced(**change: Any) -> Traced:
-    return traces.traced(workspace.current().column, **change)
-
-
-def _before_and_after(before: Traced, after: Traced | None) -> None:
-    st.markdown(_verdict(before, after) if after else "Make a change, and the model decodes again.")
+def _before_and_after(column: Column, before: Traced, change: Change) -> None:
+    run = partial(traces.traced, column, text=before.trace.text)
+    after = run(**change) if change else None
+    if after:
+        st.markdown(verdict(before, after, lambda **change: run(**change).trace))
+    else:
+        st.markdown("Make a change, and the model decodes again.")
     left, right = st.columns(2, gap="medium")
     with left:
         _side("Before", before, after)
@@ -182,9 +224,7 @@ def _before_and_after(before: Traced, after: Traced | None) -> None:
 
 
 def _side(title: str, shown: Traced, other: Traced | None) -> None:
-    best = shown.trace.candidates[0]
-    scores = f"log P {best.log_prob:.2f} · score {best.score:.3f}"
-    st.markdown(f"**{title}** &nbsp; :gray[{'impossible' if _ruled_out(shown.trace) else scores}]")
+    st.markdown(f"**{title}** &nbsp; :gray[{scores_of(shown.trace)}]")
     against = [other.trace.summary_tokens] if other else []
     panels = ["attention", "saliency"] if shown.trace.gate_saliency else ["attention"]
     brief = catalogue()[shown.name].task == "headline"
@@ -196,37 +236,4 @@ def _side(title: str, shown: Traced, other: Traced | None) -> None:
         against=against,
         aligned=True,
         brief=brief,
-    )
-
-
-def _ruled_out(trace: Trace) -> str:
-    scored = zip(trace.summary_tokens, trace.log_probs or [], strict=True)
-    words = dict.fromkeys(word for word, log_prob in scored if log_prob == _IMPOSSIBLE)
-    return literal(", ".join(f"“{word}”" for word in list(words)[:5]))
-
-
-def _verdict(before: Traced, after: Traced) -> str:
-    """For a change to the article: how the model now rates the summary that it first wrote."""
-    what_if, first = after.trace.what_if, before.trace.candidates[0]
-    same = "The summary is the same. " if after.trace.summary == before.trace.summary else ""
-    if _only_extracts(before.name):
-        return same or "The summary has changed."
-    if words := _ruled_out(after.trace):
-        return f"The new summary is **impossible** for the model: it cannot write {words} there."
-    if what_if.prefix or what_if.summary is not None:
-        mean = exp(sum(after.trace.log_probs or []) / len(after.trace.summary_tokens))
-        return f"The new summary's words have a geometric mean probability of **{mean:.1%}**."
-    if after.trace.text == before.trace.text:
-        change = what_if.model_dump(include={"close_gate", "hide", "heads_off"})
-        again = _traced(**change, summary=tuple(first.actions))
-    else:  # a copy is named by its place in the text, so the summary goes by its words
-        first = _traced(summary=first.summary).trace.candidates[0]
-        again = _traced(text=after.trace.text, summary=first.summary)
-    if words := _ruled_out(again.trace):
-        return (
-            f"The first summary has become **impossible**: the model can no longer write {words}."
-        )
-    return (
-        f"{same}The first summary's log P goes from **{first.log_prob:.2f}** to "
-        f"**{again.trace.candidates[0].log_prob:.2f}**."
     )

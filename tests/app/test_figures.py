@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+import summ_core
 from app.components.charts import charts_of
 from app.figures.beam_tree import candidate_path
 from app.figures.heat_maps import sentence_attention
@@ -47,3 +48,36 @@ def test_the_tree_marks_the_chosen_candidate():
     trace = MODEL.replay(MODEL.explain(TEXTS[0]), 2)
     actions = [trace.tree[index].action for index in sorted(candidate_path(trace))]
     assert actions == trace.candidates[2].actions
+
+
+@pytest.fixture(scope="module")
+def selected():
+    text = "Seats cost $5 or $6 at the <b> fair. Owls left. Rain came at noon. The mayor spoke."
+    return summ_core.load().explain(text, sentences=2, prefix=[3])
+
+
+def test_a_selector_has_its_own_charts_and_their_labels_stay_text(selected):
+    charts = charts_of(selected)
+    assert list(charts) == ["Scores", "Ratings", "Selective gate", "Beam tree"]
+    for title, chart in charts.items():
+        drawn = str(chart.draw(selected, 0).to_dict())
+        assert "&#36;" in drawn, title
+        assert not any(words in drawn for words in ("$", "<b> fair", "log P")), title
+
+
+def test_the_stacked_terms_add_up_to_the_scores_that_the_search_used(selected):
+    figure = charts_of(selected)["Scores"].draw(selected, None)
+    bars = [bar for bar in figure.data if bar.type == "bar" and bar.yaxis == "y2"]
+    assert [list(bar.x) for bar in bars] == [["0", "1", "3"]] * 6  # less the first step's
+    expected = np.take(selected.decisions[1].scores, [0, 1, 3])
+    assert np.allclose(np.sum([bar.y for bar in bars], 0), expected, atol=1e-3)
+    first, _, last = (title.text for title in figure.layout.annotations)
+    assert first == f"Step 1: sentence 3, {selected.decisions[0].scores[2]:+.2f}, as you chose"
+    assert last == "Step 3: stop, 0"
+
+
+def test_a_selector_s_saliency_keeps_its_sign(selected):
+    saliency = [-2.0, 1.0] + [0.0] * (len(selected.source_tokens) - 2)
+    changed = selected.model_copy(update={"gate_saliency": saliency})
+    strip = charts_of(changed)["Selective gate"].draw(changed, None).data[0]
+    assert (strip.zmin, strip.zmax) == (-2, 2)

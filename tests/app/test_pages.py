@@ -279,6 +279,10 @@ def test_the_first_screen_offers_few_models_and_says_when_they_are_out_of_their_
         (FIXTURES / "genres/blog.txt").read_text()
     ).run()
     assert "reads like a blog" in page.warning[0].value
+    offer = f"Switch to {summ_core.model_info('article').title}"
+    next(x for x in page.button if x.label.replace("\\", "") == offer).click().run()
+    assert page.session_state.visit.work.model == "article"
+    assert not page.warning
 
 
 def test_results_open_on_the_survey_s_table():

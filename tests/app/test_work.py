@@ -146,6 +146,33 @@ def test_a_released_link_still_brings_its_prompt():
     assert work.column.settings == {"prompt": "Sum up: {text}"}
 
 
+def test_the_default_without_its_constraint_opens_as_the_writer():
+    work, writer = Work(), Column("writer", {"beam_size": 2})
+    link = {"model": ["article"], "copy_constraint": ["False"], "beam_size": ["2"]}
+    columns = ["article:shortlist=3", "article:copy_constraint=False:beam_size=2"]
+    assert follow(link | {"column": columns, "shortlist": ["3"]}, work) == []
+    assert (work.column, work.columns) == (writer, [Column("article", {}), writer])
+
+    stored = Work().to_storage()
+    stored["column"]["settings"] = {"copy_constraint": False, "beam_size": 2, "shortlist": 3}
+    assert Work.from_storage(stored)[0].column == writer
+
+
+@pytest.mark.parametrize(
+    ("model", "settings", "changes"),
+    [
+        ("writer", {"sentences": 2, "words": 30, "beam_size": 2}, {"beam_size": 2}),
+        ("lead-3", {"sentences": 2}, {}),
+        ("article", {"whole_phrases": True, "block_ngrams": 2, "mmi_weight": 1.0}, {}),
+        ("article", {"sentences": 2, "words": 30, "max_length": 9}, {"sentences": 2}),
+        ("article", {"sentences": 0, "words": 30, "min_length": 150}, {"words": 30}),
+        ("article", {"min_length": 7, "max_length": 9}, {"min_length": 7, "max_length": 9}),
+    ],
+)
+def test_a_model_is_given_only_the_settings_that_it_acts_on(model, settings, changes):
+    assert Column(model, settings).changes == changes
+
+
 @pytest.mark.parametrize("decoder", DECODERS)
 def test_a_column_names_its_decoder(decoder):
     caption = Column("headline", dict(DECODERS[decoder])).caption

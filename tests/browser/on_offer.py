@@ -1,13 +1,27 @@
 """What a test's visitor can choose and type. The texts are fictional."""
 
+import summ_core
+
 MODELS = {
-    "article": "News summary",
+    "article": summ_core.model_info("article").title,
+    "writer": "News summary in other words",
     "headline": "Headline",
     "seass": "Selective gate (SEASS)",
     "lead-3": "First three sentences (baseline)",
     "pasted": "Pasted summary",
 }
-BEAMS = {"article": 4, "headline": 4, "seass": 12}
+BEAMS = {
+    "article": summ_core.model_info("article").search["beam_size"],
+    "writer": 4,
+    "headline": 4,
+    "seass": 12,
+}
+SELECTORS = ["article"]
+LENGTHS = {
+    "The model's choice": 0,
+    "Sentences": 3,
+    "Words": 60,
+}  # with the count that each starts at
 ARTICLES = [
     "Owls have nested in the clock tower at Vell, the mayor said. Repairs will wait until June.",
     "Bakers in Lindenfeld made a loaf of 141 meters on Sunday. Slices were sold for a hospital.",

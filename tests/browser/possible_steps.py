@@ -3,9 +3,11 @@
 from tests.browser.on_offer import (
     ARTICLES,
     BEAMS,
+    LENGTHS,
     LESSONS,
     PAGES,
     PICKING,
+    SELECTORS,
     STUDIES,
     TABS,
     WAYS_TO_CLOSE,
@@ -66,8 +68,11 @@ def _in_popover(visitor):
         return _with_texts(visitor, ["send", "reload", *WAYS_TO_CLOSE])
     if visitor.popover == "More models":
         return [_models(visitor)]
-    column = visitor.columns[visitor.opened] if visitor.popover == "Set" else visitor.chosen
+    column = visitor.column_in_popover()
     kinds = [[("narrow_beam",)]] if column.model in BEAMS else []
+    if column.model in SELECTORS:
+        others = (x for x in LENGTHS if LENGTHS[x] != LENGTHS.get(column.length, 0))
+        kinds.append([("choose_length", x) for x in others])
     if visitor.popover == "Set" and len(visitor.columns) > 2:
         kinds.append([("remove_column",)])
     return kinds

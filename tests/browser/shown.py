@@ -4,8 +4,10 @@ import re
 
 from tests.browser.on_offer import (
     BEAMS,
+    LENGTHS,
     MODELS,
     PICKING,
+    SELECTORS,
     WITH_ARTICLE,
 )
 
@@ -26,7 +28,7 @@ _SEEN = """() => {
     sources: texts(".source, .article"), summaries: texts(".summary"),
     captions: texts("[data-testid=stCaptionContainer]"), buttons: texts("button"),
     pressed: texts("[role=radio][aria-checked=true]"), verdicts: texts(".lesson .verdict"),
-    removed: texts(".picking .removed"),
+    removed: texts(".picking .removed"), notes: texts("[data-testid=stAlertContentInfo]"),
     failures: texts("[data-testid=stException], [data-testid=stAlertContentError]"),
   };
 }"""
@@ -51,6 +53,8 @@ def shown_and_expected(visitor):
             yield "marks", (bool(seen["removed"]), visitor.experiment in visitor.picked())
         else:
             yield "prefix", (seen["prefix"], [visitor.prefix])
+            is_named = any(MODELS["writer"] in x for x in seen["notes"])
+            yield "the writer stands in", (is_named, visitor.chosen.model in SELECTORS)
     if visitor.place == "Compare":
         yield "tint", (visitor.tint in seen["pressed"], True)
         pasted = [x.summary for x in visitor.columns if x.summary]
@@ -77,11 +81,18 @@ def _text_pairs(visitor, seen):
         yield "a way back", (bool(offers), True)
 
 
+def _caption(column):
+    parts = [f"Beam size: {column.beam}"] if column.beam else []
+    if column.length:
+        parts.append(f"{column.length}: {LENGTHS[column.length]}")
+    return ", ".join(parts)
+
+
 def _model_pairs(visitor, seen):
     columns = visitor.columns if visitor.place == "Compare" else [visitor.chosen]
     yield "models", (seen["models"], [MODELS[x.model] for x in columns])
     changes = [x for x in seen["captions"] if re.match(r"[A-Z][\w ]+: (\d+|on|off)(,|$)", x)]
-    yield "settings", (changes, [f"Beam size: {x.beam}" for x in columns if x.beam])
+    yield "settings", (changes, list(filter(None, map(_caption, columns))))
     if visitor.popover == "More models":
         yield "any model", (seen["any_model"], [MODELS[visitor.chosen.model]])
     if visitor.popover in ("Search settings", "Set"):

@@ -29,7 +29,7 @@ def test_an_upload_is_summarized_and_a_bad_one_loses_nothing(page, address):
     expect(page.locator(".summary")).to_have_text(expected)
 
     page.get_by_role("button", name=EXAMPLES["flood"].title).click()
-    page.get_by_text("Read all of it").click()
+    page.get_by_text("sections one by one").click()
     whole = summ_core.load("article").summarize(EXAMPLES["flood"].text, by_section=True).text
     expect(page.locator(".summary")).to_have_text(whole)
     page.get_by_role("link", name="Inspect").click()

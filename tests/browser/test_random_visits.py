@@ -33,6 +33,18 @@ KNOWN_TRAPS = {
         ("press_example", "fossil"),
         ("open", "Search settings"),
     ],
+    "a selector's length, and a model that has none": [
+        ("open", "Search settings"),
+        ("choose_length", "Sentences"),
+        "narrow_beam",
+        ("choose_length", "Words"),
+        ("close", "escape"),
+        ("go", "What if"),
+        ("press", "experiment", "Type a prefix"),
+        ("type_prefix", "outside"),
+        "reload",
+        ("choose_model", "writer"),
+    ],
     "an article pasted in a popover": [
         ("go", "Compare"),
         ("open", "Article:"),

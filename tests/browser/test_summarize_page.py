@@ -38,6 +38,9 @@ def test_it_opens_summarized_and_follows_its_controls(page, address):
     page.goto(address)
     expect(page.locator(".summary")).to_have_text(summary_of(EXAMPLES["ferry"].text).text)
     page.get_by_text("Long report").click()
+    expect(page.locator(".summary")).to_have_text(summary_of(EXAMPLES["flood"].text).text)
+    expect(page.locator(".article .unread")).to_have_count(0)
+    choose(page, "Model", "in other words")
     expect(page.get_by_text("read only the first")).to_be_visible()
     expect(page.locator(".article .unread")).to_contain_text("emergency line")
     for title, name in (

@@ -14,6 +14,7 @@ from tests.browser.actions import choose, upload
 from tests.browser.on_offer import (
     ARTICLES,
     FOOTER,
+    LENGTHS,
     LESSONS,
     MODELS,
     PAGES,
@@ -37,6 +38,7 @@ class Text:
 class Column:
     model: str
     beam: int | None = None
+    length: str | None = None  # a selector's, if it is not the model's choice
     summary: str = ""
 
 
@@ -147,9 +149,12 @@ class Visitor:
         self.chosen = Column(name)
 
     def narrow_beam(self):
-        column = self.columns[self.opened] if self.popover == "Set" else self.chosen
         self.page.get_by_role("slider", name="Beam size").press("Home")
-        column.beam = 1
+        self.column_in_popover().beam = 1
+
+    def choose_length(self, name):
+        self.page.get_by_role("radio", name=name, exact=True).click()
+        self.column_in_popover().length = name if LENGTHS[name] else None
 
     def choose_column(self, number, name):
         self._choose(f"Model {number + 1}", MODELS[name])
@@ -209,6 +214,9 @@ class Visitor:
             self.close(ending)
         else:
             self.page.mouse.click(5, 400)
+
+    def column_in_popover(self):
+        return self.columns[self.opened] if self.popover == "Set" else self.chosen
 
     def picked(self):
         return self.picks.setdefault((self.chosen.model, self.text.article), set())
