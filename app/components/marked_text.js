@@ -13,6 +13,21 @@ function gapBefore(word, last) {
   return isSpaced ? h(last.origin === word.origin ? `span.${word.origin}` : "span", " ") : null;
 }
 
+/** The first and last of the article's pieces that one sentence copied in a run with this word. */
+function quotationAround({ summary, article }, start) {
+  const place = start == null ? -1 : article.findIndex((piece) => piece.link === start);
+  if (place < 0) return [];
+  const { section, sentence } = summary.find((word) => word.link === start);
+  const links = new Set(summary.filter((word) => word.section === section && word.sentence === sentence).map((word) => word.link));
+  const belongs = (piece) => piece && (piece.link == null ? !piece.text.trim() : links.has(piece.link));
+  let [first, last] = [place, place];
+  while (belongs(article[first - 1])) first--;
+  while (belongs(article[last + 1])) last++;
+  while (article[first].link == null) first++;
+  while (article[last].link == null) last--;
+  return [first, last];
+}
+
 export default function ({ data, parentElement, setTriggerValue }) {
   const piece = (text, kind, link) => {
     const node = h(`span.word.${kind}`, text);
@@ -24,10 +39,14 @@ export default function ({ data, parentElement, setTriggerValue }) {
   const spaced = written.flatMap((node, i) => [gapBefore(data.summary[i], data.summary.slice(0, i).findLast((word) => word.text)), node]);
   const spans = data.article.map(({ span }) => span);
   const light = (sentence, finding) => lightEvidence(article, spans, sentence, finding);
+  const quotation = (start) => quotationAround(data, start);
   const link = (start) => {
+    const [first, last] = quotation(start);
     summary.mark("linked", (place) => start != null && data.summary[place].link === start);
     article.mark("linked", (place) => start != null && data.article[place].link === start);
+    article.mark("quoted", (place) => first <= place && place <= last);
   };
+  const reveal = (start) => quotation(start).length && article.reveal(...quotation(start));
 
   const article = new Words(h("div.article", ...read), read, { onhover: (place) => link(data.article[place]?.link) });
   const summary = new Words(h("p.summary", ...spaced), written, {
@@ -35,8 +54,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
       const sentence = doubts?.sentences[word];
       light(sentence?.doubtful ? sentence : null);
       link(data.summary[word]?.link);
-      const place = read.findIndex((node) => node.classList.contains("linked"));
-      if (place >= 0) article.reveal(place);
+      reveal(data.summary[word]?.link);
     },
   });
   const doubts = data.check && new Doubts(data.check, data.summary.map((word) => word.text), summary, {
@@ -49,4 +67,5 @@ export default function ({ data, parentElement, setTriggerValue }) {
   article.node.tabIndex = 0;
   parentElement.querySelector(".marked")?.remove();
   parentElement.append(h("div.viewer.marked", summary.node, h("p.legend", ...legend), doubts?.node, article.node));
+  reveal(data.summary.find((word) => word.link != null)?.link);
 }

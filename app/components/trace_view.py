@@ -18,22 +18,36 @@ def trace_view(
     trace: Trace, trace_id: str, key: str, live: Sequence[str] = (), **options: Any
 ) -> None:
     """`options` are the viewer's; `live` names the requests that the page answers."""
+    values = _as_drawn(trace).to_dict()
+    mount("trace_view", key, {"id": trace_id, "trace": values, "options": options, "live": live})
+
+
+def _as_drawn(trace: Trace) -> Trace:
+    """Leave out what the viewer does not read, which is most of a long text's trace."""
+    if trace.decisions:
+        return trace.model_copy(update={"attention": None, "coverage": None})
     # The viewer sums the coverage for itself, and no tint shows a sixth decimal.
     lighter: dict[str, Any] = {"tree": trace.tree and trace.tree[:1], "coverage": None}
     for name in (signal.name for signal in trace.signals if len(signal.axes) == 2):
         lighter[name] = np.round(getattr(trace, name), 5).tolist()
-    values = trace.model_copy(update=lighter).to_dict()
-    mount("trace_view", key, {"id": trace_id, "trace": values, "options": options, "live": live})
+    return trace.model_copy(update=lighter)
 
 
 def word_picker(trace: Trace, key: str, by_sentence: bool) -> None:
     """Its view, under `key`, holds the source positions that the visitor has picked."""
     picked = view_of(key, key).get("picked", [])
     fields = {"text", "source_spans", "source_sentences"}
+    if trace.decisions:
+        tint, hue, name = trace.gate_openness, "saliency", "Gate openness"
+    else:
+        tint = [sum(column) for column in zip(*trace.attention or [], strict=True)]
+        hue, name = "coverage", "Attention"
     data = {
         "id": key,
         "trace": trace.model_dump(include=fields),
-        "tint": [sum(column) for column in zip(*trace.attention or [], strict=True)],
+        "tint": tint,
+        "hue": hue,
+        "tintName": name,
         "picked": picked,
         "bySentence": by_sentence,
     }

@@ -36,9 +36,9 @@ export default function ({ data, parentElement, setStateValue }) {
     words.reveal(focus);
   };
   const scale = Math.max(1, largest(data.tint));
-  words.paint("coverage", data.tint, scale);
+  words.paint(data.hue, data.tint, scale);
   words.mark("removed", (each) => picked.has(each));
-  const status = h("p.status", h("span", "Attention before the change"), scaleLegend("coverage", scale));
+  const status = h("p.status", h("span", `${data.tintName} before the change`), scaleLegend(data.hue, scale));
   root.drawing = drawing;
   root.replaceChildren(h("div.viewer.picking", status, words.node));
 }

@@ -7,9 +7,26 @@ function wordCard(viewer) {
   const probability = Math.exp(trace.log_probs[word]);
   const origin = trace.origins[word] === "replaced" ? "filled in by attention" : trace.origins[word];
   const pin = word === viewer.pinned ? " · pinned" : "";
+  if (trace.forced?.[word]) return forcedCard(viewer, word, probability, pin);
   return [
     h("div", cardTitle(trace.summary_tokens[word], origin + pin), ...copying(trace, word, probability)),
     alternatives(viewer, word),
+  ];
+}
+
+/** The model's own odds decided nothing here, so they are listed only to go on from one. */
+function forcedCard(viewer, word, probability, pin) {
+  const { trace, options } = viewer;
+  const banned = trace.overruled?.[word];
+  const wish = banned ? `, and would rather have ${banned.ends ? "ended" : `written “${banned.word}”`}` : "";
+  return [
+    h(
+      "div.was-forced",
+      cardTitle(trace.summary_tokens[word], `forced${pin}`),
+      h("p", "It was the only word that the constraint allowed here, so nothing was decided."),
+      !options.branch && h("p.muted", `The model itself gave it ${percent(probability)}${wish}.`),
+    ),
+    ...(options.branch ? [alternatives(viewer, word)] : []),
   ];
 }
 

@@ -32,6 +32,23 @@ function percent(share) {
   return share > 0 && share < 0.001 ? "<0.1%" : `${(100 * share).toFixed(1)}%`;
 }
 
+/** A score with its sign. What rounds to zero has none. */
+function points(value) {
+  const size = Math.abs(value).toFixed(2);
+  return Number(size) === 0 ? size : `${value < 0 ? "−" : "+"}${size}`;
+}
+
+function capitalised(text) {
+  return text[0].toUpperCase() + text.slice(1);
+}
+
+/** A label that the styles draw, so that it is no part of the text that is copied or searched. */
+function drawnLabel(selector, text = "") {
+  const node = h(selector);
+  node.dataset.label = text;
+  return node;
+}
+
 function brief(value) {
   return String(Number(value.toPrecision(2)));
 }

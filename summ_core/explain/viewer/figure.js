@@ -61,6 +61,7 @@ function saveFigure(panel, fileName) {
   const figure = h("div.figure", viewer.querySelector(".summary").cloneNode(true), panel.cloneNode(true));
   const chosen = panel.querySelector("select")?.selectedOptions[0].text;
   figure.querySelector("h3").append(chosen ? ` (${chosen})` : "", ` · ${viewer.dataset.model}`);
+  for (const node of figure.querySelectorAll("[data-label]")) node.append(node.dataset.label);
   viewer.append(figure);
   const markup = new XMLSerializer().serializeToString(figureOf(figure));
   figure.remove();

@@ -11,10 +11,6 @@ function caption(text, formula) {
   return h("p.caption", text, " ", equation(formula));
 }
 
-function quoted(viewer, word) {
-  return `“${viewer.trace.summary_tokens[word]}”`;
-}
-
 function attentionPanel(viewer) {
   const { trace } = viewer;
   const [words, status] = [viewer.article(), h("span")];
@@ -45,7 +41,7 @@ function attentionPanel(viewer) {
     const scale = signal ? largest(rows.map(largest)) : viewer.attentionScale;
     const bySentence = signal?.axes.at(-1) === "sentences";
     words.paint("attention", bySentence ? trace.source_sentences.map((number) => row[number]) : row, scale);
-    const when = !byStep ? "Before writing" : word == null ? "Most at any one step" : `Writing ${quoted(viewer, word)}`;
+    const when = !byStep ? "Before writing" : word == null ? "Most at any one step" : `Writing ${viewer.nameOf(word)}`;
     status.textContent = trace.head ? `Layer ${trace.head[0]}, head ${trace.head[1]} · ${when}` : when;
     const shareOf = (name) => (word == null ? trace[name].reduce((sum, share) => sum + share) / trace[name].length : trace[name][word]);
     const shares = trace.signals.filter(({ chart }) => chart === "Attention shares").map(({ name, label }) => h("span", `${label} ${percent(shareOf(name))}`));
@@ -78,7 +74,7 @@ function coveragePanel(viewer) {
   const losses = trace.coverage_loss.map((loss, step) => {
     const column = h("i");
     column.style.height = `${Math.max(4, 100 * loss)}%`;
-    column.title = `Coverage loss at ${quoted(viewer, step)}: ${loss.toFixed(2)}`;
+    column.title = `Coverage loss at ${viewer.nameOf(step)}: ${loss.toFixed(2)}`;
     return column;
   });
   const node = panelFrame(
@@ -103,7 +99,7 @@ function coveragePanel(viewer) {
     words.mark("never", (place) => values[place] < NEVER_READ);
     words.mark("twice", (place) => values[place] > READ_TWICE);
     losses.forEach((column, step) => column.classList.toggle("now", step === word));
-    status.textContent = word == null ? "At the end" : `Before ${quoted(viewer, word)}`;
+    status.textContent = word == null ? "At the end" : `Before ${viewer.nameOf(word)}`;
     const mean = trace.coverage_loss.reduce((sum, loss) => sum + loss) / steps;
     const count = (kind, label, title) => {
       const marked = words.node.querySelectorAll(`.${kind}`).length;
@@ -116,55 +112,4 @@ function coveragePanel(viewer) {
     );
   }
   return { node, draw };
-}
-
-function candidatesPanel(viewer) {
-  const { trace, options } = viewer;
-  const rows = trace.candidates.map((candidate, rank) => {
-    const words = summaryWords("span.text", candidate);
-    const differs = differences(candidate.tokens, trace.summary_tokens);
-    words.mark("differs", (place) => differs[place]);
-    const scores = candidate.score != null && [
-      h("span.score", `score ${candidate.score.toFixed(3)}`),
-      h("span.log-prob.muted", `log P ${candidate.log_prob.toFixed(2)}`),
-      candidate.reverse_log_prob != null && h("span.reverse.muted", `log P(x | y) ${candidate.reverse_log_prob.toFixed(1)}`),
-      candidate.first_rank != null && h("span.first-rank", `was ${candidate.first_rank + 1}`),
-      trace.search.groups > 1 && h("span.group.muted", `group ${candidate.group + 1}`),
-    ];
-    const head = h("span.scores", h("b", `${rank + 1}`), ...(scores || []), candidate.cut && h("span", "cut short"));
-    const row = h(options.choose ? "button.candidate" : "div.candidate", head, words.node);
-    row.classList.toggle("chosen", rank === trace.candidate);
-    row.onclick = () => options.choose?.(rank);
-    return row;
-  });
-  const choosing = options.choose && rows.length > 1 ? " Press one to inspect it." : "";
-  const node = panelFrame(
-    "candidates",
-    "Candidates",
-    null,
-    h("p.status", h("span", "Best first"), h("span.differs", "differs from the one shown")),
-    h("div.candidates", ...rows),
-    rows.length > 1 && trace.distinct_ngrams && h("p.counts.distinct", distinctness(...trace.distinct_ngrams)),
-    trace.tree && rankingCaption(trace.search, choosing),
-  );
-  return { node, draw() {} };
-}
-
-function distinctness(words, pairs) {
-  return `Of all their words, ${Math.round(100 * words)}% are distinct; of their pairs, ${Math.round(100 * pairs)}%.`;
-}
-
-function rankingCaption(search, more) {
-  const samples = search.top_k > 0 || search.top_p < 1;
-  const found = samples ? "The distinct summaries that were sampled." : "The summaries that beam search finished with.";
-  if (search.mmi_weight) {
-    const formula = `S = log P(y | x) + ${search.mmi_weight} log P(x | y) + ${search.mmi_length_weight} |y|`;
-    return caption(`${found} A reverse model then ranked them again.${more}`, formula);
-  }
-  if (search.mmr_weight) {
-    const formula = `S = ${search.mmr_weight} cos(y, x) − ${brief(1 - search.mmr_weight)} max cos(y, y′)`;
-    return caption(`${found} Each was then picked for being like the text, and unlike those above it.${more}`, formula);
-  }
-  const power = search.length_penalty === 1 ? "" : `^${search.length_penalty}`;
-  return caption(`${found} Dividing by length gives long ones a chance.${more}`, `S = log P(y | x) / |y|${power}`);
 }

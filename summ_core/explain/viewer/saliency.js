@@ -28,6 +28,31 @@ const METHODS = {
   },
 };
 
+// A selector's methods explain its score S, and it opens on the gate that it was trained to set.
+const SELECTOR_METHODS = {
+  openness: {
+    ...METHODS.openness,
+    about: "How much of each word the gate passes. It was trained to pass the words that a person's summary has, and sentences are scored from what it passes.",
+    formula: "mean g_{j},  g_{j} = σ(W h_{j} + U s_{n} + b)",
+  },
+  gate: {
+    ...METHODS.gate,
+    about: "About what the score would lose if a word's gate closed. Purple marks a word whose closing would raise it.",
+    formula: "g_{j} · ∂S / ∂g_{j}",
+  },
+  gradient: { ...METHODS.gradient, formula: "E_{j} · ∂S / ∂E_{j}" },
+  "integrated-gradients": { ...METHODS["integrated-gradients"], formula: "E_{j} · ∫ ∂S(u E) / ∂E_{j} du" },
+  occlusion: {
+    ...METHODS.occlusion,
+    about: "How far the score falls when one sentence's embeddings are blanked. Purple marks a sentence whose removal raises the score.",
+    formula: "S(x) − S(x without n)",
+  },
+};
+
+function methodsOf(trace) {
+  return trace.decisions ? SELECTOR_METHODS : METHODS;
+}
+
 /** The attribution for this word, or for the whole summary if `word` is null. */
 function attributionOf(trace, method, word, instead = null) {
   if (method === "openness") return trace.gate_openness && { values: trace.gate_openness, word: null };
@@ -37,7 +62,7 @@ function attributionOf(trace, method, word, instead = null) {
 }
 
 function methodsOnOffer({ trace, options }) {
-  return Object.keys(METHODS).filter((method) => {
+  return Object.keys(methodsOf(trace)).filter((method) => {
     const needsGate = method === "gate" || method === "openness";
     if (needsGate) return trace.gate_saliency;
     return options.request || trace.attributions.some((each) => each.method === method);
@@ -47,7 +72,8 @@ function methodsOnOffer({ trace, options }) {
 function saliencyPanel(viewer) {
   const { trace, options } = viewer;
   const [words, status, footer] = [viewer.article(), h("p.status"), h("div")];
-  const labels = Object.fromEntries(methodsOnOffer(viewer).map((method) => [method, METHODS[method].label]));
+  const methods = methodsOf(trace);
+  const labels = Object.fromEntries(methodsOnOffer(viewer).map((method) => [method, methods[method].label]));
   const choices = viewer.method ? labels : { "": "Choose a method", ...labels };
   const hasChoice = !options.fixedMethod && Object.keys(labels).length > 0;
   const control = hasChoice && menu("Method", choices, viewer.method ?? "", (method) => viewer.useMethod(method));
@@ -68,22 +94,29 @@ function saliencyPanel(viewer) {
       const offer = options.request ? " Choose a method that needs none." : "";
       return status.replaceChildren(h("span.lack", `This model has no selective gate.${offer}`));
     }
-    const forWord = () => (found.rival ? `${quoted(viewer, found.word)}, not “${found.rival}”` : `For ${quoted(viewer, found.word)}`);
-    const subject = found?.word == null ? "The whole summary" : forWord();
+    const forWord = () => (found.rival ? capitalised(`${viewer.nameOf(found.word)}, not ${rivalName(trace, found)}`) : `For ${viewer.nameOf(found.word)}`);
+    const subject = method === "openness" ? "Before the first step" : found?.word == null ? "The whole summary" : forWord();
     const waiting = options.request ? "Working…" : "This page holds it only for the word that was pinned.";
     const signed = found?.values.some((value) => value < 0);
     status.replaceChildren(
       ...(found ? [h("span", subject), scaleLegend("saliency", scale, signed)] : [h("span.working", waiting)]),
     );
-    const about = found?.rival ? contrastCaption(viewer, found) : caption(METHODS[method].about, METHODS[method].formula);
-    footer.replaceChildren(...remarks(found), about);
+    const about = found?.rival ? contrastCaption(viewer, found) : caption(methods[method].about, methods[method].formula);
+    footer.replaceChildren(...remarks(trace, found), about);
   }
   return { node, draw };
 }
 
-function contrastCaption(viewer, { method, word, rival, log_odds: logOdds }) {
-  const [ours, theirs] = [quoted(viewer, word), `“${rival}”`];
-  const key = method === "gate" ? "Orange words sway that choice." : `Orange words speak for ${ours}, and purple for ${theirs}.`;
+function rivalName(trace, { instead, rival }) {
+  return trace.decisions ? optionName(instead ? instead - 1 : null) : `“${rival}”`;
+}
+
+function contrastCaption(viewer, found) {
+  const { method, word, log_odds: logOdds } = found;
+  const [ours, theirs] = [viewer.nameOf(word), rivalName(viewer.trace, found)];
+  const sides = `Orange words speak for ${ours}, and purple for ${theirs}.`;
+  if (viewer.trace.decisions) return caption(`What sets the two scores apart at this step. ${sides}`, "S_{t}(n) − S_{t}(m)");
+  const key = method === "gate" ? "Orange words sway that choice." : sides;
   return caption(`${oddsSentence(ours, theirs, logOdds)} ${key}`, "S = log P(y_{t}) − log P(w)");
 }
 
@@ -95,8 +128,8 @@ function oddsSentence(ours, theirs, logOdds) {
   return `The model rated ${theirs} higher here, ${times} times as likely as ${ours}; a summary is not chosen one word at a time.`;
 }
 
-function remarks(found) {
-  if (found?.by_sentence) return [h("p.counts", "This model is large, so whole sentences are blanked.")];
+function remarks(trace, found) {
+  if (found?.by_sentence && !trace.decisions) return [h("p.counts", "This model is large, so whole sentences are blanked.")];
   if (found?.convergence_error == null) return [];
   const change = found.values.reduce((sum, value) => sum + value) - found.convergence_error;
   return [h("p.counts", `Convergence error ${brief(found.convergence_error)} on a change of ${brief(change)}`)];

@@ -36,7 +36,10 @@ class Words {
   }
 
   paint(hue, values, scale) {
+    const before = this.painted?.hue === hue && this.painted.scale === scale ? this.painted.values : null;
+    this.painted = { hue, values, scale };
     this.spans.forEach((span, place) => {
+      if (values?.[place] !== undefined && values[place] === before?.[place]) return;
       span.style.background = values ? tint(hue, values[place], scale) : "";
       if (values) span.dataset.value = values[place];
       else delete span.dataset.value;
@@ -47,12 +50,27 @@ class Words {
     this.spans.forEach((span, place) => span.classList.toggle(name, Boolean(isMarked(place))));
   }
 
-  reveal(place) {
+  /** Scrolls, if it must, to show the words from `first` to `last`. */
+  reveal(first, last = first) {
     const { node } = this;
-    const top = this.spans[place].offsetTop;
-    if (top < node.scrollTop + 8 || top > node.scrollTop + node.clientHeight - 32) {
-      node.scrollTop = top - node.clientHeight / 3;
+    const origin = node.getBoundingClientRect().top - node.scrollTop;
+    const [top, bottom] = [first, last].map((place) => this.spans[place].getBoundingClientRect().top - origin);
+    if (top < node.scrollTop + 8 || bottom > node.scrollTop + node.clientHeight - 32) {
+      node.scrollTop = top - Math.max(12, (node.clientHeight - (bottom - top)) / 3);
     }
+  }
+
+  /** Puts each run of words with the same key into an element, and maps the keys to those. */
+  group(selector, keys) {
+    const [groups, children] = [new Map(), [...this.node.childNodes]];
+    this.node.replaceChildren();
+    let key = keys[0];
+    for (const child of children) {
+      key = keys[child.dataset?.place] ?? key;
+      if (!groups.has(key)) groups.set(key, this.node.appendChild(h(selector)));
+      groups.get(key).append(child);
+    }
+    return groups;
   }
 }
 

@@ -1,0 +1,127 @@
+// What the views of words and of sentences share. Files are joined by name, so this one comes first.
+
+const LEGEND = {
+  differs: "differs",
+  novel: "not in the article",
+  repeated: "repeated",
+  made: "generated, not copied",
+  filled: "filled in by attention",
+  forced: "forced: the only word allowed",
+  overruled: "the constraint overruled the model",
+};
+
+/** A kind of view adds `hover`, `pin`, `press`, `nameOf` and `drawSummary`. */
+class BaseView {
+  constructor(trace, options) {
+    Object.assign(this, { trace, options, articles: [], pinned: options.pinned ?? null });
+    const wasContrasted = trace.attributions.some((each) => each.word === this.pinned && each.rival != null);
+    this.instead = options.instead ?? (wasContrasted || null);
+    const methods = methodsOnOffer(this);
+    const ready = methods.find((method) => attributionOf(trace, method, null));
+    const fallback = options.fixedMethod ? undefined : ready;
+    this.method = methods.includes(options.method) ? options.method : fallback;
+  }
+
+  /** `written` stands beside the card, and `builders` make the panels that have these `names`. */
+  mount(root, written, builders, names = this.options.panels ?? Object.keys(builders)) {
+    const { trace, options } = this;
+    this.panels = names.map((name) => builders[name](this));
+    this.node = h(
+      ["div.viewer", ...["aligned", "brief"].filter((name) => options[name])].join("."),
+      h("div.top", h("div.written", ...written, this.figures(), this.doubts?.node), this.card),
+      options.notes && trace.notes.length > 0 && h("p.notes", trace.notes.join(" ")),
+      h(names.length === 4 ? "div.panels.four" : "div.panels", ...this.panels.map((panel) => panel.node)),
+    );
+    this.node.dataset.model = options.title ?? trace.model;
+    root.replaceChildren(this.node);
+    this.draw();
+  }
+
+  article() {
+    const words = articleWords(this.trace, { onhover: (place) => this.hoverSource(place, words) });
+    const { close_gate: closed, hide: hidden } = this.trace.what_if;
+    const changed = new Set([...closed, ...hidden]);
+    words.mark("removed", (place) => changed.has(place));
+    this.articles.push(words);
+    return words;
+  }
+
+  buildSummary(handlers) {
+    const { trace, options } = this;
+    const words = summaryWords("p.summary", trace.candidates[trace.candidate], handlers);
+    const differing = (options.against ?? []).map((tokens) => differences(trace.summary_tokens, tokens));
+    words.mark("differs", (word) => differing.length > 0 && differing.every((differs) => differs[word]));
+    words.mark("novel", (word) => options.marks && trace.novel[word]);
+    words.mark("repeated", (word) => options.marks && trace.repeated[word]);
+    words.node.tabIndex = 0;
+    words.node.onkeydown = (event) => this.press(event);
+    words.node.onblur = () => this.hover(null);
+    return words;
+  }
+
+  buildDoubts(onpick, pickHint) {
+    const { check, summary_tokens: tokens } = this.trace;
+    const onpoint = (sentence, finding) => this.light(sentence, finding);
+    return check && new Doubts(check, tokens, this.summary, { onpoint, onpick, pickHint });
+  }
+
+  legend(...more) {
+    const shown = Object.keys(LEGEND).filter((kind) => this.summary.node.querySelector(`.${kind}:not(:empty)`));
+    return h("p.legend", ...shown.map((kind) => h(`span.${kind}`, LEGEND[kind])), ...more);
+  }
+
+  figures() {
+    const figure = ({ label, value, isBest }) => h(isBest ? "span.best" : "span", h("b", value), label);
+    return this.options.figures && h("p.figures", ...this.options.figures.map(figure));
+  }
+
+  light(sentence, finding) {
+    if (!sentence && !this.isLit) return;
+    this.isLit = Boolean(sentence);
+    for (const article of this.articles) lightEvidence(article, this.trace.source_spans, sentence, finding);
+  }
+
+  /** Why this word and not `instead`: an action, true for the likeliest rival, or null for none. */
+  contrast(word, instead) {
+    Object.assign(this, { pinned: word, instead });
+    if (!this.method || this.method === "openness") this.method = "gradient";
+    this.changed();
+  }
+
+  useMethod(method) {
+    this.method = method || undefined;
+    this.changed();
+  }
+
+  changed() {
+    this.draw();
+    this.options.request?.({ pinned: this.pinned, method: this.method ?? null, instead: this.instead });
+  }
+
+  receive(attributions) {
+    this.trace.attributions = attributions;
+    this.draw();
+  }
+
+  draw() {
+    this.drawSummary();
+    for (const panel of this.panels) panel.draw();
+  }
+}
+
+/** The arrow keys `move` along `places` from `now`. Enter will `pick` it, and Escape `leave`. */
+function walk(event, places, now, { move, pick, leave }) {
+  const at = places.indexOf(now);
+  const moves = {
+    ArrowRight: () => move(places[at + 1] ?? now),
+    ArrowLeft: () => move(at < 0 ? places.at(-1) : (places[at - 1] ?? now)),
+    Home: () => move(places[0]),
+    End: () => move(places.at(-1)),
+    Enter: () => pick(now),
+    " ": () => pick(now),
+    Escape: leave,
+  };
+  if (!(event.key in moves)) return;
+  event.preventDefault();
+  moves[event.key]();
+}
