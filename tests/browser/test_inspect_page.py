@@ -1,4 +1,4 @@
-"""What the page shows for the 700-word example, held against the trace."""
+"""What the page shows of a model that writes word by word, held against the trace."""
 
 import json
 from math import exp
@@ -15,7 +15,7 @@ from tests.browser.actions import AWKWARD, ROUNDING, download, paste, settle, sh
 from tests.tiny import tiny_model, tiny_summarizer
 
 ARTICLE = EXAMPLES["flood"].text
-MODEL = summ_core.load("article")
+MODEL = summ_core.load("writer")
 
 
 @pytest.fixture(scope="module")
@@ -38,7 +38,7 @@ def assert_hover_works(page, trace, word):
 
 
 def test_hover_keys_pin_and_candidates_follow_the_trace(page, address, trace):
-    page.goto(f"{address}/inspect?example=flood")
+    page.goto(f"{address}/inspect?example=flood&model=writer")
     summary = page.locator(".summary .word")
     expect(summary).to_have_text(trace.summary_tokens)
     settle(page)
@@ -82,7 +82,7 @@ def test_hover_keys_pin_and_candidates_follow_the_trace(page, address, trace):
 
 @pytest.mark.slow
 def test_exports_hold_the_trace_and_the_page_hovers_offline(page, address, trace, tmp_path):
-    page.goto(f"{address}/inspect?example=flood")
+    page.goto(f"{address}/inspect?example=flood&model=writer")
     page.get_by_role("button", name="JSON").wait_for()
     expect(page.locator(".js-plotly-plot")).to_have_count(0)  # it is not in view yet
     stored = json.loads(download(page, page.get_by_role("button", name="JSON")).read_bytes())

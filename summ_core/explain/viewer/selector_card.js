@@ -51,7 +51,7 @@ function termsTable(viewer, decision, options, deciding) {
   });
   const total = h("tr.total", h("th", "Score"), ...options.map((option) => cell(scoreOf(decision, option))));
   const opening = (option) => h("td", option == null ? "always 0" : viewer.wordingOf(option));
-  const head = [h("tr", h("td"), ...options.map(heading)), h("tr.openings.muted", h("td", "In ROUGE points"), ...options.map(opening))];
+  const head = [h("tr", h("td"), ...options.map(heading)), h("tr.openings.muted", h("td", "ROUGE points"), ...options.map(opening))];
   return h("table.terms", ...head, ...rows, total);
 }
 

@@ -171,7 +171,7 @@ class SelectorView extends BaseView {
         row.classList.toggle("pinned", number === held);
       });
     }
-    if (sentence !== this.marked) this.markSentence(sentence);
+    this.markSentence(sentence ?? this.trace.decisions[this.step]?.sentence);
     card.replaceChildren(...selectorCard(this));
     card.hidden = !isCardShown;
   }
