@@ -59,6 +59,9 @@ def test_a_loser_is_shown_where_it_came_closest_with_its_largest_cause(page, giv
     expect(page.locator(".reason")).to_contain_text("probably leans on a sentence that the summary")
     point_at(page, 5)
     expect(page.locator(".reason")).to_contain_text("looks like a caption")
+    expect(page.locator(".attention-panel .status")).to_contain_text("step 1")
+    page.locator(".attention-panel .sentence").nth(2).click()
+    expect(page.locator(".attention-panel .status")).to_contain_text("step 3")
 
     page.locator(".step").first.click()
     point_at(page, 2)
@@ -104,6 +107,13 @@ def test_a_later_candidate_is_not_passed_off_as_the_best(page, given):
     tree = {"tree": [], "candidates": given.candidates * 2}
     show(page, given, change, candidate=1, **tree)
     expect(page.locator(".reason")).to_contain_text("this is candidate 2")
+
+
+def test_another_candidate_differs_by_whole_sentences(page, given):
+    (other,) = summ_core.load("article").explain(TEXT, summary=[1, 3]).candidates
+    show(page, given, candidates=[*given.candidates, other], tree=[])
+    differing = page.locator(".candidate .differs")
+    expect(differing).to_have_text(["The", "hospital", "got", "money", "from", "the", "slices"])
 
 
 def test_bars_and_forced_steps_are_labelled(page, given):

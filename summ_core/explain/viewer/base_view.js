@@ -49,7 +49,7 @@ class BaseView {
   buildSummary(handlers) {
     const { trace, options } = this;
     const words = summaryWords("p.summary", trace.candidates[trace.candidate], handlers);
-    const differing = (options.against ?? []).map((tokens) => differences(trace.summary_tokens, tokens));
+    const differing = (options.against ?? []).map((tokens) => this.differences(trace.summary_tokens, tokens));
     words.mark("differs", (word) => differing.length > 0 && differing.every((differs) => differs[word]));
     words.mark("novel", (word) => options.marks && trace.novel[word]);
     words.mark("repeated", (word) => options.marks && trace.repeated[word]);
@@ -57,6 +57,10 @@ class BaseView {
     words.node.onkeydown = (event) => this.press(event);
     words.node.onblur = () => this.hover(null);
     return words;
+  }
+
+  differences(tokens, others) {
+    return differences(tokens, others);
   }
 
   buildDoubts(onpick, pickHint) {

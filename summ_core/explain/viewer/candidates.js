@@ -4,7 +4,7 @@ function candidatesPanel(viewer) {
   const { trace, options } = viewer;
   const rows = trace.candidates.map((candidate, rank) => {
     const words = summaryWords("span.text", candidate);
-    const differs = differences(candidate.tokens, trace.summary_tokens);
+    const differs = viewer.differences(candidate.tokens, trace.summary_tokens);
     words.mark("differs", (place) => differs[place]);
     const scores = candidate.score != null && [
       ...(trace.decisions ? sumOfSentences(trace, rank) : scoreOfWords(candidate)),

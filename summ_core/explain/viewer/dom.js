@@ -79,3 +79,23 @@ function differences(tokens, others) {
   }
   return differs;
 }
+
+/**
+ * For each of `tokens`, whether it is a word outside every run of three that `others` have too.
+ * A common subsequence would match stray words of two different sentences.
+ */
+function differingRuns(tokens, others) {
+  const endsSentence = (token) => /^[.!?]$/.test(token);
+  const runAt = (list, start) => {
+    const run = list.slice(start, start + 3).map((token) => token.toLowerCase());
+    return run.slice(0, run.findIndex(endsSentence) + 1 || run.length);
+  };
+  const known = new Set(others.map((_, start) => runAt(others, start).join(" ")));
+  const differs = tokens.map((token) => /[\p{L}\p{N}]/u.test(token));
+  tokens.forEach((_, start) => {
+    const run = runAt(tokens, start);
+    const counts = run.length === 3 || start === 0 || endsSentence(tokens[start - 1]);
+    if (counts && known.has(run.join(" "))) differs.fill(false, start, start + run.length);
+  });
+  return differs;
+}

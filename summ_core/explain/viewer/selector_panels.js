@@ -71,7 +71,7 @@ function contestPanel(viewer) {
   }
 
   function draw() {
-    const step = viewer.step ?? 0;
+    const step = viewer.panelStep ?? 0;
     const state = shown === "score" ? step : shown;
     if (state === drawn) return;
     drawn = state;
@@ -91,7 +91,7 @@ function saidPanel(viewer) {
   let drawn;
 
   function draw() {
-    const step = viewer.step ?? trace.decisions.length - 1;
+    const step = viewer.panelStep ?? trace.decisions.length - 1;
     if (step === drawn) return;
     drawn = step;
     const { said, terms, bars, sentence } = trace.decisions[step];

@@ -41,14 +41,26 @@ class SelectorView extends BaseView {
   }
 
   get cardStep() {
-    const { trace, step, sentence } = this;
-    if (step != null || sentence == null) return step ?? 0;
-    return stepThatTook(trace, sentence) ?? closestStep(trace, sentence) ?? 0;
+    return this.stepFor(this.sentence) ?? 0;
+  }
+
+  /** Panels follow a sentence only once it is clicked, or they would flicker under the pointer. */
+  get panelStep() {
+    return this.stepFor(this.held);
+  }
+
+  stepFor(sentence) {
+    if (this.step != null || sentence == null) return this.step;
+    return stepThatTook(this.trace, sentence) ?? closestStep(this.trace, sentence) ?? 0;
   }
 
   /** The sentence that the saliency panel sets against the pinned step's, if there is one. */
   get rival() {
     return typeof this.instead === "number" && this.instead > 0 && this.cardStep === this.pinnedStep ? this.instead - 1 : null;
+  }
+
+  differences(tokens, others) {
+    return differingRuns(tokens, others);
   }
 
   nameOf(word) {
@@ -127,7 +139,7 @@ class SelectorView extends BaseView {
 
   hold(sentence) {
     this.held = sentence === this.held ? null : sentence;
-    this.drawSummary();
+    this.draw();
   }
 
   pin(step) {

@@ -11,6 +11,7 @@
  *                what a live model can be asked for; an offline page has none of them
  *
  * A sentence selector's step goes by its first word, so that a caller need not tell the two apart.
+ * Its contest takes `scales.score`, in ROUGE points.
  */
 function Viewer(root, trace, options = {}) {
   return new (trace.decisions ? SelectorView : WordView)(root, trace, options);
