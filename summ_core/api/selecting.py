@@ -48,16 +48,19 @@ class SelectingSummarizer(NeuralSummarizer):
         return trace.model_copy(update={"notes": (_HANDED_ON.format(name=self.name), *trace.notes)})
 
     def replay(self, trace: Trace, candidate: int) -> Trace:
-        if trace.model == WRITER != self.name:
+        if _is_handed_on(trace):
             return self._writer.replay(trace, candidate)
         return super().replay(trace, candidate)
 
     def attribute(
         self, trace: Trace, method: Method, word: int | None = None, **others: Any
     ) -> Attribution:
-        if trace.model == WRITER != self.name:
+        if _is_handed_on(trace):
             return self._writer.attribute(trace, method, word, **others)
         return super().attribute(trace, method, word, **others)
+
+    def _can_follow(self, trace: Trace) -> bool:
+        return trace.decisions is not None
 
     def _explain(
         self, document: Document, search: SearchSettings, what_if: WhatIf, progress: Progress
@@ -73,3 +76,7 @@ class SelectingSummarizer(NeuralSummarizer):
         from summ_core.explain import selector_tracing
 
         return selector_tracing.replay(self._engine, document, trace, candidate)
+
+
+def _is_handed_on(trace: Trace) -> bool:
+    return trace.model == WRITER and trace.decisions is None

@@ -7,7 +7,7 @@ from uuid import uuid4
 
 from summ_core.api.identity import digest, own_code
 from summ_core.check.checker import check
-from summ_core.checkpoint.finding import find_checkpoint
+from summ_core.checkpoint.finding import DEFAULT_MODEL, WRITER, find_checkpoint
 from summ_core.checkpoint.records import read_config
 from summ_core.errors import SummscopeError
 from summ_core.explain.trace import Attribution, Method, Progress, Trace, WhatIf
@@ -194,8 +194,16 @@ class Summarizer(ABC):
         return search
 
     def _check_trace(self, trace: Trace) -> None:
-        if trace.model != self.name:
+        # Opening a trace of format 1 renames `article`, but a user's folder keeps that name.
+        was_renamed = (trace.format_version, trace.model, self.name) == (1, WRITER, DEFAULT_MODEL)
+        if trace.model != self.name and not was_renamed:
             raise SummscopeError(f"This trace is from {trace.model}, not from {self.name}.")
+        if not self._can_follow(trace):
+            raise SummscopeError(f"This trace is from another model that is named {self.name}.")
+
+    def _can_follow(self, trace: Trace) -> bool:
+        """Say whether the trace's actions are of this model's kind, words or sentences."""
+        return trace.decisions is None
 
     @abstractmethod
     def _summarize(self, documents: Sequence[Document], search: SearchSettings) -> list[Summary]:

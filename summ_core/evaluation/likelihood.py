@@ -13,8 +13,8 @@ import torch
 
 from summ_core import processes
 from summ_core.checkpoint.store import load_checkpoint
+from summ_core.engine.building import engine_for
 from summ_core.engine.engine import Engine
-from summ_core.engine.word_codec import WordCodec
 from summ_core.errors import SummscopeError
 from summ_core.io.corpus import Example
 from summ_core.models.source import to_actions
@@ -31,11 +31,11 @@ _BATCH = 16
 
 def reference_likelihoods(folder: Path, examples: Sequence[Example]) -> list[float | None]:
     """Each example's, in nats: a mean over its references, if any, of their means over words."""
-    config, vocabulary, model = load_checkpoint(folder)
-    codec = WordCodec(vocabulary, config.reading)
-    engine, share, pairs = Engine(model, codec), processes.own_share(list(examples)), []
+    checkpoint = load_checkpoint(folder)
+    engine, vocabulary = engine_for(checkpoint, torch.device("cpu")), checkpoint.vocabulary
+    share, pairs = processes.own_share(list(examples)), []
     for number, (text, references) in enumerate(share):
-        part = codec.part_of(_read(text))
+        part = engine.codec.part_of(_read(text))
         for reference in filter(str.strip, references):
             pairs.append((number, part, read_document(reference).words[:MAX_LENGTH]))
     pairs.sort(key=lambda pair: len(pair[2]))

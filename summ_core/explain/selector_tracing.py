@@ -25,7 +25,7 @@ from summ_core.metrics.statistics import distinct_ngrams
 from summ_core.models.coverage import coverage_loss
 from summ_core.models.protocol import STOP, Forced
 from summ_core.search.beam import BeamStep, normalise
-from summ_core.search.settings import MAX_LENGTH, SearchSettings
+from summ_core.search.settings import MAX_LENGTH, MAX_WORDS, SearchSettings
 from summ_core.text.document import Document
 from summ_core.text.summary import Candidate
 
@@ -49,10 +49,7 @@ def explain(
     started = time.perf_counter()
     encoded = engine.encode([part], altered_source(engine, part, what_if, search))
     given, beam_steps = _given(engine, encoded, what_if), list[BeamStep]()
-    if (length := len(engine.codec.extracts(part).positions([a - 1 for a in given if a]))) and not (
-        search.words or search.sentences or length <= search.max_length
-    ):
-        search = search.changed(max_length=min(length, MAX_LENGTH))
+    search = _with_room(engine, encoded, given, search, what_if)
     if what_if.summary is None:
         (found,) = engine.search(encoded, search, given, beam_steps.append)
         decoded = engine.write(encoded, 0, found, search)
@@ -97,6 +94,29 @@ def _given(engine: SelectorEngine, encoded: Encoded, what_if: WhatIf) -> tuple[i
     return (*sentences, STOP) if is_whole else actions
 
 
+def _with_room(
+    engine: SelectorEngine,
+    encoded: Encoded,
+    given: Sequence[int],
+    search: SearchSettings,
+    what_if: WhatIf,
+) -> SearchSettings:
+    """Raise the limit on length, so that the user's sentences and their denials stay whole."""
+    actions, extracts = [x for x in given if x != STOP], engine.codec.extracts(encoded.parts[0])
+    if actions and what_if.summary is None:
+        rules = engine.rules(encoded, search)
+        while len(actions) < MAX_LENGTH and (companion := rules.options(actions).forced):
+            actions.append(companion)
+    numbers = [action - 1 for action in actions]
+    if search.words:
+        words = sum(map(extracts.word_count, numbers))
+        return search.changed(words=min(max(search.words, words), MAX_WORDS))
+    tokens = len(extracts.positions(numbers))
+    if search.sentences or tokens <= search.max_length:
+        return search
+    return search.changed(max_length=min(tokens, MAX_LENGTH))
+
+
 def _scored(
     engine: SelectorEngine, encoded: Encoded, actions: tuple[int, ...], search: SearchSettings
 ) -> Decoded:
@@ -120,6 +140,11 @@ def _replayed(
     assert forced.distributions is not None
     chances, rated = forced.distributions[0].exp().cpu(), model.source_signals(memory)
     words, steps = engine.detokenize(actions, None, None, part, search)
+    if len(words) > (most := MAX_LENGTH * limits.TRACED_TOKENS // len(part.tokens)):
+        raise SummscopeError(
+            f"A trace of so long a text holds a summary of up to {most:,} tokens, and this one has "
+            f"{len(words):,}. Ask for a shorter summary, or look into one section."
+        )
     step_of = [step for (step,) in steps]
 
     decisions = _decisions(engine, encoded, forced, actions, search, what_if)

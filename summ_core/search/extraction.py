@@ -1,6 +1,6 @@
 """The rules of a search whose steps are sentences. Action 0 stops, and n + 1 takes sentence n."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import combinations
 from math import ceil, inf
 from typing import NamedTuple
@@ -43,7 +43,7 @@ class ExtractRules:
             self.least = min(settings.min_length, sum(self.lengths) // 2)
 
     def options(self, actions: Sequence[int]) -> Options:
-        chosen = [action - 1 for action in actions]
+        chosen = dict.fromkeys(action - 1 for action in actions)  # in order, and quick to search
         used, said = sum(self.lengths[n] for n in chosen), {self.extracts.words[n] for n in chosen}
         bars = [self._bar(number, chosen, said, used) for number in range(len(self.lengths))]
         if not chosen and all(bars):  # a summary needs a sentence, even if it must be cut
@@ -59,7 +59,7 @@ class ExtractRules:
         return Options([stop, *bars])
 
     def _bar(
-        self, number: int, chosen: list[int], said: set[tuple[str, ...]], used: int
+        self, number: int, chosen: Collection[int], said: set[tuple[str, ...]], used: int
     ) -> Bar | None:
         if number in chosen:
             return "taken"
@@ -67,20 +67,23 @@ class ExtractRules:
             return "hidden"
         if self.extracts.words[number] in said:
             return "duplicate"
-        together = [number]
-        for member in together:  # it grows, since a denial may be denied in turn
-            together += self._companions(member, [*chosen, *together])
         if self.count and len(chosen) >= self.count:
             return "enough"
-        is_endless = len(self.extracts.sentences[number]) > MAX_LENGTH
-        if is_endless or used + sum(self.lengths[n] for n in together) > self.most:
-            return "too long"
+        together, known, tokens = [number], {number}, 0
+        for member in together:  # it grows, since a denial may be denied in turn
+            used += self.lengths[member]
+            tokens += len(self.extracts.sentences[member])
+            if used > self.most or tokens > MAX_LENGTH:
+                return "too long"
+            new = [n for n in self._companions(member, chosen) if n not in known]
+            together += new
+            known.update(new)
         # The first sentence may bring more than were asked for, or the main point could be lost.
         if self.count and chosen and len(chosen) + len(together) > self.count:
             return "too long"
         return None
 
-    def _companions(self, number: int, chosen: Sequence[int]) -> list[int]:
+    def _companions(self, number: int, chosen: Collection[int]) -> list[int]:
         return [n for n in self.extracts.companions[number] if self.visible[n] and n not in chosen]
 
 

@@ -9,6 +9,7 @@ from summ_core.schema import Schema
 
 MAX_BEAM_SIZE = 32
 MAX_LENGTH = 400
+MAX_WORDS = 2000  # of an extract
 TEXT_MARK = "{text}"  # in a prompt
 
 
@@ -31,7 +32,7 @@ class SearchSettings(Schema):
     """Most tokens in the summary."""
     sentences: int = _setting(0, "Sentences", (0, 12), ge=0, le=100)
     """How many sentences to quote, in place of those two lengths; 0 lets the model decide."""
-    words: int = _setting(0, "Words", (0, 300), ge=0, le=2000)
+    words: int = _setting(0, "Words", (0, 300), ge=0, le=MAX_WORDS)
     """Most words to quote, in place of those two lengths; 0 lets the model decide."""
     target_length: int = _setting(0, "Target length", (3, 20), ge=0, le=MAX_LENGTH)
     """Tokens to plan for, in a model trained with length control."""

@@ -22,10 +22,12 @@ class SentenceLabels(Schema):
 
     @model_validator(mode="after")
     def _check_numbers(self) -> Self:
+        if not self.spans or not all(0 <= start < end for start, end in self.spans):
+            raise ValueError("there must be spans, and each must start before it ends")
         if not all(0 <= n < len(self.spans) for n in (*self.main, *self.key, *self.debris)):
             raise ValueError("a label names a sentence that the text lacks")
         for later, earlier in self.needs.items():
-            if later >= len(self.spans) or any(n >= later for n in earlier):
+            if not 0 <= later < len(self.spans) or not all(0 <= n < later for n in earlier):
                 raise ValueError(f"sentence {later} must exist, and can need only earlier ones")
         return self
 

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable
 from pathlib import Path
 
+from summ_core.errors import SummscopeError
 from summ_core.io.cleaning import strip_page_furniture
 from summ_core.io.corpus import Example
 from summ_core.io.files import read_text
@@ -15,11 +16,20 @@ from summ_core.training.pairs import Pair, tokenize_pair
 def read_labels(files: Iterable[Path]) -> dict[str, SentenceLabels]:
     """Return the labels by their texts' ids."""
     found = (
-        SentenceLabels.parse(json.loads(line), f"{file}, line {number}")
+        _parsed(line, f"The labels in {file}, line {number}, are impossible")
         for file in files
         for number, line in enumerate(read_text(file).splitlines(), 1)
+        if line.strip()
     )
     return {labels.id: labels for labels in found}
+
+
+def _parsed(line: str, failure: str) -> SentenceLabels:
+    try:
+        values = json.loads(line)
+    except (ValueError, RecursionError):
+        raise SummscopeError(f"{failure}: the line is not JSON.") from None
+    return SentenceLabels.parse(values, failure)
 
 
 def labelled_pair(example: Example, labels: SentenceLabels, max_tokens: int) -> Pair:
@@ -28,6 +38,8 @@ def labelled_pair(example: Example, labels: SentenceLabels, max_tokens: int) -> 
     words: list[str] = []
     numbers: list[int] = []
     for number, (start, end) in enumerate(labels.spans):
+        if end > len(page) or not page[start:end].strip():
+            raise SummscopeError(f"The labels of text {labels.id} name a sentence that it lacks.")
         words += read_as_corpus(page[start:end]).words
         if STOPS.isdisjoint(words[-3:]) and end < len(page.rstrip()):
             words.append(".")  # as a model reads a line that has no stop of its own

@@ -18,6 +18,7 @@ from summ_core.training.recipe import RECIPE_VERSION, Recipe, merged, with_inher
 _LONGEST_HEADLINE = 18  # tokens, at the median
 _SAMPLE = 2000
 _NEW_WORDS = 1000
+_BATCH = 16
 _SELECTOR_ROOM = 80  # tokens, so that a sentence fits even where the references are titles
 _SELECTOR_RATE = 3e-4
 _SELECTOR_BATCH = 4  # a selector learns from every word of a text, and each text costs more
@@ -63,7 +64,8 @@ def recipe_for(
         )
         task = task if same else "article"
     longest = min(MAX_LENGTH, 10 + ceil(1.2 * lengths[len(lengths) * 95 // 100]))
-    batches = ceil(len(examples) / 16)
+    selects = bool(start_from and _selects_sentences(start_from))
+    batches = ceil(len(examples) / (_SELECTOR_BATCH if selects else _BATCH))
     # Enough steps for a small corpus, and one pass over a large one.
     steps = (
         ceil(epochs * batches)
@@ -103,7 +105,7 @@ def recipe_for(
         },
         "stages": [{"steps": max(1, steps), "importance_weight": 0 if start_from else 1}],
     }
-    if start_from and _selects_sentences(start_from):
+    if selects:
         values = _for_a_selector(values)
     values = (
         with_inherited({"start_from": start_from, **values})

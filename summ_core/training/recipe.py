@@ -133,6 +133,19 @@ class Recipe(Schema):
         return Config(task=self.task, model=self.model, reading=self.reading, search=self.search)
 
     @model_validator(mode="after")
+    def _check_selecting(self) -> Self:
+        """Refuse now what would otherwise fail at the first validation, or do harm unseen."""
+        search = self.search
+        if not self.model.selects_sentences:
+            if self.data.labels or search.sentences or search.words:
+                raise ValueError("labels, and a length in sentences or words, need a selector")
+        elif not search.copy_constraint or search.whole_phrases:
+            raise ValueError("a selector only quotes whole sentences: set search.copy_constraint")
+        elif self.data.new_words:
+            raise ValueError("a selector writes no words of its own, so it takes no new_words")
+        return self
+
+    @model_validator(mode="after")
     def _check_objectives(self) -> Self:
         for weight, name in unused_weights(self.model).items():
             if any(getattr(stage, weight) for stage in self.stages):

@@ -32,7 +32,7 @@ from summ_core.models.sentences import (
 )
 from summ_core.models.source import Source
 from summ_core.models.tensors import map_tensors
-from summ_core.text.vocabulary import Vocabulary
+from summ_core.text.vocabulary import PAD, Vocabulary
 
 MAIN, KEY, DEBRIS, ALONE = range(4)  # a sentence's ratings
 
@@ -101,7 +101,9 @@ class Selector(Trainable):
         return self.reader.encoder.parameters() if self.has_pretrained_encoder else iter(())
 
     def embed(self, source: Source) -> Tensor:
-        return self.reader.encoder.pieces(source.pieces).flatten(2)
+        assert source.pieces is not None
+        embeddings = self.reader.encoder.pieces(source.pieces)  # [B, S, P, E]
+        return embeddings.masked_fill(source.pieces[..., None] == PAD, 0).flatten(2)
 
     def encode(
         self, source: Source, embeddings: Tensor | None = None, gate: Tensor | None = None
