@@ -2,7 +2,7 @@
 
 import pytest
 
-_QUICK = {"article", "headline", "lead-3", "seass", "G00000", "C10001", "rewrite"}
+_QUICK = {"article", "writer", "headline", "lead-3", "seass", "G00000", "C10001", "rewrite"}
 
 
 def cases(names):

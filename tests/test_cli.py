@@ -33,7 +33,7 @@ def test_a_note_goes_to_standard_error(summscope):
 def test_models_are_listed(summscope):
     names = [model["name"] for model in json.loads(summscope("models", "--json")[1])]
     assert names[0] == "article"
-    assert {"headline", "lead-3"} <= set(names)
+    assert {"writer", "headline", "lead-3"} <= set(names)
     assert all(name in summscope("models")[1] for name in names)
 
 
@@ -68,8 +68,9 @@ def test_evaluate_scores_a_file_of_outputs_and_tests_it_against_a_model(summscop
 
 def test_explain_gives_the_trace_as_json_and_as_a_page(summscope, tmp_path):
     page = tmp_path / "trace.html"
-    trace = json.loads(summscope("explain", "--json", "--html", page, stdin=ARTICLE)[1])
-    assert trace["summary"] == summ_core.load("article").summarize(ARTICLE).text
+    options = ["--json", "--html", page, "--model", "writer"]
+    trace = json.loads(summscope("explain", *options, stdin=ARTICLE)[1])
+    assert trace["summary"] == summ_core.load("writer").summarize(ARTICLE).text
     assert len(trace["attention"]) == len(trace["p_gen"]) == len(trace["summary_tokens"])
     assert len(trace["coverage"][0]) == len(trace["gate_saliency"]) == len(trace["source_tokens"])
     assert "<script" in page.read_text()
@@ -128,8 +129,8 @@ def test_a_corpus_trains_a_model_from_nothing_with_some_texts_held_out(summscope
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        (["article"], "needs --data"),
-        (["article", "--data", ".", "--from", "headline"], "sets its own start"),
+        (["writer"], "needs --data"),
+        (["writer", "--data", ".", "--from", "headline"], "sets its own start"),
         (["missing.csv"], "Cannot read missing.csv"),
         ([FIXTURES / "train.jsonl", "--from", "lead-3"], "cannot be fine-tuned"),
         ([FIXTURES / "train.jsonl", "--task", "poem"], "'article' or 'headline'"),

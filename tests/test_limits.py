@@ -24,6 +24,7 @@ ROWS = {
     "and {PAGE_LINES} lines on a page, and {PDF_SECONDS} seconds",
     "a text": "{WORDS} words and {CHARACTERS} characters",
     "a word": "{WORD_CHARACTERS} characters",
+    "a text in a selector's trace": "{TRACED_TOKENS} tokens",
     "a text that ROUGE scores": "{CHARACTERS} characters",
     "a batch": "{TABLE_BYTES} packed or unpacked, {TABLE_ROWS} rows and {TABLE_COLUMNS} columns",
     "a cell in CSV": "{CELL_CHARACTERS} characters",

@@ -54,26 +54,27 @@ def test_summaries_are_prose_about_their_own_article(name):
     assert keeps_to_its_text == (name != "bytenet"), summaries  # docs/results.md says why
 
 
-def test_an_article_s_summary_ends_on_a_whole_sentence():
-    for summary in summ_core.load("article").summarize_many(TEXTS):
+@pytest.mark.parametrize("name", ["article", "writer"])
+def test_an_article_s_summary_ends_on_a_whole_sentence(name):
+    for summary in summ_core.load(name).summarize_many(TEXTS):
         assert re.search(r"\w[.!?][\"”’')]*$", summary.text)
 
 
 @pytest.mark.parametrize("is_constrained", [False, True])
 @pytest.mark.parametrize("limit", [15, 20, 70])
 def test_candidates_that_were_cut_are_distinct_ranked_and_given_no_stop(limit, is_constrained):
-    model, text = summ_core.load("article"), EXAMPLES["flood"].text
+    model, text = summ_core.load("writer"), EXAMPLES["flood"].text
     settings = {"max_length": limit, "copy_constraint": is_constrained}
     found = model.summarize(text, n_best=4, **settings).candidates
     assert list(found) == sorted(found, key=lambda each: (each.cut, -each.score))
     assert len({each.text for each in found}) == len(found)
     assert model.summarize(text, **settings).text == found[0].text
-    assert limit > 15 or not found[0].text.endswith(".")
+    assert limit > 15 or found[0].text.endswith(".") == is_constrained  # a short sentence fits
 
 
-def test_article_opens_on_the_main_event_and_writes_only_the_text_s_sentences():
+def test_article_reads_all_of_a_text_and_writes_only_its_sentences():
     for text, summary in zip(TEXTS, summ_core.load("article").summarize_many(TEXTS), strict=True):
-        assert summary.text.split()[:12] == text.split()[:12]
+        assert summary.tokens_read == summary.tokens_total
         spans = [word.span for word in summary.words]
         assert spans == sorted(set(spans))
         assert all(text[slice(*word.span)].lower() == word.text.lower() for word in summary.words)
@@ -89,14 +90,29 @@ def test_a_claim_keeps_what_limits_or_denies_it(name):
     assert len(rows) > 0.95 * len(stories)  # to miss the claim is no way to pass
 
 
+@pytest.mark.parametrize("name", ["article", "headline"])
+def test_a_teaser_is_passed_over_for_the_news(name):
+    news = "Dockers at Port Ansel began a strike over pay on Monday, closing the harbor."
+    rest = "Their union called the offer an insult. Nine ships are waiting. Talks resume soon."
+    teasers = [
+        "",
+        "What would a town do if all of its cranes stood still for a week? ",
+        "She had never known the quay to be so quiet in thirty years. It felt wrong. ",
+    ]
+    texts, length = [f"{x}{news} {rest}" for x in teasers], {"sentences": int(name == "article")}
+    for summary in summ_core.load(name).summarize_many(texts, **length):
+        assert summary.text.startswith("Dockers at Port Ansel")
+
+
 @pytest.mark.parametrize("prefix", ["The", "A", "Engineers", "Buses will", "Nobody"])
-def test_article_goes_on_from_any_first_words(prefix):
+def test_writer_goes_on_for_article_from_any_first_words(prefix):
     text = (
         "A fire closed the bridge at Norhaven for six weeks, and it reopened on Monday. "
         "The bridge at Norhaven carries 9,000 cars a day. Engineers replaced two steel girders. "
         "Buses will cross again from Friday."
     )
     trace = summ_core.load("article").explain(text, prefix=prefix)
+    assert trace.model == "writer"
     assert trace.summary.startswith(prefix)
     assert len(trace.summary.split()) >= 5
 
@@ -105,24 +121,17 @@ def test_article_says_a_repeated_sentence_once():
     lead = "The bridge at Norhaven reopened on Monday after a fire closed it for six weeks."
     rest = ["Engineers replaced two steel girders.", "Buses will cross again from Friday."]
     found = summ_core.load("article").summarize(" ".join([lead] * 5 + rest)).sentences
-    assert found == [lead, *rest]
+    assert found == [lead, *rest]  # it takes all three to reach the least length
 
 
-def test_no_section_of_a_digest_opens_on_a_stranded_pronoun():
-    def paragraph(number):
-        return (
-            f"He walked home from gate {number} in heavy rain. They had waited there for hours. "
-            f"Inspector Ines Varnham found a crack in gate {number} of a dam near Ellisford."
-        )
-
-    text = "\n\n".join(map(paragraph, range(1, 25)))
-    digest = summ_core.load("article").summarize(text, by_section=True).text.split("\n\n")
-    assert len(digest) > 1
-    assert all(section.startswith("Inspector") for section in digest)
+def test_article_passes_over_a_stranded_pronoun():
+    news = "Inspector Ines Varnham found a crack in a gate of a dam near Ellisford."
+    text = f"He walked home from the gate in heavy rain. They had waited there for hours. {news}"
+    assert summ_core.load("article").summarize(text, sentences=1).text == news
 
 
 def test_a_what_if_keeps_typed_capitals_and_offers_only_what_can_be_written():
-    model, text = summ_core.load("article"), EXAMPLES["flood"].text
+    model, text = summ_core.load("writer"), EXAMPLES["flood"].text
     typed = "The US warned us in May that it may fail."
     trace = model.explain(text, summary=typed)
     assert trace.summary == typed

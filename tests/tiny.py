@@ -78,10 +78,10 @@ def loss_input(row, signals=None, **values):
     return LossInput(signals, None, actions, source, memory, lambda: oracle)
 
 
-def tiny_summarizer(model=None, reading=None, **search):
+def tiny_summarizer(model=None, reading=None, rate=None, **search):
     settings = SearchSettings(**{"max_length": 8, **search})
-    reading = reading or ReadingSettings()
-    engine = Engine(model or tiny_model(), WordCodec(VOCABULARY, reading), rerank=reranked)
+    codec = WordCodec(VOCABULARY, reading or ReadingSettings(), rate)
+    engine = Engine(model or tiny_model(), codec, rerank=reranked)
     return NeuralSummarizer("tiny", engine, settings)
 
 

@@ -137,8 +137,8 @@ class Recipe(Schema):
         """Refuse now what would otherwise fail at the first validation, or do harm unseen."""
         search = self.search
         if not self.model.selects_sentences:
-            if self.data.labels or search.sentences or search.words:
-                raise ValueError("labels, and a length in sentences or words, need a selector")
+            if self.data.labelled or search.sentences or search.words:
+                raise ValueError("labelled texts, sentences and words need a selector")
         elif not search.copy_constraint or search.whole_phrases:
             raise ValueError("a selector only quotes whole sentences: set search.copy_constraint")
         elif self.data.new_words:

@@ -40,7 +40,7 @@ def test_the_reverse_model_prefers_a_sentence_s_own_headline():
 
 def test_the_shipped_reverse_model_refuses_an_article():
     with pytest.raises(SummscopeError, match="use MMI with a headline model"):
-        summ_core.load("article").summarize(EXAMPLES["ferry"].text, mmi_weight=1)
+        summ_core.load("writer").summarize(EXAMPLES["ferry"].text, mmi_weight=1)
 
 
 def test_mmr_passes_over_a_near_copy_of_its_first_pick():

@@ -152,7 +152,9 @@ def test_an_impossible_prefix_is_refused_by_name(changes, cause):
 def test_a_teaser_that_was_passed_over_is_placed_in_the_user_s_own_text():
     news = "Police closed the harbor on Monday after a ferry hit the pier, Okonedo said. Why?"
     text = f"Nothing \ufb02oated. {news} The ferry is still in the harbor."
-    model = tiny_summarizer(reading=ReadingSettings(news_sentence=True))
+    model = tiny_summarizer(
+        reading=ReadingSettings(news_sentence=True), rate=lambda _: [0, 1, 0, 0]
+    )
     summary, spans = model.summarize(text), model.explain(text).source_spans
     assert text[summary.characters_skipped : summary.characters_read] == news
     assert text[spans[0][0] : spans[-1][1]] == news

@@ -41,7 +41,7 @@ def assert_reads_as_the_text(found):
 
     assert len(sections(TEXT)) > 5
     assert sections(found) == sections(TEXT)
-    for name, by_section in [("article", False), ("lead-3", False), ("lead-3", True)]:
+    for name, by_section in [("writer", False), ("lead-3", False), ("lead-3", True)]:
         summaries = summ_core.load(name).summarize_many([found, TEXT], by_section=by_section)
         assert summaries[0].text == summaries[1].text
 

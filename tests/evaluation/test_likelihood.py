@@ -6,10 +6,12 @@ from math import exp, log
 import pytest
 import torch
 
+import summ_core
 from summ_core.engine.engine import Engine
 from summ_core.engine.word_codec import WordCodec
 from summ_core.evaluation.corpus import at_length, cut_to
-from summ_core.evaluation.likelihood import word_log_probs
+from summ_core.evaluation.likelihood import reference_likelihoods, word_log_probs
+from summ_core.io.corpus import Example
 from summ_core.locations import CHECKPOINTS
 from summ_core.text.document import read_document
 from summ_core.text.reading import ReadingSettings
@@ -66,6 +68,16 @@ def test_at_equal_length_a_model_writes_that_many_tokens_and_other_summaries_are
     summaries = tiny_summarizer().summarize_many(TEXTS[::2], **at_length(11))
     assert [len(summary.words) for summary in summaries] == [11, 11]
     assert cut_to(4, [["It sank.\nNobody knew why."], ["No."]]) == [["It sank.\nNobody"], ["No."]]
+
+
+def test_a_headline_s_likelihood_is_from_the_part_that_its_search_reads():
+    news = "A ferry ran aground off Ansel on Monday. Its crew was taken off by boat."
+    endings = ["", "Divers came. The harbour was shut for a week. It opened again in May."]
+    examples = [Example(f"{news} {x}", ("Ferry runs aground",)) for x in endings]
+    read = summ_core.load("headline").summarize(examples[1].text)
+    assert examples[1].text[read.characters_skipped : read.characters_read] == news
+    short, long = reference_likelihoods(CHECKPOINTS / "headline", examples)
+    assert long == pytest.approx(short, abs=1e-4)
 
 
 def test_a_system_without_a_network_has_no_likelihood(summscope):

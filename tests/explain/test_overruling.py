@@ -13,6 +13,16 @@ def test_a_word_is_overruled_when_it_was_forced_and_the_model_wanted_another():
     assert summ_core.Trace.from_dict(trace.to_dict()) == trace
 
 
+def test_a_word_is_forced_where_no_other_was_allowed():
+    text = "A diver found two anchors. A shop sold rope. The mayor came."
+    trace = summarizer().explain(text, min_length=4)
+    # "A" opens two sentences, so the word after it is a choice only while both lie ahead.
+    choices = {"A", "The", trace.summary_tokens[1] if trace.summary[0] == "A" else "The"}
+    assert trace.forced == [word not in choices for word in trace.summary_tokens]
+    assert all(summarizer().explain(LEAD).forced)
+    assert summarizer().explain(text, copy_constraint=False).forced is None
+
+
 def test_nothing_is_overruled_without_a_constrained_search():
     assert summarizer().explain(TEXT, copy_constraint=False).overruled is None
     assert summarizer().explain(TEXT, summary="A storm.").overruled is None

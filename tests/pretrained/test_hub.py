@@ -110,6 +110,7 @@ def test_without_the_extra_our_own_models_work():
     program = (
         "import sys; sys.modules.update(transformers=None, huggingface_hub=None, tokenizers=None)\n"
         "import summ_core; summ_core.list_models(pretrained=True); m = summ_core.load('seass')\n"
-        "m.attribute(m.explain('A ferry sank in the bay on Monday.'), 'occlusion')"
+        "m.attribute(m.explain('A ferry sank in the bay on Monday.'), 'occlusion')\n"
+        "summ_core.load().explain('A ferry sank in the bay on Monday.')"
     )
     subprocess.run([sys.executable, "-c", program], check=True)

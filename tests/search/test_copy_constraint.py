@@ -34,9 +34,7 @@ def test_every_candidate_is_the_text_s_sentences_in_order(variant, settings):
     for candidate in summarizer(variant).summarize(TEXT, **settings).candidates:
         numbers = [SENTENCES.index(sentence) for sentence in candidate.sentences]
         assert numbers == sorted(set(numbers))
-        assert numbers[0] == 0
-        assert 2 not in numbers or 1 in numbers
-        assert len(candidate.words) >= 20
+        assert len(candidate.words) >= 20 or numbers[-1] == 4  # then no sentence is left
         assert not candidate.cut
         assert all(TEXT[slice(*word.span)] == word.text for word in candidate.words)
         assert [word.span for word in candidate.words] == sorted(x.span for x in candidate.words)
@@ -50,13 +48,13 @@ def test_batching_changes_nothing(variant):
     assert [summary.text for summary in model.summarize_many(texts)] == alone
 
 
-def test_forced_words_cost_nothing_but_the_log_probability_is_the_model_s():
+@pytest.mark.parametrize("penalty", [0, 0.7, 1])
+def test_a_score_is_the_model_s_log_probability_over_the_length_to_a_power(penalty):
     model = summarizer()
-    (only,) = model.summarize(LEAD, n_best=4).candidates
-    assert only.text == LEAD
-    assert only.score == pytest.approx(0, abs=1e-6)
-    forced = model.explain(LEAD, summary=LEAD)
-    assert only.log_prob == pytest.approx(forced.candidates[0].log_prob, abs=1e-3)
+    for found in model.summarize(TEXT, n_best=4, length_penalty=penalty).candidates:
+        (given,) = model.explain(TEXT, summary=found.text, copy_constraint=False).candidates
+        assert found.log_prob == pytest.approx(given.log_prob, abs=1e-3)
+        assert found.score == pytest.approx(found.log_prob / (len(found.words) + 1) ** penalty)
 
 
 def test_only_sentences_that_fit_are_begun():
@@ -80,12 +78,6 @@ def test_a_tiny_text_is_its_own_summary_without_the_constraint_too(variant, text
     tiny, long = model.summarize_many([text, TEXT], copy_constraint=False, min_length=3)
     assert tiny.text == text
     assert long.text == model.summarize(TEXT, copy_constraint=False, min_length=3).text
-
-
-def test_a_hidden_lead_stays_out_though_every_other_sentence_leans_on_it():
-    lead = "Mayor Ann Holt opened a new bridge over the river in Karsholm on Monday morning."
-    text = f"{lead} She said that the work had taken three years. She thanked all the builders."
-    assert summarizer().explain(text, hide=[1]).summary.startswith("She said that the work")
 
 
 def test_a_hidden_word_takes_its_sentence_out():

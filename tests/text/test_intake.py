@@ -31,7 +31,7 @@ REPORT = "\n\n".join(f"Part {n}\n\n{x.text}" for n in range(7) for x in EXAMPLES
 
 @pytest.fixture(scope="module")
 def model():
-    return summ_core.load("article")
+    return summ_core.load("writer")
 
 
 def letters(text):
@@ -183,7 +183,7 @@ def test_a_section_loses_no_list_for_a_title():
     assert "".join(read).count("Mend the pier") == "".join(read).count("Raise the wall") == 12
 
 
-@pytest.mark.parametrize("name", ["article", "G00000"])
+@pytest.mark.parametrize("name", ["article", "writer", "G00000"])
 @pytest.mark.parametrize(
     "text", ["The ferry sank.", "Zoë Marsh sold 40 sheep. She was sad about it."]
 )

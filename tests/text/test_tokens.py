@@ -100,6 +100,19 @@ def test_tokenized_text_keeps_the_fixed_rules(text, stops):
     assert len(sentences(text)) == stops
 
 
+@pytest.mark.parametrize(
+    ("opening", "is_apart"),
+    [
+        ("Dear parents and carers,\n\nThe", True),
+        ("Dear parents and carers,\n\nthe", False),
+        ("When the term ends on the last Friday in July,\n\nThe", False),  # a page may end there
+    ],
+)
+def test_a_salutation_ends_its_paragraph(opening, is_apart):
+    document = read_document(f"{opening} school will close early. Buses will leave at noon.")
+    assert document.sentence_of[document.words.index("school")] == is_apart
+
+
 def test_a_heading_ends_but_a_wrapped_line_does_not():
     wrapped = "Bridge opens\n\n"
     wrapped += "It was opened on Monday by Mayor\nAnn Lee after a year of costly\nrepairs."

@@ -13,11 +13,14 @@ def test_every_shipped_recipe_takes_a_step(name, tmp_path):
     recipe = read_recipe(find_recipe(name))
     files = {"train": ("train.jsonl",), "validation": ("validation.jsonl",), "spellings": ()}
     files |= {"warm_start": ("train.jsonl",), "reference_column": None}
-    recipe = recipe.model_copy(update={"data": recipe.data.model_copy(update=files)})
-    trainer = open_run(recipe, FIXTURES, tmp_path)
-    before = trainer.model.readout.project.weight.clone()
+    changes = {"data": recipe.data.model_copy(update=files | {"labelled": ()})}
+    if selects := recipe.model.selects_sentences:  # its pretrained start would need a download
+        changes |= {"model": recipe.model.model_copy(update={"encoder": ""}), "start_from": None}
+    trainer = open_run(recipe.model_copy(update=changes), FIXTURES, tmp_path)
+    layer = trainer.model.reader.word_gate if selects else trainer.model.readout.project
+    before = layer.weight.clone()
     assert 0 < trainer._step() < 20
-    assert not torch.equal(before, trainer.model.readout.project.weight)
+    assert not torch.equal(before, layer.weight)
 
 
 @pytest.mark.parametrize(
@@ -33,7 +36,7 @@ def test_every_shipped_recipe_takes_a_step(name, tmp_path):
         ("output_size = 16", "output_size = 99", "cannot exceed vocabulary_size"),
         ('"train.jsonl"', '"/train.jsonl"', "relative to the data folder"),
         ("[card]", "start_share = 0.5\n[card]", "start_share needs start_from"),
-        ("format_version = 1", "format_version = 2", "needs a newer Summscope"),
+        ("format_version = 1", "format_version = 99", "needs a newer Summscope"),
     ],
 )
 def test_an_impossible_recipe_gets_one_clear_line(old, new, cause, recipe_with):
