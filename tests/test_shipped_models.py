@@ -20,8 +20,8 @@ from summ_core.studies.plan import read_study
 from summ_core.studies.results import read_study_folder
 from summ_core.text.document import read_document
 from summ_core.text.tokens import fold, is_shape
-from summ_core.training.recipe import find_recipe, read_recipe
-from tests.shipped import cases
+from summ_core.training.recipe import find_recipe
+from tests.shipped import cases, shipped_recipe
 
 TRAINED = sorted(config.parent.name for config in CHECKPOINTS.glob("*/config.json"))
 STUDIED = {
@@ -156,11 +156,11 @@ def test_a_shipped_model_has_its_card_and_its_recipe(name):
     card, config, recipe = (
         read_card(folder),
         read_config(folder),
-        read_recipe(folder / "recipe.toml"),
+        shipped_recipe(folder / "recipe.toml"),
     )
     assert "research and teaching" in card.data
     assert all([card.title, card.limits, card.scores, card.training])
-    assert recipe == (STUDIED.get(name) or read_recipe(find_recipe(name)))
+    assert recipe == (STUDIED.get(name) or shipped_recipe(find_recipe(name)))
     assert (recipe.model, recipe.search) == (config.model, config.search)
 
 

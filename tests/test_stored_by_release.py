@@ -43,7 +43,8 @@ def test_a_checkpoint_keeps_every_setting_and_summarizes(name):
     )
     assert holds(read_card(FROZEN / name).model_dump(mode="json"), stored(f"{name}/card.json"))
     text = stored(f"traces/{name}.json")["text"]
-    assert "ferry" in summ_core.load(FROZEN / name).summarize(text).text
+    summary = summ_core.load(FROZEN / name).summarize(text).text
+    assert summ_core.rouge(summary, text).rouge1.precision == 100
 
 
 @pytest.mark.parametrize("name", [*CHECKPOINTS, "from-article"])

@@ -95,6 +95,24 @@ def test_a_length_in_sentences_is_met_as_far_as_the_text_goes(seed, count, searc
     assert set(found) <= set(SENTENCES)
 
 
+AWKWARD = [*". ? ! \" “ ” ( ) - -- , : ' No. n't $5 🎉 Mr. <s> * # 1.".split(), "\n", "\n\n", " "]
+AWKWARD += ["Ann: ", "Bo Holt: ", "The ferry sank", " It was not. ", " he said", "a rumour:", " "]
+
+
+@given(st.lists(st.sampled_from(AWKWARD), max_size=25).map("".join), st.integers(0, 12))
+def test_any_text_gets_a_reason_or_a_summary_that_fits_and_replays(text, words):
+    (summary,) = selector().summarize_many([text], words=words)
+    if summary.error:
+        assert not summary.candidates
+        return
+    assert 0 < len(summary.text.split()) <= (words or 100)
+    trace = selector().explain(text, words=words)
+    assert trace.summary == summary.text
+    assert (
+        selector().replay(trace, len(trace.candidates) - 1).summary == trace.candidates[-1].summary
+    )
+
+
 def test_a_repeated_sentence_is_said_once():
     text = " ".join([SENTENCES[0]] * 3 + SENTENCES[1:2])
     assert selector().summarize(text, sentences=4).sentences == SENTENCES[:2]

@@ -3,14 +3,15 @@ import torch
 
 from summ_core import SummscopeError
 from summ_core.locations import RECIPES
-from summ_core.training.recipe import find_recipe, read_recipe, with_inherited
+from summ_core.training.recipe import find_recipe, with_inherited
 from summ_core.training.run import open_run
+from tests.shipped import shipped_recipe
 from tests.tiny import FIXTURES
 
 
 @pytest.mark.parametrize("name", sorted(path.stem for path in RECIPES.glob("*.toml")))
 def test_every_shipped_recipe_takes_a_step(name, tmp_path):
-    recipe = read_recipe(find_recipe(name))
+    recipe = shipped_recipe(find_recipe(name))
     files = {"train": ("train.jsonl",), "validation": ("validation.jsonl",), "spellings": ()}
     files |= {"warm_start": ("train.jsonl",), "reference_column": None}
     changes = {"data": recipe.data.model_copy(update=files | {"labelled": ()})}
