@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from summ_core import limits
-from summ_core.search.settings import MAX_BEAM_SIZE, MAX_LENGTH
+from summ_core.search.settings import MAX_BEAM_SIZE, MAX_LENGTH, MAX_WORDS
 
 PAGE = (Path(__file__).parent.parent / "docs/limits.md").read_text(encoding="utf-8")
 STATED = dict(re.findall(r"(?m)^\| (.+?) \| (.+) \|$", PAGE)[2:])
@@ -24,12 +24,13 @@ ROWS = {
     "and {PAGE_LINES} lines on a page, and {PDF_SECONDS} seconds",
     "a text": "{WORDS} words and {CHARACTERS} characters",
     "a word": "{WORD_CHARACTERS} characters",
-    "a text in a selector's trace": "{TRACED_TOKENS} tokens",
     "a text that ROUGE scores": "{CHARACTERS} characters",
     "a batch": "{TABLE_BYTES} packed or unpacked, {TABLE_ROWS} rows and {TABLE_COLUMNS} columns",
     "a cell in CSV": "{CELL_CHARACTERS} characters",
     "a corpus's file": "{CORPUS_BYTES} and {CORPUS_ROWS} rows",
-    "a search": f"a beam of {MAX_BEAM_SIZE}, and {MAX_LENGTH} tokens",
+    "a search": f"a beam of {MAX_BEAM_SIZE}, and {MAX_LENGTH} tokens; for a sentence selector, "
+    f"also 100 sentences or {MAX_WORDS:,} words",
+    "a trace of a sentence selector": "a text of {TRACED_TOKENS} tokens",
     "a checkpoint": "{CHECKPOINT_FILE_BYTES} of weights; widths of 4,096; {MATRIX_NUMBERS} numbers",
 }
 

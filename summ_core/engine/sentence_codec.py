@@ -15,6 +15,7 @@ from summ_core.search.settings import MAX_LENGTH, SearchSettings
 from summ_core.text.document import Document
 from summ_core.text.extracts import Extracts
 from summ_core.text.prose import Choice, write_prose
+from summ_core.text.tokens import is_word
 from summ_core.text.vocabulary import Vocabulary
 
 _LABEL_CHARACTERS = 36
@@ -80,6 +81,15 @@ class SentenceCodec(Codec):
         self, found: list[tuple[int, int]], part: Document, search: SearchSettings
     ) -> list[tuple[int, int]]:
         """Cut an extract, which passes its limit only if no sentence at all would fit."""
+        kept = self._head(found, part, search)
+        first = next((i for i, (place, _) in enumerate(found) if is_word(part.words[place])), 0)
+        if first < len(kept):
+            return kept
+        return self._head(found[first:], part, search)  # its opening marks took all the room
+
+    def _head(
+        self, found: list[tuple[int, int]], part: Document, search: SearchSettings
+    ) -> list[tuple[int, int]]:
         if not search.words:
             limit = search.sentences * MAX_LENGTH or search.max_length
             return found[:limit]

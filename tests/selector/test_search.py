@@ -135,6 +135,10 @@ def test_a_text_with_no_punctuation_is_cut_at_the_limit(search, length):
     assert summary.tokens_read == 600
 
 
+def test_a_cut_leaves_a_word_and_not_just_an_opening_quote():
+    assert selector().explain('"Storms close harbours."', max_length=1).summary == "Storms"
+
+
 def test_a_long_chain_of_denials_is_left_at_a_point_that_needs_no_more():
     chain = [f"It was not {number}." for number in range(600)]
     found = selector().summarize(" ".join(chain), max_length=12, beam_size=1).sentences
