@@ -2,5 +2,5 @@
 
 from typing import Literal
 
-Bar = Literal["taken", "hidden", "duplicate", "too long", "enough", "too short"]
+Bar = Literal["taken", "hidden", "no words", "duplicate", "too long", "enough", "too short"]
 Cause = Literal["rule", "user"]

@@ -12,6 +12,7 @@ from summ_core.models.protocol import STOP, Step
 from summ_core.search.bars import Bar, Cause
 from summ_core.search.settings import MAX_LENGTH, SearchSettings
 from summ_core.text.extracts import Extracts
+from summ_core.text.tokens import is_word
 
 _LEAST_SHARE = 0.8  # of the words that were asked for
 
@@ -46,8 +47,9 @@ class ExtractRules:
         chosen = dict.fromkeys(action - 1 for action in actions)  # in order, and quick to search
         used, said = sum(self.lengths[n] for n in chosen), {self.extracts.words[n] for n in chosen}
         bars = [self._bar(number, chosen, said, used) for number in range(len(self.lengths))]
-        if not chosen and all(bars):  # a summary needs a sentence, even if it must be cut
-            bars = [None if bar == "too long" else bar for bar in bars]
+        for lifted in ("too long", "no words"):
+            if not chosen and all(bars):  # a summary needs a sentence, even if it must be cut
+                bars = [None if bar == lifted else bar for bar in bars]
         is_short = len(chosen) < self.count if self.count else used < self.least
         stop: Bar | None = "too short" if (is_short or not chosen) and not all(bars) else None
 
@@ -65,6 +67,8 @@ class ExtractRules:
             return "taken"
         if not self.visible[number]:
             return "hidden"
+        if not any(map(is_word, self.extracts.words[number])):
+            return "no words"
         if self.extracts.words[number] in said:
             return "duplicate"
         if self.count and len(chosen) >= self.count:

@@ -139,6 +139,11 @@ def test_a_cut_leaves_a_word_and_not_just_an_opening_quote():
     assert selector().explain('"Storms close harbours."', max_length=1).summary == "Storms"
 
 
+def test_a_stray_mark_is_no_summary_though_nothing_else_fits():
+    trace = selector().explain(f"{SENTENCES[0]}\n\n(", words=3)
+    assert (trace.summary, trace.decisions[0].bars) == ("A storm closed", [None, "no words"])
+
+
 def test_a_long_chain_of_denials_is_left_at_a_point_that_needs_no_more():
     chain = [f"It was not {number}." for number in range(600)]
     found = selector().summarize(" ".join(chain), max_length=12, beam_size=1).sentences
