@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from summ_core.text.document import Document
-from summ_core.text.qualifiers import denials, frames
+from summ_core.text.qualifiers import caveats, frames
 from summ_core.text.speakers import speakers_of
 
 _LOOKAHEAD = 6  # sentences, which is past the reach of any denial
@@ -45,10 +45,10 @@ class Extracts:
 
     @cached_property
     def companions(self) -> list[tuple[int, ...]]:
-        """For each sentence, list those that deny it, or that present it as a mere claim."""
+        """For each sentence, list those that deny or limit it, or that present it as a mere claim."""
         found = []
         for number in range(len(self.words)):
             following = self.words[number + 1 : number + 1 + _LOOKAHEAD]
             before = [number - 1] if number and frames(self.words[number - 1]) else []
-            found.append((*before, *(number + 1 + place for place in denials(following))))
+            found.append((*before, *(number + 1 + place for place in caveats(following))))
         return found

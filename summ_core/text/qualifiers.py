@@ -110,10 +110,7 @@ def denials(following: Sequence[Sequence[str]]) -> list[int]:
 
 
 def caveats(following: Sequence[Sequence[str]]) -> list[int]:
-    """Find the denials, and a next sentence that states an exception or a condition.
-
-    A headline needs that too, since it has no other sentence that would put it right.
-    """
+    """Find the denials, and a next sentence that states an exception or a condition."""
     found = denials(following)
     if following and _restricts(following[0]):
         return sorted({0, *found})

@@ -6,7 +6,7 @@ const RATINGS = {
   stands_alone: ["Stands alone", "is clear without the sentences before it"],
   debris: ["Caption or link", "is a caption, a credit or link text"],
 };
-const BAR_LABELS = { taken: "taken", hidden: "hidden", duplicate: "duplicate", "too long": "too long", enough: "no room" };
+const BAR_LABELS = { taken: "taken", hidden: "hidden", duplicate: "duplicate", "no words": "no words", "too long": "too long", enough: "no room" };
 const MANY_SENTENCES = 120;
 const ROW_TINT = 0.3; // of the strongest, since a row is far larger than a word
 

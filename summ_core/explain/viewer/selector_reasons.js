@@ -84,6 +84,7 @@ function barReason(trace, decision, sentence) {
     taken: () => `is in the summary already, since step ${stepThatTook(trace, sentence) + 1}`,
     hidden: () => "is hidden, so it cannot be taken",
     duplicate: () => "is word for word a sentence that the summary has",
+    "no words": () => "has no words",
     enough: () => `has no place: the summary has the ${counted(sentences)} asked for`,
     // The length is that of the sentence with any that a rule would add to it.
     "too long": () => (sentences && !words ? `would, with what must go with it, pass the ${counted(sentences)} asked for` : `would take the summary past its limit of ${limit}`),
