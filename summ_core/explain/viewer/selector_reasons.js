@@ -86,8 +86,7 @@ function barReason(trace, decision, sentence) {
     duplicate: () => "is word for word a sentence that the summary has",
     "no words": () => "has no words",
     enough: () => `has no place: the summary has the ${counted(sentences)} asked for`,
-    // The length is that of the sentence with any that a rule would add to it.
-    "too long": () => (sentences && !words ? `would, with what must go with it, pass the ${counted(sentences)} asked for` : `would take the summary past its limit of ${limit}`),
+    "too long": () => (sentences && !words ? `is too long for the ${counted(sentences)} asked for, with any that a rule would add to it` : `would take the summary past its limit of ${limit}`),
   };
   return reasons[decision.bars[sentence]]();
 }
@@ -146,7 +145,7 @@ function whyLost(trace, step, sentence) {
   const later = taken > step ? ` It was taken at step ${taken + 1}.` : "";
   if (decision.bars[sentence]) return { text: `It ${barReason(trace, decision, sentence)}.${later}` };
   if (cause === "rule") return { text: `A hand-written rule, not the network, gave this step to ${optionName(winner)}.${later}` };
-  if (cause === "user") return { text: `You chose ${optionName(winner)} here, so the search had no say.${later}` };
+  if (cause === "user") return { text: `You chose ${winner == null ? "to stop" : optionName(winner)} here, so the search had no say.${later}` };
   if (decision.scores[sentence] > scoreOf(decision, winner)) return { text: `It scored more than ${optionName(winner)}, but ${whyPassedOver(trace, sentence)}.` };
   const term = decidingTerm(decision, winner, sentence);
   return { text: `It ${weakness(trace, step, term, winner, sentence)}.${later}`, term };
