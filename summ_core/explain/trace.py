@@ -233,7 +233,9 @@ class Trace(AlwaysPresent):
 
     def to_html(self, pinned: int | None = None, method: str | None = None) -> str:
         """One page that works offline. It opens on this summary token and saliency method."""
-        return offline_page(self.model, self.to_dict(), pinned, method)
+        # A selector's viewer draws its decisions, and these two would be most of a long page.
+        lighter = dict.fromkeys(("attention", "coverage") if self.decisions else ())
+        return offline_page(self.model, self.model_copy(update=lighter).to_dict(), pinned, method)
 
     def _repr_html_(self) -> str:
         frame = 'sandbox="allow-scripts allow-downloads" style="width:100%;height:820px;border:0"'
