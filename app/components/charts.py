@@ -84,12 +84,13 @@ _OF_A_SELECTOR = {
         step_scores,
         "Each sentence's score at each step, in ROUGE points: gains stack up from 0, and losses "
         "down. Stopping scores 0, and a faint sentence could not be taken. The search ranks a "
-        "summary by the sum of its steps, so a step's winner need not have that step's top score.",
+        "summary by the sum of its steps, so a step's winner need not have that step's top score. "
+        "Drag to move along a long text.",
     ),
     "Ratings": Chart(
         lambda trace, pinned: ratings_map(trace),
         "The chances that the model gives each sentence, from its gated words alone. "
-        "The summary's sentences are in bold.",
+        "The summary's sentences are in bold. Drag to move along a long text.",
     ),
     "Selective gate": Chart(
         _gate,
@@ -101,7 +102,7 @@ _OF_A_SELECTOR = {
         beam_tree,
         "Each step extends every summary by every sentence or by the stop, keeps the best few and "
         "drops the rest. Of two orders of the same sentences, a plain beam keeps the better. "
-        r"Drag to move along. $S(Y_{1..t}) = S(Y_{1..t-1}) + S_{t,i}$",
+        r"Point at a node for its score so far. $S(Y_{1..t}) = S(Y_{1..t-1}) + S_{t,i}$",
     ),
 }
 

@@ -9,16 +9,16 @@ from app.figures.style import BLUE, GREEN, GREY, ORANGE, PURPLE, colour, finishe
 from app.sentences import labels_of, taken
 from summ_core import Trace
 
-_SENTENCES_IN_VIEW = 40
+_SENTENCES_IN_VIEW = 50
 _STEP_HEIGHT = 170
 _FAINT = 0.25
-_HUES = {
-    "content": BLUE,
-    "main_point": ORANGE,
-    "key_fact": (230, 205, 60),
-    "coverage": GREEN,
-    "dangling": PURPLE,
-    "debris": (213, 70, 60),
+_TERMS = {  # named as on the viewer's card
+    "content": ("Useful words", BLUE),
+    "coverage": ("Already said", GREEN),
+    "main_point": ("Main point", ORANGE),
+    "key_fact": ("Key fact", (230, 205, 60)),
+    "dangling": ("Needs context", PURPLE),
+    "debris": ("Caption or link", (213, 70, 60)),
 }
 _CAUSES = {None: "", "rule": ", added by a rule", "user": ", as you chose"}
 
@@ -40,17 +40,17 @@ def step_scores(trace: Trace, pinned: int | None = None) -> go.Figure:
         parts: list[go.Bar | go.Scatter] = [
             go.Bar(
                 x=places[left],
-                y=np.take(values, left),
-                name=name.replace("_", " "),
-                marker={"color": colour(_HUES.get(name, GREY)), "opacity": opacities},
+                y=np.take(step.terms[term], left),
+                name=name,
+                marker={"color": colour(hue), "opacity": opacities},
             )
-            for name, values in step.terms.items()
+            for term, (name, hue) in _TERMS.items()
         ]
         sums = go.Scatter(
             x=places[left],
             y=np.take(step.scores, left),
             text=[f" ({step.bars[n]})" if step.bars[n] else "" for n in left],
-            name="score",
+            name="Score",
             mode="markers",
             marker={"color": "white", "symbol": "diamond", "size": 8, "line_width": 1.5},
             marker_line_color="black",

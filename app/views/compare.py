@@ -143,10 +143,20 @@ def _scales(
     trace: Trace, compared: list[Trace], panel: str, method: str | None
 ) -> dict[str, float]:
     """Columns share a scale where their values have the same unit."""
+    alike = [other for other in compared if bool(other.decisions) == bool(trace.decisions)]
     if trace.decisions and panel != "saliency":
-        return {}
-    alike = (other for other in compared if bool(other.decisions) == bool(trace.decisions))
+        return {"score": max(map(_peak_score, alike))}
     return {panel: max(_peak(other, panel, method) for other in alike)}
+
+
+def _peak_score(trace: Trace) -> float:
+    """Leave out the sentences that could not be taken."""
+    return max(
+        abs(score)
+        for step in trace.decisions or ()
+        for score, bar in zip(step.scores, step.bars, strict=True)
+        if not bar
+    )
 
 
 def _peak(trace: Trace, panel: str, method: str | None) -> float:
