@@ -75,10 +75,17 @@ def _text_pairs(visitor, seen):
         if visitor.place in ("Summarize", "Compare"):
             yield "reference", (seen["reference"], [visitor.text.reference])
     if visitor.place != "What if" or visitor.chosen.model in BEAMS:
-        yield "source", ({x[:30] for x in seen["sources"]}, {visitor.text.article[:30]})
+        article, openings = visitor.text.article, {x[:30] for x in seen["sources"]}
+        if any(x.model == "headline" for x in _columns(visitor)):  # it may read any one sentence
+            openings = {article[:30] if x and x in article else x for x in openings}
+        yield "source", (openings, {article[:30]})
     if visitor.own and visitor.text.example:
         offers = [x for x in seen["buttons"] if "your text" in x.lower()]
         yield "a way back", (bool(offers), True)
+
+
+def _columns(visitor):
+    return visitor.columns if visitor.place == "Compare" else [visitor.chosen]
 
 
 def _caption(column):
@@ -89,7 +96,7 @@ def _caption(column):
 
 
 def _model_pairs(visitor, seen):
-    columns = visitor.columns if visitor.place == "Compare" else [visitor.chosen]
+    columns = _columns(visitor)
     yield "models", (seen["models"], [MODELS[x.model] for x in columns])
     changes = [x for x in seen["captions"] if re.match(r"[A-Z][\w ]+: (\d+|on|off)(,|$)", x)]
     yield "settings", (changes, list(filter(None, map(_caption, columns))))
