@@ -32,7 +32,9 @@ def counterparts(
 ) -> list[int | None]:
     """Find these sentences in an edited text: as they were, or else as the likest of its edits."""
     known, found = set(old), list[int | None]()
-    edits = {tuple(text.split()): place for place, text in enumerate(new) if text not in known}
+    edits: dict[Sequence[str], int] = {
+        tuple(text.split()): place for place, text in enumerate(new) if text not in known
+    }
     for number in numbers:
         places = [place for place, text in enumerate(new) if text == old[number]]
         if not places:

@@ -47,7 +47,7 @@ def with_saliency(found: Traced, method: Any, word: int | None, instead: Any = N
     in_trace = method in (None, "openness") or (method, word) == ("gate", None)
     if in_trace or trace.attention is None or (method == "gate" and not trace.gate_saliency):
         return found
-    if trace.decisions and method != "gate" and len(trace.source_tokens) > MOST_FOR_SALIENCY:
+    if method != "gate" and is_too_long_for_saliency(trace):
         note = (
             f"The app works out this saliency for up to {MOST_FOR_SALIENCY:,} tokens, and the text "
             f"has {len(trace.source_tokens):,}. Choose gate saliency, or take it by section."
@@ -61,6 +61,10 @@ def with_saliency(found: Traced, method: Any, word: int | None, instead: Any = N
         ),
     )
     return found._replace(trace=trace.including(workspace.done(job, "Working out saliency…")))
+
+
+def is_too_long_for_saliency(trace: Trace) -> bool:
+    return bool(trace.decisions) and len(trace.source_tokens) > MOST_FOR_SALIENCY
 
 
 def heads_of(found: Traced, grid: str) -> "Heads":

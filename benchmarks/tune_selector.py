@@ -62,7 +62,7 @@ class Trial:
         assert isinstance(checkpoint.model, Selector)
         self.model, self.search = checkpoint.model, checkpoint.config.search
         self.engine = engine_for(checkpoint, torch.device("cpu"))
-        stories = read_corpus(*find_files(data, ["cnndm/validation.jsonl*"]))[:count]
+        stories = read_corpus(find_files(data, ["cnndm/validation.jsonl*"])[0])[:count]
         self.scored = list(map(self._scored, stories))
         labels = read_labels(find_files(data, ["summscope:labels-validation.jsonl.xz"]))
         texts = (example.text for file in find_files(data, RATED) for example in read_corpus(file))
@@ -103,7 +103,7 @@ class Trial:
             is_whole = not taken.isdisjoint(labels.main) and taken.isdisjoint(labels.debris)
             clean.append(100 * (is_whole and not dangles))
             key.append(100 * len(taken.intersection(labels.key)) / max(1, len(labels.key)))
-        return Figures(*map(fmean, (rouges, words, clean, key)))
+        return Figures(fmean(rouges), fmean(words), fmean(clean), fmean(key))
 
 
 def neighbours(worth: Worth, name: str) -> Iterator[Worth]:

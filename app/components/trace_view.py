@@ -10,6 +10,7 @@ import numpy as np
 import streamlit as st
 
 from app import workspace
+from app.traces import is_too_long_for_saliency
 from app.widgets import on_report
 from summ_core import Trace
 
@@ -18,6 +19,8 @@ def trace_view(
     trace: Trace, trace_id: str, key: str, live: Sequence[str] = (), **options: Any
 ) -> None:
     """`options` are the viewer's; `live` names the requests that the page answers."""
+    if is_too_long_for_saliency(trace):
+        options["tooLong"] = True
     values = _as_drawn(trace).to_dict()
     mount("trace_view", key, {"id": trace_id, "trace": values, "options": options, "live": live})
 

@@ -12,12 +12,13 @@ from summ_core.engine.selector_engine import SelectorEngine
 from summ_core.engine.sentence_codec import SentenceCodec
 from summ_core.engine.word_codec import WordCodec
 from summ_core.locations import CHECKPOINTS
+from summ_core.models.selector.model import Selector
 from summ_core.text.document import Document
 
 
 def engine_for(checkpoint: Checkpoint, device: torch.device) -> Engine:
     config, vocabulary, model = checkpoint
-    if config.model.selects_sentences:
+    if isinstance(model, Selector):
         return SelectorEngine(model.to(device), SentenceCodec(vocabulary), device, reranked)
     codec = WordCodec(vocabulary, config.reading, main_point_chances)
     return Engine(model.to(device), codec, device, reranked)

@@ -10,6 +10,7 @@ from summ_core.engine.engine import Encoded, Engine
 from summ_core.engine.sentence_codec import SentenceCodec
 from summ_core.errors import SummscopeError
 from summ_core.models.protocol import STOP
+from summ_core.models.selector.model import Selector
 from summ_core.models.sentences import visible_sentences
 from summ_core.models.source import Source
 from summ_core.search.beam import BeamStep, Hypothesis, beam_search
@@ -26,6 +27,7 @@ _TOKENS_A_WORD = 0.75
 class SelectorEngine(Engine):
     """It searches one text at a time."""
 
+    model: Selector
     codec: SentenceCodec
 
     def set_up_for(self, settings: SearchSettings) -> tuple[Engine, SearchSettings]:

@@ -29,7 +29,7 @@ def speakers_of(document: Document) -> dict[int, range]:
     if len(labels) < _FEWEST_TURNS and max(times.values(), default=0) < 2:
         return {}
     starts, numbers = [token.start for token in document.tokens], document.sentence_of
-    found = {}
+    found: dict[int, range] = {}
     for label, end in zip(labels, [*(x.start() for x in labels[1:]), len(text)], strict=True):
         if times[label["label"]] == 1 and (line := _LINE_END.search(text, label.end())):
             end = min(end, line.start())

@@ -20,6 +20,7 @@ from summ_core.errors import SummscopeError
 from summ_core.io.files import write_whole
 from summ_core.io.outputs import claimed
 from summ_core.models.selector.config import SelectorConfig
+from summ_core.models.selector.model import Selector
 from summ_core.training.edits import MODEL_FILES, Model, keep_aside, with_edits
 from summ_core.training.loading import load_training_data, vocabulary_for
 from summ_core.training.new_words import weights_for, with_new_words
@@ -78,7 +79,7 @@ def open_run(recipe: Recipe, data_folder: Path, out: Path, device_name: str = "c
         trainer = Trainer(progress, data, device)
         if start:
             trainer.model.load_state_dict(weights_for(vocabulary, start))
-        elif bert:
+        elif bert and isinstance(trainer.model, Selector):
             bert.load_into(trainer.model)
         else:
             trainer.model.read_corpus(data.train)

@@ -33,7 +33,7 @@ const SELECTOR_METHODS = {
   openness: {
     ...METHODS.openness,
     about: "How much of each word the gate passes. It was trained to pass the words that a person's summary has, and sentences are scored from what it passes.",
-    formula: "mean g_{j},  g_{j} = σ(W h_{j} + U s_{n} + b)",
+    formula: "mean g_{j},  g_{j} = σ(W h_{j} + U s_{i} + b)",
   },
   gate: {
     ...METHODS.gate,
@@ -45,7 +45,7 @@ const SELECTOR_METHODS = {
   occlusion: {
     ...METHODS.occlusion,
     about: "How far the score falls when one sentence's embeddings are blanked. Purple marks a sentence whose removal raises the score.",
-    formula: "S(x) − S(x without n)",
+    formula: "S(x) − S(x without i)",
   },
 };
 
@@ -96,7 +96,8 @@ function saliencyPanel(viewer) {
     }
     const forWord = () => (found.rival ? capitalised(`${viewer.nameOf(found.word)}, not ${rivalName(trace, found)}`) : `For ${viewer.nameOf(found.word)}`);
     const subject = method === "openness" ? "Before the first step" : found?.word == null ? "The whole summary" : forWord();
-    const waiting = options.request ? "Working…" : "This page holds it only for the word that was pinned.";
+    const pending = options.request ? "Working…" : "This page holds it only for the word that was pinned.";
+    const waiting = options.tooLong && method !== "gate" ? "The text is too long for this method." : pending;
     const signed = found?.values.some((value) => value < 0);
     status.replaceChildren(
       ...(found ? [h("span", subject), scaleLegend("saliency", scale, signed)] : [h("span.working", waiting)]),
@@ -115,7 +116,7 @@ function contrastCaption(viewer, found) {
   const { method, word, log_odds: logOdds } = found;
   const [ours, theirs] = [viewer.nameOf(word), rivalName(viewer.trace, found)];
   const sides = `Orange words speak for ${ours}, and purple for ${theirs}.`;
-  if (viewer.trace.decisions) return caption(`What sets the two scores apart at this step. ${sides}`, "S_{t}(n) − S_{t}(m)");
+  if (viewer.trace.decisions) return caption(`What sets the two scores apart at this step. ${sides}`, "S_{t,i} − S_{t,k}");
   const key = method === "gate" ? "Orange words sway that choice." : sides;
   return caption(`${oddsSentence(ours, theirs, logOdds)} ${key}`, "S = log P(y_{t}) − log P(w)");
 }

@@ -7,6 +7,7 @@
  *   fixedMethod  offer no other method          aligned      a fixed height for the summary
  *   brief        make that height a headline's  figures      {label, value, isBest} to list under it
  *   title        names it in a saved figure     instead      the pinned word's rival, as in `contrast`
+ *   tooLong      only the gate's saliency will come
  *   request({pinned, method, instead}), choose(candidate), branch(word, alternative)
  *                what a live model can be asked for; an offline page has none of them
  *

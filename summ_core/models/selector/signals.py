@@ -8,8 +8,8 @@ _POINTER = Signal(
     "Where the decoder pointed when it chose each word's sentence. A sentence's share is spread "
     "over its words by how open their gates are.",
     chart="Attention map",
-    equation=r"\alpha_{t,j} = \operatorname{softmax}_n(S_{t,n}) \, "
-    r"\bar g_j / \sum_{i \in n} \bar g_i",
+    equation=r"\alpha_{t,j} = \operatorname{softmax}_i(S_{t,i}) \, "
+    r"\bar g_j / \sum_{k \in i} \bar g_k",
     featured=False,
 )
 _OPENNESS = Signal(
@@ -19,7 +19,7 @@ _OPENNESS = Signal(
     "summary has the word.",
     chart="Selective gate",
     label="Gate openness",
-    equation=r"g_j = \sigma(W h_j + U s_n + b)",
+    equation=r"g_j = \sigma(W h_j + U s_i + b)",
     featured=False,
 )
 _RATINGS = {
