@@ -45,7 +45,7 @@ class Extracts:
 
     @cached_property
     def companions(self) -> list[tuple[int, ...]]:
-        """For each sentence, list those that deny or limit it, or that present it as a mere claim."""
+        """For each sentence, list those that deny it, limit it or present it as a mere claim."""
         found = []
         for number in range(len(self.words)):
             following = self.words[number + 1 : number + 1 + _LOOKAHEAD]
