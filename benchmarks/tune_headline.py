@@ -19,7 +19,7 @@ from summ_core.io.corpus import find_files, read_corpus
 from summ_core.locations import CHECKPOINTS
 
 MOST_WORDS = 18
-COSTS = (0, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, 0.7, 1)
+COSTS = (0, 0.05, 0.1, 0.15, 0.16, 0.17, 0.18, 0.19, 0.2, 0.25, 0.3, 0.5, 1)
 
 
 @torch.inference_mode()

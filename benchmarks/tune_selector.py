@@ -30,7 +30,8 @@ from summ_core.training.pairs import tokenize_pair
 from summ_core.training.selection import ExtractScores
 
 MOST_WORDS = 73
-CLEAN_WEIGHT, KEY_WEIGHT = 0.05, 0.02  # ROUGE points for each percentage point
+# In ROUGE points for each percentage point. A third of these left a blind reader many more faults.
+CLEAN_WEIGHT, KEY_WEIGHT = 0.15, 0.08
 RATED = ["cnn_cased/validation.jsonl*", "summscope:fictional-validation.jsonl"]
 GRID = {
     "dangling": (0, 1, 2, 3, 4.5, 6, 9, 13),
@@ -39,7 +40,7 @@ GRID = {
     "key_fact": (0, 1, 2, 3, 4.5, 6, 9),
     "token": (-0.04, -0.02, 0, 0.02, 0.04, 0.06, 0.08, 0.11, 0.15),
 }
-START = {"dangling": 3, "debris": 4, "main_point": 5, "key_fact": 2, "token": 0}
+START = {"dangling": 6, "debris": 4, "main_point": 5, "key_fact": 3, "token": 0.02}
 
 
 class Figures(NamedTuple):
@@ -119,7 +120,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--model", default="article")
-    parser.add_argument("--stories", type=int, default=500)
+    parser.add_argument("--stories", type=int, default=400)
     arguments = parser.parse_args()
     trial = Trial(find_checkpoint(arguments.model), arguments.data, arguments.stories)
     tried: dict[Worth, Figures] = {}
