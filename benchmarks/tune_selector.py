@@ -30,8 +30,9 @@ from summ_core.training.pairs import tokenize_pair
 from summ_core.training.selection import ExtractScores
 
 MOST_WORDS = 73
-# In ROUGE points for each percentage point. A third of these left a blind reader many more faults.
-CLEAN_WEIGHT, KEY_WEIGHT = 0.15, 0.08
+# In ROUGE points for each percentage point, as blind readings of validation stories suggest.
+# Debris counts twice, since ROUGE pays for a caption that repeats a highlight.
+CLEAN_WEIGHT, KEY_WEIGHT, DEBRIS_WEIGHT = 0.15, 0.15, 0.15
 RATED = ["cnn_cased/validation.jsonl*", "summscope:fictional-validation.jsonl"]
 GRID = {
     "dangling": (0, 1, 2, 3, 4.5, 6, 9, 13),
@@ -48,11 +49,13 @@ class Figures(NamedTuple):
     words: float
     clean: float
     key: float
+    debris: float
 
     @property
     def merit(self) -> float:
         excess = max(0, self.words - MOST_WORDS)
-        return self.rouge + CLEAN_WEIGHT * self.clean + KEY_WEIGHT * self.key - 0.2 * excess
+        read = CLEAN_WEIGHT * self.clean + KEY_WEIGHT * self.key - DEBRIS_WEIGHT * self.debris
+        return self.rouge + read - 0.2 * excess
 
 
 class Trial:
@@ -91,7 +94,7 @@ class Trial:
 
     def figures(self, worth: Worth) -> Figures:
         self.model.worth = worth
-        rouges, words, clean, key = [], [], [], []
+        rouges, words, clean, key, debris = [], [], [], [], []
         for encoded, scores in self.scored:
             chosen, (part,) = self._chosen(encoded), encoded.parts
             picked = torch.isin(torch.arange(part.sentence_of[-1] + 1), torch.tensor(chosen))
@@ -103,8 +106,9 @@ class Trial:
             dangles = any(taken.isdisjoint(labels.needs[n]) for n in taken & labels.needs.keys())
             is_whole = not taken.isdisjoint(labels.main) and taken.isdisjoint(labels.debris)
             clean.append(100 * (is_whole and not dangles))
+            debris.append(100 * (not taken.isdisjoint(labels.debris)))
             key.append(100 * len(taken.intersection(labels.key)) / max(1, len(labels.key)))
-        return Figures(fmean(rouges), fmean(words), fmean(clean), fmean(key))
+        return Figures(fmean(rouges), fmean(words), fmean(clean), fmean(key), fmean(debris))
 
 
 def neighbours(worth: Worth, name: str) -> Iterator[Worth]:

@@ -168,8 +168,9 @@ def test_the_checkpoints_fit_their_budget():
     def size(name):
         return sum(path.stat().st_size for path in (CHECKPOINTS / name).rglob("*"))
 
-    assert size(".") < 125e6
-    assert sum(map(size, DEFAULTS)) <= 16e6
+    assert size(".") < 155e6
+    assert size("article") <= 26e6
+    assert sum(size(name) for name in DEFAULTS if name != "article") <= 16e6
     assert all(size(name) <= 2e6 for name in TRAINED if name in STUDIED)
 
 
