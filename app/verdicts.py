@@ -72,8 +72,8 @@ def _of_sentences(before: Trace, after: Trace, run: Run) -> str:
     moves = [
         f"\n- **{title}:** {literal(labels[number])}"
         for title, numbers, labels in (
-            ("Left", left, labels_of(before, _LABEL_CHARACTERS)),
-            ("Came", came, labels_of(after, _LABEL_CHARACTERS)),
+            ("Dropped", left, labels_of(before, _LABEL_CHARACTERS)),
+            ("Added", came, labels_of(after, _LABEL_CHARACTERS)),
         )
         for number in numbers
     ]
@@ -93,4 +93,4 @@ def _rescored(before: Trace, after: Trace, now: list[int | None], run: Run) -> s
         why = "has gone from the article" if None in now else "is hidden"
         return f"The first summary scored {first}, and is now **impossible**: a sentence {why}."
     again = run(text=after.text, close_gate=what_if.close_gate, hide=what_if.hide, summary=actions)
-    return f"The first summary's score goes from {first} to **{again.candidates[0].score:.2f}**."
+    return f"If the first summary is scored again, its score goes from {first} to **{again.candidates[0].score:.2f}**."

@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
+from itertools import cycle, islice
 from multiprocessing import get_context
 from pathlib import Path
 from typing import Any
@@ -17,7 +18,7 @@ import torch
 import summ_core
 from benchmarks.peak import fastest
 from benchmarks.shapes import DOCUMENTS
-from benchmarks.workers import ours
+from benchmarks.workers import ours, workload
 from summ_core.training.machine import tune_process
 from summ_core.training.recipe import find_recipe, read_recipe
 from summ_core.training.run import open_run
@@ -53,6 +54,14 @@ def corpus_size(data: Path, files: int) -> str:
     return f"{pairs:,} pairs, {seconds:.0f} s to start, {peak_megabytes():,.0f} MB in all"
 
 
+def selector_length(words: int) -> str:
+    """Time the default model on a story, repeated to this many words."""
+    model, story = summ_core.load(), workload.story("flood").split(" ")
+    text, before = " ".join(islice(cycle(story), words)), peak_megabytes()
+    seconds = fastest(lambda: model.summarize(text), 3)
+    return f"{1000 * seconds:,.0f} ms, {peak_megabytes() - before:,.0f} MB more"
+
+
 def document_seconds(name: str, size: int) -> float:
     """Of CPU time, to read a file and give its lead-3, whole and by section, or to refuse it."""
     data, lead = DOCUMENTS[name](size), summ_core.load("lead-3")
@@ -86,7 +95,13 @@ def main() -> None:
     parser.add_argument("--data", type=Path, help="the folder that holds cnndm/")
     parser.add_argument("--cold", action="store_true", help="tokenize the corpus afresh each time")
     parser.add_argument("--documents", action="store_true", help="only the document readers")
+    parser.add_argument("--selector", action="store_true", help="only the default model")
     options = parser.parse_args()
+    if not options.documents:
+        for words in (2500, 10_000):
+            apart(selector_length, words)
+    if options.selector:
+        return
     document_shapes()
     if options.documents:
         return

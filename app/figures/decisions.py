@@ -18,9 +18,9 @@ _TERMS = {  # named as on the viewer's card
     "main_point": ("Main point", ORANGE),
     "key_fact": ("Key fact", (230, 205, 60)),
     "dangling": ("Needs context", PURPLE),
-    "debris": ("Caption or link", (213, 70, 60)),
+    "debris": ("Filler", (213, 70, 60)),
 }
-_CAUSES = {None: "", "rule": ", added by a rule", "user": ", as you chose"}
+_CAUSES = {None: "", "rule": ", added by a rule", "user": ", as given"}
 
 
 def step_scores(trace: Trace, pinned: int | None = None) -> go.Figure:

@@ -225,6 +225,11 @@ def notes_on(
     is_asked = settings and (settings.sentences or settings.words)  # then min_length has no say
     if settings and not is_asked and min_length_for(part, settings) < settings.min_length:
         notes.append("The text is short, so the summary may be under its minimum length.")
+    for place in best.added_by_rule:
+        notes.append(
+            f"A rule, not the network, added sentence {place + 1} of the summary: its wording "
+            "seems to deny or limit another."
+        )
     if settings and not best.words:
         notes.append("The model wrote nothing; a higher min_length makes it write.")
     if is_asked and best.cut:

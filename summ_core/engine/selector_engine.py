@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import torch
 
 from summ_core.checkpoint.finding import WRITER
-from summ_core.engine.engine import Encoded, Engine
+from summ_core.engine.engine import Decoded, Encoded, Engine
 from summ_core.engine.sentence_codec import SentenceCodec
 from summ_core.errors import SummscopeError
 from summ_core.models.protocol import STOP
@@ -73,6 +73,20 @@ class SelectorEngine(Engine):
             distinct.setdefault(frozenset(hypothesis.actions), hypothesis)
         wanted = [*distinct.values()][: None if settings.reranks else settings.n_best]
         return [[self._finished(encoded, each, settings) for each in wanted]]
+
+    def _write(
+        self,
+        encoded: Encoded,
+        row: int,
+        hypothesis: Hypothesis,
+        settings: SearchSettings,
+        given: str,
+    ) -> Decoded:
+        candidate, actions = super()._write(encoded, row, hypothesis, settings, given)
+        rules, in_order = self.rules(encoded, settings), sorted(set(actions) - {STOP})
+        added = (x for step, x in enumerate(actions) if rules.options(actions[:step]).forced == x)
+        places = tuple(sorted(map(in_order.index, added)))
+        return Decoded(replace(candidate, added_by_rule=places), actions)
 
     def _finished(
         self, encoded: Encoded, found: Hypothesis, settings: SearchSettings

@@ -15,7 +15,7 @@ from summ_core.search.settings import MAX_LENGTH, SearchSettings
 from summ_core.text.document import Document
 from summ_core.text.extracts import Extracts
 from summ_core.text.prose import Choice, write_prose
-from summ_core.text.tokens import is_word
+from summ_core.text.tokens import is_word, surface
 from summ_core.text.vocabulary import Vocabulary
 
 _LABEL_CHARACTERS = 36
@@ -68,7 +68,11 @@ class SentenceCodec(Codec):
         """Write the sentences in the text's order, whichever was chosen first."""
         step_of = {action - 1: step for step, action in enumerate(output.actions)}
         found = self._within_limit(self.extracts(part).positions(step_of), part, search)
-        choices = [Choice(part.words[position], position, "copied") for position, _ in found]
+        # Each word is spelled as it stands, so that a sentence keeps its capital after a speaker.
+        choices = [
+            Choice(part.words[place], place, "copied", surface(part.text, part.tokens[place]))
+            for place, _ in found
+        ]
         words = write_prose(choices, part, self.vocabulary.spelling_of)
         ranks = {number: rank for rank, number in enumerate(sorted(step_of))}
         numbered = zip(words, (number for _, number in found), strict=True)

@@ -34,6 +34,7 @@ class Candidate:
     group: int = 0  # of a diverse beam; a sample is a group of its own
     reverse_log_prob: float | None = None  # log P(text | summary), under MMI reranking
     first_rank: int | None = None  # its place before any reranking, from 0
+    added_by_rule: tuple[int, ...] = ()  # those of its sentences that no network chose, from 0
 
     @property
     def sentences(self) -> list[str]:

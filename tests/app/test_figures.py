@@ -72,7 +72,7 @@ def test_the_stacked_terms_add_up_to_the_scores_that_the_search_used(selected):
     expected = np.take(selected.decisions[1].scores, [0, 1, 3])
     assert np.allclose(np.sum([bar.y for bar in bars], 0), expected, atol=1e-3)
     first, _, last = (title.text for title in figure.layout.annotations)
-    assert first == f"Step 1: sentence 3, {selected.decisions[0].scores[2]:+.2f}, as you chose"
+    assert first == f"Step 1: sentence 3, {selected.decisions[0].scores[2]:+.2f}, as given"
     assert last == "Step 3: stop, 0"
 
 

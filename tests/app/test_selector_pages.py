@@ -88,7 +88,7 @@ def test_closed_gates_are_told_in_scores_and_in_sentences_that_left_and_came(bef
     assert "score goes from **{:.2f}** to **{:.2f}**".format(*scores) in said
     assert "log P" not in said
     old, new = set(taken(before)), set(taken(model.explain(FERRY, close_gate=places)))
-    for title, numbers in (("Left", old - new), ("Came", new - old)):
+    for title, numbers in (("Dropped", old - new), ("Added", new - old)):
         assert re.findall(rf"{title}:\*\* (\d+)", said) == [str(n + 1) for n in sorted(numbers)]
 
 
@@ -98,7 +98,7 @@ def test_a_hidden_sentence_makes_the_first_summary_impossible(before, viewers):
     assert "score goes from" in pick(shown, viewers, "hide", places_of(before, first)[:1])
     said = pick(shown, viewers, "hide", places_of(before, first))
     assert "**impossible**: a sentence is hidden" in said
-    assert f"**Left:** {first + 1}. " in said
+    assert f"**Dropped:** {first + 1}. " in said
 
 
 def test_the_first_summary_is_scored_in_an_edited_article_by_its_sentences(before):

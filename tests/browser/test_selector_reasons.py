@@ -58,7 +58,7 @@ def test_a_loser_is_shown_where_it_came_closest_with_its_largest_cause(page, giv
     point_at(page, 4)
     expect(page.locator(".reason")).to_contain_text("probably leans on a sentence that the summary")
     point_at(page, 5)
-    expect(page.locator(".reason")).to_contain_text("looks like a caption")
+    expect(page.locator(".reason")).to_contain_text("looks like filler")
     expect(page.locator(".attention-panel .status")).to_contain_text("step 1")
     page.locator(".attention-panel .sentence").nth(2).click()
     expect(page.locator(".attention-panel .status")).to_contain_text("step 3")
@@ -66,7 +66,7 @@ def test_a_loser_is_shown_where_it_came_closest_with_its_largest_cause(page, giv
     page.locator(".step").first.click()
     point_at(page, 2)
     expect(page.locator(".card-title b")).to_have_text("Sentence 2 lost step 1")
-    expect(page.locator(".reason")).to_contain_text("would add less by its words")
+    expect(page.locator(".reason")).to_contain_text("has fewer useful words")
     expect(page.locator(".reason")).to_contain_text("It was taken at step 2.")
 
 
@@ -76,7 +76,7 @@ def test_a_loser_is_shown_where_it_came_closest_with_its_largest_cause(page, giv
         (0, {}, "It had the top score. The runner-up, sentence 2,"),
         (0, {"terms": {"content": [6, 9, 5, 4, 3]}}, "better total with it later, at step 2"),
         (0, {"terms": {"content": [6, 5, 9, 4, 3]}}, "Sentence 3 scored more here, but the beam"),
-        (0, {"forced_by": "user"}, "You chose it"),
+        (0, {"forced_by": "user"}, "Your change fixed"),
         (1, {"forced_by": "rule"}, "A hand-written rule added it, not the network"),
         (1, {"terms": {"content": [0, -1, -2, 0, 0]}}, "a better whole summary by going on"),
         (

@@ -37,6 +37,7 @@ def test_the_denial_is_recorded_as_the_rule_s_doing():
     steps = [(step.sentence, step.forced_by) for step in trace.decisions]
     assert steps == [(1, "user"), (2, "rule"), (None, None)]
     assert trace.summary == f"{CLAIM} {ANSWERS[0]}"
+    assert any(note.startswith("A rule, not the network, added sentence 2") for note in trace.notes)
 
 
 @pytest.mark.parametrize("search", [{"max_length": 10}, {"words": 9}])
@@ -83,6 +84,11 @@ def test_a_label_that_stands_once_reaches_only_to_the_end_of_its_line():
 )
 def test_a_quoted_sentence_keeps_its_speaker(actions, expected):
     assert selector().explain(MEETING, summary=actions).summary == expected
+
+
+def test_a_sentence_keeps_its_capital_after_its_speaker():
+    text = "Ann: Noted. The board agrees.\nBo: So does the staff.\nAnn: Good."
+    assert selector().explain(text, summary=[2]).summary == "Ann: The board agrees."
 
 
 @pytest.mark.parametrize("words", [7, 12, 20])

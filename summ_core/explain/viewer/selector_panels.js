@@ -4,7 +4,7 @@ const RATINGS = {
   main_point: ["Main point", "states the text's main point"],
   key_fact: ["Key fact", "holds a key fact"],
   stands_alone: ["Stands alone", "is clear without the sentences before it"],
-  debris: ["Caption or link", "is a caption, a credit or link text"],
+  debris: ["Filler", "is a caption, a credit, a link or a greeting"],
 };
 const BAR_LABELS = { taken: "taken", hidden: "hidden", duplicate: "duplicate", "no words": "no words", "too long": "too long", enough: "no room" };
 const MANY_SENTENCES = 120;
@@ -53,10 +53,10 @@ function contestPanel(viewer) {
       row.node.style.background = barred ? "" : tint("attention", ROW_TINT * Math.max(0, scores[number]), scale);
       row.node.classList.toggle("won", number === sentence);
     });
-    const stop = sentence == null ? "it stops, which scores 0" : stopBar ? "it may not stop yet" : "stopping scores 0";
+    const stop = sentence == null ? "it stops, which scores 0" : stopBar ? "too short to stop" : "stopping scores 0";
     status.replaceChildren(h("span", `Scores at step ${step + 1}`), h("span", stop));
     const hint = options.card === false ? " Click one to see why it won or lost." : "";
-    footer.replaceChildren(h("p.caption", `At each step, every sentence is scored as the next one, in ROUGE points. Blue ones score more than stopping.${hint}`));
+    footer.replaceChildren(h("p.caption", `At each step, every sentence is scored as the next one, in ROUGE points: what it should add to the overlap with a person's summary of this length, plus its ratings. Blue ones score more than stopping.${hint}`));
   }
 
   function drawRating() {
@@ -85,7 +85,7 @@ function saidPanel(viewer) {
   const { trace } = viewer;
   const { words, rows } = sentenceRows(viewer);
   const status = h("span");
-  const about = "Green words are in the summary already, and darker where the gate is more open. The margin has what each sentence loses for them.";
+  const about = "Green words are in the summary already, and stronger where the gate is more open. The margin has what each sentence loses for them.";
   const node = panelFrame("coverage", "Coverage", null, h("p.status", status, scaleLegend("coverage", 1)), words.node, h("p.caption", about));
   const scale = largest(trace.decisions.map(({ terms, bars }) => largest(terms.coverage.filter((_, number) => !bars[number]))));
   let drawn;

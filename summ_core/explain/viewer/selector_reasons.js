@@ -6,7 +6,7 @@ const TERMS = {
   main_point: { label: "Main point", about: "Earned by the chance that it states the main point, if the summary lacks that so far." },
   key_fact: { label: "Key fact", about: "Earned by the chance that it holds a key fact." },
   dangling: { label: "Needs context", about: "Lost for the chance that a word such as “he” refers to something that the summary lacks." },
-  debris: { label: "Caption or link", about: "Lost for the chance that it is a caption, a credit or link text." },
+  debris: { label: "Filler", about: "Lost for the chance that it is a caption, a credit, link text or a greeting." },
 };
 
 function optionName(option) {
@@ -67,14 +67,14 @@ function weakness(trace, step, term, winner, loser) {
   const odds = (name) => `(${chance(name, loser)} against ${chance(name, winner)})`;
   if (scoreOf(trace.decisions[step], loser) === scoreOf(trace.decisions[step], winner)) return `tied with ${optionName(winner)}`;
   if (["content", "main_point", "key_fact"].includes(term) && isShutOut(trace, loser)) return "has its gates closed, so none of its words counts";
-  if (term === "content") return winner == null ? "would add too little for its length" : "would add less by its words, once length is counted";
+  if (term === "content") return winner == null ? "would add too little for its length" : "has fewer useful words for its length";
   if (term === "coverage") return `repeats what ${optionName(repeatedSentence(trace, step, loser))} said`;
   if (term === "main_point") return `is less likely to state the main point ${odds(term)}`;
   if (term === "key_fact") return `is less likely to hold a key fact ${odds(term)}`;
-  if (term === "debris") return `${trace.debris[loser] > 0.5 ? "looks like" : "may be"} a caption, a credit or a link (${chance(term, loser)})`;
+  if (term === "debris") return `${trace.debris[loser] > 0.5 ? "looks like" : "may be"} filler, such as a caption, a credit or a greeting (${chance(term, loser)})`;
   // At the first step nothing supplies a referent, so the term's fall since then is the summary's help.
   const left = trace.decisions[step].terms.dangling[loser] / trace.decisions[0].terms.dangling[loser];
-  return `${(1 - trace.stands_alone[loser]) * left > 0.5 ? "probably leans" : "may lean"} on a sentence that the summary lacks`;
+  return `${(1 - trace.stands_alone[loser]) * left > 0.5 ? "probably leans" : "may lean"} on a sentence that the summary lacks at this step`;
 }
 
 function barReason(trace, decision, sentence) {
@@ -105,7 +105,7 @@ function whyNoStop({ search }, step) {
 function whyPassedOver(trace, better) {
   const { search } = trace;
   if (search.top_k > 0 || search.top_p < 1) return "this search draws its steps at random";
-  if (trace.candidate > 0) return `this is candidate ${trace.candidate + 1}, not the search's first choice`;
+  if (trace.candidate > 0) return `the beam keeps several summaries, and this is candidate ${trace.candidate + 1}`;
   if (search.mmi_weight || search.mmr_weight) return "whole summaries were ranked again afterwards";
   if (search.groups > 1 || search.sibling_penalty) return "this search judges whole summaries, and penalises those that are alike";
   if (better == null) return "the beam found a better whole summary by going on";
@@ -118,7 +118,7 @@ function whyPassedOver(trace, better) {
 function whyWon(trace, step) {
   const decision = trace.decisions[step];
   const { sentence: winner, forced_by: cause } = decision;
-  if (cause === "user") return { text: winner == null ? "Your summary ends here, so the search had no say." : "You chose it, so the search had no say." };
+  if (cause === "user") return { text: winner == null ? "Your summary ends here, so the search had no say." : "Your change fixed the summary up to here, so the search had no say." };
   if (cause === "rule") {
     return { text: "A hand-written rule added it, not the network, whatever its score: its wording seems to deny or limit a chosen sentence, or to present one as a mere claim." };
   }
@@ -145,7 +145,7 @@ function whyLost(trace, step, sentence) {
   const later = taken > step ? ` It was taken at step ${taken + 1}.` : "";
   if (decision.bars[sentence]) return { text: `It ${barReason(trace, decision, sentence)}.${later}` };
   if (cause === "rule") return { text: `A hand-written rule, not the network, gave this step to ${optionName(winner)}.${later}` };
-  if (cause === "user") return { text: `You chose ${winner == null ? "to stop" : optionName(winner)} here, so the search had no say.${later}` };
+  if (cause === "user") return { text: `Your change gave this step to ${optionName(winner)}, so the search had no say.${later}` };
   if (decision.scores[sentence] > scoreOf(decision, winner)) return { text: `It scored more than ${optionName(winner)}, but ${whyPassedOver(trace, sentence)}.` };
   const term = decidingTerm(decision, winner, sentence);
   return { text: `It ${weakness(trace, step, term, winner, sentence)}.${later}`, term };

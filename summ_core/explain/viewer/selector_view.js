@@ -1,4 +1,4 @@
-const CAUSE_LABELS = { rule: "rule", user: "you" };
+const CAUSE_LABELS = { rule: "rule", user: "given" };
 
 function stepBadge(trace, step) {
   const cause = trace.decisions[step].forced_by;

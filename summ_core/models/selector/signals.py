@@ -26,7 +26,7 @@ _RATINGS = {
     "main_point": "states the main point",
     "key_fact": "holds a key fact",
     "stands_alone": "stands alone",
-    "debris": "is a caption, a credit or link text",
+    "debris": "is filler, such as a caption",
 }
 SIGNALS = (
     _POINTER,
