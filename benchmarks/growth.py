@@ -18,7 +18,7 @@ import torch
 import summ_core
 from benchmarks.peak import fastest
 from benchmarks.shapes import DOCUMENTS
-from benchmarks.workers import ours, workload
+from benchmarks.workers import ours
 from summ_core.training.machine import tune_process
 from summ_core.training.recipe import find_recipe, read_recipe
 from summ_core.training.run import open_run
@@ -56,7 +56,7 @@ def corpus_size(data: Path, files: int) -> str:
 
 def selector_length(words: int) -> str:
     """Time the default model on a story, repeated to this many words."""
-    model, story = summ_core.load(), workload.story("flood").split(" ")
+    model, story = summ_core.load(), ours.story("flood").split(" ")
     text, before = " ".join(islice(cycle(story), words)), peak_megabytes()
     seconds = fastest(lambda: model.summarize(text), 3)
     return f"{1000 * seconds:,.0f} ms, {peak_megabytes() - before:,.0f} MB more"

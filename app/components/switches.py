@@ -7,7 +7,7 @@ import streamlit as st
 
 from app import workspace
 from app.components.messages import literal
-from app.models import METHODS, catalogue, sentence_case
+from app.models import METHODS, WRITER, catalogue, is_selector, sentence_case
 from app.widgets import Binding, bound
 from summ_core import ModelInfo, variant_id
 
@@ -71,7 +71,8 @@ def nearest(wanted: Switches) -> tuple[int, str] | None:
 
 def switches() -> None:
     state, model = st.session_state, workspace.current().model
-    current = Switches.of(catalogue()[model])
+    # A selector has none of these parts, so the switches start from its stand-in.
+    current = Switches.of(catalogue()[WRITER if is_selector(model) else model])
     if nearest(current) is None or current.attention not in _CHOICES["Attention"]:
         return
     if state.get("switches", [None])[0] != model:
