@@ -93,5 +93,5 @@ def _rescored(before: Trace, after: Trace, now: list[int | None], run: Run) -> s
         why = "has gone from the article" if None in now else "is hidden"
         return f"The first summary scored {first}, and is now **impossible**: a sentence {why}."
     again = run(text=after.text, close_gate=what_if.close_gate, hide=what_if.hide, summary=actions)
-    now = f"**{again.candidates[0].score:.2f}**"
-    return f"If the first summary is scored again, its score goes from {first} to {now}."
+    score = f"**{again.candidates[0].score:.2f}**"
+    return f"If the first summary is scored again, its score goes from {first} to {score}."

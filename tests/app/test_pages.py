@@ -273,7 +273,7 @@ def test_a_retrained_model_is_run_again(name, tmp_path, monkeypatch):
 
 def test_the_first_screen_offers_few_models_and_says_when_they_are_out_of_their_depth():
     page = open_page("summarize", model="headline")
-    assert len(widget(page.selectbox, "model").options) <= 6
+    assert len(widget(page.selectbox, "model").options) <= 7  # with BART, once it is downloaded
     assert not page.warning
     widget(page.text_area, "text-article").set_value(
         (FIXTURES / "genres/blog.txt").read_text()

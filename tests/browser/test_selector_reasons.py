@@ -121,7 +121,7 @@ def test_bars_and_forced_steps_are_labelled(page, given):
     show(page, given, {"forced_by": "user"}, {"forced_by": "rule", "bars": bars})
     labels = "nodes => nodes.map(node => node.dataset.label)"
     badges = page.locator(".summary .badge").evaluate_all(labels)
-    assert badges == ["step 1 · you", "step 2 · rule"]
+    assert badges == ["step 1 · given", "step 2 · rule"]
     page.locator(".step").nth(1).click()
     margin = page.locator(".attention-panel .points").evaluate_all(labels)
     assert margin == ["taken", "+3.00", *bars[2:]]
