@@ -40,6 +40,7 @@ def open_transformer(
     class_for: Callable[[Any], Any],
     attention: str | None = None,
     unused: tuple[str, ...] = (),
+    dtype: str = "float32",
 ) -> tuple[Any, Any]:
     """Return the network and its tokenizer. Call this within `refusing`.
 
@@ -57,7 +58,7 @@ def open_transformer(
         attn_implementation=attention,
         trust_remote_code=False,
         use_safetensors=True,
-        dtype="float32",
+        dtype=dtype,
         output_loading_info=True,
     )
     if missing := sorted(name for name in report["missing_keys"] if not name.startswith(unused)):

@@ -1,0 +1,25 @@
+"""The trained models that say whether a text supports a claim. This file needs no torch."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple, Protocol
+
+BASE_MODEL = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
+
+
+class Mark(NamedTuple):
+    """Words of a claim that the model takes to be wrong."""
+
+    start: int  # in characters of the claim
+    end: int
+    kind: str  # one of Check.KINDS
+
+
+class Verdict(NamedTuple):
+    support: float  # from 0 to 1
+    is_claim: bool = True  # a greeting, or a heading that only labels, is none
+    marks: tuple[Mark, ...] = ()  # the gravest first; only a claim with support under 0.5 has any
+
+
+class Judge(Protocol):
+    def verdicts(self, statements: Sequence[str], claims: Sequence[str]) -> Iterator[Verdict]:
+        """Judge each claim alone against a text's statements, and yield as the verdicts come."""

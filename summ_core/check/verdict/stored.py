@@ -1,0 +1,42 @@
+"""Our part of the default checker on disk, and how it joins the base model from the Hub."""
+
+from pathlib import Path
+
+import torch
+from safetensors.torch import load_file, save_file
+
+from summ_core.check.verdict import BASE_MODEL
+from summ_core.check.verdict.network import Network
+from summ_core.check.verdict.trained import TrainedJudge
+from summ_core.check.verdict.windows import MOST_WINDOWS
+from summ_core.io import hub
+from summ_core.io.transformer import open_transformer, refusing
+from summ_core.processes import find_device
+
+RANK = 16
+_FORMAT = {"format_version": "1"}
+
+
+def open_trained(
+    weights: Path | None, base: Path | None = None, windows_kept: int = MOST_WINDOWS
+) -> TrainedJudge:
+    """Without `weights`, our part is as training starts it. `base` stands in for the Hub's."""
+    from transformers import AutoModelForSequenceClassification
+
+    folder = base or hub.fetch(BASE_MODEL)
+    with refusing(f"{BASE_MODEL} as the checker"):
+        # Half of the weights are embeddings. As stored, they are read from disk only when used.
+        model, tokenizer = open_transformer(
+            folder, lambda _: AutoModelForSequenceClassification, dtype="auto"
+        )
+        network = Network(model, RANK)
+        if weights:
+            stored = load_file(weights)
+            for name, parameter in network.own_parameters().items():
+                parameter.data.copy_(stored[name])
+    return TrainedJudge(network.to(find_device()), tokenizer, windows_kept)
+
+
+def save_trained(judge: TrainedJudge, file: Path) -> None:
+    own = judge.network.own_parameters()
+    save_file({name: x.detach().to(torch.float16) for name, x in own.items()}, file, _FORMAT)
