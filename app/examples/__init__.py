@@ -21,3 +21,5 @@ def _read(name: str) -> Example:
 
 EXAMPLES = {name: _read(name) for name in ("ferry", "fossil", "football", "factory", "flood")}
 SYSTEMS: dict[str, dict[str, str]] = _fields("systems")  # each one's summary of each example
+# An LLM's summary of each example, for the Check page. Their verdicts must be recorded too.
+ANSWERS: dict[str, str] = {name: text.strip() for name, text in _fields("answers").items()}
