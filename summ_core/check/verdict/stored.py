@@ -14,7 +14,7 @@ from summ_core.io.transformer import open_transformer, refusing
 from summ_core.processes import find_device
 
 RANK = 16
-_FORMAT = {"format_version": "1"}
+FORMAT = {"format_version": "1"}
 
 
 def open_trained(
@@ -39,4 +39,4 @@ def open_trained(
 
 def save_trained(judge: TrainedJudge, file: Path) -> None:
     own = judge.network.own_parameters()
-    save_file({name: x.detach().to(torch.float16) for name, x in own.items()}, file, _FORMAT)
+    save_file({name: x.detach().to(torch.float16) for name, x in own.items()}, file, FORMAT)
