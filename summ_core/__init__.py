@@ -14,8 +14,10 @@ from summ_core.api.plugins import add_summarizer, load_plugin
 from summ_core.api.summarizer import Summarizer
 
 # Not lazy: loading the package `check` binds that name too, and the function must come after it.
-from summ_core.check.checker import check
+from summ_core.check.checker import check, check_in_steps
+from summ_core.check.judges import checker_is_ready
 from summ_core.check.result import Check
+from summ_core.check.timing import check_seconds
 from summ_core.checkpoint.finding import DEFAULT_MODEL
 from summ_core.checkpoint.hub import download
 from summ_core.course.lessons import Lesson, list_lessons
@@ -71,6 +73,9 @@ __all__ = [
     "add_metric",
     "add_summarizer",
     "check",
+    "check_in_steps",
+    "check_seconds",
+    "checker_is_ready",
     "download",
     "list_lessons",
     "list_methods",

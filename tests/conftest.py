@@ -9,6 +9,7 @@ import torch
 from hypothesis import settings
 
 from summ_core.cli import main
+from tests.checkers import KnownJudge, tiny_checker_in
 
 torch.set_num_threads(1)
 os.environ.setdefault("OMP_NUM_THREADS", "1")  # for subprocesses: the suite has its own workers
@@ -19,6 +20,30 @@ settings.load_profile("seeded")
 
 def pytest_collection_finish():
     gc.freeze()  # Streamlit collects after each run of a page, and would go through all of torch
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_setup(item):
+    """This comes before any fixture, so that a server gets the checker by its environment."""
+    if item.get_closest_marker("slow"):
+        os.environ.pop("SUMMSCOPE_CHECKER", None)
+    else:
+        os.environ["SUMMSCOPE_CHECKER"] = str(tiny_checker_in(item.config.rootpath))
+
+
+@pytest.fixture(scope="session")
+def tiny_checker(pytestconfig):
+    """The folder of a checker that doubts any claim with a word piece that the text lacks."""
+    return tiny_checker_in(pytestconfig.rootpath)
+
+
+@pytest.fixture
+def judge(monkeypatch):
+    """A `KnownJudge` stands in for every checker, in this process."""
+    known = KnownJudge()
+    # By its path, monkeypatch would find the function `check` and not the package.
+    monkeypatch.setattr(sys.modules["summ_core.check.checker"], "open_judge", lambda name: known)
+    return known
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -241,7 +241,7 @@ def _unheard(share: float) -> None:
 
 def _checked(trace: Trace) -> Trace:
     try:
-        found = check(trace.text, trace.summary).to_dict()
+        found = check(trace.text, trace.summary, model=False).to_dict()
     except SummscopeError:  # the trace's notes say that it is not English
         found = None
     return trace.model_copy(update={"check": found})

@@ -1,86 +1,106 @@
 """Checking a summary against its text."""
 
 import os
-from bisect import bisect_right
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
-from summ_core.check.accuracy import DEFAULT_ENTAILMENT
-from summ_core.check.alignment import Aligned, align
-from summ_core.check.entailment import (
-    hypothesis_of,
-    load_entailment,
-    premise_of,
-)
-from summ_core.check.features import features, reused, signs_in, strangers
-from summ_core.check.passage import Passage
-from summ_core.check.result import Check, CheckedSentence, Finding, Span
-from summ_core.check.support import DOUBTFUL_BELOW, Sign, summary_score, support, weights
-from summ_core.check.unsourced import new_words, unsourced_sign
+from summ_core.check.accuracy import DEFAULT_CHECKER
+from summ_core.check.claims import claims_in
+from summ_core.check.evidence import Source
+from summ_core.check.exact import Exact, exact_findings
+from summ_core.check.judges import open_judge
+from summ_core.check.questions import Question
+from summ_core.check.result import Check, CheckedSentence, Finding
+from summ_core.check.verdict import Verdict
+from summ_core.check.wording import Wording
 from summ_core.errors import SummscopeError
 from summ_core.text.english import common_words, looks_foreign
 from summ_core.text.intake import check_size
 from summ_core.text.summary import Summary
 
-_ENTAILED = 0.5
+Model = str | os.PathLike[str] | bool | None
+
+DOUBTFUL_BELOW = 0.5
+_NOT_ASKED = "There is no verdict, since no model was asked."
+_NO_CLAIM = "The summary makes no claim."
 
 
 class CannotCheck(SummscopeError):
     """This one text or summary is at fault, so a table's other rows can go on."""
 
 
-class Seen(NamedTuple):
-    """All that is known of a summary sentence before it is scored."""
+class Examined(NamedTuple):
+    """All that is known of a summary's sentence without a model."""
 
-    aligned: Aligned
-    signs: list[Sign]
-    entailment: float | None
-
-    @property
-    def features(self) -> dict[str, float]:
-        return features(*self)
+    sentence: CheckedSentence
+    exact: Sequence[Exact] = ()
+    question: Question | None = None  # a whole copy leaves none
 
 
-def check(
-    text: str, summary: str | Summary, model: str | os.PathLike[str] | bool | None = None
-) -> Check:
+def check(text: str, summary: str | Summary, model: Model = None) -> Check:
     """Find each summary sentence's evidence in the text, its support, and what may be wrong.
 
-    `model` adds an entailment model: True for the usual one, or a name on the Hub, or a folder.
+    The default checker is fetched at first use. If it can't be had, the result has no verdict,
+    and its `note` says why. `model` is False for no model, or another checker's name or folder.
 
-    >>> check("The mayor did not resign.", "The mayor did resign.").findings[0].kind
-    'negation'
+    >>> check("The ferry carried 40 cars.", "It carried 90 cars.", False).findings[0].message
+    'The text does not have “90”.'
     """
+    return deque(check_in_steps(text, summary, model), maxlen=1)[0]
+
+
+def check_in_steps(text: str, summary: str | Summary, model: Model = None) -> Iterator[Check]:
+    """Yield the check without verdicts, before any model loads, and again as each verdict comes."""
     summary = summary.text if isinstance(summary, Summary) else summary
-    name = DEFAULT_ENTAILMENT if model is True else str(model) if model else None
-    sentences = tuple(map(_checked, examine(text, summary, name)))
-    score = summary_score([sentence.support for sentence in sentences])
-    return Check(text, summary, _rounded(score), sentences, name)
+    source = checkable_text(text)
+    examined = examine(source, summary)
+    result = Check(text, summary, tuple(x.sentence for x in examined))
+    if result.has_verdict:
+        yield result
+        return
+    yield replace(result, note=_NOT_ASKED) if model is False else result
+    if model is False:
+        return
+    is_default = model is None or model is True or model == ""
+    name = DEFAULT_CHECKER if is_default else str(model)
+    try:
+        judge = open_judge(name)
+    except SummscopeError as error:
+        if not is_default:
+            raise
+        yield replace(result, note=f"There is no verdict. {error}")
+        return
+    parts = [part for x in examined if x.question for part in x.question.parts]
+    verdicts = iter(judge.verdicts([statement.prose for statement in source.statements], parts))
+    sentences = list(result.sentences)
+    for number, (sentence, exact, question) in enumerate(examined):
+        if question:
+            own = list(islice(verdicts, len(question.parts)))
+            sentences[number] = _judged(sentence, exact, question, own)
+            note = None if any(x.is_claim for x in sentences) else _NO_CLAIM
+            yield Check(text, summary, tuple(sentences), name, note)
 
 
-def examine(text: str, summary: str, model: str | None = None) -> Iterator[Seen]:
-    source, written = checkable_text(text), _read(summary, "summary")
-    entailer = load_entailment(model) if model else None
-    previous = None
-    for positions in written.sentences:
-        aligned = align(source, written, positions)
-        entailment = None
-        if entailer and not aligned.is_whole_copy:
-            entailment = entailer.probability(premise_of(aligned), hypothesis_of(aligned))
-        yield Seen(aligned, signs_in(aligned, previous), entailment)
-        previous = aligned
-
-
-def checkable_text(text: str) -> Passage:
+def checkable_text(text: str) -> Source:
     """It raises `CannotCheck` if no summary of this text could be checked."""
-    source = _read(text, "text")
-    if _is_foreign(source):
-        raise CannotCheck("The text does not look like English, which is all the check knows.")
-    return source
+    _refuse_unreadable(text, "text")
+    return _source(text)
 
 
-def _read(text: object, name: str) -> Passage:
+def examine(source: Source, summary: str) -> list[Examined]:
+    _refuse_unreadable(summary, "summary")
+    claims = claims_in(summary)
+    if not claims:
+        raise CannotCheck("The summary has no words: there is nothing to check.")
+    labels = source.labels_for(claims)
+    return [_examined(source, *pair) for pair in zip(claims, labels, strict=True)]
+
+
+def _refuse_unreadable(text: object, name: str) -> None:
     if not isinstance(text, str):
         raise CannotCheck(f"The {name} must be a string, not {type(text).__name__}.")
     try:
@@ -89,91 +109,65 @@ def _read(text: object, name: str) -> Passage:
         raise CannotCheck(str(error)) from None
     if not text.strip():
         raise CannotCheck(f"The {name} is empty: there is nothing to check.")
-    passage = _source(text) if name == "text" else Passage(text, is_summary=True)
-    if not passage.terms:
-        raise CannotCheck(f"The {name} has no words: there is nothing to check.")
-    return passage
-
-
-def _is_foreign(source: Passage) -> bool:
-    """Names alone can make a short text look foreign, so its other words must be unknown too."""
-    words = [term.word for term in source.terms[:200] if term.word.isalpha() and not term.is_name]
-    known = sum(word in common_words() for word in words)
-    return known <= 0.8 * len(words) and looks_foreign(source.text)
 
 
 @lru_cache(maxsize=1)
-def _source(text: str) -> Passage:
+def _source(text: str) -> Source:
     """Several summaries of one text often come in a row."""
-    return Passage(text)
+    source = Source(text)
+    if not source.statements:
+        raise CannotCheck("The text has no words: there is nothing to check.")
+    # Names alone can make a short text look foreign, so its other words must be unknown too.
+    opening = (x.prose[a:b] for x in source.wordings for _, a, b in x.tokens)
+    words = [word.lower() for word in islice(opening, 250) if word.isalpha() and not word.istitle()]
+    if sum(word in common_words() for word in words) <= 0.8 * len(words) and looks_foreign(text):
+        raise CannotCheck("The text does not look like English, which is all the check knows.")
+    return source
 
 
-def _checked(seen: Seen) -> CheckedSentence:
-    aligned, signs, entailment = seen
-    source, summary, links = aligned.source, aligned.summary, aligned.links
-    score = _rounded(support(seen.features))
-    is_doubtful = score < DOUBTFUL_BELOW
-    signs = sorted(signs, key=lambda sign: -weights().get(sign.cause, 0))
-    if is_doubtful:
-        signs += _further_reasons(seen)
-    elif entailment is not None and entailment >= _ENTAILED:
-        signs = [sign for sign in signs if sign.finding.kind != "unsourced"]  # a paraphrase
-    runs = [run for run in aligned.runs if len(run) > 1 or summary.keys(run)]
-    return CheckedSentence(
-        text=summary.text[slice(*aligned.span)],
-        span=aligned.span,
-        support=score,
-        doubtful=is_doubtful,
-        evidence=_evidence(aligned, signs),
-        matches=tuple(
-            (summary.span(run[0], run[-1]), source.span(links[run[0]], links[run[-1]]))
-            for run in runs
-        ),
-        findings=_without_echoes([sign.finding for sign in signs]),
-        entailment=None if entailment is None else _rounded(entailment),
+def _examined(source: Source, claim: Wording, label: str) -> Examined:
+    copied = source.copied(claim, label)
+    evidence = source.evidence(claim) if copied is None else [copied]
+    exact = exact_findings(source, claim) if copied is None else []
+    spans = [source.wordings[number].span for number in evidence]
+    quoted = [x.wording.span for x in exact if x.wording]
+    sentence = CheckedSentence(
+        text=claim.original[slice(*claim.span)],
+        span=claim.span,
+        support=None,
+        doubtful=None,
+        evidence=tuple(dict.fromkeys([*spans, *quoted])),
+        matches=tuple(source.shared_runs(claim, evidence)),
+        findings=tuple(x.finding for x in exact),
+    )
+    if copied is not None:
+        return Examined(replace(sentence, support=1.0, doubtful=False))
+    return Examined(sentence, exact, Question(source, claim, label))
+
+
+def _judged(
+    sentence: CheckedSentence, exact: Sequence[Exact], question: Question, verdicts: list[Verdict]
+) -> CheckedSentence:
+    decisive = [x.finding for x in exact if x.is_decisive]
+    # By significant digits, so that the worst keep their order.
+    chance = float(f"{min(verdict.support for verdict in verdicts):.4g}")
+    marked = question.findings(verdicts) if chance < DOUBTFUL_BELOW else []
+    findings = list(decisive)
+    for mark in marked:
+        # An exact finding on the marked words says more than the mark does.
+        findings += [x.finding for x in exact if _overlap(x.finding, mark)] or [mark]
+    if findings:
+        findings += [x.finding for x in exact]
+    return replace(
+        sentence,
+        support=0.0 if decisive else chance,
+        doubtful=bool(findings),
+        findings=tuple(dict.fromkeys(findings)),
+        entailment=chance,
+        is_claim=bool(decisive) or any(verdict.is_claim for verdict in verdicts),
     )
 
 
-def _evidence(aligned: Aligned, signs: list[Sign]) -> tuple[Span, ...]:
-    """With any sentence that a finding quotes, which leads among those that give as much."""
-    source = aligned.source
-    starts = (start for sign in signs for start, _ in sign.finding.source_spans[:1])
-    quoted = [bisect_right(source.spans, start, key=lambda span: span[0]) - 1 for start in starts]
-    sentences = dict.fromkeys([*quoted, *aligned.evidence])
-    return tuple(source.spans[x] for x in sorted(sentences, key=lambda x: -aligned.shares[x]))
-
-
-def _without_echoes(findings: list[Finding]) -> tuple[Finding, ...]:
-    """A word that replaces its opposite has no source either, but a graver finding has said so."""
-    kept: list[Finding] = []
-    for finding in findings:
-        marked = [span for x in kept if finding.kind in (x.kind, "unsourced") for span in x.spans]
-        if not all(any(a <= start and end <= b for a, b in marked) for start, end in finding.spans):
-            kept.append(finding)
-    return tuple(kept)
-
-
-def _rounded(value: float) -> float:
-    return float(f"{value:.4g}")  # by significant digits, so that the worst keep their order
-
-
-def _further_reasons(seen: Seen) -> Iterator[Sign]:
-    """What is too slight to report alone, but says why a sentence is doubtful."""
-    aligned, signs, entailment = seen
-    summary = aligned.summary
-    new = new_words(aligned)
-    if new and not any(sign.finding.kind == "unsourced" for sign in signs):
-        yield unsourced_sign(summary, new)
-    elif not signs and (again := reused(aligned)):
-        message = f"Has {summary.quote(again[0])} more often than its evidence does."
-        yield Sign.of("reused", "joined", message, [summary.span(again[0])])
-    elif not signs and (apart := strangers(aligned)):
-        first, second = apart[0]
-        message = f"No sentence of the text has both {summary.quote(first)} and "
-        spans = [summary.span(second), summary.span(first)]
-        yield Sign.of("strangers", "joined", f"{message}{summary.quote(second)}.", spans)
-    elif not signs and (entailment is None or entailment >= _ENTAILED):
-        yield Sign.of("outside", "joined", "No one sentence of the text says this.", [aligned.span])
-    if entailment is not None and entailment < _ENTAILED:
-        message = "By the entailment model, this does not follow from the evidence."
-        yield Sign.of("not_entailed", "unsourced", message, [aligned.span])
+def _overlap(first: Finding, second: Finding) -> bool:
+    (a, b), (c, d) = first.spans[0], second.spans[0]
+    return a < d and c < b

@@ -1,10 +1,12 @@
 """What a check returns. A span is a start and an end, in characters of the user's own string."""
 
-from dataclasses import asdict, dataclass
-from typing import Any, ClassVar
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, replace
+from typing import Any, ClassVar, Self
 
 from summ_core.check.accuracy import caveat
 from summ_core.check.page import fragment, page, section
+from summ_core.errors import SummscopeError
 
 Span = tuple[int, int]
 
@@ -20,6 +22,7 @@ KINDS = {
     "pronoun": "Pronoun",
     "unsourced": "No source",
 }
+_OUTDATED = "There is no verdict: this was saved before the trained checker, so check it again."
 
 
 @dataclass(frozen=True)
@@ -27,32 +30,52 @@ class Finding:
     kind: str  # one of Check.KINDS
     message: str
     spans: tuple[Span, ...]  # in the summary; the first is where it went wrong
-    source_spans: tuple[Span, ...] = ()  # in the text: what was dropped, or stands there instead
+    source_spans: tuple[Span, ...] = ()  # in the text: what stands there instead
 
 
 @dataclass(frozen=True)
 class CheckedSentence:
     text: str
     span: Span  # in the summary
-    support: float  # from 0 to 1
-    doubtful: bool  # then it has a finding; a sentence with a mild finding need not be doubtful
+    support: float | None  # from 0 to 1; None if there is no verdict, as is the next
+    doubtful: bool | None  # then it has a finding
     evidence: tuple[Span, ...]  # sentences of the text, the one that gave most first
     matches: tuple[tuple[Span, Span], ...]  # each shared run of words: in the summary, in the text
     findings: tuple[Finding, ...]  # the gravest first
-    entailment: float | None = None  # the entailment model's probability, if one was asked
+    entailment: float | None = None  # the model's probability, if one was asked
+    is_claim: bool = True  # a greeting, or a heading that only labels, is none
+
+    def describe(self, text: str) -> str:
+        """Write it for a terminal, with the evidence for any finding from the `text`."""
+        support = "  - " if self.support is None or not self.is_claim else f"{self.support:.2f}"
+        lines = [f"{'?' if self.doubtful else ' '} {support}  {' '.join(self.text.split())}"]
+        lines += [f"        - {finding.message}" for finding in self.findings]
+        for start, end in self.evidence if self.findings else ():
+            lines.append(f"        > {' '.join(text[start:end].split())}")
+        return "\n".join(lines)
 
 
 @dataclass(frozen=True, repr=False)
 class Check:
-    """Where a summary may go wrong: a hint for a reader, and not a verdict."""
+    """Each sentence of a summary, with its evidence, its findings and any verdict."""
 
     KINDS: ClassVar[dict[str, str]] = KINDS  # each kind of finding, and its label
 
     text: str
     summary: str
-    score: float  # from 0 to 1, higher for better supported
     sentences: tuple[CheckedSentence, ...]
-    model: str | None = None  # the entailment model
+    model: str | None = None  # the checker that was asked
+    note: str | None = None  # why there is no verdict, or nothing to give one on
+
+    @property
+    def has_verdict(self) -> bool:
+        return all(sentence.support is not None for sentence in self.sentences)
+
+    @property
+    def score(self) -> float | None:
+        """The worst claim's support, or None while any claim lacks a verdict."""
+        supports = [x.support for x in self.sentences if x.support is not None]
+        return min(supports, default=1.0) if self.has_verdict else None
 
     @property
     def findings(self) -> tuple[Finding, ...]:
@@ -60,6 +83,7 @@ class Check:
 
     @property
     def doubtful(self) -> bool:
+        """Whether a verdict has gone against any sentence."""
         return any(sentence.doubtful for sentence in self.sentences)
 
     @staticmethod
@@ -76,10 +100,25 @@ class Check:
             "summary": self.summary,
             "score": self.score,
             "doubtful": self.doubtful,
+            "has_verdict": self.has_verdict,
+            "note": self.note,
             "model": self.model,
             "caveat": caveat(self.model),
             "sentences": _with_lists(sentences),
         }
+
+    @classmethod
+    def from_dict(cls, data: Mapping[str, Any], text: str) -> Self:
+        """Undo `to_dict`. Support from before the trained checker meant another thing, and goes."""
+        try:
+            sentences = tuple(map(_sentence, data["sentences"]))
+            if "has_verdict" in data:
+                return cls(text, data["summary"], sentences, data["model"], data["note"])
+            blank: dict[str, Any] = dict.fromkeys(("support", "doubtful", "entailment"))
+            sentences = tuple(replace(x, findings=(), **blank) for x in sentences)
+            return cls(text, data["summary"], sentences, note=_OUTDATED)
+        except (KeyError, TypeError, ValueError):
+            raise SummscopeError("This is not a check as `Check.to_dict` gives one.") from None
 
     def to_html(self) -> str:
         """A page that needs no network."""
@@ -89,18 +128,37 @@ class Check:
         return fragment([section(self.to_dict(), self.text)], caveat(self.model))
 
     def __repr__(self) -> str:
-        doubtful = sum(sentence.doubtful for sentence in self.sentences)
+        if self.score is None:
+            return f"<Check: no verdict, findings: {len(self.findings)}>"
+        doubtful = sum(bool(sentence.doubtful) for sentence in self.sentences)
         return f"<Check: score {self.score:.2f}, {doubtful} of {len(self.sentences)} doubtful>"
 
     def __str__(self) -> str:
-        lines = [f"Support {self.score:.2f}"]
-        for sentence in self.sentences:
-            mark = "?" if sentence.doubtful else " "
-            lines += ["", f"{mark} {sentence.support:.2f}  {' '.join(sentence.text.split())}"]
-            lines += [f"        - {finding.message}" for finding in sentence.findings]
-            for start, end in sentence.evidence if sentence.findings else ():
-                lines.append(f"        > {' '.join(self.text[start:end].split())}")
-        return "\n".join(lines)
+        return "\n\n".join([*(x.describe(self.text) for x in self.sentences), self.conclusion()])
+
+    def conclusion(self) -> str:
+        """Give the score, or else say why there is none."""
+        if self.note or self.score is None:
+            return self.note or "There is no verdict yet."
+        return f"Support {self.score:.2f}"
+
+
+def _sentence(data: Mapping[str, Any]) -> CheckedSentence:
+    return CheckedSentence(
+        data["text"],
+        _with_tuples(data["span"]),
+        data["support"],
+        data["doubtful"],
+        _with_tuples(data["evidence"]),
+        _with_tuples(data["matches"]),
+        tuple(Finding(**{k: _with_tuples(v) for k, v in x.items()}) for x in data["findings"]),
+        data.get("entailment"),
+        data.get("is_claim", True),
+    )
+
+
+def _with_tuples(value: Any) -> Any:
+    return tuple(map(_with_tuples, value)) if isinstance(value, list) else value
 
 
 def _with_lists(value: Any) -> Any:

@@ -1,4 +1,4 @@
-"""The summarizers on the Hugging Face Hub, by their names."""
+"""The models on the Hugging Face Hub, by their names."""
 
 import os
 import re
@@ -10,6 +10,8 @@ from summ_core.checkpoint.pretrained import CHAT_PROMPT
 from summ_core.errors import SummscopeError
 from summ_core.io.hub import fetch
 from summ_core.search.settings import TEXT_MARK, SearchSettings
+
+CHECKER_BASE = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 
 _NAME = re.compile(r"[A-Za-z0-9][\w.-]*/[A-Za-z0-9][\w.-]*", re.ASCII)
 
@@ -74,10 +76,11 @@ def hub_name(name: object) -> str | None:
 def download(name: str, progress: Callable[[float], None] | None = None) -> Path:
     """Fetch a pretrained model into the Hugging Face cache, unless it is there already.
 
+    The name "checker" stands for the default checker's base model.
     `progress` hears the share that has arrived, which only grows, in the caller's own thread.
     Without it, bars are drawn on standard error.
     """
-    full = hub_name(name)
+    full = CHECKER_BASE if name == "checker" else hub_name(name)
     if full is None:
         raise SummscopeError(f"{name!r} is not a Hugging Face name, such as google/flan-t5-small.")
     return fetch(full, progress)

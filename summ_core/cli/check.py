@@ -7,7 +7,7 @@ from typing import Annotated, Any, NamedTuple
 
 from typer import Argument, Option
 
-from summ_core.check.accuracy import DEFAULT_ENTAILMENT
+from summ_core.check.accuracy import DEFAULT_CHECKER
 from summ_core.check.checker import check as check_summary
 from summ_core.check.page import page, paragraph, section
 from summ_core.check.result import KINDS, Check
@@ -60,7 +60,7 @@ def check(
     sheet: options.Sheet = None,
 ) -> None:
     """Show where a summary may go wrong, whoever wrote it."""
-    model = entailment_model or (DEFAULT_ENTAILMENT if entailment else None)
+    model = entailment_model or (DEFAULT_CHECKER if entailment else None)
     if html:
         _check_target(html, file, summary)
     if file and (is_table(file) or summary_column or text_column or sheet):

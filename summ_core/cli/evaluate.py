@@ -11,7 +11,7 @@ from typer import Option
 from summ_core import processes
 from summ_core.api.catalogue import checkpoint_of, find_checkpoint, load, task_of
 from summ_core.api.function import LEAD_NAME
-from summ_core.check.accuracy import DEFAULT_ENTAILMENT
+from summ_core.check.accuracy import DEFAULT_CHECKER
 from summ_core.checkpoint import records
 from summ_core.checkpoint.finding import DEFAULT_MODEL
 from summ_core.cli import options
@@ -123,7 +123,7 @@ def evaluate(
         column = columns[0] if outputs and columns and is_table(Path(against)) else None
         written = _from_file(Path(against), column, picked, limit).outputs
         systems.append(_System(Path(against).name, _of(examples, picked, written)))
-    metrics = ["bleu", f"support:{entailment_model or DEFAULT_ENTAILMENT * entailment}"]
+    metrics = ["bleu", f"support:{entailment_model or DEFAULT_CHECKER * entailment}"]
     metrics += [f"bertscore:{bertscore_model or ''}"] * bool(bertscore or bertscore_model)
     with processes.joined(device):
         if not (outputs or columns):

@@ -37,7 +37,7 @@ class Pretrained:
             )
             positions = getattr(network.config, "max_position_embeddings", 0)  # XLNet's is -1
             limits = (self.tokenizer.model_max_length, positions, _MOST_PIECES)
-            self._length = min(limit for limit in limits if limit > 0)
+            self.length = min(limit for limit in limits if limit > 0)
             if only_encodes and hasattr(network, "decoder"):
                 network = network.get_encoder()
             self.network = network.to(device)
@@ -46,7 +46,7 @@ class Pretrained:
     def inputs(self, rows: Sequence[Sequence[str]], **options: Any) -> Any:
         """Tokenize a batch of texts or of pairs, each cut to what the model can read."""
         valid = ([x.encode(errors="replace").decode() for x in y] for y in zip(*rows, strict=True))
-        form = {"padding": len(rows) > 1, "truncation": True, "max_length": self._length}
+        form = {"padding": len(rows) > 1, "truncation": True, "max_length": self.length}
         with self._lock:
             inputs = self.tokenizer(*valid, **form, **options, return_tensors="pt")
         return inputs.to(self.network.device)

@@ -18,21 +18,33 @@ _FEWEST_TURNS = 3
 _LINE_END = re.compile(r"[\r\n]|\Z")
 
 
-def speakers_of(document: Document) -> dict[int, range]:
-    """Map each sentence that goes on with a turn to the positions of that turn's label.
+def opening_label(text: str) -> re.Match[str] | None:
+    return _LABEL.match(text)
+
+
+def turns_in(text: str) -> list[tuple[re.Match[str], int]]:
+    """List each turn's label, and where the turn ends. A text that is no transcript has none.
 
     A turn runs to the next label where the same speaker comes back. A label that stands once may
     be a mere heading, such as "Note:", so its turn ends with its line.
     """
-    text, labels = document.text, list(_LABEL.finditer(document.text))
+    labels = list(_LABEL.finditer(text))
     times = Counter(label["label"] for label in labels)
     if len(labels) < _FEWEST_TURNS and max(times.values(), default=0) < 2:
-        return {}
-    starts, numbers = [token.start for token in document.tokens], document.sentence_of
-    found: dict[int, range] = {}
+        return []
+    turns = []
     for label, end in zip(labels, [*(x.start() for x in labels[1:]), len(text)], strict=True):
         if times[label["label"]] == 1 and (line := _LINE_END.search(text, label.end())):
             end = min(end, line.start())
+        turns.append((label, end))
+    return turns
+
+
+def speakers_of(document: Document) -> dict[int, range]:
+    """Map each sentence that goes on with a turn to the positions of that turn's label."""
+    starts, numbers = [token.start for token in document.tokens], document.sentence_of
+    found: dict[int, range] = {}
+    for label, end in turns_in(document.text):
         first, after, last = (bisect_left(starts, x) for x in (*label.span("label"), end))
         later = range(bisect_right(numbers, numbers[after - 1]), last)
         found |= {numbers[position]: range(first, after) for position in later}

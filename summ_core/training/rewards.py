@@ -8,14 +8,15 @@ from math import isfinite
 from statistics import fmean
 from typing import NamedTuple
 
-from summ_core.check.accuracy import DEFAULT_ENTAILMENT
-from summ_core.check.entailment import load_entailment
+from summ_core.check.judges import other_judge
 from summ_core.errors import SummscopeError
 from summ_core.metrics.rouge import ROUGES, rouge_scorer
 from summ_core.text.document import STOPS
 from summ_core.training.strategies import reward_terms
 
 _NOVEL_RUN = 3  # words
+
+ENTAILMENT_MODEL = "cross-encoder/nli-deberta-v3-xsmall"
 
 
 class Attempt(NamedTuple):
@@ -58,14 +59,14 @@ def novelty(attempt: Attempt) -> float:
     return len(written - read) / max(len(written), 1) * attempt.relative_length
 
 
-def entailment(batch: Sequence[Attempt], model: str = DEFAULT_ENTAILMENT) -> list[float]:
+def entailment(batch: Sequence[Attempt], model: str = ENTAILMENT_MODEL) -> list[float]:
     """Pasunuru and Bansal 2018: how surely the reference implies each sentence, on average.
 
     It is scaled by length as novelty is, since a summary that says little is easily implied.
     """
     claims = [[(x.reference, line) for line in x.summary.splitlines()] for x in batch]
     distinct = list(dict.fromkeys(claim for each in claims for claim in each))
-    chance = dict(zip(distinct, load_entailment(model).probabilities(distinct), strict=True))
+    chance = dict(zip(distinct, other_judge(model).probabilities(distinct), strict=True))
     return [
         fmean([chance[claim] for claim in each] or [0]) * attempt.relative_length
         for attempt, each in zip(batch, claims, strict=True)

@@ -3,7 +3,9 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, Protocol
 
-BASE_MODEL = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
+from summ_core.checkpoint.hub import CHECKER_BASE
+
+BASE_MODEL = CHECKER_BASE
 
 
 class Mark(NamedTuple):

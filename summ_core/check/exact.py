@@ -1,0 +1,149 @@
+"""The findings that need no model: what the text lacks, or has with another sign or order."""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby, pairwise
+from typing import NamedTuple
+
+from summ_core.check.evidence import MOST_PLACES, Source
+from summ_core.check.result import Finding
+from summ_core.check.values import Value
+from summ_core.check.wording import Term, Wording, stem
+from summ_core.text.english import common_words, word_set
+
+_MONTHS = "january february march april may june july august september october november december"
+_DAYS = "monday tuesday wednesday thursday friday saturday sunday"
+_CALENDAR = {
+    form: word for word in f"{_MONTHS} {_DAYS}".split() for form in (word, word[:3], word[:4])
+}
+_NEVER_NAMES = word_set("i mr mrs ms dr tv ceo am pm unk")
+_SELDOM_NUMBERS = word_set("one first second")
+_PLAIN_ENDINGS = ("s", "ly", "ing", "ed", "al", "ion")
+_OPENING = re.compile(r"""(?:\A|[:.!?"“‘(—|]|--)\W*\Z""")
+_BETWEEN_SCORES = re.compile(r" ?[-–] ?|:|[ -]to[ -]")
+_NEAR = 3  # terms
+
+
+class Exact(NamedTuple):
+    finding: Finding
+    is_decisive: bool = False  # the sentence is doubtful whatever a model says
+    wording: Wording | None = None  # the statement of the text that it quotes
+
+
+def exact_findings(source: Source, claim: Wording) -> list[Exact]:
+    found = [*_orders(source, claim), *_values(source, claim), *_names(source, claim)]
+    return sorted(found, key=lambda x: (not x.is_decisive, x.finding.spans))
+
+
+def _values(source: Source, claim: Wording) -> Iterator[Exact]:
+    for place, term in enumerate(claim.terms):
+        if not term.value or _word(claim, term) in _SELDOM_NUMBERS:
+            continue
+        same = list(_same_amount(source, term.value))
+        if not same:
+            yield _lacking(claim, "date" if _is_date(claim, place) else "number", term, term)
+        elif term.key not in source.holders and all(
+            (value.sign == "-") != (term.value.sign == "-") for _, _, value in same
+        ):
+            wording, other, value = same[0]
+            # "Fell 6%" is "-6%", so a sign that is only absent decides nothing among other words.
+            if term.value.sign and value.sign:
+                is_decisive = True
+            elif value.sign:
+                is_decisive = _is_worded_alike(claim, place, place + 2, wording)
+            else:
+                is_decisive = _is_worded_alike(wording, other, other, claim)
+            yield Exact(_instead(claim, term, term, wording, value, value), is_decisive, wording)
+
+
+def _orders(source: Source, claim: Wording) -> Iterator[Exact]:
+    for place, (first, second) in enumerate(pairwise(claim.terms)):
+        if not (first.value and second.value and _is_score(claim, first, second)):
+            continue
+        swapped = _scores(source, second.value, first.value)
+        if swapped and not _scores(source, first.value, second.value):
+            wording, *theirs = swapped[0]
+            # One side's "won 2-1" is the other's "lost 1-2", so other words leave it to the model.
+            is_decisive = _is_worded_alike(claim, place, place, wording)
+            yield Exact(_instead(claim, first, second, wording, *theirs), is_decisive, wording)
+
+
+def _names(source: Source, claim: Wording) -> Iterator[Exact]:
+    words = [claim.prose[x.start : x.end] for x in claim.terms if x.is_content and not x.value]
+    if len(words) > 1 and not any(word[0].islower() for word in words):
+        return  # a title's capitals tell nothing
+    for kind, group in groupby(claim.terms, lambda term: _lacked_kind(source, claim, term)):
+        if kind:
+            terms = list(group)
+            yield _lacking(claim, kind, terms[0], terms[-1])
+
+
+def _lacked_kind(source: Source, claim: Wording, term: Term) -> str | None:
+    word = _word(claim, term)
+    if term.value or term.key in source.holders or not word.isalpha():
+        return None
+    is_capital = claim.prose[term.start].isupper()
+    opens = _OPENING.search(claim.prose, max(0, term.start - 4), term.start) is not None
+    if full := _CALENDAR.get(word):
+        is_date = (is_capital and not opens) or (word == full and word not in ("march", "may"))
+        forms = (stem(form) for form in (full, full[:3], full[:4]))
+        return "date" if is_date and not any(form in source.holders for form in forms) else None
+    if not (is_capital and term.is_content) or word in _NEVER_NAMES:
+        return None
+    is_plain = word in common_words() or word.endswith(_PLAIN_ENDINGS)
+    return None if opens and is_plain else "name"
+
+
+def _same_amount(source: Source, value: Value) -> Iterator[tuple[Wording, int, Value]]:
+    for amount in value.amounts:
+        for wording, place in source.amounts.get(amount, [])[:MOST_PLACES]:
+            other = wording.terms[place].value
+            if other and (other.unit == value.unit or not (other.unit and value.unit)):
+                yield wording, place, other
+
+
+def _scores(source: Source, first: Value, second: Value) -> list[tuple[Wording, Value, Value]]:
+    """Find where the text has these two as a score or a vote, in this order."""
+    return [
+        (wording, value, following.value)
+        for wording, place, value in _same_amount(source, first)
+        for following in wording.terms[place + 1 : place + 2]
+        if following.value
+        and following.value.amounts == second.amounts
+        and _is_score(wording, value, following)
+    ]
+
+
+def _is_score(wording: Wording, first: Term | Value, second: Term | Value) -> bool:
+    return _BETWEEN_SCORES.fullmatch(wording.prose, first.end, second.start) is not None
+
+
+def _is_worded_alike(wording: Wording, place: int, end: int, other: Wording) -> bool:
+    """Tell whether the other has all the words from a little before `place` up to `end`."""
+    keys = {term.key for term in other.terms}
+    near = wording.terms[max(0, place - _NEAR) : end]
+    return all(term.value or term.key in keys for term in near)
+
+
+def _is_date(claim: Wording, place: int) -> bool:
+    word = _word(claim, claim.terms[place])
+    beside = (_word(claim, term) for term in claim.terms[max(0, place - 1) : place + 2])
+    is_day = re.fullmatch(r"[0-3]?\d(?:st|nd|rd|th)?", word) and any(x in _CALENDAR for x in beside)
+    return bool(is_day or re.fullmatch(r"(?:1[6-9]|20)\d\d", word))
+
+
+def _word(wording: Wording, term: Term) -> str:
+    return wording.prose[term.start : term.end].lower().replace(".", "")
+
+
+def _lacking(claim: Wording, kind: str, first: Term, last: Term) -> Exact:
+    message = f"The text does not have {claim.quote(first.start, last.end)}."
+    return Exact(Finding(kind, message, (claim.place(first.start, last.end),)))
+
+
+def _instead(
+    claim: Wording, first: Term, last: Term, wording: Wording, opening: Value, closing: Value
+) -> Finding:
+    ours, theirs = (first.start, last.end), (opening.start, closing.end)
+    message = f"Says {claim.quote(*ours)} where the text says {wording.quote(*theirs)}."
+    return Finding("number", message, (claim.place(*ours),), (wording.place(*theirs),))
