@@ -21,6 +21,7 @@ from summ_core.check.timing import check_seconds
 from summ_core.checkpoint.finding import DEFAULT_MODEL
 from summ_core.checkpoint.hub import download
 from summ_core.course.lessons import Lesson, list_lessons
+from summ_core.course.recorded import recorded_check
 from summ_core.errors import SummscopeError
 from summ_core.evaluation.comparison import Comparison
 from summ_core.explain.trace import Attribution, Trace
@@ -87,6 +88,7 @@ __all__ = [
     "read_file",
     "read_file_with_notes",
     "read_table",
+    "recorded_check",
     "rouge",
     "split_sections",
     "summarize_table",
