@@ -7,6 +7,9 @@ RUN pip install --no-cache-dir -r requirements.txt
 COPY --chown=summscope . .
 RUN python -m compileall -q app summ_core
 USER summscope
+# Visitors never start a download. With --build-arg SUMMSCOPE_CHECKER=none, there is none here.
+ARG SUMMSCOPE_CHECKER
+RUN python -m summ_core download || echo "Going on without the checker, so with no verdicts."
 ENV PORT=7860
 EXPOSE 7860
 CMD ["sh", "-c", "exec python -m summ_core app --host 0.0.0.0 --port $PORT"]

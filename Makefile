@@ -13,6 +13,7 @@ PINS := grep '==' requirements.txt
 .PHONY: run test test-full lint
 
 run: .venv/.app
+	@$(BIN)/summscope download || echo "Going on without the checker, so with no verdicts."
 	$(BIN)/summscope app $(if $(PORT),--port $(PORT))
 
 test: .venv/.dev

@@ -38,11 +38,12 @@ def tiny_checker(pytestconfig):
 
 
 @pytest.fixture
-def judge(monkeypatch):
+def judge(monkeypatch, tmp_path_factory):
     """A `KnownJudge` stands in for every checker, in this process."""
-    known = KnownJudge()
-    # By its path, monkeypatch would find the function `check` and not the package.
-    monkeypatch.setattr(sys.modules["summ_core.check.checker"], "open_judge", lambda name: known)
+    known, judges = KnownJudge(), sys.modules["summ_core.check.judges"]
+    monkeypatch.setattr(judges, "_default", lambda: known)
+    monkeypatch.setattr(judges, "other_judge", lambda name: known)
+    monkeypatch.setenv("SUMMSCOPE_CACHE", str(tmp_path_factory.mktemp("cache")))  # for kept ones
     return known
 
 

@@ -97,8 +97,6 @@ def load(
         return SUMMARIZERS[str(name_or_folder)][1]
     name = hub_name(name_or_folder)
     folder = download(name) if name else find_checkpoint(name_or_folder)
-    if is_transformer_folder(folder) and not hub.has_extra():
-        raise SummscopeError(hub.NEEDS_EXTRA)
 
     # Imported late, so that listing models and refusing a name never wait for torch.
     from summ_core.api.loading import load_folder
@@ -169,5 +167,4 @@ def _describe_pretrained(name: str, search: SearchSettings | None, megabytes: in
         search=search.model_dump() if search else None,
         mechanisms=("attention",),
         download_megabytes=megabytes,
-        needs=None if hub.has_extra() else hub.NEEDS_EXTRA,
     )

@@ -38,7 +38,7 @@ def load_folder(name: str, folder: Path, device_name: str | None) -> NeuralSumma
 
 
 def _load_pretrained(name: str, folder: Path, device: torch.device) -> NeuralSummarizer:
-    from summ_core.engine.piece_codec import PieceCodec  # these need the extra
+    from summ_core.engine.piece_codec import PieceCodec  # late: transformers is slow to load
     from summ_core.models.pretrained.opening import open_pretrained
 
     generation = read_generation(folder)

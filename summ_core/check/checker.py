@@ -13,6 +13,7 @@ from summ_core.check.claims import claims_in
 from summ_core.check.evidence import Source
 from summ_core.check.exact import Exact, exact_findings
 from summ_core.check.judges import open_judge
+from summ_core.check.kept import KeptJudge
 from summ_core.check.questions import Question
 from summ_core.check.result import Check, CheckedSentence, Finding
 from summ_core.check.verdict import Verdict
@@ -22,7 +23,7 @@ from summ_core.text.english import common_words, looks_foreign
 from summ_core.text.intake import check_size
 from summ_core.text.summary import Summary
 
-Model = str | os.PathLike[str] | bool | None
+Model = str | os.PathLike[str] | bool | KeptJudge | None
 
 DOUBTFUL_BELOW = 0.5
 _NOT_ASKED = "There is no verdict, since no model was asked."
@@ -65,12 +66,11 @@ def check_in_steps(text: str, summary: str | Summary, model: Model = None) -> It
     yield replace(result, note=_NOT_ASKED) if model is False else result
     if model is False:
         return
-    is_default = model is None or model is True or model == ""
-    name = DEFAULT_CHECKER if is_default else str(model)
+    name = checker_name(model)
     try:
-        judge = open_judge(name)
+        judge = model if isinstance(model, KeptJudge) else open_judge(name)
     except SummscopeError as error:
-        if not is_default:
+        if model not in (None, True):
             raise
         yield replace(result, note=f"There is no verdict. {error}")
         return
@@ -83,6 +83,12 @@ def check_in_steps(text: str, summary: str | Summary, model: Model = None) -> It
             sentences[number] = _judged(sentence, exact, question, own)
             note = None if any(x.is_claim for x in sentences) else _NO_CLAIM
             yield Check(text, summary, tuple(sentences), name, note)
+
+
+def checker_name(model: Model) -> str:
+    if isinstance(model, KeptJudge):
+        return model.name
+    return str(model) if model and model is not True else DEFAULT_CHECKER
 
 
 def checkable_text(text: str) -> Source:

@@ -4,6 +4,7 @@ import os
 import sys
 import time
 from functools import lru_cache
+from hashlib import file_digest, sha256
 from pathlib import Path
 from threading import Lock
 
@@ -32,6 +33,21 @@ def checker_is_ready() -> bool:
     return WEIGHTS.is_file() and hub.cached_folder(CHECKER_BASE) is not None
 
 
+def identity_of(name: str) -> str:
+    """Name a checker so that the name changes with its weights. It is not loaded for this."""
+    if name == DEFAULT_CHECKER:
+        files = [_weights(os.environ.get(SETTING, ""))]
+    elif os.path.isdir(name):
+        files = sorted([*Path(name).glob("*.safetensors"), *Path(name).glob("config.json")])
+    else:
+        return name
+    digest = sha256()
+    for file in filter(os.path.isfile, files):
+        with file.open("rb") as stream:
+            digest.update(file_digest(stream, "sha256").digest())
+    return f"{Path(name).resolve().name}-{digest.hexdigest()[:12]}"
+
+
 def open_judge(name: str) -> Judge:
     with _loading:
         return _default() if name == DEFAULT_CHECKER else other_judge(name)
@@ -51,13 +67,18 @@ def _default() -> Judge:
         raise
 
 
-@lru_cache(maxsize=1)
-def _trained(setting: str) -> Judge:
+def _weights(setting: str) -> Path:
     if setting == "none":
         raise SummscopeError(f"The checker is turned off, by {SETTING}=none.")
     weights = Path(setting, WEIGHTS.name) if setting else WEIGHTS
     if not os.path.isfile(weights):
         raise SummscopeError(f"Cannot load the checker: there is no {weights}.")
+    return weights
+
+
+@lru_cache(maxsize=1)
+def _trained(setting: str) -> Judge:
+    weights = _weights(setting)
     if not (setting or checker_is_ready()):
         notice = f"Fetching the checker's base model, {CHECKER_BASE} (380 MB), once."
         print(notice, file=sys.stderr)

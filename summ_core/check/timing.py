@@ -25,6 +25,17 @@ def check_seconds(pairs: Iterable[tuple[str, str]]) -> float:
     return seconds * len(texts) / max(1, len(sample))
 
 
+def estimate_note(pairs: Iterable[tuple[str, str]]) -> str:
+    minutes = check_seconds(pairs) / 60
+    if minutes < 1.5:
+        time = "a minute or less"
+    else:
+        time = (
+            f"about {minutes:.0f} minutes" if minutes < 100 else f"about {minutes / 60:.0f} hours"
+        )
+    return f"Verdicts take {time} on one core. Ctrl-C stops, and keeps those that have come."
+
+
 def _seconds(text: str, summaries: set[str]) -> float:
     claims: list[str] = []
     for summary in summaries:

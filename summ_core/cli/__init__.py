@@ -23,6 +23,7 @@ from summ_core.cli.study import study
 from summ_core.cli.summarize import summarize
 from summ_core.cli.terminal import guarded_output, harmless
 from summ_core.cli.train import train
+from summ_core.cli.verdicts import download
 from summ_core.errors import SummscopeError
 
 commands = typer.Typer(
@@ -37,6 +38,7 @@ commands.command("app")(with_plugin_option(with_device_option(serve)))
 for command in (summarize, check, explain, profile, models, evaluate, train, study, export):
     on_device = command if command is models else with_device_option(command)
     commands.command(cls=SearchCommand)(with_plugin_option(on_device))
+commands.command()(download)
 
 
 def _print_version(is_asked: bool) -> None:

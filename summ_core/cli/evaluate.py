@@ -6,22 +6,22 @@ from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple, TypeVar
 
-from typer import Option
+from typer import Exit, Option
 
 from summ_core import processes
 from summ_core.api.catalogue import checkpoint_of, find_checkpoint, load, task_of
 from summ_core.api.function import LEAD_NAME
-from summ_core.check.accuracy import DEFAULT_CHECKER
 from summ_core.checkpoint import records
 from summ_core.checkpoint.finding import DEFAULT_MODEL
 from summ_core.cli import options
-from summ_core.cli.check import Entailment, EntailmentModel
 from summ_core.cli.search_options import with_search_options
+from summ_core.cli.verdicts import STOPPED, Checker, table_judge
 from summ_core.errors import SummscopeError
 from summ_core.evaluation import corpus
 from summ_core.evaluation.corpus import LIKELIHOOD, Evaluation, checkpoint_has_likelihood
 from summ_core.evaluation.figures import as_text, figures, notes, paired_tests
 from summ_core.evaluation.outputs import column_outputs, file_outputs, order_note
+from summ_core.evaluation.support import support_rows
 from summ_core.io.corpus import Example, read_corpus
 from summ_core.io.tables.reading import is_table, read_table
 from summ_core.io.tables.table import Table
@@ -75,11 +75,11 @@ def evaluate(
     text_column: options.TextColumn = None,
     reference_column: options.ReferenceColumn = None,
     sheet: options.Sheet = None,
-    entailment: Entailment = False,
-    entailment_model: EntailmentModel = None,
-    bertscore: Annotated[
-        bool, Option("--bertscore", help="Add BERTScore, from the pretrained extra.")
+    verdict: Annotated[
+        bool, Option("--verdict", "--entailment", help="Add support, by the checker's verdicts.")
     ] = False,
+    checker: Checker = None,
+    bertscore: Annotated[bool, Option("--bertscore", help="Add BERTScore.")] = False,
     bertscore_model: Annotated[
         str | None, Option(metavar="MODEL", help="Add BERTScore by this encoder.")
     ] = None,
@@ -87,7 +87,7 @@ def evaluate(
     *,
     settings: dict[str, Any],
 ) -> None:
-    """Score a model, or another system's summaries, with ROUGE, BLEU and support."""
+    """Score a model, or another system's summaries, with ROUGE, BLEU and more."""
     columns = summary_column or []
     if record and (settings or outputs or columns or max_bytes or equal_length):
         raise SummscopeError("--record scores a model as it is stored, with no other settings.")
@@ -123,30 +123,66 @@ def evaluate(
         column = columns[0] if outputs and columns and is_table(Path(against)) else None
         written = _from_file(Path(against), column, picked, limit).outputs
         systems.append(_System(Path(against).name, _of(examples, picked, written)))
-    metrics = ["bleu", f"support:{entailment_model or DEFAULT_CHECKER * entailment}"]
-    metrics += [f"bertscore:{bertscore_model or ''}"] * bool(bertscore or bertscore_model)
+    metrics = ["bleu"]
+    if bertscore or bertscore_model:
+        metrics.append(f"bertscore:{bertscore_model or ''}")
     with processes.joined(device):
         if not (outputs or columns):
             systems.insert(0, _from_model(model, examples, settings))
         if against and len(systems) == 1:
             systems.append(_from_model(against, examples, settings)._replace(name=against))
         systems = [x._replace(outputs=corpus.cut_to(equal_length, x.outputs)) for x in systems]
-        result, *others = (_scored(x, examples, max_bytes, metrics, likelihood) for x in systems)
-        if not result.column("rouge1"):
-            raise SummscopeError(result.notes[0])
-        report = {"model": systems[0].name, **figures(result)}
-        for baseline in others:
-            report["against"] = paired_tests(result, baseline)
-            report["baseline"] = {"model": systems[1].name, **figures(baseline)}
-        if as_json:
-            options.print_json(report)
-        else:
-            options.say(as_text(report, result.further, max_bytes))
-        for note in notes([(x.name, y) for x, y in zip(systems, [result, *others], strict=True)]):
-            options.tell(f"Note: {note}")
+        results = [_scored(x, examples, max_bytes, metrics, likelihood) for x in systems]
+        if not results[0].column("rouge1"):
+            raise SummscopeError(results[0].notes[0])
+        report = _report(systems, results)
+        printed = [] if as_json else as_text(report, results[0].further, max_bytes).splitlines()
+        for line in printed:
+            options.say(line)
         if folder and record and processes.rank() == 0:
             scores = {key: report[key] for key in ("examples", *ROUGES)}
             records.add_score(folder, records.Score(data=record, **scores))
+        was_stopped = False
+        try:
+            if verdict or checker:
+                results, identity = _with_support(systems, results, examples, checker)
+                report = _report(systems, results) | {"checker": identity}
+        except KeyboardInterrupt:
+            was_stopped = True
+        if as_json:
+            options.print_json(report)
+        else:
+            for line in as_text(report, results[0].further, max_bytes).splitlines():
+                if line not in printed:
+                    options.say(line)
+        for note in notes([(x.name, y) for x, y in zip(systems, results, strict=True)]):
+            options.tell(f"Note: {note}")
+        if was_stopped:
+            options.tell("Stopped, so there is no support. The verdicts so far are kept.")
+            raise Exit(STOPPED)
+
+
+def _report(systems: list[_System], results: list[Evaluation]) -> dict[str, Any]:
+    report = {"model": systems[0].name, **figures(results[0])}
+    for baseline in results[1:]:
+        report["against"] = paired_tests(results[0], baseline)
+        report["baseline"] = {"model": systems[1].name, **figures(baseline)}
+    return report
+
+
+def _with_support(
+    systems: list[_System], results: list[Evaluation], examples: list[Example], checker: str | None
+) -> tuple[list[Evaluation], str | None]:
+    """Also return which checker gave the verdicts, if one could be had."""
+    texts = [example.text for example in examples]
+    written = [[candidates[0] for candidates in system.outputs] for system in systems]
+    judge = table_judge(checker, (x for own in written for x in zip(texts, own, strict=True)))
+    if judge is None:
+        return results, None
+    with options.progress_bar() as bar:
+        advance = partial(bar.advance, bar.add_task("Verdicts", total=len(texts)))
+        rows = support_rows(texts, written, judge, advance)
+    return list(map(Evaluation.including, results, rows)), judge.identity
 
 
 def _from_model(model: str, examples: Sequence[Example], settings: dict[str, Any]) -> _System:

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from summ_core.api.catalogue import load
+from summ_core.check.checker import check
 from summ_core.checkpoint.finding import DEFAULT_MODEL
 from summ_core.cli import options
 from summ_core.cli.search_options import with_search_options
@@ -20,6 +21,9 @@ def explain(
     model: options.Model = DEFAULT_MODEL,
     as_json: options.Json = False,
     html: Annotated[Path | None, Option(metavar="OUT", help="Write an offline page.")] = None,
+    verdict: Annotated[
+        bool, Option("--verdict", help="Wait for the checker's verdict, and add it.")
+    ] = False,
     *,
     settings: dict[str, Any],
 ) -> None:
@@ -33,6 +37,11 @@ def explain(
     if html:
         check_output(html)
     trace = load(model).explain(read_input(file), **settings)
+    if verdict and trace.check:
+        result = check(trace.text, trace.summary)
+        trace = trace.model_copy(update={"check": result.to_dict()})
+        if result.note:
+            options.tell(f"Note: {result.note}")
     if html:
         with claimed(html):
             options.write(html, lambda page: page.write(trace.to_html().encode(errors="replace")))

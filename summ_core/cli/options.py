@@ -39,7 +39,7 @@ def print_json(value: Any) -> None:
 def say(result: str) -> None:
     """Under torchrun, only the first process speaks."""
     if processes.rank() == 0:
-        print(result)
+        print(result, flush=True)
 
 
 def print_table(write: Callable[[TextIO], object]) -> None:

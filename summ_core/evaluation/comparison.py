@@ -1,16 +1,18 @@
 """Several systems' summaries of one table's texts, side by side."""
 
 from collections.abc import Callable, Mapping, MutableMapping, Sequence
+from itertools import chain
 from os import PathLike
 from statistics import fmean
 from typing import Any, NamedTuple
 
+from summ_core.check.checker import checker_name
 from summ_core.check.result import Check
 from summ_core.errors import SummscopeError
 from summ_core.evaluation import rows as counting
 from summ_core.evaluation.metrics import named_metric
 from summ_core.evaluation.outputs import cell_text, order_note, summary_column
-from summ_core.evaluation.support import verdict
+from summ_core.evaluation.support import by_text, checked, not_averaged, rank
 from summ_core.io.tables.table import Table, references_in
 from summ_core.metrics.interface import Metric
 from summ_core.metrics.rouge import ROUGES
@@ -31,16 +33,24 @@ class Scored(NamedTuple):
     tenths: tuple[float, ...] = ()  # of what it shares with the text, the percentage in each tenth
     note: str | None = None  # why a figure is absent, or may mislead
 
+    @property
+    def lacks_verdict(self) -> bool:
+        return self.check is not None and not self.check.has_verdict
+
 
 class Comparison:
     """Checks and scores each of the `systems`: columns of summaries, or names mapped to columns.
 
-    ROUGE and the `metrics` ("bleu", "bertscore") need a `reference_column`. `model` is as for
-    `check`. `report` hears how many summaries are ready. Those in `done` are not scored again, and
-    each new one is added to it.
+    ROUGE and the `metrics` ("bleu", "bertscore") need a `reference_column`. Verdicts take time, so
+    they are asked for, with `model=True` or a checker's name. A system has a total of `support` and
+    of `doubtful` only once none of its summaries lacks a verdict.
 
-    >>> row = {"text": "The mayor did not resign.", "ours": "The mayor did resign."}
-    >>> Comparison(Table("news", list(row), [row]), ["ours"]).totals["ours"]["finding_negation"]
+    `report` hears how many summaries are ready, and may raise to stop. Those in `done` are not
+    scored again, and each new one is added to it. With no `model`, any of the default checker's
+    verdicts that are in `done` are shown.
+
+    >>> row = {"text": "The ferry carried 40 cars.", "ours": "It carried 90 cars."}
+    >>> Comparison(Table("news", list(row), [row]), ["ours"]).totals["ours"]["finding_number"]
     100.0
     """
 
@@ -59,7 +69,7 @@ class Comparison:
         text_column: str | None = None,
         reference_column: str | None = None,
         metrics: Sequence[str] = (),
-        model: str | PathLike[str] | bool | None = None,
+        model: str | PathLike[str] | bool | None = False,
         done: MutableMapping[Any, Scored] | None = None,
         report: Callable[[int], None] = lambda count: None,
     ) -> None:
@@ -71,20 +81,23 @@ class Comparison:
         cells = (row.get(reference_column) if reference_column else None for row in table.rows)
         self.references = [tuple(filter(str.strip, references_in(cell))) for cell in cells]
         self.texts = [cell_text(row.get(text_column)) for row in table.rows]
-        self.rows = {system: [] for system in columns}
         done = {} if done is None else done
-        for index, row in enumerate(table.rows):
+        scored: dict[tuple[str, int], Scored] = {}
+        for index in chain.from_iterable(by_text(self.texts)):
             for system, column in columns.items():
-                example = cell_text(row.get(column)), self.texts[index], self.references[index]
-                key = (*example, tuple(metrics), model)
+                summary = cell_text(table.rows[index].get(column))
+                example = summary, self.texts[index], self.references[index]
+                key = (*example, tuple(metrics), checker_name(model))
                 if problem := table.problems.get(index):
                     why = f"At {table.places[index]}: {problem}."
-                    self.rows[system].append(Scored(example[0], {}, problem=why))
+                    scored[system, index] = Scored(summary, {}, problem=why)
                     continue
-                if key not in done:
+                if key not in done or (model is not False and done[key].lacks_verdict):
                     done[key] = _score(*example, asked, model)
-                self.rows[system].append(done[key])
-            report((index + 1) * len(columns))
+                scored[system, index] = done[key]
+            report(len(scored))
+        self.rows = {x: [scored[x, index] for index in range(len(table.rows))] for x in columns}
+        self._is_asked = model is not False
         self._asked = asked
         self.totals = {system: self._totals(system) for system in columns}
         self.tenths = {
@@ -95,13 +108,13 @@ class Comparison:
 
     def worst_first(self) -> list[tuple[int, str]]:
         """The row's index and the system, for each summary that was checked."""
-        supports = [
-            (scored.check.score, index, system)
+        ranks = [
+            (rank(scored.check), index, system)
             for system, rows in self.rows.items()
             for index, scored in enumerate(rows)
             if scored.check
         ]
-        return [(index, system) for _, index, system in sorted(supports)]
+        return [(index, system) for _, index, system in sorted(ranks)]
 
     def test(self, system: str, baseline: str) -> dict[str, dict[str, float]]:
         """A paired permutation test of each figure, on the `rows` where both systems have it.
@@ -131,11 +144,13 @@ class Comparison:
     def _figures(self, system: str) -> list[dict[str, float]]:
         if system not in self.rows:
             raise SummscopeError(f"There is no system {system!r}, only {', '.join(self.rows)}.")
-        return [scored.figures for scored in self.rows[system]]
+        rows = self.rows[system]
+        unfit = not_averaged([scored.check for scored in rows])
+        return [{k: v for k, v in scored.figures.items() if k not in unfit} for scored in rows]
 
     def _totals(self, system: str) -> dict[str, float]:
         rows, summaries = self._figures(system), [scored.summary for scored in self.rows[system]]
-        counted = [summary for summary, row in zip(summaries, rows, strict=True) if row]
+        counted = [scored.summary for scored in self.rows[system] if scored.figures]
         return {
             "rows": len(counted),
             "empty": sum(map(counting.is_empty, counted)),
@@ -150,8 +165,12 @@ class Comparison:
         for system, rows in self.rows.items():
             if empty := self.totals[system]["empty"]:
                 notes.append(f"{system}: {counting.empty_note(int(empty))}")
-            if unchecked := sum("support" not in scored.figures for scored in rows):
+            if unchecked := sum(not (x.check or "support" in x.figures) for x in rows):
                 notes.append(counting.unchecked_note(unchecked))
+            if self._is_asked:
+                notes += [
+                    x.check.note for x in rows if x.lacks_verdict and x.check and x.check.note
+                ]
             if astray := order_note([scored.summary for scored in rows], self.texts):
                 notes.append(f"{system}: {astray}")
             notes += list(dict.fromkeys(scored.note for scored in rows if scored.note))[
@@ -178,7 +197,7 @@ def _score(
     metrics: Sequence[Metric],
     model: str | PathLike[str] | bool | None,
 ) -> Scored:
-    figures, check, problem = verdict(text, summary, model)
+    figures, check, problem = checked(text, summary, model)
     overlap, note = counting.overlap(summary, references)
     further, failure = counting.further_figures(
         summary, text, references if overlap else (), metrics

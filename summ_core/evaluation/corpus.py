@@ -63,6 +63,12 @@ class Evaluation:
         rows = [row if value is None else row | {name: value} for row, value in both]
         return replace(self, rows=rows, further=(*self.further, name))
 
+    def including(self, more: Sequence[dict[str, float]]) -> "Evaluation":
+        """Add further figures, which were scored apart, to each row."""
+        rows = [row | figures for row, figures in zip(self.rows, more, strict=True)]
+        names = dict.fromkeys(name for figures in more for name in figures)
+        return replace(self, rows=rows, further=(*self.further, *names))
+
 
 def has_likelihood(parts: Iterable[str]) -> bool:
     """A model that cannot write a reference gives it a likelihood that means nothing."""

@@ -66,7 +66,7 @@ def notes(systems: Sequence[tuple[str, Evaluation]]) -> list[str]:
     for name, result in systems:
         if lacking := len(result.rows) - len(result.column("rouge1")):
             found.append(rows.unreferenced_note(lacking))
-        if unchecked := len(result.rows) - len(result.column("support")):
+        if unchecked := sum("unchecked" in row and "support" not in row for row in result.rows):
             found.append(rows.unchecked_note(unchecked))
         if result.without_summary:
             found.append(f"{name}: {rows.empty_note(result.without_summary)}")

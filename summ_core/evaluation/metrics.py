@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from functools import partial
 
+from summ_core.check.accuracy import DEFAULT_CHECKER
 from summ_core.errors import SummscopeError
-from summ_core.evaluation.support import verdict
+from summ_core.evaluation.support import checked
 from summ_core.metrics.interface import BLEU, Metric, bertscore_metric
 
 
@@ -12,7 +13,7 @@ def named_metric(request: str) -> Metric:
     """From "support", "bleu" or "bertscore". A model may follow a colon, as in "support:MODEL"."""
     name, _, model = request.partition(":")
     if name == "support":
-        return Metric(name, partial(_support, model=model or None))
+        return Metric(name, partial(_support, model=model or DEFAULT_CHECKER))
     if name == "bertscore":
         return bertscore_metric(model or None)
     if request == "bleu":
@@ -20,6 +21,5 @@ def named_metric(request: str) -> Metric:
     raise SummscopeError(f"There is no metric {request!r}; there are support, bleu and bertscore.")
 
 
-def _support(summary: str, text: str, _: Sequence[str], model: str | None) -> dict[str, float]:
-    found = verdict(text, summary, model)
-    return found.figures | {"unchecked": 100 * (found.check is None)}
+def _support(summary: str, text: str, _: Sequence[str], model: str) -> dict[str, float]:
+    return checked(text, summary, model).row

@@ -1,31 +1,91 @@
 """The check as figures that can be averaged over a table."""
 
-from os import PathLike
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from summ_core.check.checker import CannotCheck, check, checkable_text
+from summ_core import processes
+from summ_core.check.checker import CannotCheck, Model, check, checkable_text
 from summ_core.check.result import KINDS, Check
 
+_WORST = {"support": 0.0, "doubtful": 100.0}
+_FINDINGS = tuple(f"finding_{kind}" for kind in KINDS)
+FIGURES = (*_WORST, "unchecked", *_FINDINGS)
 
-class Verdict(NamedTuple):
+
+class Checked(NamedTuple):
     figures: dict[str, float]  # support is from 0 to 1; the rest are 0 or 100
     check: Check | None = None
     problem: str | None = None  # why there is no check
 
+    @property
+    def row(self) -> dict[str, float]:
+        return self.figures | {"unchecked": 100 * (self.check is None)}
 
-def verdict(text: str, summary: str, model: str | PathLike[str] | bool | None) -> Verdict:
-    """A text that cannot be checked gives no figure. A summary that cannot gives the worst.
+
+def checked(text: str, summary: str, model: Model) -> Checked:
+    """A text that cannot be checked gives no figure. A summary that claims nothing gives the worst.
 
     The first is the same for every system, and so no system gains by what it leaves out.
     """
     try:
         checkable_text(text)
     except CannotCheck as error:
-        return Verdict({}, problem=str(error))
+        return Checked({}, problem=str(error))
     try:
         result = check(text, summary, model)
     except CannotCheck as error:
-        return Verdict({"support": 0, "doubtful": 100}, problem=str(error))
+        return Checked(dict(_WORST), problem=str(error))
     kinds = {finding.kind for finding in result.findings}
-    findings = {f"finding_{kind}": 100 * (kind in kinds) for kind in KINDS}
-    return Verdict({"support": result.score, "doubtful": 100 * result.doubtful, **findings}, result)
+    findings = {f"finding_{kind}": 100.0 * (kind in kinds) for kind in KINDS}
+    if result.score is None:
+        return Checked(findings, result)
+    if not any(sentence.is_claim for sentence in result.sentences):
+        return Checked(_WORST | findings, result)
+    return Checked({"support": result.score, "doubtful": 100 * result.doubtful, **findings}, result)
+
+
+def not_averaged(checks: Sequence[Check | None]) -> tuple[str, ...]:
+    """Name the figures that have no honest mean over one system's checks."""
+    if all(one.has_verdict for one in checks if one):
+        return ()
+    # Findings with a verdict and those without are not of one kind.
+    return (*_WORST, *_FINDINGS) if any(one.model for one in checks if one) else tuple(_WORST)
+
+
+def rank(result: Check) -> tuple[float, int]:
+    """Sort the worst first. One with no verdict comes between the doubtful and the rest."""
+    return (0.5 if result.score is None else result.score), -len(result.findings)
+
+
+def by_text(texts: Sequence[str]) -> list[list[int]]:
+    """Group the rows that have one text, since the checker keeps only the last that it read."""
+    groups: dict[str, list[int]] = {}
+    for index, text in enumerate(texts):
+        groups.setdefault(text, []).append(index)
+    return list(groups.values())
+
+
+def each_row(
+    texts: Sequence[str], systems: Sequence[Sequence[str]], model: Model, rows: Sequence[int]
+) -> Iterator[tuple[int, list[Checked]]]:
+    """Check every system's summary of each of the `rows`, text by text."""
+    for group in by_text([texts[index] for index in rows]):
+        for index in (rows[place] for place in group):
+            yield index, [checked(texts[index], system[index], model) for system in systems]
+
+
+def support_rows(
+    texts: Sequence[str],
+    systems: Sequence[Sequence[str]],
+    model: Model,
+    advance: Callable[[int], None] = lambda count: None,
+    order: Sequence[int] | None = None,
+) -> list[list[dict[str, float]]]:
+    """Give each system's figures for each row. Under torchrun, the processes share the rows."""
+    found = []
+    share = processes.own_share(list(order or range(len(texts))))
+    for index, row in each_row(texts, systems, model, share):
+        found.append((index, [one.row for one in row]))
+        advance(processes.count())
+    figures = dict(processes.gathered(found))
+    return [[figures[i][system] for i in range(len(texts))] for system in range(len(systems))]

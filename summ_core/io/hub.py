@@ -5,15 +5,11 @@ import re
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 from summ_core.errors import SummscopeError
 
-NEEDS_EXTRA = (
-    'Pretrained models need an extra: in the Summscope folder, pip install -e ".[pretrained]".'
-)
 # Settings, vocabularies and weights: nothing that can hold code.
 MODEL_FILE = re.compile(r"[^/]+\.(json|jinja|txt|model|spm|tiktoken)|model[^/]*\.safetensors")
 _WEIGHTS = "model.safetensors"
@@ -29,14 +25,8 @@ def read_json(path: Path) -> dict[str, Any]:
     return found if isinstance(found, dict) else {}
 
 
-def has_extra() -> bool:
-    return find_spec("transformers") is not None
-
-
 def cached_folder(name: str) -> Path | None:
     """Where a model is, if all of it has been downloaded."""
-    if not has_extra():
-        return None
     from huggingface_hub import try_to_load_from_cache
 
     with _reporting(name):  # it refuses a name that no model could have
@@ -52,12 +42,10 @@ def cached_folder(name: str) -> Path | None:
 
 def files_of(name: str) -> dict[str, int]:
     """Asks the Hub for the files that a model needs, and their sizes. The weights come last."""
-    if not has_extra():
-        raise SummscopeError(NEEDS_EXTRA)
     from huggingface_hub import get_hf_file_metadata, hf_hub_url, model_info
 
     with _reporting(name):
-        files = [x.rfilename for x in model_info(name, timeout=30).siblings or ()]
+        files = [x.rfilename for x in model_info(name, timeout=10).siblings or ()]
         files = sorted(filter(MODEL_FILE.fullmatch, files), key=lambda x: x.endswith("safetensors"))
         if not ("config.json" in files and files[-1].endswith("safetensors")):
             raise ValueError("it has no config or no safetensors weights, which Summscope needs")

@@ -6,7 +6,6 @@ from pathlib import Path
 from threading import Lock
 from typing import Any
 
-from summ_core.errors import SummscopeError
 from summ_core.io import hub
 from summ_core.io.transformer import SAMPLE, open_transformer, refusing
 from summ_core.processes import find_device
@@ -20,11 +19,6 @@ class Pretrained:
     def __init__(
         self, name: str, auto_class: str, purpose: str, only_encodes: bool = False
     ) -> None:
-        if not hub.has_extra():
-            raise SummscopeError(
-                f"To load {purpose}, install the extra: in the Summscope folder, "
-                'pip install -e ".[pretrained]".'
-            )
         import transformers
 
         folder, device = Path(name) if os.path.isdir(name) else hub.fetch(name), find_device()

@@ -1,6 +1,7 @@
 """A study's results as the tables that a reader wants. Each is a list of plain dictionaries."""
 
 import os
+from collections import Counter
 from collections.abc import Iterator
 from itertools import permutations
 from pathlib import Path
@@ -16,7 +17,7 @@ from summ_core.locations import CHECKPOINTS
 from summ_core.metrics.rouge import ROUGES
 from summ_core.models.methods import list_methods
 from summ_core.studies.plan import Test
-from summ_core.studies.results import RESULTS_FOLDER, Run, pick_examples, read_study_folder
+from summ_core.studies.results import RESULTS_FOLDER, Run, Scores, pick_examples, read_study_folder
 
 if TYPE_CHECKING:
     from summ_core.metrics.intervals import Estimate, SeedNoise
@@ -40,6 +41,8 @@ class Results:
                 for scores in run.scores.values():
                     for figures in (scores.means, scores.intervals, scores.by_example):
                         figures.pop(LIKELIHOOD, None)
+        for test in self._study.tests:
+            _keep_checkers_apart([run.scores[test.name] for run in runs if test.name in run.scores])
         self._rows = {row.name: row for row in self._study.rows}
         self.name, self.title, self.setting = folder.name, self._study.title, self._study.setting
         self.missing = [row.name for row in self._study.rows if row.name not in self._runs]
@@ -136,8 +139,10 @@ class Results:
         runs = self._scored(test, LIKELIHOOD)
         flags += ["--likelihood"] * (model in runs if model else bool(runs))
         for name, _, scorer in (request.partition(":") for request in plan.metrics):
-            flag = "--entailment" if name == "support" else f"--{name}"
-            flags += [f"{flag}-model {scorer}"] if scorer else [flag] * (name == "bertscore")
+            if name == "support":
+                flags.append(f"--checker {scorer}" if scorer else "--verdict")
+            elif name == "bertscore":
+                flags.append(f"--bertscore-model {scorer}" if scorer else "--bertscore")
         return " ".join([f"--data DATA/{plan.data[0]}", *flags])
 
     def _test(self, name: str) -> Test:
@@ -163,6 +168,7 @@ class Results:
         kept, scores = first.scores[test], [run.scores[test] for run in counted]
         row |= totals([each.means for each in scores])
         row |= {"seconds_per_text": fmean(x.seconds_per_text for x in scores), "seeds": len(runs)}
+        row["checker"] = kept.checker
         row["metrics"] = [name for name in kept.by_example if name not in ROUGES]
         for name in kept.intervals:
             having = [run for run in counted if name in run.scores[test].by_example]
@@ -203,6 +209,14 @@ class Results:
         for model, baseline in permutations((run for run in trained if run.seed is not None), 2):
             if part := _added_part(model.traits, baseline.traits):
                 yield part, model.model, baseline.model
+
+
+def _keep_checkers_apart(scored: list[Scores]) -> None:
+    """Only one checker's figures are `support`. The earlier rules' are `rules_support`."""
+    usual = Counter(scores.checker for scores in scored if scores.checker).most_common(1)
+    for scores in scored:
+        if not usual or scores.checker != usual[0][0]:
+            scores.rename_support(scores.checker or "rules")
 
 
 def _counted(runs: list[Run], test: str, measure: str) -> dict[int, tuple[float, ...]]:

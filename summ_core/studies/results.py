@@ -15,13 +15,16 @@ from pydantic import Field
 
 from summ_core.errors import SummscopeError
 from summ_core.evaluation.corpus import example_key
+from summ_core.evaluation.support import FIGURES
 from summ_core.io.corpus import Example
 from summ_core.io.files import read_text
 from summ_core.schema import Schema, refuse_newer
 from summ_core.studies.plan import Study
 
 EXAMPLES_VERSION = 1
-RUN_VERSION = 2  # in version 1, an example had every score, and a missing one was stored as 0
+# In version 1, an example had every score, and a missing one was stored as 0. Up to version 2,
+# support came from rules, and no checker was named.
+RUN_VERSION = 3
 RESULTS_FOLDER = "results"
 
 _Record = TypeVar("_Record", bound=Schema)
@@ -40,6 +43,16 @@ class Scores(Schema):
     seconds_per_text: float
     # ROUGE has one decimal, and further metrics three. An example that doesn't count has None.
     by_example: dict[str, list[float | None]]
+    checker: str | None = None  # whose verdicts gave `support`, with a digest of its weights
+
+    def rename_support(self, prefix: str | None) -> None:
+        """Put the check's figures under other names, or with no `prefix` drop them."""
+        tables: tuple[dict[str, Any], ...] = (self.means, self.intervals, self.by_example)
+        for table in tables:
+            for name in [name for name in table if name in FIGURES]:
+                value = table.pop(name)
+                if prefix:
+                    table[f"{prefix}_{name}"] = value
 
 
 class Run(Schema):

@@ -1,6 +1,8 @@
 """Training and scoring whatever a study still lacks. Several copies may share the work."""
 
 import csv
+import json
+import random
 import shutil
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -12,8 +14,12 @@ from typing import Any, NamedTuple
 
 from filelock import FileLock, Timeout
 
-from summ_core import locations
+from summ_core import locations, processes
 from summ_core.api.catalogue import checkpoint_of, load
+from summ_core.check.accuracy import DEFAULT_CHECKER
+from summ_core.check.judges import identity_of as checker_identity
+from summ_core.check.kept import KeptJudge
+from summ_core.check.timing import estimate_note
 from summ_core.checkpoint import records
 from summ_core.errors import SummscopeError
 from summ_core.evaluation.corpus import (
@@ -27,7 +33,8 @@ from summ_core.evaluation.corpus import (
 )
 from summ_core.evaluation.figures import interval, tested
 from summ_core.evaluation.likelihood import reference_likelihoods
-from summ_core.evaluation.rows import unreferenced_note
+from summ_core.evaluation.rows import totals, unreferenced_note
+from summ_core.evaluation.support import FIGURES, support_rows
 from summ_core.io.corpus import Example, find_files, read_corpus
 from summ_core.io.tables.table import references_in
 from summ_core.metrics.rouge import ROUGES
@@ -77,6 +84,14 @@ class Job(NamedTuple):
         return is_listed and (test.all_seeds or self.seed in (None, self.row.seeds[0]))
 
 
+class Written(NamedTuple):
+    """A run's summaries for a test, which wait for their verdicts."""
+
+    path: Path  # of the run
+    summaries: list[str]
+    copy: Path  # of the summaries, for a study that is stopped before it has the verdicts
+
+
 @dataclass
 class Runner:
     study: Study
@@ -90,6 +105,7 @@ class Runner:
         self.folder = self.out / RESULTS_FOLDER / self.name
         # Training state is large and soon useless, so it stays out of the results.
         self.work = locations.cache_folder() / "studies" / digest(self.folder.resolve())
+        self._waiting: dict[str, list[Written]] = {}  # by test
 
     def run(self, only: Sequence[str] = ()) -> None:
         """A name in `only` that the study lacks is trained as a further variant."""
@@ -112,6 +128,9 @@ class Runner:
                     self._complete(job, path)
                 else:
                     self.tell(f"{path.stem}: another process is at work on it.")
+        for test in self.study.tests:
+            if waiting := self._waiting.pop(test.name, None):
+                self._add_verdicts(test, waiting)
 
     def _jobs(self, row: Row) -> list[Job]:
         if row.model:
@@ -159,10 +178,10 @@ class Runner:
         if not (run and missing) or _losses(run) != _losses(fresh):
             run, missing = fresh, tests
         for test in missing:
-            if not self._has_scores(run, test):
-                run.scores[test.name] = self._score(model, test, job.row)
+            self._score(run, path, model, test, job.row)
             scores = run.scores[test.name]
-            if test.likelihood and job.has_likelihood and (folder := checkpoint_of(model)):
+            lacks_likelihood = test.likelihood and LIKELIHOOD not in scores.means
+            if lacks_likelihood and job.has_likelihood and (folder := checkpoint_of(model)):
                 _add_measure(
                     scores, LIKELIHOOD, reference_likelihoods(folder, self.corpora[test.corpus])
                 )
@@ -194,13 +213,65 @@ class Runner:
         skipped = shutil.ignore_patterns(records.STATE_FILE + "*")
         return Path(shutil.copytree(work, partial, ignore=skipped, dirs_exist_ok=True)).rename(kept)
 
-    def _score(self, model: str | Path, test: Test, row: Row) -> Scores:
+    def _score(self, run: Run, path: Path, model: str | Path, test: Test, row: Row) -> None:
+        """Give the run its scores but for support, which waits until every run has written."""
+        before = run.scores[test.name] if self._has_scores(run, test) else None
+        if before and not self._lacks_verdicts(before, test):
+            return
+        copy = self.work / f"{path.stem}-{digest(run.identity, _losses(run), test.name)}.json"
+        summaries = _read_summaries(copy) if before else None
+        if summaries is None:
+            scores, summaries = self._summarize(model, test, row)
+            # The same summaries keep their first timing, which other runs' were taken beside.
+            if not (before and all(before.by_example[x] == scores.by_example[x] for x in ROUGES)):
+                run.scores[test.name] = scores
+        if _checker_of(test):
+            copy.write_text(json.dumps(summaries))
+            self._waiting.setdefault(test.name, []).append(Written(path, summaries, copy))
+
+    def _add_verdicts(self, test: Test, waiting: list[Written]) -> None:
+        """The checker reads each text once, for the summaries of all the runs."""
+        judge = KeptJudge(_checker_of(test))
+        texts = [example.text for example in self.corpora[test.corpus]]
+        systems = [written.summaries for written in waiting]
+        pairs = (pair for system in systems for pair in zip(texts, system, strict=True))
+        self.tell(f"{test.title}: {estimate_note(pairs)}")
+        # Copies of a study take the texts in different orders, and so use each other's verdicts.
+        order = random.SystemRandom().sample(range(len(texts)), len(texts))
+        figures = support_rows(
+            texts, systems, judge, order=order if processes.count() == 1 else None
+        )
+        for (path, _, copy), rows in zip(waiting, figures, strict=True):
+            with FileLock(self.work / f"{path.stem}.lock"):
+                run = read_stored(path, Run)
+                scores = run.scores[test.name].model_copy(update={"checker": judge.identity})
+                scores.rename_support(None)
+                scores.means.update({name: round(x, 3) for name, x in totals(rows).items()})
+                for name in (name for name in tested(FIGURES) if name in totals(rows)):
+                    _add_measure(scores, name, [row.get(name) for row in rows])
+                run.scores[test.name] = scores
+                records.write_record(path.parent, path.name, run, indent=None)
+            copy.unlink(missing_ok=True)
+            if "support" in scores.means:
+                self.tell(f"{path.stem} on {test.title}: support {scores.means['support']:.3f}")
+
+    def _lacks_verdicts(self, scores: Scores, test: Test) -> bool:
+        """Where no checker can be had, any checker's will do."""
+        if not (name := _checker_of(test)):
+            return False
+        try:
+            return scores.checker != checker_identity(name)
+        except SummscopeError:
+            return scores.checker is None
+
+    def _summarize(self, model: str | Path, test: Test, row: Row) -> tuple[Scores, list[str]]:
         summarizer, examples = load(model), self.corpora[test.corpus]
         started = seconds_spent()
         outputs = summarize_all(summarizer, examples, **test.search_for(row))
         seconds = seconds_spent() - started
         outputs = cut_to(test.equal_length, outputs)
-        result = score_outputs(outputs, examples, test.max_bytes, test.metrics)
+        metrics = [name for name in test.metrics if name.partition(":")[0] != "support"]
+        result = score_outputs(outputs, examples, test.max_bytes, metrics)
         for note in result.notes:
             self.tell(f"Note: {note}")
         scores = Scores(
@@ -213,7 +284,7 @@ class Runner:
         for name in tested(result.further):
             column = [row.get(name) for row in result.rows]
             _add_measure(scores, name, column, is_mean=name not in result.pooled)
-        return scores
+        return scores, [candidates[0] for candidates in outputs]
 
     def _settings(self, test: Test) -> str:
         """Without the likelihood, which can be added to scores that are there."""
@@ -226,7 +297,7 @@ class Runner:
         return test.name in run.scores and run.scores[test.name].settings == self._settings(test)
 
     def _is_complete(self, run: Run, test: Test, job: Job) -> bool:
-        if not self._has_scores(run, test):
+        if not self._has_scores(run, test) or self._lacks_verdicts(run.scores[test.name], test):
             return False
         return LIKELIHOOD in run.scores[test.name].means or not (
             test.likelihood and job.has_likelihood
@@ -244,6 +315,19 @@ class Runner:
             yield True
         finally:
             lock.release()
+
+
+def _checker_of(test: Test) -> str:
+    """Return the name of the checker that it asks for, or else nothing."""
+    requests = (request.partition(":") for request in test.metrics)
+    return next((model or DEFAULT_CHECKER for name, _, model in requests if name == "support"), "")
+
+
+def _read_summaries(copy: Path) -> list[str] | None:
+    try:
+        return json.loads(copy.read_text())
+    except (OSError, ValueError):
+        return None
 
 
 def _losses(run: Run) -> list[float | None]:

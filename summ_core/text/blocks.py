@@ -13,6 +13,7 @@ Role = Literal[
     "dateline",
     "running head",
     "table",
+    "grid",  # a table whose rows and columns are known, in Markdown
     "code",
     "struck out",
     "mail header",

@@ -48,7 +48,7 @@ def is_markdown(text: str) -> bool:
     return bool(_METADATA.match(text) or _MARKUP.search(text))
 
 
-def markdown_edits(text: str, keep_all: bool = False) -> Iterator[Edit]:
+def markdown_edits(text: str, keep_all: bool = False, keep_tables: bool = False) -> Iterator[Edit]:
     """Drop marks, pictures and struck-out text; and code blocks and tables, unless `keep_all`."""
     metadata = _METADATA.match(text)
     done = metadata.end() if metadata else 0
@@ -60,7 +60,7 @@ def markdown_edits(text: str, keep_all: bool = False) -> Iterator[Edit]:
     gap = ""
     for leaf in leaves:
         start, end = leaf.lines[0][0], leaf.lines[-1][1]
-        if leaf.role in ("code", "table") and not keep_all:
+        if not keep_all and (leaf.role == "code" or (leaf.role == "table" and not keep_tables)):
             yield Edit(done, end, role=leaf.role)
         else:
             opening = max(done, leaf.start)  # so that a section starts before a heading's mark

@@ -30,8 +30,6 @@ class Bert(NamedTuple):
 
 def open_bert(name: str) -> Bert:
     """Open a folder, or a model on the Hub."""
-    if not hub.has_extra():
-        raise SummscopeError(hub.NEEDS_EXTRA)
     from transformers import AutoModel
 
     folder = Path(name) if Path(name).is_dir() else hub.cached_folder(name) or hub.fetch(name)

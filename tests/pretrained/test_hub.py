@@ -96,15 +96,6 @@ def test_a_mistyped_folder_is_not_looked_for_on_the_hub(tmp_path, monkeypatch):
             summ_core.load(name)
 
 
-def test_without_the_extra_the_refusal_says_how_to_get_it(monkeypatch):
-    monkeypatch.setattr(hub, "has_extra", lambda: False)
-    for name in ("facebook/bart-large-cnn", "someone/small"):
-        with pytest.raises(SummscopeError, match=r"pip install .*\[pretrained\]"):
-            summ_core.load(name)
-    listed = {info.name: info for info in summ_core.list_models(pretrained=True)}
-    assert listed["facebook/bart-large-cnn"].download_megabytes > 1500
-
-
 @pytest.mark.slow
 def test_without_the_extra_our_own_models_work():
     program = (

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
+from functools import partial
 
 from summ_core import limits
 from summ_core.errors import SummscopeError
@@ -74,7 +75,7 @@ def _read_text(text: str, file: File) -> FileText:
     if file.suffix in (".md", ".markdown"):
         text = _INLINE_PICTURE.sub("", text)
         check_size(text, f"The text of {file.name}")
-        return _edited(text, markdown_edits)
+        return _edited(text, partial(markdown_edits, keep_tables=True))
     if file.suffix in (".vtt", ".srt") or is_subtitles(text):
         limits.check(file.name, len(text), limits.MARKUP_BYTES, "bytes")
         found = _edited(text, subtitle_edits)

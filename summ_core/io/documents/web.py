@@ -10,6 +10,7 @@ from typing import Any
 from summ_core.errors import SummscopeError
 from summ_core.io.documents.html_page import parse_page
 from summ_core.io.documents.web_clutter import drop_clutter
+from summ_core.io.documents.writing import grid_block
 from summ_core.text.blocks import Block, Role
 
 _ROLES: dict[str, Role] = {  # of the tags in trafilatura's own tree
@@ -35,8 +36,15 @@ def web_page_blocks(html: str, name: str) -> list[Block]:
             prune_xpath=None if is_old_page else _BESIDE_ARTICLE,
         )
         if found and (blocks := list(_blocks(found.body))):
-            return blocks + struck
+            return [*blocks, *([] if is_old_page else _tables(page)), *struck]
     raise SummscopeError(f"{name} has no article in it; a script may load it. Paste the text.")
+
+
+def _tables(page: Any) -> Iterator[Block]:
+    """A table with header cells holds facts, where one without may be mere layout."""
+    for table in page.xpath("//table[.//th][not(.//table | ancestor::nav | ancestor::aside)]"):
+        rows = (row.xpath("th | td") for row in table.iter("tr"))
+        yield grid_block([[cell.text_content() for cell in row] for row in rows])
 
 
 def _blocks(body: Any) -> Iterator[Block]:

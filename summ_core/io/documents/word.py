@@ -7,10 +7,12 @@ import io
 import re
 import zipfile
 from collections.abc import Iterator, Mapping
+from itertools import groupby
 from typing import Any
 
 from summ_core import limits
 from summ_core.errors import SummscopeError
+from summ_core.io.documents.writing import grid_block
 from summ_core.io.files import File
 from summ_core.text.blocks import Block, Role
 from summ_core.text.lines import ends_sentence
@@ -31,6 +33,7 @@ _STATED = (
 _BODY_LEVEL = "9"
 _LONGEST_HEADING = 30  # words; contracts set whole clauses in a heading's style
 _DEEPEST_STYLE = 20
+_MOST_COLUMNS = 63  # as in Word
 _OFF = ("0", "false", "off")
 _BESIDE_TEXT = ("txbxContent", "moveFrom", "del", "Fallback", "rt")
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
@@ -39,7 +42,7 @@ _Properties = dict[str, str]
 
 
 def word_blocks(file: File, members: Mapping[str, int]) -> list[Block]:
-    """Without hidden text, text boxes or a table of contents; tables if they hold the most."""
+    """Leave out hidden text, text boxes and a table of contents."""
     markup = sum(size for name, size in members.items() if name.endswith((".xml", ".rels")))
     limits.check(f"Unpacked, the text of {file.name}", markup, limits.MARKUP_BYTES, "bytes")
     try:
@@ -53,12 +56,41 @@ def word_blocks(file: File, members: Mapping[str, int]) -> list[Block]:
         found = list(_paragraphs(body, styles))
     except Exception:  # zipfile, zlib and lxml have no one kind of error for a bad file
         raise SummscopeError(f"Cannot read {file.name}: it is a damaged Word file.") from None
-    in_tables = sum(len(block.text) for block, is_in_table in found if is_in_table)
+    in_tables = sum(len(block.text) for block, cell in found if cell is not None)
     is_mostly_tables = 2 * in_tables > sum(len(block.text) for block, _ in found)
-    return [
-        block._replace(role="table") if is_in_table and not is_mostly_tables else block
-        for block, is_in_table in found
-    ]
+    blocks = [block for block, _ in found if block.role == "struck out"]
+    shown = (pair for pair in found if pair[0].role != "struck out")
+    for table, group in groupby(shown, lambda pair: _table_of(pair[1])):
+        own = list(group)
+        rows = [] if table is None else _rows(own)
+        is_layout = is_mostly_tables and not _is_data(rows)
+        blocks += [block for block, _ in own] if table is None or is_layout else [grid_block(rows)]
+    return blocks
+
+
+def _table_of(cell: Any) -> Any:
+    return None if cell is None else next(cell.iterancestors("tbl"), None)
+
+
+def _rows(paragraphs: list[tuple[Block, Any]]) -> list[list[str]]:
+    """A cell that spans several columns is followed by empty ones, so that the rest stay put."""
+    rows = []
+    for _, in_row in groupby(paragraphs, lambda pair: next(pair[1].iterancestors("tr"), None)):
+        row: list[str] = []
+        for cell, in_cell in groupby(in_row, lambda pair: pair[1]):
+            span = cell.find("tcPr/gridSpan")
+            columns = "" if span is None else _attribute(span, "val")
+            more = min(int(columns[:3]), _MOST_COLUMNS) - 1 if columns.isdecimal() else 0
+            row += [" ".join(block.text for block, _ in in_cell), *[""] * more]
+        rows.append(row)
+    return rows
+
+
+def _is_data(rows: list[list[str]]) -> bool:
+    """Tell a table of facts from one that only lays out paragraphs."""
+    cells = [cell.strip() for row in rows for cell in row]
+    in_sentences = sum(len(cell) for cell in cells if ends_sentence(cell))
+    return len(rows) > 1 and len(cells) > len(rows) and 2 * in_sentences < sum(map(len, cells))
 
 
 def _parse(archive: zipfile.ZipFile, member: str) -> Any:
@@ -104,8 +136,8 @@ def _styles(root: Any) -> dict[str, _Properties]:
     return resolved
 
 
-def _paragraphs(body: Any, styles: Mapping[str, _Properties]) -> Iterator[tuple[Block, bool]]:
-    """And whether each is in a table."""
+def _paragraphs(body: Any, styles: Mapping[str, _Properties]) -> Iterator[tuple[Block, Any]]:
+    """Yield each with the table's cell that holds it, or None."""
     for element in list(body.iter(*_BESIDE_TEXT)):
         element.clear()
     for gallery in body.xpath(".//sdt[sdtPr//docPartGallery/@*[. = 'Table of Contents']]"):
@@ -117,7 +149,7 @@ def _paragraphs(body: Any, styles: Mapping[str, _Properties]) -> Iterator[tuple[
         text, follows_struck = drop_cap, False
         for run in (_run(run, style, styles) for run in paragraph.iter("r")):
             if run.role == "struck out":
-                yield run, False
+                yield run, None
                 follows_struck = True
             elif run.text:
                 if follows_struck and run.text[0] in " .,;:!?)":
@@ -125,8 +157,8 @@ def _paragraphs(body: Any, styles: Mapping[str, _Properties]) -> Iterator[tuple[
                 text, follows_struck = text + run.text, False
         drop_cap = text if stated.get("framePr") in ("drop", "margin") else ""
         if not drop_cap:
-            is_in_table = next(paragraph.iterancestors("tbl"), None) is not None
-            yield Block(_role(style | stated, text), text), is_in_table
+            cell = next(paragraph.iterancestors("tc"), None)
+            yield Block(_role(style | stated, text), text), cell
 
 
 def _run(run: Any, inherited: _Properties, styles: Mapping[str, _Properties]) -> Block:

@@ -5,7 +5,7 @@ give the same summary, and the same notes on what was left out.
 """
 
 from bisect import bisect_right
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -27,6 +27,17 @@ def left_out_notes(roles: Container[Role]) -> tuple[str, ...]:
     return tuple(note for role, note in LEFT_OUT_NOTES.items() if role in roles)
 
 
+def grid_block(rows: Sequence[Sequence[str]]) -> Block:
+    """Write a table in Markdown, which summarizers skip and the check reads row by row."""
+    cells = [[" ".join(cell.split()).replace("|", "\\|") for cell in row] for row in rows]
+    if not any(map(any, cells)):
+        return Block("grid", "")
+    head, *body = cells if len(cells) > 1 else [[], *cells]
+    width = max(map(len, cells))
+    lines = [[*head, *[""] * (width - len(head))], ["---"] * width, *body]
+    return Block("grid", "\n".join(f"| {' | '.join(line)} |" for line in lines))
+
+
 def write_blocks(blocks: Iterable[Block], name: str) -> FileText:
     """Write the story and its headings. One gets a mark only if it would pass for a sentence."""
     blocks = [block for block in blocks if block.text.strip()]
@@ -41,7 +52,7 @@ def write_blocks(blocks: Iterable[Block], name: str) -> FileText:
     starts = accumulate((len(x) + len(_GAP) for x in texts), initial=0)
     for index, (block, start) in enumerate(zip(kept, starts, strict=False)):
         seen = found[bisect_right(found, start, key=lambda x: x.start) - 1]
-        if block.role in STORY_ROLES or seen.role not in STORY_ROLES:
+        if block.role in (*STORY_ROLES, "grid") or seen.role not in STORY_ROLES:
             continue
         if block.role == "references":
             texts[index] = ""
@@ -52,5 +63,6 @@ def write_blocks(blocks: Iterable[Block], name: str) -> FileText:
 
 
 def _with_bullet(block: Block) -> str:
-    text = block.text.strip() if block.role in STORY_ROLES else " ".join(block.text.split())
+    keeps_lines = block.role in (*STORY_ROLES, "grid")
+    text = block.text.strip() if keeps_lines else " ".join(block.text.split())
     return f"• {text}" if block.role == "list item" and not MARKER.match(text) else text
