@@ -28,7 +28,13 @@ function quotationAround({ summary, article }, start) {
   return [first, last];
 }
 
+// Streamlit calls this again as verdicts come, which must not take the reader from their place.
 export default function ({ data, parentElement, setTriggerValue }) {
+  const before = parentElement.querySelector(".marked");
+  const drawing = JSON.stringify([data.summary, data.article, data.canInspect, Boolean(data.check)]);
+  if (before?.drawing === drawing) return void before.doubts?.show(data.check);
+
+  const text = data.article.map((part) => part.text).join("");
   const piece = (text, kind, link) => {
     const node = h(`span.word.${kind}`, text);
     if (link != null) node.dataset.link = link;
@@ -57,15 +63,18 @@ export default function ({ data, parentElement, setTriggerValue }) {
       reveal(data.summary[word]?.link);
     },
   });
-  const doubts = data.check && new Doubts(data.check, data.summary.map((word) => word.text), summary, {
+  const doubts = data.check && new Doubts(text, data.summary.map((word) => word.text), summary, {
     onpoint: light,
     onpick: data.canInspect && ((word) => setTriggerValue("picked", word)),
     pickHint: "See why in Inspect",
+    live: true,
   });
+  doubts?.show(data.check);
   const kinds = new Set([...data.summary.map((word) => word.origin), ...data.article.map((part) => part.kind)]);
   const legend = Object.entries(LABELS).flatMap(([kind, label]) => (kinds.has(kind) ? [h(`span.${kind}`, label)] : []));
   article.node.tabIndex = 0;
-  parentElement.querySelector(".marked")?.remove();
-  parentElement.append(h("div.viewer.marked", summary.node, h("p.legend", ...legend), doubts?.node, article.node));
+  before?.remove();
+  const node = h("div.viewer.marked", summary.node, h("p.legend", ...legend), doubts?.node, article.node);
+  parentElement.append(Object.assign(node, { drawing, doubts }));
   reveal(data.summary.find((word) => word.link != null)?.link);
 }

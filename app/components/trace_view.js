@@ -3,7 +3,7 @@ export default function ({ data, parentElement, setStateValue }) {
   const root = parentElement.querySelector(".root") ?? parentElement.appendChild(h("div.root"));
   const { id, trace, options, live } = data;
   const drawing = JSON.stringify([data.visit, id, trace.candidate, trace.head, { ...options, pinned: 0, instead: 0, method: options.fixedMethod && options.method }]);
-  if (root.drawing === drawing) return root.viewer.receive(trace.attributions);
+  if (root.drawing === drawing) return root.viewer.receive(trace);
 
   const send = (changes) => {
     const { pinned, instead, method = null } = root.viewer;
@@ -15,5 +15,5 @@ export default function ({ data, parentElement, setStateValue }) {
     branch: (word, alternative) => send({ branch: [word, alternative] }),
   };
   root.drawing = drawing;
-  root.viewer = new Viewer(root, trace, { ...options, ...Object.fromEntries(live.map((name) => [name, handlers[name]])) });
+  root.viewer = new Viewer(root, trace, { ...options, awaitsVerdicts: true, ...Object.fromEntries(live.map((name) => [name, handlers[name]])) });
 }

@@ -1,13 +1,12 @@
 """The course and the results as static pages, each whole in one file."""
 
-import json
 from collections.abc import Mapping
 from html import escape
 from pathlib import Path
 from typing import Any
 
 from summ_core.course.lessons import Lesson, list_lessons
-from summ_core.explain.page import VIEWER, assets
+from summ_core.explain.page import VIEWER, as_script, assets
 from summ_core.metrics.rouge import ROUGES
 from summ_core.studies.analysis import Results, load_results
 
@@ -46,8 +45,7 @@ def course_page() -> str:
         {"lesson": lesson.model_dump(), "drawn": lesson.run(), "command": _command(lesson)}
         for lesson in list_lessons()
     ]
-    data = json.dumps(steps, separators=(",", ":")).replace("<", "\\u003c")
-    body = _COURSE.format(steps=data, js=assets(".js", *_VIEWERS, _HERE))
+    body = _COURSE.format(steps=as_script(steps), js=assets(".js", *_VIEWERS, _HERE))
     return _PAGE.format(title="Learn", css=assets(".css", *_VIEWERS, _HERE), body=body)
 
 

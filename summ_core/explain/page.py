@@ -32,10 +32,15 @@ new Viewer(document.querySelector("main"), trace, {options});
 
 
 def offline_page(model: str, trace: dict[str, Any], pinned: int | None, method: str | None) -> str:
-    data = json.dumps(trace).replace("<", "\\u003c")  # so that no text can close the script
+    data = as_script(trace)
     options = json.dumps({"notes": True, "pinned": pinned, "method": method}).replace("<", "")
     css, js = assets(".css", VIEWER), assets(".js", VIEWER)
     return _PAGE.format(options=options, model=escape(model), css=css, js=js, trace=data)
+
+
+def as_script(values: Any) -> str:
+    """Write values as JSON in which no text can close the script that holds it."""
+    return json.dumps(values, separators=(",", ":")).replace("<", "\\u003c")
 
 
 def assets(suffix: str, *folders: Path) -> str:

@@ -64,9 +64,11 @@ class BaseView {
   }
 
   buildDoubts(onpick, pickHint) {
-    const { check, summary_tokens: tokens } = this.trace;
+    const { check, text, summary_tokens: tokens } = this.trace;
     const onpoint = (sentence, finding) => this.light(sentence, finding);
-    return check && new Doubts(check, tokens, this.summary, { onpoint, onpick, pickHint });
+    const doubts = check && new Doubts(text, tokens, this.summary, { onpoint, onpick, pickHint, live: this.options.awaitsVerdicts });
+    doubts?.show(check);
+    return doubts;
   }
 
   legend(...more) {
@@ -102,8 +104,10 @@ class BaseView {
     this.options.request?.({ pinned: this.pinned, method: this.method ?? null, instead: this.instead });
   }
 
-  receive(attributions) {
-    this.trace.attributions = attributions;
+  /** Takes what has been worked out since the trace was first drawn. */
+  receive({ attributions, check }) {
+    Object.assign(this.trace, { attributions, check });
+    if (check) this.doubts?.show(check);
     this.draw();
   }
 

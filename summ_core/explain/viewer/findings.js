@@ -172,7 +172,7 @@ class Findings {
     const completeness = check.omissions?.completeness;
     this.head.dataset.verdict = kind;
     redraw(this.head, [title, detail, check.score, completeness], () => [
-      h("div.headline", options.title && h("h2", options.title), h("b.verdict-label", title), h("span.faint", detail)),
+      h("div.headline", options.title ? h("h2", options.title) : null, h("b.verdict-label", title), h("span.faint", detail)),
       gauge("Support", check.score, "How well the text supports the summary, from 0 to 1"),
       completeness != null && gauge("Completeness", completeness, "How much of what matters in the text the summary has, from 0 to 1"),
     ]);

@@ -1,0 +1,77 @@
+// The findings viewer on a summary that another view draws. Spans count code points, as Python does.
+
+function overlaps([start, end], spans) {
+  return spans.some((other) => other[0] < end && start < other[1]);
+}
+
+/** The span of each token in the summary that they spell. */
+function spansIn(summary, tokens) {
+  let [done, points] = [0, 0];
+  return tokens.map((token) => {
+    const found = Math.max(done, summary.indexOf(token, done));
+    const start = points + Array.from(summary.slice(done, found)).length;
+    [done, points] = [found + token.length, start + Array.from(token).length];
+    return [start, points];
+  });
+}
+
+/**
+ * Marks the doubtful `words`, and lists the findings under the verdict, which opens on `Findings`.
+ * `onpoint(sentence, finding)` hears what to light, and `onpick(word)` the word where it went wrong.
+ */
+class Doubts {
+  constructor(text, tokens, words, options) {
+    Object.assign(this, { tokens, words, options, sentences: [], head: h("summary"), list: h("div.reasons") });
+    const root = h("div");
+    const folded = h("details", this.head, root);
+    folded.ontoggle = () => (this.whole ??= new Findings(root, text, { live: options.live, headless: true })).show(this.check);
+    this.node = h("div.doubts", folded, this.list);
+  }
+
+  show(check) {
+    const { words } = this;
+    const spans = spansIn(check.summary, this.tokens);
+    const isWaiting = isUnderWay(check, this.options.live);
+    // Before a verdict, a sentence's findings are the exact ones.
+    const faulted = check.sentences.filter((sentence) => sentence.doubtful !== false && sentence.findings.length);
+    const atFault = faulted.flatMap((sentence) => sentence.findings.flatMap((finding) => finding.spans));
+    this.check = check;
+    this.sentences = spans.map((span) => check.sentences.find((sentence) => overlaps(span, [sentence.span])));
+    words.mark("doubtful", (word) => this.sentences[word]?.doubtful);
+    words.mark("at-fault", (word) => overlaps(spans[word], atFault));
+
+    const { kind, title, detail } = headlineOf(check, isWaiting);
+    const support = check.score != null && kind !== "unclaimed" && `support ${check.score.toFixed(2)}`;
+    const further = [detail, support].filter(Boolean).map((part) => ` · ${part}`).join("");
+    Object.assign(this.head, { title: check.note ?? "" }).dataset.verdict = kind;
+    redraw(this.head, [title, further], () => [h("b.verdict-label", title), further]);
+    redraw(this.list, faulted, () => faulted.flatMap((sentence) => sentence.findings.map((finding) => this.row(sentence, finding, spans))));
+    if (isWaiting) this.node.classList.add("keeps-room");
+    this.whole?.show(check);
+  }
+
+  row(sentence, finding, spans) {
+    const { onpoint, onpick, pickHint } = this.options;
+    const word = spans.findIndex((span) => overlaps(span, finding.spans.slice(0, 1)));
+    const canPick = Boolean(onpick) && word >= 0;
+    const row = h(canPick ? "button.finding" : "p.finding", finding.message, canPick && h("span.why", pickHint));
+    const point = (isOn) => () => {
+      this.words.mark("pointed", (place) => isOn && overlaps(spans[place], finding.spans));
+      onpoint(isOn ? sentence : null, finding);
+    };
+    row.onmouseenter = row.onfocus = point(true);
+    row.onmouseleave = row.onblur = point(false);
+    row.onclick = () => canPick && onpick(word);
+    return Object.assign(row, { tabIndex: 0, title: sentence.evidence_text.join("\n") });
+  }
+}
+
+/** Lights a sentence's evidence among `words`, which have these `spans`, and scrolls to it. */
+function lightEvidence(words, spans, sentence, finding) {
+  const [evidence, cause] = [sentence?.evidence ?? [], (sentence && finding?.source_spans) || []];
+  words.mark("evidence", (place) => overlaps(spans[place], evidence));
+  words.mark("cause", (place) => overlaps(spans[place], cause));
+  words.node.classList.toggle("lit", spans.some((span) => overlaps(span, evidence)));
+  const first = spans.findIndex((span) => overlaps(span, cause.length ? cause : evidence.slice(0, 1)));
+  if (first >= 0) words.reveal(first);
+}
