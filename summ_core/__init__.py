@@ -14,9 +14,9 @@ from summ_core.api.plugins import add_summarizer, load_plugin
 from summ_core.api.summarizer import Summarizer
 
 # Not lazy: loading the package `check` binds that name too, and the function must come after it.
-from summ_core.check.checker import check, check_in_steps
+from summ_core.check.checker import check, check_in_steps, omissions
 from summ_core.check.judges import checker_is_ready
-from summ_core.check.result import Check
+from summ_core.check.result import Check, Omissions
 from summ_core.check.timing import check_seconds
 from summ_core.checkpoint.finding import DEFAULT_MODEL
 from summ_core.checkpoint.hub import download
@@ -59,6 +59,7 @@ __all__ = [
     "Lesson",
     "MethodInfo",
     "ModelInfo",
+    "Omissions",
     "Profile",
     "Refiner",
     "Results",
@@ -85,6 +86,7 @@ __all__ = [
     "load_plugin",
     "load_results",
     "model_info",
+    "omissions",
     "read_file",
     "read_file_with_notes",
     "read_table",

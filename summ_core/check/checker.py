@@ -14,8 +14,9 @@ from summ_core.check.evidence import Source
 from summ_core.check.exact import Exact, exact_findings
 from summ_core.check.judges import open_judge
 from summ_core.check.kept import KeptJudge
+from summ_core.check.lacking import lacked
 from summ_core.check.questions import Question
-from summ_core.check.result import Check, CheckedSentence, Finding
+from summ_core.check.result import Check, CheckedSentence, Finding, Omissions
 from summ_core.check.verdict import Verdict
 from summ_core.check.wording import Wording
 from summ_core.errors import SummscopeError
@@ -42,16 +43,38 @@ class Examined(NamedTuple):
     question: Question | None = None  # a whole copy leaves none
 
 
-def check(text: str, summary: str | Summary, model: Model = None) -> Check:
+def check(
+    text: str, summary: str | Summary, model: Model = None, *, omissions: bool = False
+) -> Check:
     """Find each summary sentence's evidence in the text, its support, and what may be wrong.
 
     The default checker is fetched at first use. If it can't be had, the result has no verdict,
     and its `note` says why. `model` is False for no model, or another checker's name or folder.
+    With `omissions`, the result also has what the summary leaves out.
 
     >>> check("The ferry carried 40 cars.", "It carried 90 cars.", False).findings[0].message
     'The text does not have “90”.'
     """
-    return deque(check_in_steps(text, summary, model), maxlen=1)[0]
+    result = deque(check_in_steps(text, summary, model), maxlen=1)[0]
+    return replace(result, omissions=_omissions(text, result.summary)) if omissions else result
+
+
+def omissions(text: str, summary: str | Summary) -> Omissions:
+    """Find the text's important sentences, names and numbers that the summary lacks.
+
+    The default summarizer rates them, so this needs no checker and downloads nothing.
+    """
+    summary = summary.text if isinstance(summary, Summary) else summary
+    checkable_text(text)
+    _refuse_unreadable(summary, "summary")
+    return _omissions(text, summary)
+
+
+def _omissions(text: str, summary: str) -> Omissions:
+    try:
+        return lacked(text, summary)
+    except SummscopeError as error:  # the model finds nothing in the text to read
+        raise CannotCheck(str(error)) from None
 
 
 def check_in_steps(text: str, summary: str | Summary, model: Model = None) -> Iterator[Check]:

@@ -55,6 +55,38 @@ class CheckedSentence:
         return "\n".join(lines)
 
 
+@dataclass(frozen=True)
+class OmittedSentence:
+    span: Span  # in the text
+    text: str
+    importance: float  # the chance that it states the main point or a key fact
+
+
+@dataclass(frozen=True)
+class OmittedDetail:
+    span: Span  # in the text
+    text: str
+
+
+@dataclass(frozen=True)
+class Omissions:
+    """What a summary leaves out, the most important first."""
+
+    completeness: float  # from 0 to 1
+    sentences: tuple[OmittedSentence, ...]
+    details: tuple[OmittedDetail, ...]  # names and numbers
+
+    def to_dict(self) -> dict[str, Any]:
+        return dict(_with_lists(asdict(self)))
+
+    def __str__(self) -> str:
+        lines = [f"Completeness {self.completeness:.2f}"]
+        lines += [f"  Leaves out: {' '.join(x.text.split())}" for x in self.sentences]
+        if self.details:
+            lines.append(f"  Lacks: {'; '.join(' '.join(x.text.split()) for x in self.details)}")
+        return "\n".join(lines)
+
+
 @dataclass(frozen=True, repr=False)
 class Check:
     """Each sentence of a summary, with its evidence, its findings and any verdict."""
@@ -66,6 +98,7 @@ class Check:
     sentences: tuple[CheckedSentence, ...]
     model: str | None = None  # the checker that was asked
     note: str | None = None  # why there is no verdict, or nothing to give one on
+    omissions: Omissions | None = None  # if they were asked for
 
     @property
     def has_verdict(self) -> bool:
@@ -105,6 +138,7 @@ class Check:
             "model": self.model,
             "caveat": caveat(self.model),
             "sentences": _with_lists(sentences),
+            "omissions": self.omissions and self.omissions.to_dict(),
         }
 
     @classmethod
@@ -113,7 +147,8 @@ class Check:
         try:
             sentences = tuple(map(_sentence, data["sentences"]))
             if "has_verdict" in data:
-                return cls(text, data["summary"], sentences, data["model"], data["note"])
+                lacked = _omissions(data["omissions"]) if data.get("omissions") else None
+                return cls(text, data["summary"], sentences, data["model"], data["note"], lacked)
             blank: dict[str, Any] = dict.fromkeys(("support", "doubtful", "entailment"))
             sentences = tuple(replace(x, findings=(), **blank) for x in sentences)
             return cls(text, data["summary"], sentences, note=_OUTDATED)
@@ -134,7 +169,8 @@ class Check:
         return f"<Check: score {self.score:.2f}, {doubtful} of {len(self.sentences)} doubtful>"
 
     def __str__(self) -> str:
-        return "\n\n".join([*(x.describe(self.text) for x in self.sentences), self.conclusion()])
+        parts = [*(x.describe(self.text) for x in self.sentences), self.conclusion()]
+        return "\n\n".join([*parts, str(self.omissions)] if self.omissions else parts)
 
     def conclusion(self) -> str:
         """Give the score, or else say why there is none."""
@@ -154,6 +190,17 @@ def _sentence(data: Mapping[str, Any]) -> CheckedSentence:
         tuple(Finding(**{k: _with_tuples(v) for k, v in x.items()}) for x in data["findings"]),
         data.get("entailment"),
         data.get("is_claim", True),
+    )
+
+
+def _omissions(data: Mapping[str, Any]) -> Omissions:
+    def restored(name: str) -> list[dict[str, Any]]:
+        return [{key: _with_tuples(value) for key, value in x.items()} for x in data[name]]
+
+    return Omissions(
+        data["completeness"],
+        tuple(OmittedSentence(**x) for x in restored("sentences")),
+        tuple(OmittedDetail(**x) for x in restored("details")),
     )
 
 

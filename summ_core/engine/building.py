@@ -32,9 +32,15 @@ def default_checkpoint() -> Checkpoint:
 
 
 @torch.no_grad()
-def main_point_chances(document: Document) -> list[float]:
-    """Give each sentence the chance that it states the main point, and can stand as a summary."""
+def default_ratings(document: Document) -> dict[str, list[float]]:
+    """Give the default model's chances for each sentence, and its gate's openness by token."""
     _, vocabulary, model = default_checkpoint()
     rated = model.source_signals(model.encode(SentenceCodec(vocabulary).source([document])))
-    (chances,) = (rated["main_point"] * rated["stands_alone"] * (1 - rated["debris"])).tolist()
-    return list(chances)
+    return {name: values[0].tolist() for name, values in rated.items()}
+
+
+def main_point_chances(document: Document) -> list[float]:
+    """Give each sentence the chance that it states the main point, and can stand as a summary."""
+    rated = default_ratings(document)
+    chances = zip(rated["main_point"], rated["stands_alone"], rated["debris"], strict=True)
+    return [main * alone * (1 - debris) for main, alone, debris in chances]
