@@ -12,8 +12,7 @@ from summ_core.check.accuracy import DEFAULT_CHECKER
 from summ_core.check.claims import claims_in
 from summ_core.check.evidence import Source
 from summ_core.check.exact import Exact, exact_findings
-from summ_core.check.judges import open_judge
-from summ_core.check.kept import KeptJudge
+from summ_core.check.judges import NamedJudge, open_judge
 from summ_core.check.lacking import lacked
 from summ_core.check.questions import Question
 from summ_core.check.result import Check, CheckedSentence, Finding, Omissions
@@ -24,7 +23,7 @@ from summ_core.text.english import common_words, looks_foreign
 from summ_core.text.intake import check_size
 from summ_core.text.summary import Summary
 
-Model = str | os.PathLike[str] | bool | KeptJudge | None
+Model = str | os.PathLike[str] | bool | NamedJudge | None
 
 DOUBTFUL_BELOW = 0.5
 _NOT_ASKED = "There is no verdict, since no model was asked."
@@ -91,7 +90,7 @@ def check_in_steps(text: str, summary: str | Summary, model: Model = None) -> It
         return
     name = checker_name(model)
     try:
-        judge = model if isinstance(model, KeptJudge) else open_judge(name)
+        judge = model if isinstance(model, NamedJudge) else open_judge(name)
     except SummscopeError as error:
         if model not in (None, True):
             raise
@@ -109,7 +108,7 @@ def check_in_steps(text: str, summary: str | Summary, model: Model = None) -> It
 
 
 def checker_name(model: Model) -> str:
-    if isinstance(model, KeptJudge):
+    if isinstance(model, NamedJudge):
         return model.name
     return str(model) if model and model is not True else DEFAULT_CHECKER
 

@@ -7,6 +7,7 @@ from functools import lru_cache
 from hashlib import file_digest, sha256
 from pathlib import Path
 from threading import Lock
+from typing import Protocol, runtime_checkable
 
 from summ_core.check.accuracy import DEFAULT_CHECKER
 from summ_core.check.verdict import Judge
@@ -23,6 +24,13 @@ _RETRY_SECONDS = 600
 _loading = Lock()
 # By the setting, and whether the checker was on disk: when it failed, and why.
 _failures: dict[tuple[str, bool], tuple[float, str]] = {}
+
+
+@runtime_checkable
+class NamedJudge(Judge, Protocol):
+    """It stands in for the checker that has this name, as with verdicts that were kept."""
+
+    name: str
 
 
 def checker_is_ready() -> bool:

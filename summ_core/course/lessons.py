@@ -12,6 +12,7 @@ from pydantic import Field
 
 from summ_core.api import catalogue
 from summ_core.api.summarizer import Summarizer
+from summ_core.course.recorded import recorded_check
 from summ_core.course.snapshots import read_snapshots
 from summ_core.errors import SummscopeError
 from summ_core.explain.trace import Trace
@@ -117,6 +118,8 @@ def _rows_of(study: str, test: str) -> dict[str, dict[str, Any]]:
 
 def _as_drawn(trace: Trace) -> Any:
     """Small, and the same on every run. Only a given summary keeps its check: one idea a step."""
-    unseen = {"seconds": 0, "tree": None, "check": trace.check if trace.what_if.summary else None}
+    recorded = recorded_check(trace.text, trace.summary)
+    check = recorded.to_dict() if recorded else trace.check
+    unseen = {"seconds": 0, "tree": None, "check": check if trace.what_if.summary else None}
     values = trace.model_copy(update=unseen).to_json()
     return json.loads(values, parse_float=lambda number: round(float(number), 4))

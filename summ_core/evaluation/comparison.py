@@ -43,7 +43,8 @@ class Comparison:
 
     ROUGE and the `metrics` ("bleu", "bertscore") need a `reference_column`. Verdicts take time, so
     they are asked for, with `model=True` or a checker's name. A system has a total of `support` and
-    of `doubtful` only once none of its summaries lacks a verdict.
+    of `doubtful` only once none of its summaries lacks a verdict. The metric "completeness" needs
+    neither a reference nor a verdict.
 
     `report` hears how many summaries are ready, and may raise to stop. Those in `done` are not
     scored again, and each new one is added to it. With no `model`, any of the default checker's

@@ -9,8 +9,11 @@ from summ_core.evaluation import rows
 from summ_core.evaluation.corpus import LIKELIHOOD, Evaluation
 from summ_core.metrics.rouge import ROUGES
 
-_TITLES = {"bleu": "BLEU", "bertscore": "BERTScore"}
-_RANGES = dict.fromkeys([*ROUGES, "doubtful"], (0, 100)) | {"support": (0, 1)}
+_TITLES = {"bleu": "BLEU", "bertscore": "BERTScore", "completeness": "Completeness"}
+_RANGES = dict.fromkeys([*ROUGES, "doubtful"], (0, 100)) | {
+    "support": (0, 1),
+    "completeness": (0, 1),
+}
 
 
 def tested(further: Sequence[str]) -> list[str]:
@@ -98,7 +101,7 @@ def as_text(report: dict[str, Any], further: Sequence[str], max_bytes: int | Non
         )
         lines.append(variety.format(**report))
     for name, test in report.get("against", {}).items():
-        form = "+.3f" if name in ("support", LIKELIHOOD) else "+.2f"
+        form = "+.3f" if name in ("support", "completeness", LIKELIHOOD) else "+.2f"
         spread, p_value = _spread([test["low"], test["high"]], form), test["p_value"]
         chance = "p < 0.001" if p_value < 0.001 else f"p = {p_value:.3f}"
         gain = f"{test['mean']:{form}} ({spread}; {chance})"

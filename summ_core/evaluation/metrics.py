@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from functools import partial
 
 from summ_core.check.accuracy import DEFAULT_CHECKER
+from summ_core.check.checker import CannotCheck, checkable_text, omissions
 from summ_core.errors import SummscopeError
 from summ_core.evaluation.support import checked
 from summ_core.metrics.interface import BLEU, Metric, bertscore_metric
 
 
 def named_metric(request: str) -> Metric:
-    """From "support", "bleu" or "bertscore". A model may follow a colon, as in "support:MODEL"."""
+    """From "support", "completeness", "bleu" or "bertscore". A model may follow a colon."""
     name, _, model = request.partition(":")
     if name == "support":
         return Metric(name, partial(_support, model=model or DEFAULT_CHECKER))
@@ -18,8 +19,24 @@ def named_metric(request: str) -> Metric:
         return bertscore_metric(model or None)
     if request == "bleu":
         return BLEU
-    raise SummscopeError(f"There is no metric {request!r}; there are support, bleu and bertscore.")
+    if request == "completeness":
+        return Metric(name, _completeness)
+    raise SummscopeError(
+        f"There is no metric {request!r}; there are support, completeness, bleu and bertscore."
+    )
 
 
 def _support(summary: str, text: str, _: Sequence[str], model: str) -> dict[str, float]:
     return checked(text, summary, model).row
+
+
+def _completeness(summary: str, text: str, _: Sequence[str]) -> dict[str, float]:
+    """As for support, a text that can't be read gives no figure, and an empty summary the worst."""
+    try:
+        checkable_text(text)
+    except CannotCheck:
+        return {}
+    try:
+        return {"completeness": omissions(text, summary).completeness}
+    except CannotCheck:
+        return {"completeness": 0}

@@ -53,7 +53,7 @@ class Test(Schema):
     equal_length: int | None = Field(None, ge=1, le=MAX_LENGTH)  # of every summary, in tokens
     likelihood: bool = False  # of the references, for the rows that have a checkpoint
     limit: int | None = Field(None, ge=1)  # only the first examples
-    metrics: tuple[str, ...] = ()  # beside ROUGE: support, bleu, bertscore
+    metrics: tuple[str, ...] = ()  # beside ROUGE: support, completeness, bleu, bertscore
     all_seeds: bool = True
     rows: tuple[Name, ...] = ()  # only these; by default, all
     task: Task = "article"  # "headline" takes titles as the references, if there are both

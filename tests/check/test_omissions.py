@@ -118,3 +118,12 @@ def test_a_check_carries_its_omissions_through_json():
 def test_bad_input_is_named(text, summary, cause):
     with pytest.raises(summ_core.SummscopeError, match=cause):
         omissions(text, summary)
+
+
+def test_a_table_gets_completeness_without_references_or_verdicts(rated):
+    rows = [{"text": TEXT, "all": TEXT, "hello": "Hello.", "none": ""}]
+    rows.append({"text": "", "all": "A.", "hello": "Hello.", "none": "B."})
+    table = summ_core.Table("news", list(rows[0]), rows)
+    totals = summ_core.Comparison(table, ["all", "hello", "none"], metrics=["completeness"]).totals
+    assert [total["completeness"] for total in totals.values()] == [1, 0, 0]
+    assert len(rated) == 1
