@@ -10,6 +10,7 @@ from torch.nn import functional
 
 from summ_core.models.pretrained.cache import continued
 from summ_core.models.pretrained.network import Networks, Pass, PretrainedModel, beam_rows, step_of
+from summ_core.models.pretrained.recomputing import recomputing
 from summ_core.models.protocol import Step
 from summ_core.models.source import Source
 from summ_core.models.tensors import map_tensors
@@ -53,6 +54,8 @@ class DecoderOnly(PretrainedModel):
         assert source.mask.all(), "Prompts of different lengths go one at a time."
         networks = self.networks_for(source)
         inputs = self.embed(source) if embeddings is None else embeddings
+        if inputs.requires_grad:
+            networks = Networks(*map(recomputing, networks))
         output = networks.fused(inputs_embeds=inputs[:, :-1], use_cache=True, logits_to_keep=1)
         return Memory(source, networks, output.cache, inputs[:, -1:])
 
