@@ -12,7 +12,7 @@ from summ_core.errors import SummscopeError
 from summ_core.evaluation import rows as counting
 from summ_core.evaluation.metrics import named_metric
 from summ_core.evaluation.outputs import cell_text, order_note, summary_column
-from summ_core.evaluation.support import by_text, checked, not_averaged, rank
+from summ_core.evaluation.support import by_text, checked, not_averaged, rank, with_figures
 from summ_core.io.tables.table import Table, references_in
 from summ_core.metrics.interface import Metric
 from summ_core.metrics.rouge import ROUGES
@@ -48,7 +48,7 @@ class Comparison:
 
     `report` hears how many summaries are ready, and may raise to stop. Those in `done` are not
     scored again, and each new one is added to it. With no `model`, any of the default checker's
-    verdicts that are in `done` are shown.
+    verdicts that are in `done` are shown, and so are those that `verdicts(text, summary)` returns.
 
     >>> row = {"text": "The ferry carried 40 cars.", "ours": "It carried 90 cars."}
     >>> Comparison(Table("news", list(row), [row]), ["ours"]).totals["ours"]["finding_number"]
@@ -72,6 +72,7 @@ class Comparison:
         metrics: Sequence[str] = (),
         model: str | PathLike[str] | bool | None = False,
         done: MutableMapping[Any, Scored] | None = None,
+        verdicts: Callable[[str, str], Check | None] = lambda text, summary: None,
         report: Callable[[int], None] = lambda count: None,
     ) -> None:
         text_column = table.text_column(text_column)
@@ -95,6 +96,8 @@ class Comparison:
                     continue
                 if key not in done or (model is not False and done[key].lacks_verdict):
                     done[key] = _score(*example, asked, model)
+                if done[key].lacks_verdict:
+                    done[key] = _with_verdict(done[key], verdicts(self.texts[index], summary))
                 scored[system, index] = done[key]
             report(len(scored))
         self.rows = {x: [scored[x, index] for index in range(len(table.rows))] for x in columns}
@@ -208,6 +211,12 @@ def _score(
     return Scored(
         summary, figures, check, problem, _tenths(check) if check else (), note or failure
     )
+
+
+def _with_verdict(scored: Scored, check: Check | None) -> Scored:
+    if not (check and check.has_verdict):
+        return scored
+    return scored._replace(figures=scored.figures | with_figures(check).figures, check=check)
 
 
 def _tenths(result: Check) -> tuple[float, ...]:

@@ -35,6 +35,10 @@ def checked(text: str, summary: str, model: Model) -> Checked:
         result = check(text, summary, model)
     except CannotCheck as error:
         return Checked(dict(_WORST), problem=str(error))
+    return with_figures(result)
+
+
+def with_figures(result: Check) -> Checked:
     kinds = {finding.kind for finding in result.findings}
     findings = {f"finding_{kind}": 100.0 * (kind in kinds) for kind in KINDS}
     if result.score is None:
