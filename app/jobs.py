@@ -11,7 +11,7 @@ import streamlit as st
 import summ_core
 from app.examples import EXAMPLES
 from app.models import get_model, version_of
-from summ_core import Check, Summary, SummscopeError, Trace
+from summ_core import Check, Omissions, Summary, Trace
 
 Progress = Callable[[float], None]
 Result = TypeVar("Result")
@@ -33,14 +33,13 @@ def summarizing(name: str, article: str, **settings: Any) -> Job[Summary]:
     )
 
 
-def checking(article: str, summary: Summary) -> Job[Check | None]:
-    def check(_: Progress) -> Check | None:
-        try:
-            return summ_core.check(article, summary)
-        except SummscopeError:  # the summary's notes say that it is not English
-            return None
+def checking(text: str, summary: str) -> Job[Check]:
+    """With no model, so it is quick. Verdicts come from `app.checking`."""
+    return Job(("check", text, summary), lambda _: summ_core.check(text, summary, model=False))
 
-    return Job(("check", article, summary.text), check, _is_example(article))
+
+def finding_omissions(text: str, summary: str) -> Job[Omissions]:
+    return Job(("omissions", text, summary), lambda _: summ_core.omissions(text, summary))
 
 
 def explaining(name: str, article: str, **options: Any) -> Job[Trace]:

@@ -19,6 +19,7 @@ _IN_URL = {
     "learn": ("step",),
     "methods": (),
     "batch": (),
+    "check": (),
 }
 _LACKS_TEXT = "This link was made on its sender's own text, which a link never holds. "
 

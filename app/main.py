@@ -31,7 +31,17 @@ def show(name: str) -> None:
     import_module(f"app.views.{name.replace('-', '_')}").show()
 
 
-names = ("summarize", "learn", "inspect", "what-if", "compare", "batch", "results", "methods")
+names = (
+    "summarize",
+    "check",
+    "learn",
+    "inspect",
+    "what-if",
+    "compare",
+    "batch",
+    "results",
+    "methods",
+)
 pages = [
     st.Page(partial(show, x), title=x.replace("-", " ").capitalize(), url_path=x, default=not i)
     for i, x in enumerate(names)

@@ -26,11 +26,11 @@ def prepare() -> None:
     with suppress(SummscopeError):  # the page that needs it will say why
         work = Work()
         summary = run(jobs.summarizing(work.model, work.article))
-        run(jobs.checking(work.article, summary))
+        run(jobs.checking(work.article, summary.text))
         rouge(summary.text, work.reference)  # for its imports
         for column in work.columns:
             run(jobs.explaining(column.model, work.article))
-        for page in ("inspect", "compare"):
+        for page in ("check", "inspect", "compare"):
             import_module(f"app.views.{page}")
     gc.freeze()  # Streamlit collects after each run of a page, and would go through all of torch
 

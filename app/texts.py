@@ -1,17 +1,32 @@
 """The texts that a visitor has before them: the examples, their own, and one from another page."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from uuid import uuid4
 
-from app.examples import EXAMPLES
+from app.examples import ANSWERS, EXAMPLES
 
 MOST_OWN = 5
 OPENED = "opened"  # names the text that another page handed over, such as a row of a table
 
 _OWN = "own-"
 _SHARED_BY_AN_EDIT = 0.75  # of the shorter version's pairs of words
+
+
+@dataclass(frozen=True)
+class Checked:
+    """The summary that the Check page sets against a text."""
+
+    summary: str = ""
+    is_typed: bool = False  # by the visitor, and not an example's or a model's
+    set_aside: tuple[str, ...] = ()  # typed ones, whose place another took
+    notes: tuple[str, ...] = ()  # on the reading of its file
+
+    @property
+    def typed(self) -> tuple[str, ...]:
+        return (self.summary,) if self.is_typed else ()
 
 
 @dataclass
@@ -24,6 +39,7 @@ class Text:
     section: int = 0
     notes: tuple[str, ...] = ()  # on the reading of its file
     edits: dict[str, str] = field(default_factory=dict)  # What if's copies, by their boxes' names
+    checked: Checked = Checked()
 
 
 @dataclass
@@ -39,7 +55,8 @@ class Texts:
         if self.in_view not in self.by_name:
             self.in_view = self.in_view if self.in_view in EXAMPLES else Texts.in_view
             example = EXAMPLES[self.in_view]
-            self.by_name.setdefault(self.in_view, Text(example.text, example.reference))
+            new = Text(example.text, example.reference, checked=Checked(ANSWERS[self.in_view]))
+            self.by_name.setdefault(self.in_view, new)
         return self.by_name[self.in_view]
 
     @property
@@ -52,7 +69,8 @@ class Texts:
 
     def show(self, name: str) -> None:
         if name != self.in_view and (name in EXAMPLES or name in self.by_name):
-            if self.is_own and not (self.text.article + self.text.reference).strip():
+            old = self.text
+            if self.is_own and not (old.article + old.reference + old.checked.summary).strip():
                 self.forget()
             self.in_view = name
             if self.is_own:
@@ -95,6 +113,42 @@ class Texts:
             self.show(name)
         else:
             self._keep(Text(article, reference))
+
+    def write_source(self, article: str) -> None:
+        self._keeping_summary(self.write, article)
+
+    def add_source(self, article: str, notes: tuple[str, ...]) -> None:
+        self._keeping_summary(self.add, article)
+        self.text.notes = notes
+
+    def type_summary(self, summary: str, notes: tuple[str, ...] = ()) -> None:
+        old = self.text.checked
+        self.text.checked = Checked(summary, bool(summary.strip()), old.set_aside, notes)
+
+    def show_summary(self, summary: str) -> None:
+        """Show a model's summary on the Check page. One that the visitor typed is set aside."""
+        old = self.text.checked
+        self.text.checked = Checked(summary, False, (*old.set_aside, *old.typed))
+
+    def bring_back(self) -> None:
+        old = self.text.checked
+        if old.set_aside:
+            self.text.checked = Checked(old.set_aside[-1], True, (*old.typed, *old.set_aside[:-1]))
+
+    def _keeping_summary(self, change: Callable[[str], None], article: str) -> None:
+        """On the Check page, either box may be filled first, so a typed summary stays put."""
+        name, old = self.in_view, self.text
+        checked = old.checked
+        change(article)
+        if self.text is old or not checked.is_typed:
+            return
+        if self.text.checked.summary != checked.summary:
+            self.show_summary(checked.summary)
+            self.type_summary(checked.summary)
+        if name in EXAMPLES:
+            old.checked = Checked(ANSWERS[name], False, checked.set_aside)
+        elif not (old.article + old.reference).strip():
+            self.by_name.pop(name, None)
 
     def _keep(self, text: Text) -> None:
         name = _OWN + uuid4().hex[:8]

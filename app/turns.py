@@ -18,6 +18,7 @@ _AT_ONCE = 2
 class Ticket:
     address: Hashable
     is_present: Callable[[], bool] = lambda: True
+    is_alone: bool = False  # it is served once no other is, and then no other is
 
 
 class Turns:
@@ -61,8 +62,11 @@ class Turns:
         present = sum(ticket.is_present() for ticket in self._served)
         if present >= self._at_once or len(self._served) >= 2 * self._at_once:
             return None
+        if any(ticket.is_alone for ticket in self._served):
+            return None
         addresses = [ticket.address for ticket in self._served]
-        return min(self._waiting, key=lambda ticket: addresses.count(ticket.address))
+        ready = (ticket for ticket in self._waiting if not (ticket.is_alone and self._served))
+        return min(ready, key=lambda ticket: addresses.count(ticket.address), default=None)
 
 
 _TURNS = Turns(_AT_ONCE)
@@ -71,10 +75,7 @@ _TURNS = Turns(_AT_ONCE)
 @contextmanager
 def turn() -> Iterator[Callable[[], None]]:
     """Long work calls what this yields between its pieces, to queue again."""
-    ticket = Ticket(st.context.ip_address)
-    if (context := get_script_run_ctx()) and runtime.exists():
-        server, session = runtime.get_instance(), context.session_id
-        ticket.is_present = lambda: server.is_active_session(session)
+    ticket = Ticket(st.context.ip_address, presence())
 
     def give_way() -> None:
         _TURNS.give_back(ticket)
@@ -86,6 +87,25 @@ def turn() -> Iterator[Callable[[], None]]:
         yield give_way
     finally:
         _TURNS.give_back(ticket)
+
+
+@contextmanager
+def alone() -> Iterator[None]:
+    """For a moment's work that no model may run beside."""
+    ticket = Ticket(None, is_alone=True)
+    _TURNS.take(ticket)
+    try:
+        yield
+    finally:
+        _TURNS.give_back(ticket)
+
+
+def presence() -> Callable[[], bool]:
+    """Return what tells any thread whether this run's visitor is still connected."""
+    if (context := get_script_run_ctx()) and runtime.exists():
+        server, session = runtime.get_instance(), context.session_id
+        return lambda: server.is_active_session(session)
+    return lambda: True
 
 
 def stop_if_unwanted() -> None:

@@ -72,6 +72,10 @@ class Work:
         columns = {column.id: column for column in (self.column, *self.columns, *self.set_aside)}
         if box == "article":
             self.texts.write(text)
+        elif box == "source":
+            self.texts.write_source(text)
+        elif box == "checked":
+            self.texts.type_summary(text)
         elif box == "reference":
             self.texts.text.reference = text
         elif kind == "edited":

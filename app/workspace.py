@@ -10,6 +10,7 @@ from uuid import uuid4
 import streamlit as st
 from pydantic import ValidationError
 
+from app.checking import Order, Pair
 from app.columns import PASTED, Column
 from app.components.messages import show_warning
 from app.components.tab_storage import Message, Typed, tab_storage
@@ -20,7 +21,7 @@ from app.models import notice_new_files
 from app.turns import turn
 from app.widgets import Binding, attribute, key_of
 from app.work import Work
-from summ_core import DEFAULT_MODEL, Trace
+from summ_core import DEFAULT_MODEL, Check, Trace
 
 _RESULTS_KEPT = 32
 _LARGE_TRACE = 200_000  # pairs of a summary's token and a text's, at about 20 bytes each
@@ -47,6 +48,8 @@ class Visit:
     problems: list[str] = field(default_factory=list)  # shown once
     results: dict[Hashable, Any] = field(default_factory=dict)
     heads: dict[str, tuple[Hashable, Any]] = field(default_factory=dict)  # by grid
+    checks: dict[Pair, Check] = field(default_factory=dict)  # as the checker gives them
+    order: Order | None = None  # the last that a page placed with it
     word_to_pin: int | None = None
 
     @property
@@ -220,6 +223,11 @@ def open_compare(columns: list[Column]) -> None:
 
 def open_pasted(summary: str, model: str = DEFAULT_MODEL) -> None:
     open_compare([Column(PASTED, {}, summary), Column(model, {})])
+
+
+def open_check(summary: str) -> None:
+    current().texts.show_summary(summary)
+    go_to("check")
 
 
 def open_inspect(column: Column, word: int | None = None) -> None:

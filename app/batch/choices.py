@@ -1,7 +1,6 @@
 """Choosing the columns, the models and the measures."""
 
 from functools import partial
-from importlib.util import find_spec
 
 import streamlit as st
 
@@ -13,7 +12,7 @@ from app.models import IS_PRIVATE, catalogue, model_label
 from app.widgets import Binding, attribute, bound
 from summ_core import Table
 
-_EXTRAS = {"entailment": "Entailment model", "bertscore": "BERTScore"}
+_EXTRAS = {"completeness": "Completeness", "bertscore": "BERTScore (a download)"}
 
 
 def keep_to_offer(choices: Choices, table: Table) -> list[str]:
@@ -110,18 +109,17 @@ def _ask_for_references(choices: Choices, table: Table) -> None:
 
 
 def _show_extras(choices: Choices) -> None:
-    if extras := _extras():
-        with st.container(horizontal=True, vertical_alignment="center", width="content"):
-            st.caption("Slower measures, each a download of a few hundred MB", width="content")
-            bound(
-                st.pills,
-                "Slower measures",
-                extras,
-                to=attribute(choices, "extras"),
-                format_func=_EXTRAS.__getitem__,
-                selection_mode="multi",
-                label_visibility="collapsed",
-            )
+    with st.container(horizontal=True, vertical_alignment="center", width="content"):
+        st.caption("Slower measures", width="content")
+        bound(
+            st.pills,
+            "Slower measures",
+            _extras(),
+            to=attribute(choices, "extras"),
+            format_func=_EXTRAS.__getitem__,
+            selection_mode="multi",
+            label_visibility="collapsed",
+        )
 
 
 def _models() -> list[str]:
@@ -130,4 +128,4 @@ def _models() -> list[str]:
 
 def _extras() -> list[str]:
     """Only the owner may start a download."""
-    return list(_EXTRAS) if IS_PRIVATE and find_spec("transformers") else []
+    return list(_EXTRAS) if IS_PRIVATE else ["completeness"]

@@ -74,7 +74,7 @@ def _scores(report: Report, system: str) -> dict[str, list[Any]]:
     rows = report.comparison.rows[system]
     columns: dict[str, list[Any]] = {}
     for name in titled({name: None for row in rows for name in row.figures}):
-        places = 2 if name in TITLES and name != "support" else 4
+        places = 2 if name in TITLES and name not in ("support", "completeness") else 4
         values = (row.figures.get(name) for row in rows)
         columns[name] = [None if x is None else round(x, places) for x in values]
     doubts = (row.figures.get("doubtful") for row in rows)

@@ -6,11 +6,17 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
+from app.batch.cards import open_row
 from app.batch.report import TITLES, Report
 from app.batch.state import Batch
-from app.batch.summaries import open_row
 
-_FIGURES = {"support": "%.2f", "rouge1": "%.1f", "rouge2": "%.1f", "rougeL": "%.1f"}
+_FIGURES = {
+    "support": "%.2f",
+    "completeness": "%.2f",
+    "rouge1": "%.1f",
+    "rouge2": "%.1f",
+    "rougeL": "%.1f",
+}
 _LONGEST_CELL = 80
 _LONGEST_SUMMARY = 2000
 
@@ -38,7 +44,7 @@ def show_grid(batch: Batch, report: Report) -> None:
         summaries = [_cut(row.summary, _LONGEST_SUMMARY) for row in scored]
         add(summaries, kinds.TextColumn(system, width=width))
         for name, format in _FIGURES.items():
-            if name in report.comparison.totals[system]:
+            if any(name in row.figures for row in scored):
                 column = kinds.NumberColumn(TITLES[name], format=format)
                 add([row.figures.get(name) for row in scored], column)
         labels = [report.label(batch.labels, i, system) for i in range(len(scored))]

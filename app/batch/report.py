@@ -2,9 +2,12 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
+import summ_core
 from app.batch.labels import LABELS, Labels, label_key
+from app.checking import Pair
 from summ_core import Check, Comparison, Table
 
 # Figures that are not named here are the owner's own metrics.
@@ -12,6 +15,7 @@ TITLES = {
     "rows": "Rows",
     "support": "Support",
     "doubtful": "Doubtful, %",
+    "completeness": "Completeness",
     "rouge1": "ROUGE-1",
     "rouge2": "ROUGE-2",
     "rougeL": "ROUGE-L",
@@ -43,6 +47,7 @@ class Request(NamedTuple):
     models: tuple[str, ...]
     identities: tuple[str, ...]  # of the models, which may be retrained under the same names
     extras: tuple[str, ...]
+    verdicts: int  # how many the checker had given
 
 
 @dataclass
@@ -53,12 +58,25 @@ class Report:
     columns: dict[str, str]  # of each system's summaries
     models: dict[str, str]  # the model behind each system that is one of ours
     note_columns: dict[str, str]  # and the column of its notes
-    entailment: str | None
     _tests: dict[tuple[str, str], dict[str, dict[str, float]]] = field(default_factory=dict)
 
     @property
     def systems(self) -> list[str]:
         return list(self.comparison.rows)
+
+    @cached_property
+    def lacking_verdicts(self) -> list[Pair]:
+        """Text by text across the systems, since the checker reads a text once for all of them."""
+        by_text: dict[str, dict[str, None]] = {}
+        for index, text in enumerate(self.comparison.texts):
+            for scored in (rows[index] for rows in self.comparison.rows.values()):
+                if scored.lacks_verdict:
+                    by_text.setdefault(text, {})[scored.summary] = None
+        return [(text, summary) for text, summaries in by_text.items() for summary in summaries]
+
+    @cached_property
+    def seconds_of_verdicts(self) -> float:
+        return summ_core.check_seconds(self.lacking_verdicts)
 
     def test(self, system: str, baseline: str) -> dict[str, dict[str, float]]:
         if (system, baseline) not in self._tests:

@@ -16,10 +16,12 @@ _MAY_BE_A_REFERENCE = re.compile(
 _NOT_A_SYSTEM = re.compile(r"(?i)(title|name|url|link|file|notes?|findings)( \(new\))*$")
 _ROWS_SAMPLED = 20
 _FEWEST_WORDS = 4
+_ROWS_RATED_UNASKED = 50  # for completeness, a model reads each text, and ROUGE would wait for that
 
 
 def first_choices(table: Table, models: list[str]) -> Choices:
-    choices = Choices(models=models)
+    extras = ["completeness"] if len(table.rows) <= _ROWS_RATED_UNASKED else []
+    choices = Choices(models=models, extras=extras)
     try:
         choices.text_column = table.text_column()
     except SummscopeError:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from time import monotonic
 
 import streamlit as st
@@ -12,7 +13,7 @@ from app.batch.report import Report, Request
 from app.batch.state import Batch
 from app.models import get_model
 from app.turns import turn
-from summ_core import Comparison, Table
+from summ_core import Check, Comparison, Table, recorded_check
 
 _SECONDS_A_TURN = 0.5
 _SECONDS_UNSAVED = 10
@@ -29,12 +30,20 @@ def request_of(batch: Batch) -> Request:
         tuple(models),
         tuple(get_model(name).identity() for name in models),
         tuple(choices.extras),
+        _verdicts_to_show(batch),
     )
+
+
+def _verdicts_to_show(batch: Batch) -> int:
+    """While they are coming, the report stays as it is."""
+    if batch.report and batch.order and not batch.order.is_over:
+        return batch.report.request.verdicts
+    return sum(check.has_verdict for check in list(batch.verdicts.values()))
 
 
 def make_report(batch: Batch, request: Request, save: Callable[[], None]) -> Report:
     """`save` is called now and then, so that a reload costs few of the models' summaries."""
-    _, text, reference, columns, models, _, extras = request
+    _, text, reference, columns, models, _, extras, _ = request
     table = batch.table
     summarized = _summarized(batch, table, request, save)
     added = summarized.columns[len(table.columns) :]  # a summary and a note for each model
@@ -42,20 +51,22 @@ def make_report(batch: Batch, request: Request, save: Callable[[], None]) -> Rep
     for model, summaries, note in zip(models, added[::2], added[1::2], strict=True):
         name = summaries if model in systems else model
         systems[name], ours[name], notes[name] = summaries, model, note
-    with _progress("Checking", len(systems) * len(table.rows)) as report:
+    with _progress("Scoring", len(systems) * len(table.rows)) as report:
         comparison = Comparison(
             summarized,
             systems,
             text_column=text,
             reference_column=reference,
-            metrics=["bleu", *(name for name in extras if name == "bertscore")],
-            model="entailment" in extras,
+            metrics=["bleu", *extras],
+            verdicts=partial(_verdict_on, batch),
             done=batch.scores,
             report=report,
         )
-    checks = (row.check for rows in comparison.rows.values() for row in rows)
-    entailment = next((check.model for check in checks if check), None)
-    return Report(request, summarized, comparison, systems, ours, notes, entailment)
+    return Report(request, summarized, comparison, systems, ours, notes)
+
+
+def _verdict_on(batch: Batch, text: str, summary: str) -> Check | None:
+    return recorded_check(text, summary) or batch.verdicts.get((text, summary))
 
 
 def _summarized(batch: Batch, table: Table, request: Request, save: Callable[[], None]) -> Table:

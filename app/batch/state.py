@@ -1,6 +1,5 @@
 """All that the Batch page knows of one visitor. It outlives the page and its widgets."""
 
-from collections.abc import Hashable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 from uuid import uuid4
@@ -10,6 +9,7 @@ import streamlit as st
 
 from app.batch.labels import Labels
 from app.batch.report import Report
+from app.checking import Order
 from summ_core import DEFAULT_MODEL, Table
 
 MOST_ROWS = 2000
@@ -26,7 +26,7 @@ class Source(NamedTuple):
     sheet: str | None = None
 
 
-class Scores(dict[Hashable, Any]):
+class Scores(dict[Any, Any]):
     """A plain dict cannot be weakly referred to."""
 
 
@@ -51,10 +51,11 @@ class View:
     finding: str | None = None
     system: str | None = None
     page: int = 1
-    opened: set[tuple[int, str]] = field(default_factory=set)
     method: str = "gradient"
     tested: str | None = None
     baseline: str | None = None
+    sample_size: int = 30
+    sample_page: int = 1
 
 
 @dataclass
@@ -89,6 +90,8 @@ class Batch:
     # A run that a click has stopped goes on from these two.
     summaries: dict[str, list[Any]] = field(default_factory=dict)
     scores: Scores = field(default_factory=Scores)
+    verdicts: Scores = field(default_factory=Scores)  # by text and summary, as they come
+    order: Order | None = None
     report: Report | None = None
     labels: Labels = field(default_factory=dict)  # of all tables
 
@@ -96,9 +99,16 @@ class Batch:
         self.unread = Source(files)
 
     def use_table(self, table: Table, table_id: str, parts: Parts, choices: Choices) -> None:
+        self.stop_checking()
         scores = _open_scores().setdefault(table_id, Scores())
+        self.verdicts = _open_scores().setdefault(f"{table_id} verdicts", Scores())
         self.table, self.table_id, self.parts, self.choices = table, table_id, parts, choices
         self.view, self.summaries, self.scores, self.report = View(), {}, scores, None
+
+    def stop_checking(self) -> None:
+        if self.order:
+            self.order.stop()
+        self.order = None
 
 
 @st.cache_resource(show_spinner=False)

@@ -44,6 +44,7 @@ def open_batch() -> Batch:
     with suppress(ValidationError):
         changes = _Changes.model_validate(said.get("changes"))
         if changes.batch == batch.id and changes.has_forgotten:
+            batch.stop_checking()
             batch = st.session_state["batch"] = Batch()
         elif changes.batch == batch.id and changes.number > batch.labels_heard:
             take_labels(batch, changes.labels)

@@ -17,19 +17,21 @@ _SIGNIFICANT = 0.05
 
 def show_means(report: Report) -> None:
     totals = report.comparison.totals
-    titles = titled({name: None for figures in totals.values() for name in figures})
+    names = (name for figures in totals.values() for name in figures)
+    titles = titled(dict.fromkeys(["support", *names]))
     titles = {"rows": "Rows", "empty": "Empty"} | {x: titles[x] for x in titles if x != "empty"}
     frame = _by_system(report, titles)
-    places = {"Rows": 0, "Empty": 0, "Support": 3}
+    places = {"Rows": 0, "Empty": 0, "Support": 3, "Completeness": 3}
     places |= {title: 1 for title in frame if title.endswith(("%", "Words"))}
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.subheader("Systems", anchor=False, width="content")
         st.space("stretch")
         download_buttons(frame, "systems", places)
-    _show_frame(frame, places)
+    show_frame(frame, places)
     caption = (
-        "Means. Support is from 0 to 1, and higher for a summary that its text bears out. An empty "
-        "row scores 0 and is doubtful. More novel words and pairs mean a more abstractive system."
+        "Means. Support and completeness are from 0 to 1: how well its text bears a summary out, "
+        "and how much of what matters it holds. An empty row scores 0 and is doubtful. More novel "
+        "words and pairs mean a more abstractive system."
     )
     if "rouge1" in titles:
         caption += " ROUGE is F1 with stemming, and ROUGE-L is rougeLsum."
@@ -48,7 +50,8 @@ def show_figures(report: Report) -> None:
         download_buttons(_by_system(report, titles), "findings")
         st.caption(
             "Of the summaries that were checked, so without empty rows. Each counts once for each "
-            "kind that it has, doubtful or not."
+            "kind that it has. Without verdicts, these are only the exact findings, and a system "
+            "that has some of its verdicts is left out until it has all."
         )
     with right:
         figure = position_chart(comparison.tenths, "Shared words, %")
@@ -99,7 +102,7 @@ def show_difference(report: Report, system: str, baseline: str) -> None:
         for name, title in titled(tests).items()
     ).replace([-inf, inf], nan)
     places = dict.fromkeys(columns.values(), 3) | {"Rows": 0, "p": 4}
-    _show_frame(frame, places)
+    show_frame(frame, places)
     caption = (
         "A paired permutation test on the rows that both systems have, two-sided and not corrected "
         "for the number of measures."
@@ -120,7 +123,7 @@ def _by_system(report: Report, titles: dict[str, str]) -> pd.DataFrame:
     )
 
 
-def _show_frame(frame: pd.DataFrame, places: dict[str, int]) -> None:
+def show_frame(frame: pd.DataFrame, places: dict[str, int]) -> None:
     config = {
         column: st.column_config.NumberColumn(format=f"%.{places.get(column, 2)}f")
         for column in frame.select_dtypes("number")

@@ -1,5 +1,6 @@
 """The controls for the article and its reference. Every page shows the same values."""
 
+from collections.abc import Callable
 from textwrap import shorten
 
 import streamlit as st
@@ -15,9 +16,10 @@ from app.widgets import bound
 from summ_core import SummscopeError
 
 _OPENING = 24  # characters of a text that name it
+_Take = Callable[[str, tuple[str, ...]], None]
 
 
-def article_input(height: int) -> None:
+def text_buttons() -> None:
     texts = workspace.current().texts
     st.caption("Try a fictional example, or paste your own text below")
     # Buttons hold no value, so a paste that adds one replaces none of the others under the pointer.
@@ -31,10 +33,14 @@ def article_input(height: int) -> None:
                 on_click=workspace.show_text,
                 args=[name],
             )
+
+
+def article_input(height: int) -> None:
+    text_buttons()
     bound(
         st.text_area,
         "Article",
-        to=workspace.text_box("article", texts.text.article),
+        to=workspace.text_box("article", workspace.current().article),
         height=height,
         placeholder="Paste an English news article",
         label_visibility="collapsed",
@@ -65,34 +71,40 @@ def _opening(article: str) -> str:
 
 
 def file_input() -> None:
-    key = f"upload-{st.session_state.get('uploads', 0)}"
-    st.file_uploader(
-        "Or open a file: text, Markdown, a saved web page, PDF, Word, subtitles or mail",
-        key=key,
-        on_change=_use_upload,
-        args=[key],
-    )
-    if error := st.session_state.pop("upload_error", None):
+    texts = workspace.current().texts
+
+    def take(text: str, notes: tuple[str, ...]) -> None:
+        texts.add(text)
+        texts.text.notes = notes
+
+    label = "Or open a file: text, Markdown, a saved web page, PDF, Word, subtitles or mail"
+    document_input("article", label, take, texts.text.notes)
+
+
+def document_input(name: str, label: str, take: _Take, notes: tuple[str, ...]) -> None:
+    """`take` gets a file's text and the notes on its reading, and `notes` are those to show."""
+    key = f"upload-{name}-{st.session_state.get(f'uploads_{name}', 0)}"
+    st.file_uploader(label, key=key, on_change=_use_upload, args=[key, name, take])
+    if error := st.session_state.pop(f"upload_error_{name}", None):
         st.error(literal(error), icon=":material/error:")
     else:
-        show_notes(workspace.current().texts.text.notes)
+        show_notes(notes)
 
 
-def _use_upload(key: str) -> None:
+def _use_upload(key: str, name: str, take: _Take) -> None:
     """A new key then empties the uploader, since the text has moved to its box."""
-    state, texts = st.session_state, workspace.current().texts
+    state = st.session_state
     if not (file := state.get(key)):
         return
-    state.uploads = state.get("uploads", 0) + 1
+    state[f"uploads_{name}"] = state.get(f"uploads_{name}", 0) + 1
     try:
         with turn(), Reader() as reader:
             text, notes = reader.read(summ_core.read_file_with_notes, file.getvalue(), file.name)
         if not text.strip():
             raise SummscopeError(f"{file.name} holds no text.")
-        texts.add(text)
-        texts.text.notes = tuple(notes)
+        take(text, tuple(notes))
     except SummscopeError as error:
-        state.upload_error = str(error)
+        state[f"upload_error_{name}"] = str(error)
 
 
 def reference_input() -> None:

@@ -4,8 +4,10 @@ from functools import partial
 
 import streamlit as st
 
+from app.batch.asking import ask_for_verdicts
 from app.batch.choices import keep_to_offer, show_choices
 from app.batch.download import scored_table
+from app.batch.error_rates import show_error_rates
 from app.batch.grid import show_grid
 from app.batch.lead_bias import show_lead_bias
 from app.batch.reading import choose_table
@@ -22,6 +24,7 @@ from summ_core import Check
 
 _TABS = {
     "Worst first": show_summaries,
+    "Error rates": show_error_rates,
     "Figures": lambda batch, report: show_figures(report),
     "Lead bias": show_lead_bias,
     "Paired test": show_test,
@@ -75,8 +78,10 @@ def _show_report(batch: Batch, report: Report) -> None:
     with st.container():
         _warn_of_unchecked(report)
         show_notes(tuple(report.comparison.notes))
+    with st.container(key="if-any-verdicts"):
+        ask_for_verdicts(batch, report)
     show_means(report)
-    st.markdown(f":material/info: {literal(Check.caveat(report.entailment))}")
+    st.markdown(f":material/info: {literal(Check.caveat())}")
     if batch.view.tab not in _TABS:
         batch.view.tab = View.tab
     with st.container(horizontal=True, vertical_alignment="center"):

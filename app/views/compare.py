@@ -11,6 +11,7 @@ import summ_core
 from app import traces, workspace
 from app.columns import CONSTRAINT, MOST, PASTED, Column
 from app.components.charts import compared_charts, show_chart
+from app.components.checks import Checks
 from app.components.column_controls import column_controls, set_aside_buttons
 from app.components.heads import with_chosen_head
 from app.components.lacking import is_ready
@@ -72,9 +73,11 @@ def show() -> None:
     if not found:
         return
     viewers = {number: places[number].container() for number in found}
+    checks, status = Checks(), st.container(key="if-any-status")
     for number in found:
         with places[number]:
-            found[number] = with_chosen_head(found[number], f"heads-{number}")
+            shown = with_chosen_head(found[number], f"heads-{number}")
+            found[number] = shown._replace(trace=checks.on(shown.trace))
     compared = [x.trace for x in found.values()]
     figures = pd.DataFrame([_figures(x.trace) for x in found.values()], index=list(found))
     is_brief = all(x.model != PASTED and catalogue()[x.model].task == "headline" for x in columns)
@@ -110,6 +113,7 @@ def show() -> None:
             st.subheader(literal(f"{number + 1}. {columns[number].title}: {title}"), anchor=False)
             show_chart(trace, title, key=f"chart-{number}-{title}")
     _show_table(figures.rename(lambda number: f"{number + 1}. {columns[number].title}"))
+    checks.await_verdicts(status)
 
 
 def _add(column: Column | None = None) -> None:
@@ -194,7 +198,7 @@ def _show_table(table: pd.DataFrame) -> None:
     rows = ([model, *map(_written, table, values)] for model, *values in table.itertuples())
     text_table(["Model", *table], rows)
     st.caption(
-        "Support is the check's score, from 0 to 1. "
+        "Support is the check's score, from 0 to 1, and is blank while there is no verdict. "
         "A copied word stands beside the same neighbour as in the article. A novel n-gram is "
         "nowhere in it. Repeated counts the runs of three words that a summary has had already. "
         "The first column marks the words that no other has, and the others what it lacks. "
@@ -209,8 +213,9 @@ def _show_table(table: pd.DataFrame) -> None:
 def _figures(trace: Trace) -> dict[str, float]:
     statistics = trace.statistics
     novel = enumerate(statistics.novel_ngrams, start=1)
+    support = trace.check["score"] if trace.check else None
     figures = {
-        "Support": trace.check["score"] if trace.check else nan,
+        "Support": nan if support is None else support,
         "Words": statistics.words,
         "Copied, %": 100 * statistics.copy_rate,
         **{f"Novel {size}-grams, %": 100 * share for size, share in novel},

@@ -6,6 +6,7 @@ from app import traces, workspace
 from app.columns import CONSTRAINT, Column
 from app.components import inputs
 from app.components.charts import show_charts
+from app.components.checks import Checks
 from app.components.exports import export_buttons
 from app.components.heads import with_chosen_head
 from app.components.lacking import is_ready, show_lack
@@ -39,8 +40,11 @@ def _inspect(found: traces.Traced) -> None:
         found = with_chosen_head(found, "heads")
     viewer = st.container()  # a progress bar must not move it
     trace = traces.with_saliency(found, method, pinned, instead).trace
+    checks = Checks()
+    trace = checks.on(trace)
     with viewer:
         trace_view(trace, found.id, "inspect", ["request", "choose"], **asked)
+    status = st.container(key="if-any-status")
     show_notes(trace.notes)
     if trace.overruled and st.button("Compare with the constraint off"):
         settings = visit.work.column.settings
@@ -55,3 +59,4 @@ def _inspect(found: traces.Traced) -> None:
         show_charts(trace, pinned)
     export_buttons(trace, pinned, method)
     workspace.save("inspect")
+    checks.await_verdicts(status)

@@ -1,19 +1,22 @@
 """The Summarize page."""
 
+from contextlib import suppress
+
 import streamlit as st
 
 import summ_core
 from app import workspace
 from app.components import inputs, text_inputs
+from app.components.checks import Checks
 from app.components.lacking import is_ready
 from app.components.marked_text import marked_text
 from app.components.messages import literal, reporting_errors, show_notes, show_warning
 from app.components.model_card import model_card
 from app.components.sections import fits_a_trace, offer_sections
-from app.jobs import checking, summarizing
+from app.jobs import summarizing
 from app.models import catalogue, is_selector, own_name, title_of
 from app.work import Work
-from summ_core import DEFAULT_MODEL, Summary
+from summ_core import DEFAULT_MODEL, Summary, SummscopeError
 
 _LARGE_MODEL = "facebook/bart-large-cnn"
 
@@ -21,9 +24,11 @@ _LARGE_MODEL = "facebook/bart-large-cnn"
 def show() -> None:
     st.title("Summscope")
     st.markdown("See how a neural network summarizes a text, and where it goes wrong.")
-    learn = st.session_state.get("pages", {}).get("learn")
-    if learn:
-        st.page_link(learn, label="New here? Take the five-minute course", icon=":material/school:")
+    if pages := st.session_state.get("pages"):
+        with st.container(horizontal=True):
+            course, check = "New here? Take the five-minute course", "Check an LLM's summary"
+            st.page_link(pages["learn"], label=course, icon=":material/school:")
+            st.page_link(pages["check"], label=check, icon=":material/fact_check:")
     work = workspace.current()
     left, right = st.columns([3, 4], gap="large")
     with left:
@@ -54,21 +59,27 @@ def _show_result(work: Work) -> None:
             "Look inside the model", type="primary", icon=":material/arrow_forward:"
         ):
             workspace.open_inspect(work.column)
-    check = workspace.done(checking(article, summary), "Checking…")
+    checks, check = Checks(), None
+    with suppress(SummscopeError):  # the summary's notes say that it is not English
+        check = checks.of(article, summary.text)
     is_traced_alike = bool(info.mechanisms) and (by_section or fits_a_trace([info.name]))
     word = marked_text(article, summary, check, can_inspect=is_traced_alike)
     if word is not None:
         section = work.texts.text.section = summary.words[word].section
         workspace.open_inspect(work.column, sum(x.section == section for x in summary.words[:word]))
+    status = st.container(key="if-any-status")
     show_notes(summary.notes)
     is_shipped = info.card and not info.name.startswith(own_name(""))
     if summary.unlike_news and is_shipped and not is_selector(info.name):
         _show_out_of_depth()
     if work.reference.strip():
         _show_rouge(summary, work.reference)
-    st.download_button(
-        "Summary", summary.text + "\n", "summary.txt", icon=":material/download:", on_click="ignore"
-    )
+    with st.container(horizontal=True):
+        saved, icon = summary.text + "\n", ":material/download:"
+        st.download_button("Summary", saved, "summary.txt", icon=icon, on_click="ignore")
+        if check and st.button("See what it leaves out", icon=":material/fact_check:"):
+            workspace.open_check(summary.text)
+    checks.await_verdicts(status)
 
 
 def _show_out_of_depth() -> None:

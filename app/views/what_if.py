@@ -8,6 +8,7 @@ import streamlit as st
 from app import traces, workspace
 from app.columns import Column
 from app.components import inputs
+from app.components.checks import Checks
 from app.components.exports import export_buttons
 from app.components.heads import head_grid
 from app.components.lacking import is_ready, show_lack
@@ -47,11 +48,14 @@ def show() -> None:
         )
         column = Column(WRITER, {})
         before = traces.traced(column, text)
+    checks = Checks()
+    before = before._replace(trace=checks.on(before.trace))
     controls, results = st.columns([1, 2], gap="medium")
     with controls:
         change = _EXPERIMENTS[name](before)
     with results:
-        _before_and_after(column, before, change)
+        _before_and_after(column, before, change, checks)
+    checks.await_verdicts(results)
 
 
 def _choose_experiment(before: Traced) -> str:
@@ -206,10 +210,11 @@ _EXPERIMENTS = {
 }
 
 
-def _before_and_after(column: Column, before: Traced, change: Change) -> None:
+def _before_and_after(column: Column, before: Traced, change: Change, checks: Checks) -> None:
     run = partial(traces.traced, column, text=before.trace.text)
     after = run(**change) if change else None
     if after:
+        after = after._replace(trace=checks.on(after.trace))
         st.markdown(verdict(before, after, lambda **change: run(**change).trace))
     else:
         st.markdown("Make a change, and the model decodes again.")

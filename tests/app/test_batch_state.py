@@ -1,20 +1,17 @@
 """What the Batch page remembers, and what it must forget."""
 
 import json
-import re
 import shutil
-from html import unescape
 
 import pytest
 
 import summ_core
-from app.batch import evidence, reading, scoring, storage
+from app.batch import reading, scoring, storage
 from app.batch.download import labels_left_out, scored_table
 from app.batch.labels import Label
 from app.batch.restoring import Kept, restore
 from app.batch.state import Batch, Upload
 from app.batch.stored import write_desk
-from app.examples import EXAMPLES
 from summ_core.metrics.interface import METRICS, Metric
 from tests.app.test_pages import fresh_caches, open_page, widget  # noqa: F401
 from tests.systems import ROWS, as_csv
@@ -59,7 +56,10 @@ def means(page):
     return page.dataframe[0].value.set_index("System")
 
 
-def test_the_examples_show_errors_with_no_model_run(page, monkeypatch):
+def test_the_examples_show_their_recorded_verdicts_unasked(judge, monkeypatch):
+    judge.wrong = {"412": "number", "would resign": "negation", "October": "date"}
+    monkeypatch.setattr(scoring, "recorded_check", summ_core.check)
+    page = open_page("batch")
     assert means(page)["Support"]["careless"] < means(page)["Support"]["careful"]
     worst = page.session_state.batch.report.comparison.worst_first()
     assert {system for _, system in worst[:3]} == {"careless"}
@@ -192,11 +192,3 @@ def test_a_table_travels_once_and_one_that_could_not_come_back_is_not_sent(page,
     monkeypatch.setattr(storage, "_most_characters", lambda: 100)
     use_file(page, as_csv(ROWS[:2]))
     assert (sent()["parts"], sent()["allParts"]) == ({}, [])
-
-
-def test_evidence_keeps_the_whole_text_as_text():
-    text = f"<b>Tickets</b> cost $5 &amp; more. {EXAMPLES['ferry'].text}"
-    html = evidence.evidence(summ_core.check(text, "The ferry is carrying 90 tons of diesel."))
-    source = re.sub("<summary>.*?</summary>|</details>", " ", html.split('tabindex="0">')[1])
-    assert unescape(re.sub("<[^>]*>", "", source)).split() == text.split()
-    assert re.findall('<mark class="finding evidence">(.*?)<', html) == ["40"]

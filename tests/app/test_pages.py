@@ -37,9 +37,11 @@ def run_page(name):
         import_module(f"app.views.{name}").show()
 
 
-def open_page(name, **url):
+def open_page(name, visit=None, **url):
     page = AppTest.from_function(run_page, args=[name], default_timeout=120)
     page.query_params.update(url)
+    if visit:
+        page.session_state.visit = visit
     page.session_state[in_view.SEEN] = True  # no browser scrolls here
     return page.run()
 

@@ -12,7 +12,7 @@ from app.models import METHODS
 from app.texts import MOST_OWN, Texts
 from app.work import Work
 
-PAGES = ["", "inspect", "what-if", "compare", "batch", "results", "methods", "learn"]
+PAGES = ["", "check", "inspect", "what-if", "compare", "batch", "results", "methods", "learn"]
 OWLS = "Owls have nested in the clock tower at Vell. Repairs will wait until June."
 BELL = "Divers found a bronze bell off Cape Orla. A museum hopes to show it next year."
 FOOTER = " Sign up for our newsletter to get more stories like this one every day."
@@ -36,7 +36,7 @@ def test_work_comes_back_whole_from_storage_and_no_text_enters_a_url(
     first, second = (column.id for column in work.columns)
     boxes = {"article": article, "reference": reference, f"pasted_{second}": summary}
     boxes |= dict.fromkeys(
-        ["prefix", "edited_1", f"prompt_{first}", f"prompt_{work.column.id}"], ""
+        ["checked", "prefix", "edited_1", f"prompt_{first}", f"prompt_{work.column.id}"], ""
     )
     for box, text in boxes.items():
         work.type_in(box, f"secret {text}")

@@ -29,11 +29,12 @@ ARTICLES = [
     "Frost killed half of the plum crop near Tamsby, growers said. Prices are likely to rise.",
 ]
 FOOTER = " Sign up for our newsletter to get more stories like this one every day."
-PAGES = ["Summarize", "Inspect", "What if", "Compare", "Learn", "Batch", "Results", "Methods"]
+PAGES = ["Summarize", "Inspect", "What if", "Compare", "Check"]
+PAGES += ["Learn", "Batch", "Results", "Methods"]
 WITH_MODEL = ("Summarize", "Inspect", "What if")
 WITH_ARTICLE = (*WITH_MODEL, "Compare")
 WAYS_TO_CLOSE = ["escape", "outside", "button"]
 PICKING = ["Close the gate", "Hide words"]
 LESSONS = ["No attention", "The pointer", "The gate"]
 STUDIES = ["NATS", "SEASS"]
-TABS = ["Worst first", "Table"]
+TABS = ["Worst first", "Error rates", "Table"]

@@ -53,6 +53,14 @@ def _on_page(visitor):
         if len(visitor.columns) < 4:
             kinds.append([("paste_summary", x) for x in ("send", "reload", "outside", "Inspect")])
         return kinds
+    if visitor.place == "Check":
+        endings = ("send", "reload", "outside", "Inspect")
+        kinds = [
+            [("press_example", x) for x in ("ferry", "fossil", "factory")],
+            [("paste_source", n, x) for n in _new_articles(visitor) for x in endings],
+            [("type_summary", x) for x in endings],
+        ]
+        return [kind for kind in kinds if kind]
     if visitor.place == "Learn":
         steps = [("press", "lesson", x) for x in LESSONS if x != visitor.lesson]
         return [steps] if visitor.lesson in visitor.answered else [steps, [("answer",)]]
@@ -78,8 +86,12 @@ def _in_popover(visitor):
     return kinds
 
 
+def _new_articles(visitor):
+    return [n for n, x in enumerate(ARTICLES) if all(x not in y.article for y in visitor.own)]
+
+
 def _with_texts(visitor, endings):
-    new = [n for n, x in enumerate(ARTICLES) if all(x not in y.article for y in visitor.own)]
+    new = _new_articles(visitor)
     kinds = [
         [("press_example", x) for x in ("ferry", "fossil", "factory")],
         [("paste", n, x) for n in new for x in endings] + [("upload", n) for n in new],

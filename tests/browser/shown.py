@@ -25,6 +25,7 @@ _SEEN = """() => {
     article: values("Article"), reference: values("Reference summary"), models: values("Model"),
     any_model: values("All "), beam: values("Beam size"), prefix: values("The summary starts"),
     study: values("Study"), tries: values("Your text"), boxes: values("Summary to check"),
+    checked: [...values("Text"), ...values("Summary")],
     sources: texts(".source, .article"), summaries: texts(".summary"),
     captions: texts("[data-testid=stCaptionContainer]"), buttons: texts("button"),
     pressed: texts("[role=radio][aria-checked=true]"), verdicts: texts(".lesson .verdict"),
@@ -59,6 +60,12 @@ def shown_and_expected(visitor):
         yield "tint", (visitor.tint in seen["pressed"], True)
         pasted = [x.summary for x in visitor.columns if x.summary]
         yield "pasted", ([x for x in seen["summaries"] if x.startswith("The loaf was")], pasted)
+    if visitor.place == "Check":
+        yield "boxes", (seen["checked"], [visitor.text.article, visitor.text.summary])
+        yield (
+            "a result",
+            (any("Offline page" in x for x in seen["buttons"]), bool(visitor.text.summary)),
+        )
     if visitor.place == "Learn":
         yield "lesson", ([x.split(". ")[-1] for x in seen["pressed"]], [visitor.lesson])
         yield "answer", (list(map(bool, seen["verdicts"])), [visitor.lesson in visitor.answered])

@@ -62,7 +62,7 @@ def use_table(page, name, rows):
 
 def press(page, number, verdict):
     """Labels the summary at that place in the list, and returns its words."""
-    summary = page.locator(".batch-summary").nth(number).inner_text()
+    summary = page.locator(".findings .said").nth(number).inner_text()
     page.get_by_role("group", name="Your label").nth(number).get_by_text(
         verdict, exact=True
     ).click()
@@ -113,12 +113,12 @@ def test_labels_outlive_a_reload_and_a_lost_session(page, address):
     page.add_init_script(LINE)
     open_table(page, address)
     choose(page, "Column of references", "beta")
-    expect(page.locator(".batch-summary")).to_have_count(3)
+    expect(page.locator(".findings .said")).to_have_count(3)
     settle(page)
     labels = {press(page, 0, "Wrong"): "wrong"}
     page.reload()
     expect(page.get_by_text("labelled wrong")).to_be_visible()
-    expect(page.locator(".batch-summary")).to_have_count(3)
+    expect(page.locator(".findings .said")).to_have_count(3)
     settle(page)
 
     page.evaluate("() => { line.isDown = true; line.socket.close(); }")
@@ -128,8 +128,8 @@ def test_labels_outlive_a_reload_and_a_lost_session(page, address):
     old = page.evaluate("() => { line.isDown = false; return summscopeBatch.batch; }")
     page.wait_for_function("old => summscopeBatch.batch !== old", arg=old)
     expect_labels(page, 2)
-    page.get_by_text("Evidence", exact=True).first.click()
-    expect(page.locator(".batch-evidence")).to_be_visible()
+    page.get_by_text("Error rates", exact=True).click()
+    expect(page.get_by_text("Rows in the sample")).to_be_visible()
     assert labels_saved(page) == labels
 
 
@@ -162,9 +162,9 @@ def test_ten_labels_of_a_full_table_outlive_a_reload_and_a_restart(page, tmp_pat
             socket.on(event, lambda frame: sizes.append(len(frame)))
 
     def expect_report(system):
-        expect(page.locator(".batch-heading").filter(has_text=system).first).to_be_visible(
-            timeout=long
-        )
+        expect(
+            page.locator("[class*=st-key-batch-heading]").filter(has_text=system).first
+        ).to_be_visible(timeout=long)
         settle(page)
 
     page.on("websocket", listen)
@@ -250,7 +250,7 @@ def test_a_failed_save_is_reported_and_made_up_for(page, address):
     assert labels_saved(page) == labels
 
     page.evaluate("() => { IDBObjectStore.prototype.put = window.put; }")
-    page.get_by_text("Evidence", exact=True).first.click()
+    page.get_by_text("Error rates", exact=True).click()
     expect_labels(page, 1)
     other = page.context.new_page()
     other.goto(f"{address}/batch")

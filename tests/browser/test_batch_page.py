@@ -20,25 +20,26 @@ def test_planted_errors_come_first_and_one_opens(page, address):
     upload(page, "outputs.csv", as_csv(rows))
     expect(page.get_by_text("Row 4 (=1+1), beta: The summary is empty")).to_be_visible()
     settle(page)
-    summaries = page.locator(".batch-summary").all_inner_texts()
-    assert set(summaries[:2]) == {ROWS[0]["beta"], ROWS[2]["alpha"]}
-    assert AWKWARD in summaries
+    summaries = page.locator(".findings .said")
+    expect(summaries.first).to_have_text(ROWS[0]["beta"])
+    expect(page.locator(".findings").filter(has_text="<script>window.hacked")).to_have_count(1)
 
-    page.get_by_text("Negation (1)").click()
-    expect(page.locator(".batch-summary")).to_have_text([ROWS[2]["alpha"]])
-    page.get_by_text("Evidence", exact=True).click()
-    expect(page.locator(".batch-evidence li").first).to_contain_text("not")
-    expect(page.locator(".source mark.finding")).to_have_text("not")
+    page.get_by_role("button", name="Get the verdicts").click()
+    expect(page.locator(".claim[data-verdict=doubtful]").first).to_be_visible()
+    expect(page.get_by_role("button", name="Get the verdicts")).to_have_count(0)
+    page.get_by_text("Number (1)").click()
+    expect(summaries).to_have_text([ROWS[0]["beta"]])
+    expect(page.locator(".findings blockquote").first).to_have_text("Repairs will cost $4 million.")
     page.get_by_text("Wrong", exact=True).click()
     expect(page.get_by_text("labelled wrong")).to_be_visible()
     settle(page)
     saved = download(page, page.locator(".st-key-download-summaries-csv button"))
     saved = list(csv.DictReader(saved.read_text("utf-8-sig").splitlines()))
-    assert [row["alpha label"] for row in saved] == ["", "", "wrong", ""]
+    assert [row["beta label"] for row in saved] == ["wrong", "", "", ""]
     assert saved[3]["id"] == "'=1+1"
 
     page.get_by_role("button", name="Open in Compare").click()
-    expect(page.locator(".summary").first).to_have_text(ROWS[2]["alpha"])
+    expect(page.locator(".summary").first).to_have_text(ROWS[0]["beta"])
     page.get_by_role("link", name="Batch").click()
     expect(page.get_by_text("labelled wrong")).to_be_visible()
 
@@ -73,7 +74,7 @@ def test_a_models_row_opens_in_inspect_from_the_table(page, address):
 def test_a_column_moves_from_one_role_to_another(page, address):
     page.goto(f"{address}/batch")
     upload(page, "notices.csv", (ROOT / "docs/notices.csv").read_bytes())
-    expect(page.locator(".batch-heading").first).to_contain_text("headline")
+    expect(page.locator("[class*=st-key-batch-heading]").first).to_contain_text("headline")
     settle(page)
     choose(page, "Column of references", "headline")
     expect(page.get_by_text("Choose columns of summaries to compare")).to_be_visible()
@@ -87,14 +88,15 @@ def test_a_column_moves_from_one_role_to_another(page, address):
 @pytest.mark.slow
 def test_a_filter_and_a_reference_can_be_taken_back(page, address):
     page.goto(f"{address}/batch")
-    summaries = page.locator(".batch-summary")
+    summaries = page.locator(".findings")
     for option, count in (("careful", 5), ("All systems", 10), ("careless", 5)):
         choose(page, "System", option)
         expect(summaries).to_have_count(count)
     choose(page, "Column of references", "None, so no ROUGE")
     expect(page.get_by_text("ROUGE is F1")).to_have_count(0)
-    page.get_by_text("Evidence", exact=True).first.click()
-    expect(page.locator(".batch-evidence")).to_be_visible()
+    for view in ("Error rates", "Worst first"):
+        page.get_by_text(view, exact=True).click()
+        settle(page)
     expect(summaries).to_have_count(5)
     expect(page.get_by_text("ROUGE is F1")).to_have_count(0)
 
@@ -108,8 +110,7 @@ def test_inspect_shows_the_rows_summary_after_a_text_was_read_by_section(page, a
     upload(page, "news.csv", as_csv([{"text": long}]))
     expect(page.get_by_text("news.csv: 1 row")).to_be_visible()
     page.get_by_role("button", name="Summarize them").click()
-    page.get_by_text("Evidence", exact=True).click()
-    summary = page.locator(".batch-summary").inner_text()
+    summary = summ_core.load().summarize(long).text
     page.get_by_role("button", name="Open in Inspect").click()
     expect(page).to_have_url(re.compile("/inspect"))
     expect(page.locator(".summary")).to_have_text(summary)

@@ -14,14 +14,22 @@ TOWNS = "Ashby Brindle Corfe Dunmow Elstow Fenny Girton Hexley".split()
 
 
 @pytest.fixture
-def address(tmp_path):
+def address(tmp_path, has_checker):
+    if has_checker and not summ_core.checker_is_ready():
+        pytest.skip("needs the checker: summscope download checker")
     app = f"{shlex.quote(sys.executable)} -m summ_core app --port $PORT"
-    with serving(f"echo $$ > {tmp_path}/pid; exec {app}") as address:
+    setting = {} if has_checker else {"SUMMSCOPE_CHECKER": "none"}
+    with serving(f"echo $$ > {tmp_path}/pid; exec {app}", **setting) as address:
         yield address
 
 
 @pytest.mark.slow
-def test_eight_visitors_at_once_each_get_their_own_summary(browser, address, tmp_path):
+@pytest.mark.parametrize(
+    ("has_checker", "megabytes"), [(False, 800), (True, 1600)], ids=["no checker", "checker"]
+)
+def test_eight_visitors_at_once_each_get_their_own_summary(
+    browser, address, tmp_path, has_checker, megabytes
+):
     texts = [PASTED.replace("Lindenfeld", town) for town in TOWNS]
     names = ["article", "headline"] * 4
     expected = [
@@ -44,7 +52,15 @@ def test_eight_visitors_at_once_each_get_their_own_summary(browser, address, tmp
             page.get_by_role("link", name="Inspect").click()
         for page, summary in zip(pages, expected, strict=True):
             expect(page.locator(".viewer:has(.panels) .summary")).to_have_text(summary)
-        assert sys.platform != "linux" or peak_megabytes(tmp_path / "pid") < 800
+        for page, town in zip(pages, TOWNS, strict=True):
+            page.get_by_role("link", name="Check", exact=True).click()
+            box = page.get_by_role("textbox", name="Summary", exact=True)
+            box.fill(f"Bakers in {town} set a record. Their loaf was given to a school.")
+            box.press("Control+Enter")
+        for page in pages:
+            said = "1 doubtful sentence" if has_checker else "There is no verdict"
+            expect(page.locator(".st-key-check")).to_contain_text(said)
+        assert sys.platform != "linux" or peak_megabytes(tmp_path / "pid") < megabytes
     finally:
         for page in pages:
             page.context.close()
@@ -62,7 +78,7 @@ def test_the_app_with_four_models_open_stays_within_its_memory(page, tmp_path, m
         shutil.copytree(CHECKPOINTS / "article", tmp_path / name)
     columns = "&".join(f"column={name}" for name in models.split())
     app = f"{shlex.quote(sys.executable)} -m summ_core app --port $PORT --models {tmp_path}"
-    with serving(f"echo $$ > {tmp_path}/pid; exec {app}") as address:
+    with serving(f"echo $$ > {tmp_path}/pid; exec {app}", SUMMSCOPE_CHECKER="none") as address:
         page.goto(f"{address}/compare?example=flood&{columns}")
         expect(page.locator(".attention-panel")).to_have_count(4)
         page.get_by_role("link", name="Inspect").click()

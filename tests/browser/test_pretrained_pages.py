@@ -60,6 +60,10 @@ def test_inspect_with_the_chat_model_shows_progress_and_stays_under_3_gb(page, t
         expect(page.locator(".article")).to_have_text(text)
         page.goto(f"{address}/inspect?example=own&model={CHAT}")
         page.get_by_test_id("stProgress").wait_for()
+        page.get_by_text("Attention by layer and head").wait_for()
+        # Any checker is in memory before the gradients, which is the worst case.
+        page.get_by_role("button", name="JSON").wait_for()
+        page.get_by_text("Checking…").first.wait_for(state="detached")
         page.get_by_text("Attention by layer and head").click()
         page.locator(".copier").first.click()
         page.get_by_text("Most at any one step").get_by_text("Layer").wait_for()

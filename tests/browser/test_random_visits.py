@@ -79,6 +79,14 @@ KNOWN_TRAPS = {
         ("paste", 1, "Compare"),
         ("open", "Article:"),
     ],
+    "a summary typed before its text": [
+        ("go", "Check"),
+        ("type_summary", "outside"),
+        ("paste_source", 0, "Inspect"),
+        ("go", "Check"),
+        ("type_summary", "reload"),
+        ("press_example", "ferry"),
+    ],
     "a reload after picks and answers": [
         ("go", "What if"),
         "pick",

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 
 from playwright.sync_api import expect
 
-from app.examples import EXAMPLES
+from app.examples import ANSWERS, EXAMPLES
 from tests.browser.actions import choose, upload
 from tests.browser.on_offer import (
     ARTICLES,
@@ -32,6 +32,7 @@ class Text:
     article: str
     reference: str
     example: str | None = None
+    summary: str = ""  # on the Check page
 
 
 @dataclass
@@ -43,7 +44,7 @@ class Column:
 
 
 def _examples():
-    return {name: Text(x.text, x.reference, name) for name, x in EXAMPLES.items()}
+    return {name: Text(x.text, x.reference, name, ANSWERS[name]) for name, x in EXAMPLES.items()}
 
 
 @dataclass
@@ -121,6 +122,20 @@ class Visitor:
     def upload(self, number):
         upload(self.page, "story.txt", (ARTICLES[number] + FOOTER).encode())
         self.note_new_text(ARTICLES[number] + FOOTER)
+
+    def paste_source(self, number, ending):
+        """On the Check page, a typed summary stays in its box."""
+        old = self.text
+        self._box("Text").fill(ARTICLES[number] + FOOTER)
+        self.note_new_text(ARTICLES[number] + FOOTER)
+        if old.summary != ANSWERS.get(old.example):
+            self.text.summary, old.summary = old.summary, ANSWERS.get(old.example, old.summary)
+        self._end(ending)
+
+    def type_summary(self, ending):
+        self.text.summary = f"The loaf was {len(self.steps)} meters long."
+        self._box("Summary").fill(self.text.summary)
+        self._end(ending)
 
     def edit(self, ending):
         edited = f"{self.text.article} Officials agreed."

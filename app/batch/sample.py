@@ -1,0 +1,52 @@
+"""A random sample of a table's rows, and each system's error rate by a person's labels on it."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import takewhile
+from math import sqrt
+from typing import NamedTuple
+
+from app.batch.labels import Labels, digest
+from app.batch.report import Report
+
+_SEED = "sample 1"  # another would draw other rows, and leave everyone's labels outside the sample
+_Z = 1.959964  # for 95%
+
+
+class Tally(NamedTuple):
+    """One system's labels, from the start of the sample to its first summary that has none."""
+
+    correct: int
+    wrong: int
+    unsure: int
+
+    def error_rate(self) -> tuple[float, float, float] | None:
+        """Return the share that is wrong, and the ends of its Wilson interval."""
+        count = self.correct + self.wrong
+        if not count:
+            return None
+        middle = self.wrong + _Z**2 / 2
+        reach = _Z * sqrt(self.wrong * self.correct / count + _Z**2 / 4)
+        low, high = ((middle + x) / (count + _Z**2) for x in (-reach, reach))
+        return self.wrong / count, max(0.0, low), min(1.0, high)
+
+
+def sampled_rows(texts: Sequence[str], size: int) -> list[int]:
+    """Draw rows by their texts alone, so that no score, system or order of rows moves the draw."""
+    seen, lots = Counter[str](), {}
+    for index, text in enumerate(texts):
+        seen[text] += 1
+        if text.strip():
+            lots[index] = digest(f"{_SEED} {seen[text]} {text}")
+    return sorted(lots, key=lots.__getitem__)[:size]
+
+
+def tally(report: Report, labels: Labels, system: str, rows: Sequence[int]) -> Tally:
+    """Labels beyond a gap don't count yet, since they may have been given to the worst alone."""
+
+    def label(index: int) -> str | None:
+        is_empty = not report.comparison.rows[system][index].summary.strip()
+        return "wrong" if is_empty else report.label(labels, index, system)
+
+    counts = Counter(takewhile(bool, map(label, rows)))
+    return Tally(counts["correct"], counts["wrong"], counts["unsure"])

@@ -1,0 +1,114 @@
+"""The one thread that gives verdicts, beside the pages, so that no page waits for one."""
+
+import logging
+from collections import deque
+from collections.abc import Callable, Iterator, MutableMapping, Sequence
+from functools import cache
+from importlib import import_module
+from threading import Lock, Thread
+from time import monotonic
+
+import summ_core
+from app.turns import alone
+from summ_core import Check, SummscopeError
+
+Pair = tuple[str, str]  # a text, and a summary of it
+
+_SECONDS_A_TURN = 10  # the checker keeps only the last text, so each change of turn costs a reading
+
+
+class Order:
+    """Pairs to check, in their order. `checks` gets each one's latest result as it comes."""
+
+    def __init__(
+        self,
+        pairs: Sequence[Pair],
+        checks: MutableMapping[Pair, Check],
+        is_present: Callable[[], bool] = lambda: True,
+    ) -> None:
+        self.pairs = pairs
+        self.finished = 0  # pairs
+        self.steps = 0  # results, with those that are not yet whole
+        self.problem: str | None = None  # why it ended early
+        self.is_over = False
+        self._is_present = is_present
+        self._work = self._checking(checks)
+
+    def stop(self) -> None:
+        """The step under way still ends, and is kept."""
+        self.is_over = True
+
+    def take_turn(self) -> None:
+        """Work until the text changes, the turn's time is up, or nobody waits any longer."""
+        deadline = monotonic() + _SECONDS_A_TURN
+        try:
+            while not self.is_over and self._is_present():
+                if next(self._work) or monotonic() > deadline:
+                    return
+        except StopIteration:
+            pass
+        except SummscopeError as error:
+            self.problem = str(error)
+        except Exception:  # the thread must live on for the other orders
+            logging.getLogger(__name__).exception("The checker failed.")
+            self.problem = "The checker failed; the server's log has the cause."
+        self.is_over = True
+
+    def _checking(self, checks: MutableMapping[Pair, Check]) -> Iterator[bool]:
+        """Yield before each step, with True where another text begins."""
+        _load_checker()
+        for number, pair in enumerate(self.pairs):
+            yield number > 0 and pair[0] != self.pairs[number - 1][0]
+            steps = summ_core.check_in_steps(*pair)
+            check = next(steps)  # the pages have this one
+            for check in steps:
+                checks[pair] = check
+                self.steps += 1
+                if not check.has_verdict:
+                    yield False
+            if not check.has_verdict:
+                raise SummscopeError(check.note or "The checker gave no verdict.")
+            checks[pair] = check
+            self.finished += 1
+
+
+class _Queue:
+    """Orders take turns, so that one visitor's table holds up nobody's single summary for long."""
+
+    def __init__(self) -> None:
+        self._orders = deque[Order]()
+        self._lock = Lock()
+        self.thread: Thread | None = None
+
+    def add(self, order: Order) -> None:
+        with self._lock:
+            self._orders.append(order)
+            if not self.thread:
+                self.thread = Thread(target=self._serve, name="checker", daemon=True)
+                self.thread.start()
+
+    def _serve(self) -> None:
+        order = None
+        while order := self._after(order):
+            order.take_turn()
+
+    def _after(self, last: Order | None) -> Order | None:
+        with self._lock:
+            if last and not last.is_over:
+                self._orders.append(last)
+            if self._orders:
+                return self._orders.popleft()
+            self.thread = None
+            return None
+
+
+QUEUE = _Queue()
+
+
+@cache
+def _load_checker() -> None:
+    """While transformers builds a model, it changes torch's default type for every thread."""
+    for name in ("modeling_utils", "models.auto.modeling_auto", "models.auto.tokenization_auto"):
+        import_module(f"transformers.{name}")  # most of the wait, which nobody else need share
+    with alone():
+        summ_core.check("The ferry left at noon.", "A boat went out.")
