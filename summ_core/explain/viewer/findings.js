@@ -64,9 +64,11 @@ function rowsOf(markup, sentences) {
   spans.forEach(([first, last], number) => {
     const line = markup.lineAt(first);
     const start = Math.max(done, line.start);
-    passOver(start);
+    const opens = start === line.start;
+    passOver(line.tableHead?.start >= done ? line.tableHead.start : start);
     done = Math.min(spans[number + 1]?.[0] ?? Infinity, markup.lineAt(last - 1).end);
-    rows.push({ start, end: done, number, line });
+    const marker = opens && line.body <= first && line.marker;
+    rows.push({ start: marker ? line.body : start, end: done, line, opens, marker });
   });
   passOver(markup.text.length);
   return rows;
@@ -74,19 +76,18 @@ function rowsOf(markup, sentences) {
 
 /** A sentence and its verdict, beside its evidence. Opened, it shows that within the whole text. */
 class ClaimRow {
-  constructor({ start, end, line }, summary, source, ontoggle) {
+  constructor({ start, end, line, opens, marker }, summary, source, ontoggle) {
     Object.assign(this, { start, end, summary, source, isOpen: false });
-    const isFirst = start === line.start;
     this.said = h("p.said");
     if (line.level) Object.assign(this.said, { role: "heading", ariaLevel: Math.max(3, line.level) });
     this.ruling = h("p.ruling");
     this.quotes = h("div.quoted-text");
     this.opener = button("button.opener", "", () => ontoggle(this));
-    const claim = h("div.claim-text", this.said, this.ruling);
+    const claim = h("div.claim-text", summary.drawHeadOver(line), this.said, this.ruling);
     claim.style.setProperty("--depth", line.depth);
-    if (isFirst && line.marker) claim.dataset.marker = line.marker;
+    if (marker) claim.dataset.marker = marker;
     this.node = h("div.claim", claim, h("div.grounds", this.quotes, this.opener));
-    for (const [name, is] of Object.entries({ "goes-on": !isFirst, "is-heading": line.level, "is-quoted": line.quoted })) {
+    for (const [name, is] of Object.entries({ "goes-on": !opens, "is-heading": line.level, "is-quoted": line.quoted })) {
       this.node.classList.toggle(name, Boolean(is));
     }
   }
@@ -116,30 +117,30 @@ class ClaimRow {
     const { source, quotes, isOpen, sentence } = this;
     const { evidence, matches, findings } = sentence;
     const marks = { shared: matches.map(([, span]) => span), instead: findings.flatMap((finding) => finding.source_spans) };
-    const excerpt = ([start, end]) => {
-      const head = source.lineAt(start).tableHead;
-      return h("blockquote", head && h("small", source.draw(head.start, head.end)), source.draw(start, end, marks));
-    };
+    const excerpt = ([start, end]) => h("blockquote", source.drawHeadOver(source.lineAt(start)), source.draw(start, end, marks));
     const cited = evidence.slice(0, MOST_QUOTES).map((span) => source.place(span)).sort((a, b) => a[0] - b[0]);
     redraw(quotes, [isOpen, evidence, marks], () => {
       if (isOpen) return [source.draw(0, source.text.length, { ...marks, cited: evidence })];
       return cited.length ? cited.map(excerpt) : [h("p.faint", "No sentence of the text is close to this.")];
     });
     const more = evidence.length - cited.length;
-    this.opener.textContent = isOpen ? "Show the evidence alone" : more ? `See ${more} more in the text` : "See it in the text";
+    this.opener.textContent = isOpen ? "Show the evidence alone" : more ? `See ${more} more in the text` : cited.length ? "See it in the text" : "Read the text";
     this.opener.ariaExpanded = isOpen;
     quotes.tabIndex = isOpen ? 0 : -1;
     this.node.classList.toggle("is-open", isOpen);
-    this.node.classList.toggle("has-evidence", cited.length > 0);
   }
 }
 
 function omissionsOf({ sentences, details }, source, isFolded) {
   const item = ({ span }) => h("li", source.draw(...source.place(span), { lacked: details.map((detail) => detail.span) }));
   const rest = sentences.slice(MOST_OMITTED);
-  const chips = details.slice(0, MOST_DETAILS).map((detail) => h("li", detail.text));
+  const chips = details.slice(0, MOST_DETAILS).map(({ span, text }) => {
+    const [start, end] = source.place(span);
+    const counted = !/^\p{Lu}/u.test(text) && source.text.slice(end, end + 30).match(/^[ -]\p{Ll}{4,}/u); // as in "22 years"
+    return h("li", source.draw(start, end), counted && h("span.faint", counted[0]));
+  });
   const more = details.length - chips.length;
-  const counts = [sentences.length && several(sentences.length, "important sentence"), details.length && `${details.length} of its names and numbers`];
+  const counts = [sentences.length && several(sentences.length, "important sentence"), details.length && (details.length === 1 ? "1 name or number" : `${details.length} names or numbers`)];
   const folded = h(
     "details",
     h("summary", h("b", "What the summary leaves out"), h("span.faint", counts.filter(Boolean).join(" · ") || "nothing that the model rates as important")),
@@ -160,7 +161,7 @@ class Findings {
     Object.assign(this, { options, source: new Markup(text), rows: [] });
     this.head = Object.assign(h("header.overall"), { role: options.live ? "status" : null });
     [this.note, this.list, this.omitted, this.caveat] = [h("p.check-note"), h("div.claims"), h("div.omitted"), h("p.faint.caveat")];
-    this.node = h(options.compact ? "div.findings.compact" : "div.findings", !options.headless && this.head, this.list, this.note, this.omitted, this.caveat);
+    this.node = h(options.compact ? "div.findings.compact" : "div.findings", !options.headless && this.head, this.note, this.list, this.omitted, this.caveat);
     this.node.onkeydown = (event) => this.press(event);
     root.replaceChildren(this.node);
   }
@@ -173,7 +174,7 @@ class Findings {
     this.head.dataset.verdict = kind;
     redraw(this.head, [title, detail, check.score, completeness], () => [
       h("div.headline", options.title ? h("h2", options.title) : null, h("b.verdict-label", title), h("span.faint", detail)),
-      gauge("Support", check.score, "How well the text supports the summary, from 0 to 1"),
+      gauge("Support", kind === "unclaimed" ? null : check.score, "How well the text supports the summary, from 0 to 1"),
       completeness != null && gauge("Completeness", completeness, "How much of what matters in the text the summary has, from 0 to 1"),
     ]);
     redraw(this.list, [check.summary, check.sentences.map((sentence) => sentence.span)], () => [this.buildRows(check)]);

@@ -1,8 +1,8 @@
 // Markdown as styles on a text's own characters, so that a check's spans still point at them.
 // Nothing here makes a link, an image or any element that the text names.
 
-const [UNSHOWN, BOLD, ITALIC, STRUCK, CODE] = [1, 2, 4, 8, 16];
-const STYLE_TAGS = [[CODE, "code"], [STRUCK, "s"], [ITALIC, "em"], [BOLD, "strong"]];
+const [UNSHOWN, BOLD, ITALIC, STRUCK, CODE, CELL_EDGE] = [1, 2, 4, 8, 16, 32];
+const STYLE_TAGS = [[CELL_EDGE, "span.cell-edge"], [CODE, "code"], [STRUCK, "s"], [ITALIC, "em"], [BOLD, "strong"]];
 const LINE_OPENING = /^(?<quoted>(?: {0,3}>(?: |$))*)(?<indent>[ \t]*)(?:(?<heading>#{1,6})[ \t]+|(?<bullet>[-*+•])[ \t]+|(?<number>\d{1,3}[.)])[ \t]+)?/;
 const BARE_LINE = /^\s*(?:(?:```|~~~)[\w+-]*\s*|[-=*_|:][-=*_|:\s]{2,})$/; // a fence, a rule, or the line under a table's head
 const LINKED = /(!?\[)([^[\]\n]{0,300})\]\((?:[^()\s]|\([^()\s]{0,200}\)){1,2000}(?: "[^"\n]{0,200}")?\)/g;
@@ -44,12 +44,25 @@ class Markup {
     const { 0: opening, groups } = content.match(LINE_OPENING);
     const isBare = BARE_LINE.test(content);
     const line = { start, end: start + content.length, quoted: Boolean(groups.quoted), level: groups.heading?.length };
-    line.marker = groups.number ?? (groups.bullet && "•");
+    // A list's marker is left in, since a wrapped line may start with a sentence's last number.
+    Object.assign(line, { marker: groups.number ?? (groups.bullet && "•"), body: start + opening.length });
     line.depth = line.marker ? Math.min(3, 1 + Math.floor(groups.indent.replaceAll("\t", "  ").length / 2)) : 0;
     if (content.includes("|")) line.tableHead = isBare ? last : last?.tableHead;
     if (last && /^(=+|-+)\s*$/.test(content) && isBare && !last.marker) last.level = 2;
-    this.style(start, isBare ? line.end : start + opening.length, UNSHOWN);
+    this.style(start, isBare ? line.end : line.marker ? start + groups.quoted.length : line.body, UNSHOWN);
+    if (line.tableHead) this.readCells(isBare ? last : line);
     this.lines.push(line);
+  }
+
+  readCells({ start, end }) {
+    for (const { 0: edge, 1: outer, index } of this.text.slice(start, end).matchAll(/(^ *\||\|\s*$)|(?<!\\)\|/g)) {
+      this.style(start + index, start + index + edge.length, outer ? UNSHOWN : CELL_EDGE);
+    }
+  }
+
+  /** The names of the columns, if this `line` is a row of a table. */
+  drawHeadOver({ tableHead }) {
+    return tableHead && h("small", this.draw(tableHead.start, tableHead.end));
   }
 
   /** Pairs the marks within each paragraph. One that has no partner, as in 5*3, stays as it is. */
