@@ -59,7 +59,9 @@ def test_a_saved_page_shows_markdown_with_each_verdict_and_its_evidence(page, st
     expect(doubtful.locator(".quoted-text")).to_contain_text("rose to 214. A school")
     assert page.evaluate("document.documentElement.scrollWidth") == 400
     page.keyboard.press("Escape")
-    expect(doubtful.locator("blockquote")).to_have_text("Its owner, Ann Okoro, paid each worker $900.")
+    expect(doubtful.locator("blockquote")).to_have_text(
+        "Its owner, Ann Okoro, paid each worker $900."
+    )
 
 
 @pytest.mark.parametrize("width", [400, 1100])
