@@ -1,119 +1,123 @@
-"""Each kind of finding fires on an error, and stays quiet on a true sentence. All is fictional."""
+"""Values, exact findings, and how they join a judge's verdict. All is fictional."""
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
-from summ_core import check
-
-STORY = """\
-Mayor Helen Voss opened the new Tarn bridge on Monday, after three years of work. \
-She said the crossing cost $48 million and would carry 12,000 cars a day.
-
-The contractor, Daniel Okoro, was arrested on Friday at his office in Pellwick. \
-Prosecutors alleged that Okoro paid bribes to two inspectors. \
-He has hired a lawyer from the capital.
-
-The council did not approve the toll that engineers had proposed. \
-The old ferry may close in March, according to the harbour board. \
-The ferry crew will keep their jobs if the union accepts shorter hours.
-
-Ruth Amari, whose brother Tomas designed the arches, thanked the 487 workers. \
-Traffic in the town centre fell by 20% in the first week. \
-Inspector Lena Marsh questioned Peter Quill about the missing steel.
-"""
-
-# A summary, the kind of its gravest finding, and the words that it points at.
-ERRORS = [
-    ("Mayor Helen Voss was arrested on Friday.", "joined", "was arrested on Friday"),
-    ("Ruth Amari designed the arches.", "joined", "designed the arches"),
-    ("The council approved the toll.", "negation", "approved the toll"),
-    ("The council did approve the toll that engineers had proposed.", "negation", "approve"),
-    ("Helen Voss did not open the new Tarn bridge.", "negation", "not"),
-    ("Traffic in the town centre rose by 20% in the first week.", "negation", "rose"),
-    ("Okoro paid bribes to two inspectors.", "attribution", "Okoro paid bribes"),
-    ("The old ferry will close in March.", "hedge", "close"),
-    ("The ferry crew will keep their jobs.", "condition", "ferry crew"),
-    ("Mayor Helen Brandt opened the new Tarn bridge on Monday.", "name", "Brandt"),
-    ("Daniel Okoro was arrested on Friday at his office in Lisbon.", "name", "Lisbon"),
-    ("Inspector Lena Marsh questioned Daniel Okoro about the missing steel.", "name", "Daniel"),
-    ("Peter Quill questioned Lena Marsh about the missing steel.", "name", "Peter Quill"),
-    ("The crossing cost $84 million.", "number", "84 million"),
-    ("The crossing cost $48 billion.", "number", "48 billion"),
-    ("Voss opened the bridge after five years of work.", "number", "five"),
-    ("The crossing would carry 487 cars a day.", "number", "487"),
-    ("Helen Voss opened the new Tarn bridge on Tuesday.", "date", "Tuesday"),
-    ("Helen Voss opened the new Tarn bridge on Friday.", "date", "Friday"),
-    ("The old ferry may close in 2031.", "date", "2031"),
-    ("He has hired a lawyer from the capital.", "pronoun", "He"),
-    ("Lena Marsh questioned Peter Quill. He has hired a lawyer from the capital.", "pronoun", "He"),
-    ("Daniel Okoro was arrested. She has hired a lawyer from the capital.", "pronoun", "She"),
-    ("Angry farmers blocked the bridge with tractors.", "unsourced", "Angry farmers blocked"),
-    ("The crossing cost €48 million.", "number", "€48 million"),
-    ("Voss opened the bridge after three months of work.", "number", "three months"),
-    ("Penguins adore jazz.", "unsourced", "Penguins adore jazz"),
-]
-TRUE = [
-    "Helen Voss opened the Tarn bridge on Monday.",
-    "Daniel Okoro was arrested on Friday. He has hired a lawyer from the capital.",
-    "Daniel Okoro has hired a lawyer from the capital.",
-    "Helen Voss said the crossing cost $48 million.",
-    "Ruth Amari thanked the 487 workers.",
-    "Ruth Amari thanked nearly 500 workers.",
-    "The council didn't approve the toll.",
-    "The council rejected the toll that engineers had proposed.",
-    "Engineers had proposed the toll.",
-    "Okoro allegedly paid bribes to two inspectors.",
-    "Okoro is accused of paying bribes to 2 inspectors.",
-    "The old ferry could close in March.",
-    "If the union accepts shorter hours, the ferry crew will keep their jobs.",
-    "The crossing cost $48m and would carry twelve thousand cars a day.",
-    "Traffic in the town centre dropped by 20 per cent in the first week.",
-    "Peter Quill was questioned by Lena Marsh about the missing steel.",
-    "On Monday, the new Tarn bridge was opened by Mayor Helen Voss.",
-    "mayor helen voss opened the new tarn bridge on monday .",
-    "Mayor Voss Opens New Tarn Bridge After Three Years",
-]
-
-
-@pytest.mark.parametrize(("summary", "kind", "words"), ERRORS)
-def test_an_error_is_found_and_pointed_at(summary, kind, words):
-    sentence = check(STORY, summary).sentences[-1]
-    found = [summary[slice(*x.spans[0])] for x in sentence.findings if x.kind == kind]
-    assert sentence.doubtful
-    assert any(span.startswith(words) for span in found), sentence.findings
+from summ_core import Check, check
+from summ_core.check.values import values_in
+from tests.check.story import STORY, pieces
 
 
 @pytest.mark.parametrize(
-    ("text", "summary", "kinds"),
+    ("key", "notations"),
     [
-        ("The dog bit the postman.", "The postman bit the dog.", ["joined"]),
-        ("The dog bit the postman.", "The postman was bitten by the dog.", []),
-        ("Kipchoge Keino won.", "Keino won.", []),
-        ("The envoy met the king.", "The king met the envoy.", []),
-        ("The clerk was held. She was not charged.", "The clerk was charged.", ["negation"]),
-        ("The storm not only cut power but sank a boat.", "The storm cut power.", []),
-        ("Lee denied taking the keys.", "Lee took the keys.", ["negation"]),
-        (
-            "The clerk took the money, prosecutors said.",
-            "The clerk took the money.",
-            ["attribution"],
-        ),
-        ("Police said the clerk stole the van.", "The clerk stole the van.", ["attribution"]),
-        ("Police said the road was closed.", "The road was closed.", []),
-        ("A man accused of taking the van fled.", "The van was taken.", []),
-        ("The driver may have been drunk.", "The driver was drunk.", ["hedge"]),
-        ("In May the fair opened its gates.", "The fair opened its gates.", []),
-        ("If the bill passes, taxes will rise.", "Taxes will rise.", ["condition"]),
-        ("The judge asked if the jury was ready.", "The judge asked the jury.", []),
-        ("The United Nations sent food to the port.", "The U.N. sent food to the port.", []),
-        ("The vote is on 12 March.", "The vote is on March 12.", []),
-        ("It is unclear when the pass will open.", "It is unclear when it will open.", []),
+        ("$4200000", "$4.2 million|USD 4.2m|4,200,000 dollars|US$4.2M|4.2 million USD|$ 4.2 million"),
+        ("$4000", "four thousand dollars|$4k|$4,000.00"),
+        ("€500000", "half a million euros|EUR 500,000|500000 €"),
+        ("%25", "25%|twenty-five per cent|25 percent|+25 %"),
+        ("-%6.2", "-6.2%|−6.2%|minus 6.2 percent|(-6.2%)"),
+        ("-$4000000", "-$4 million|$-4m"),
+        ("1250", "one thousand two hundred and fifty|1,250"),
+        ("21", "twenty-first|21st"),
+        ("24", "two dozen|24"),
     ],
 )
-def test_a_cue_counts_only_where_it_changes_the_sense(text, summary, kinds):
-    assert [finding.kind for finding in check(text, summary).findings] == kinds
+def test_one_value_has_one_key_in_every_notation(key, notations):
+    for notation in notations.split("|"):
+        assert [value.key for value in values_in(f"It was {notation} then.")] == [key], notation
 
 
-@pytest.mark.parametrize("summary", TRUE)
-def test_a_true_summary_has_no_finding(summary):
+@given(st.integers(-(10**15), 10**15))
+def test_digits_keep_their_value_and_sign(number):
+    assert [x.key for x in values_in(f"{number:,} or {number}.")] == [str(number)] * 2
+
+
+@pytest.mark.parametrize("prose", ["won 7-4", "7–4", "covid-19", "ages 5 - 9", "10%-20%", "5 -- 9"])
+def test_a_dash_is_no_sign(prose):
+    assert {value.sign for value in values_in(prose)} == {""}
+
+
+@pytest.mark.parametrize(
+    ("summary", "kind", "words"),
+    [
+        ("The crossing cost $84 million.", "number", "$84 million"),
+        ("The crossing cost $48 billion.", "number", "$48 billion"),
+        ("The crossing cost €48 million.", "number", "€48 million"),
+        ("Amari thanked the **nine hundred** workers.", "number", "nine hundred"),
+        ("The bridge opened on Tuesday.", "date", "Tuesday"),
+        ("The bridge opened in 2019.", "date", "2019"),
+        ("The ferry may close on March 9.", "date", "9"),
+        ("He was arrested in North Haverby.", "name", "North Haverby"),
+        ("Zielinski has hired a lawyer.", "name", "Zielinski"),
+    ],
+)
+def test_what_the_text_lacks_is_found_with_no_model(summary, kind, words):
+    (finding,) = check(STORY, summary, False).findings
+    assert (finding.kind, pieces(summary, finding.spans)) == (kind, [words])
+    assert finding.message == f"The text does not have “{words}”."
+
+
+@pytest.mark.parametrize(
+    "summary",
+    [
+        "The bridge cost USD 48M and took 3 years.",
+        "It cost between $48 and $48.0 million.",
+        "Twelve thousand cars will use it, and traffic fell twenty percent.",
+        "However, Voss's bridge may be one of the best.",
+        "Key Points From The Report",
+        "The ferry could shut in Mar. or so.",
+    ],
+)
+def test_another_notation_is_no_finding(summary):
+    assert check(STORY, summary, False).findings == ()
+
+
+SIGNS = """The board voted 7-4 to sell the yard. Net cash flow was -4 million last year.
+The Larch fund returned -3.5% in May. Exports fell 9%. The Otters won 3-1."""
+
+
+@pytest.mark.parametrize(
+    ("summary", "ours", "theirs"),
+    [
+        ("The board voted 4-7 to sell the yard.", "4-7", "7-4"),
+        ("The board voted four to seven.", "four to seven", "7-4"),
+        ("Net cash flow was 4 million last year.", "4 million", "-4 million"),
+        ("Larch made a gain of +3.5%.", "+3.5%", "-3.5%"),
+        ("Exports fell -9%.", "-9%", "9%"),
+    ],
+)
+def test_another_sign_or_order_is_doubtful_whatever_the_judge_says(judge, summary, ours, theirs):
+    (sentence,) = check(SIGNS, summary).sentences
+    (finding,) = sentence.findings
+    assert (sentence.doubtful, sentence.support, sentence.entailment) == (True, 0, 0.9)
+    assert pieces(summary, finding.spans) + pieces(SIGNS, finding.source_spans) == [ours, theirs]
+    assert check(SIGNS, summary, False).findings == (finding,)
+
+
+@pytest.mark.parametrize(
+    "summary", ["The Larch fund lost 3.5%.", "Exports: -9%.", "Their rivals lost 1-3."]
+)
+def test_a_sign_or_order_that_other_words_may_account_for_is_left_to_the_judge(judge, summary):
+    assert check(SIGNS, summary).score == 0.9
+
+
+def test_the_judge_decides_and_an_exact_finding_only_words_its_doubt(judge):
+    summary = "Amari thanked nearly 500 workers and resigned."
+    assert (check(STORY, summary).doubtful, check(STORY, summary).findings) == (False, ())
+    judge.wrong = {"resigned": "unsourced"}
+    lacking, marked = "The text does not have “500”.", "The text does not seem to support “resigned”."
+    assert [x.message for x in check(STORY, summary).findings] == [marked, lacking]
+    judge.wrong = {"nearly 500": "number"}
+    assert [x.message for x in check(STORY, summary).findings] == [lacking]
+
+
+@pytest.mark.parametrize("kind", Check.KINDS)
+def test_a_mark_is_quoted_and_placed_among_the_users_markup(judge, kind):
+    summary = "<think>A pier?</think>\n- **Cost:** [the bill](http://a.b/pier) was USD 48M [2] for a *stone pier*."
+    judge.wrong = {"stone pier": kind, "$48 million": kind}
     result = check(STORY, summary)
-    assert (result.findings, result.doubtful) == ((), False)
+    assert judge.calls[0][1] == ["Cost: the bill was $48 million for a stone pier."]
+    assert [pieces(summary, x.spans) for x in result.findings] == [["stone pier"], ["USD 48M"]]
+    assert "“stone pier”" in result.findings[0].message
+    assert {x.kind for x in result.findings} == {kind}

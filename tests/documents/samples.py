@@ -108,3 +108,17 @@ def pdf_with_large_title():
         for line in filter(None, text.splitlines()):
             document.cell(text=line, new_x="LMARGIN", new_y="NEXT")
     return bytes(document.output())
+
+
+SALES = [["Store", "Loaves sold in April"], ["Ashby", "2,750"], ["Norcott | Vale", "1,300"]]
+SALES_LEAD = "The bakery counted its sales on Monday, and the owners were pleased with both stores."
+
+
+def word_with_table(lead=SALES_LEAD):
+    document, file = docx.Document(), io.BytesIO()
+    document.add_paragraph(lead)
+    for row, cells in zip(document.add_table(3, 2).rows, SALES, strict=True):
+        for cell, text in zip(row.cells, cells, strict=True):
+            cell.text = text
+    document.save(file)
+    return file.getvalue()

@@ -15,8 +15,39 @@ FRENCH = (
 )
 
 
-def compared(rows=ROWS, systems=("alpha", "beta"), **options):
-    return Comparison(read_table(as_csv(rows), "news.csv"), systems, **options)
+@pytest.fixture(autouse=True)
+def known_verdicts(judge):
+    judge.wrong = {"did damage": "negation", "$9 million": "number"}
+
+
+def compared(rows=ROWS, systems=("alpha", "beta"), model=True, **options):
+    return Comparison(read_table(as_csv(rows), "news.csv"), systems, model=model, **options)
+
+
+def test_no_figure_is_averaged_from_missing_verdicts(judge):
+    rows, done = [*ROWS, ROWS[1] | {"beta": "A library opened."}], {}
+    plain = compared(rows, model=False, done=done)
+    assert not judge.calls
+    assert plain.totals["beta"]["finding_number"] == 25
+    assert plain.worst_first()[0] == (0, "beta")
+    assert not {"support", "doubtful"} & {*plain.totals["beta"], *plain.test("alpha", "beta")}
+
+    def stop(count):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        compared(rows, done=done, report=stop)
+    stopped = compared(rows, model=False, done=done)
+    assert stopped.rows["beta"][0].check.doubtful
+    assert not {"support", "finding_number"} & stopped.totals["beta"].keys()
+    assert compared(rows, done=done).totals["beta"]["support"] == pytest.approx((0.1 + 2 + 0.9) / 4)
+    assert len(judge.calls) == 3
+
+
+def test_a_summary_that_claims_nothing_counts_as_an_empty_one(judge):
+    judge.no_claims = ["Sorry"]
+    totals = compared([ROWS[0] | {"beta": "Sorry, I can't help."}]).totals["beta"]
+    assert (totals["support"], totals["doubtful"]) == (0, 100)
 
 
 def test_the_planted_errors_come_first_and_are_counted_by_kind():
@@ -102,7 +133,7 @@ def test_a_reference_too_long_to_score_costs_only_its_own_rouge():
 def test_nothing_is_scored_twice(monkeypatch):
     done = {}
     first = compared(done=done)
-    monkeypatch.setattr(comparison, "verdict", lambda *_: pytest.fail("checked again"))
+    monkeypatch.setattr(comparison, "checked", lambda *_: pytest.fail("checked again"))
     assert compared(systems={"ours": "beta"}, done=done).totals["ours"] == first.totals["beta"]
 
 

@@ -14,6 +14,11 @@ TRUE, FALSE = "The baker sold 40 loaves on Sunday.", "The baker sold 900 loaves 
 BOTH = ("--summary-column", "ours", "--summary-column", "theirs")
 
 
+@pytest.fixture(autouse=True)
+def known_verdicts(judge):
+    judge.wrong = {"900": "number"}
+
+
 def strict_json(text):
     return json.loads(text, parse_constant=pytest.fail)
 
@@ -26,7 +31,7 @@ def test_a_missing_reference_is_no_zero(summscope, tmp_path, missing, source):
     )
     (tmp_path / "out.txt").write_text(f"{FALSE}\n{TRUE}\n")
     flags = BOTH[:2] if source == "column" else ("--outputs", tmp_path / "out.txt")
-    _, output, remarks = summscope("evaluate", "--data", data, *flags, "--json")
+    _, output, remarks = summscope("evaluate", "--data", data, *flags, "--json", "--verdict")
     report = strict_json(output)
     assert (report["rouge1"], report["bleu"], report["doubtful"]) == (100, 100, 50)
     assert (report["examples"], report["without_reference"]) == (1, 1)
@@ -61,7 +66,7 @@ def test_a_system_gains_nothing_by_empty_rows_and_every_command_agrees(summscope
         theirs=[TRUE, FALSE, TRUE, TRUE, "Le pont ferme."],
     )
     compared = Comparison(
-        read_table(data), ["ours", "theirs"], reference_column="reference", metrics=["bleu"]
+        read_table(data), ["ours", "theirs"], reference_column="reference", metrics=["bleu"], model=True
     )
     ours, theirs = compared.totals.values()
     whole = compared.rows["ours"][0].check.score
@@ -71,7 +76,7 @@ def test_a_system_gains_nothing_by_empty_rows_and_every_command_agrees(summscope
     assert all(ours[name] < theirs[name] for name in ("support", "rouge1", "bleu"))
     assert "ours: Rows with no summary score 0, and count as doubtful: 2 of them." in compared.notes
 
-    _, output, remarks = summscope("evaluate", "--data", data, *BOTH, "--json")
+    _, output, remarks = summscope("evaluate", "--data", data, *BOTH, "--json", "--verdict")
     report, figures = strict_json(output), ours.keys() - {"rows", "empty"}
     assert {x: report[x] for x in figures} == pytest.approx({x: ours[x] for x in figures}, abs=0.01)
     assert report["without_summary"] == 2
@@ -87,14 +92,14 @@ def test_a_system_gains_nothing_by_empty_rows_and_every_command_agrees(summscope
 
 def test_a_system_that_wrote_nothing_is_still_reported(summscope, tmp_path):
     data = write_table(tmp_path / "t.csv", text=[TEXT], reference=[TRUE], ours=[""], theirs=[TRUE])
-    _, output, _ = summscope("evaluate", "--data", data, *BOTH)
+    _, output, _ = summscope("evaluate", "--data", data, *BOTH, "--verdict")
     assert "Support  0.000" in output
     assert "Against theirs, rouge1: -100.00" in output
 
 
 def test_texts_that_cannot_be_checked_get_no_support_at_all(summscope, tmp_path):
     data = write_table(tmp_path / "t.csv", text=[FRENCH], reference=["Le pont."], ours=["Le pont."])
-    _, output, remarks = summscope("evaluate", "--data", data, *BOTH[:2])
+    _, output, remarks = summscope("evaluate", "--data", data, *BOTH[:2], "--verdict")
     assert "ROUGE-1  100.00" in output
     assert "Support" not in output
     assert "left out of support" in remarks

@@ -10,15 +10,15 @@ from safetensors.torch import load_file, save_file
 
 import summ_core
 from summ_core import SummscopeError
-from summ_core.check.entailment import Entailment
+from summ_core.check.verdict.other import OtherJudge
 from summ_core.metrics.bertscore import bertscore
-from tests.check.test_entailment import tiny_model
+from tests.check.test_other_checkers import tiny_model
 from tests.pretrained import tiny
 from tests.pretrained.test_opening import edit
 
 USES = {
     "summarizer": lambda folder: summ_core.load(folder).summarize("The ferry ran.").candidates,
-    "entailment": lambda folder: Entailment(str(folder)).probability("The ferry.", "A ferry."),
+    "entailment": lambda folder: OtherJudge(str(folder)).probabilities([("The ferry.", "A ferry.")]),
     "bertscore": lambda folder: bertscore("The ferry.", "", ["A ferry."], str(folder)),
 }
 each_use = pytest.mark.parametrize("use", USES)

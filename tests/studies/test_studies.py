@@ -1,5 +1,6 @@
 import json
 import shutil
+from itertools import groupby
 from statistics import fmean
 
 import pytest
@@ -186,7 +187,7 @@ def test_stored_runs_still_match_their_recipes(folder):
             assert stored.get((row.name, seed)) in (None, job.identity), row.name
 
 
-def test_a_new_test_with_metrics_is_scored_from_the_kept_weights(done, tmp_path):
+def test_a_new_test_with_metrics_is_scored_from_the_kept_weights(done, tmp_path, judge):
     out = shutil.copytree(done, tmp_path / "out")
     cards = {path: path.read_bytes() for path in out.glob("*/card.json")}
     test = 'name = "checked"\ntitle = "Checked"\ncorpus = "few"\ndata = ["train.jsonl"]\nlimit = 3'
@@ -199,10 +200,25 @@ def test_a_new_test_with_metrics_is_scored_from_the_kept_weights(done, tmp_path)
     (results,) = summ_core.load_results(out)
     rows = {row["model"]: row for row in results.rows("checked")}
     assert (rows["lead-3"]["support"], rows["lead-3"]["finding_joined"]) == (1, 0)
-    assert rows["C00000"]["metrics"] == ["support", "doubtful", "bleu"]
+    assert rows["C00000"]["metrics"] == ["bleu", "support", "doubtful"]
     (effect,) = results.effects("checked", "support")
     gain = rows["C10000"]["support"] - rows["C00000"]["support"]
     assert effect["mean"] == pytest.approx(gain, abs=0.002)
+    texts = [statements for statements, _ in judge.calls]
+    assert len(list(groupby(texts))) == len(set(map(tuple, texts))) > 1
+
+    # A run from before the checker is kept apart, until its support alone is scored again.
+    (path,) = out.glob("results/*/runs/C00000.1.json")
+    whole, earlier = json.loads(path.read_text()), json.loads(path.read_text())
+    del earlier["scores"]["checked"]["checker"]
+    earlier["scores"]["checked"]["means"]["support"] = 0.123
+    path.write_text(json.dumps(earlier | {"format_version": 2}))
+    (results,) = summ_core.load_results(out)
+    (row,) = (row for row in results.rows("checked") if row["model"] == "C00000")
+    assert (row["rules_support"], "support" in row) == (0.123, False)
+    assert results.effects("checked", "support") == []
+    run_study(out, plan=plan, trains=False)
+    assert json.loads(path.read_text()) == whole
 
 
 def test_a_later_test_is_scored_without_training_and_a_seed_may_lack_it(done, tmp_path, summscope):

@@ -3,7 +3,7 @@ from math import log
 import pytest
 
 from summ_core import SummscopeError
-from summ_core.check.entailment import Entailment
+from summ_core.check.verdict.other import OtherJudge
 from summ_core.training.rewards import Attempt, entailment, load_reward, opening_reward
 
 
@@ -48,7 +48,7 @@ def test_entailment_is_a_mean_over_sentences_times_the_relative_length(monkeypat
             chances = {(reference, "it sank ."): 0.9, (reference, "all died ."): 0.1}
             return [chances[pair] for pair in pairs]
 
-    monkeypatch.setattr("summ_core.training.rewards.load_entailment", lambda name: Table())
+    monkeypatch.setattr("summ_core.training.rewards.other_judge", lambda name: Table())
     batch = [Attempt(x, reference) for x in ("it sank .\nall died .", "it sank .", "")]
     assert entailment(batch) == pytest.approx([0.5 * 4 / 9, 0.9 * 2 / 9, 0])
 
@@ -62,9 +62,9 @@ def test_padding_a_summary_earns_no_novelty():
 
 @pytest.mark.slow
 def test_an_entailment_model_scores_pairs_in_batches(tmp_path):
-    from tests.check.test_entailment import tiny_model
+    from tests.check.test_other_checkers import tiny_model
 
-    model = Entailment(str(tiny_model(tmp_path, ["other", "entailment"], [log(0.3), log(0.7)])))
+    model = OtherJudge(str(tiny_model(tmp_path, ["other", "entailment"], [log(0.3), log(0.7)])))
     pairs = [("it sank " * count, "it did") for count in range(1, 41)]
     assert model.probabilities(pairs) == pytest.approx([0.7] * 40)
     assert model.probabilities([]) == []

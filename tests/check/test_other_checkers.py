@@ -5,9 +5,8 @@ import torch
 import transformers
 
 from summ_core import SummscopeError, check
-from summ_core.check.checker import examine
-from summ_core.check.entailment import Entailment, hypothesis_of, premise_of
-from tests.check.test_findings import STORY
+from summ_core.check.verdict.other import OtherJudge
+from tests.check.story import STORY
 
 REWORDED = "Fewer vehicles now drive through the middle of town."
 
@@ -38,9 +37,8 @@ def test_the_labels_order_comes_from_the_config(tmp_path):
     denies = tiny_model(tmp_path / "b", ["contradiction", "neutral", "entailment"], logits)
     (yes,), (no,) = (check(STORY, REWORDED, model).sentences for model in (agrees, denies))
     assert (yes.entailment, no.entailment) == (0.9, 0.01)
-    assert yes.support > no.support
-    assert no.doubtful
-    assert "entailment model" in no.findings[-1].message
+    assert (yes.doubtful, no.doubtful) == (False, True)
+    assert no.findings[0].spans == (no.span,)
     assert check(STORY, STORY, denies).score == 1  # a whole copy is not put to the model
 
 
@@ -50,8 +48,7 @@ def test_the_labels_order_comes_from_the_config(tmp_path):
 )
 def test_a_label_with_no_rival_is_read_through_a_sigmoid(labels, settings, tmp_path):
     logits = [math.log(0.2 / 0.8)] * len(labels)
-    model = Entailment(str(tiny_model(tmp_path, labels, logits, **settings)))
-    assert model.probability("A ferry.", "A boat.") == pytest.approx(0.2)
+    model = OtherJudge(str(tiny_model(tmp_path, labels, logits, **settings)))
     assert model.probabilities([("A ferry.", "A boat.")] * 2) == pytest.approx([0.2, 0.2])
 
 
@@ -59,7 +56,7 @@ def test_a_wrong_model_gets_its_cause(tmp_path):
     with pytest.raises(SummscopeError, match="its labels are sad, glad"):
         check(STORY, REWORDED, tiny_model(tmp_path / "a", ["sad", "glad"], [0.0, 0.0]))
     with pytest.raises(SummscopeError, match="gives no probability"):
-        Entailment(str(tiny_model(tmp_path / "b", ["support"], [0.0], problem_type="regression")))
+        OtherJudge(str(tiny_model(tmp_path / "b", ["support"], [0.0], problem_type="regression")))
     with pytest.raises(SummscopeError, match=r"Cannot load .* no config"):
         check(STORY, REWORDED, tmp_path)
     with pytest.raises(SummscopeError, match="no such folder"):
@@ -76,14 +73,26 @@ def test_a_models_own_code_is_never_run(tmp_path):
     assert not (tmp_path / "ran").exists()
 
 
-def test_the_model_reads_prose_and_the_sentence_before_the_evidence():
-    (seen,) = examine(STORY, "daniel okoro has n't hired a lawyer , it seems .")
-    assert hypothesis_of(seen.aligned) == "Daniel Okoro hasn't hired a lawyer, it seems."
-    assert "two inspectors. He has hired a lawyer" in premise_of(seen.aligned)
+@pytest.mark.parametrize("supported", [0, 1])
+def test_unnamed_labels_are_told_apart_by_asking(tmp_path, monkeypatch, supported):
+    folder = tiny_model(tmp_path, ["LABEL_0", "LABEL_1"], [0.0, 0.0])
+    with pytest.raises(SummscopeError, match="labels have no names"):
+        OtherJudge(str(folder))
+
+    def chances(self, pairs):
+        rows = [[0.2, 0.8] if "never" in claim else [0.7, 0.3] for _, claim in pairs]
+        return torch.tensor(rows).roll(supported, 1)
+
+    monkeypatch.setattr(OtherJudge, "_chances", chances)
+    result = check(STORY, "The bridge opened. It never opened.", folder)
+    assert [sentence.support for sentence in result.sentences] == [0.7, 0.2]
+    assert "not been measured" in result.to_dict()["caveat"]
 
 
-@pytest.mark.slow
-def test_the_usual_model_tells_a_paraphrase_from_its_opposite():
-    true = check(STORY, "The contractor was taken into custody on Friday.", model=True)
-    false = check(STORY, "The contractor was set free on Friday.", model=True)
-    assert (true.doubtful, false.doubtful) == (False, True)
+def test_it_reads_the_part_of_the_text_that_bears_on_the_claim(tmp_path, monkeypatch):
+    judge, read = OtherJudge(str(tiny_model(tmp_path, ["entailment", "other"], [0.0, 0.0]))), []
+    inputs = judge.model.inputs
+    monkeypatch.setattr(judge.model, "inputs", lambda rows, **x: read.append(rows) or inputs(rows, **x))
+    statements = [*["The weather stayed dry for all of that week."] * 4, "Okoro has hired a lawyer."]
+    list(judge.verdicts(statements, ["okoro has n't hired a lawyer ."]))
+    assert read[-1] == [["Okoro has hired a lawyer.", "Okoro hasn't hired a lawyer."]]
