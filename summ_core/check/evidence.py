@@ -28,7 +28,7 @@ class Source:
         self.holders: dict[str, list[int]] = {}  # the statements that have each key
         self.amounts: dict[Decimal, list[tuple[Wording, int]]] = {}  # with the term's number
         for number, wording in enumerate(self.wordings):
-            for key in dict.fromkeys(term.key for term in wording.terms):
+            for key in wording.keys:
                 self.holders.setdefault(key, []).append(number)
             for place, term in enumerate(wording.terms):
                 for amount in term.value.amounts if term.value else ():
@@ -71,8 +71,7 @@ class Source:
             if chosen and gains[best] < least:
                 break
             chosen.append(best)
-            for term in self.wordings[best].terms:
-                left.pop(term.key, None)
+            left = {key: x for key, x in left.items() if key not in self.wordings[best].keys}
         return chosen
 
     def shared_runs(self, claim: Wording, evidence: Sequence[int]) -> list[tuple[Span, Span]]:

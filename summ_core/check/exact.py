@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import groupby, pairwise
+from itertools import groupby
 from typing import NamedTuple
 
 from summ_core.check.evidence import MOST_PLACES, Source
@@ -53,15 +53,18 @@ def _values(source: Source, claim: Wording) -> Iterator[Exact]:
                 is_decisive = _is_worded_alike(claim, place, place + 2, wording)
             else:
                 is_decisive = _is_worded_alike(wording, other, other, claim)
-            yield Exact(_instead(claim, term, term, wording, value, value), is_decisive, wording)
+            yield Exact(
+                _instead(claim, term.value, term.value, wording, value, value), is_decisive, wording
+            )
 
 
 def _orders(source: Source, claim: Wording) -> Iterator[Exact]:
-    for place, (first, second) in enumerate(pairwise(claim.terms)):
-        if not (first.value and second.value and _is_score(claim, first, second)):
+    for place, term in enumerate(claim.terms):
+        first, second = term.value, _rest_of_score(claim, place)
+        if not (first and second):
             continue
-        swapped = _scores(source, second.value, first.value)
-        if swapped and not _scores(source, first.value, second.value):
+        swapped = _scores(source, second, first)
+        if swapped and not _scores(source, first, second):
             wording, *theirs = swapped[0]
             # One side's "won 2-1" is the other's "lost 1-2", so other words leave it to the model.
             is_decisive = _is_worded_alike(claim, place, place, wording)
@@ -105,24 +108,25 @@ def _same_amount(source: Source, value: Value) -> Iterator[tuple[Wording, int, V
 def _scores(source: Source, first: Value, second: Value) -> list[tuple[Wording, Value, Value]]:
     """Find where the text has these two as a score or a vote, in this order."""
     return [
-        (wording, value, following.value)
+        (wording, value, following)
         for wording, place, value in _same_amount(source, first)
-        for following in wording.terms[place + 1 : place + 2]
-        if following.value
-        and following.value.amounts == second.amounts
-        and _is_score(wording, value, following)
+        if (following := _rest_of_score(wording, place)) and following.amounts == second.amounts
     ]
 
 
-def _is_score(wording: Wording, first: Term | Value, second: Term | Value) -> bool:
-    return _BETWEEN_SCORES.fullmatch(wording.prose, first.end, second.start) is not None
+def _rest_of_score(wording: Wording, place: int) -> Value | None:
+    """Return the 4 of "7-4" or of "seven to four"."""
+    end = wording.terms[place].end
+    for term in wording.terms[place + 1 : place + 3]:
+        if term.value and _BETWEEN_SCORES.fullmatch(wording.prose, end, term.start):
+            return term.value
+    return None
 
 
 def _is_worded_alike(wording: Wording, place: int, end: int, other: Wording) -> bool:
     """Tell whether the other has all the words from a little before `place` up to `end`."""
-    keys = {term.key for term in other.terms}
     near = wording.terms[max(0, place - _NEAR) : end]
-    return all(term.value or term.key in keys for term in near)
+    return all(term.value or term.key in other.keys for term in near)
 
 
 def _is_date(claim: Wording, place: int) -> bool:
@@ -142,7 +146,7 @@ def _lacking(claim: Wording, kind: str, first: Term, last: Term) -> Exact:
 
 
 def _instead(
-    claim: Wording, first: Term, last: Term, wording: Wording, opening: Value, closing: Value
+    claim: Wording, first: Value, last: Value, wording: Wording, opening: Value, closing: Value
 ) -> Finding:
     ours, theirs = (first.start, last.end), (opening.start, closing.end)
     message = f"Says {claim.quote(*ours)} where the text says {wording.quote(*theirs)}."

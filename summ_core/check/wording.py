@@ -14,6 +14,7 @@ from summ_core.text.tokens import is_word, split_tokens
 
 _STEM_LETTERS = 5
 _LONGEST_QUOTE = 80
+_MOST_ALIGNED = 1000  # tokens; only a table's row can have more, and aligning is not linear
 _HEADING_MARK = re.compile(r"#{2,6} +|# +(?!\d)")  # "# 5" is the Treebank's £5
 
 
@@ -42,6 +43,7 @@ class Wording:
             if start not in taken and is_word(word):
                 terms.append(Term(stem(word), start, end, _is_content(word)))
         self.terms = sorted(terms, key=lambda term: term.start)
+        self.keys = dict.fromkeys(term.key for term in self.terms)
 
     def quote(self, start: int, end: int) -> str:
         words = self.prose[start:end].encode(errors="replace").decode()
@@ -68,6 +70,8 @@ class Wording:
         places: list[Span | None] = []
         if ours == theirs:
             return [*spans]
+        if len(ours) > _MOST_ALIGNED:
+            return [None] * len(ours)
         for change, a, b, c, d in SequenceMatcher(None, ours, theirs).get_opcodes():
             if change == "equal":
                 places += spans[c:d]

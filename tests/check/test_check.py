@@ -20,7 +20,10 @@ Ines: Then we start on Monday."""
 def test_a_seam_has_both_of_its_sentences_as_evidence():
     summary = "Mayor Helen Voss was arrested on Friday."
     (sentence,) = check(STORY, summary, False).sentences
-    assert [x[:14] for x in pieces(STORY, sentence.evidence)] == ["Mayor Helen Vo", "The contractor"]
+    assert [x[:14] for x in pieces(STORY, sentence.evidence)] == [
+        "Mayor Helen Vo",
+        "The contractor",
+    ]
     runs = [(summary[slice(*ours)], STORY[slice(*theirs)]) for ours, theirs in sentence.matches]
     assert runs == [("Mayor Helen Voss",) * 2, ("was arrested on Friday",) * 2]
 
@@ -36,7 +39,11 @@ def test_whole_copies_need_no_model(text, judge):
 @pytest.mark.parametrize(
     ("text", "summary", "is_copy"),
     [
-        ("He didn't pay (or ask), “Tom” said.", "he did n't pay -lrb- or ask -rrb- , `` tom '' said .", True),
+        (
+            "He didn't pay (or ask), “Tom” said.",
+            "he did n't pay -lrb- or ask -rrb- , `` tom '' said .",
+            True,
+        ),
         ("OSLO (Reuters) - The port reopened.", "The port reopened.", True),
         ("The port reopened (Lind, 2020).", "- The **port** reopened [1]", True),
         ("It is false that the port reopened.", "The port reopened.", False),
@@ -101,8 +108,14 @@ def test_the_tiny_checker_runs_the_whole_way():
         ("It opened (Lind, 2021; Roe et al. 2019, p. 4).", ["It opened."]),
         ("It opened (Source 2) [doc7][3, 4]【1†a】.", ["It opened."]),
         ("It opened (March 2021).", ["It opened (March 2021)."]),
-        ("## The span\nIt opened.\n1. **Cost:** high\n2. low", ["The span", "It opened.", "Cost: high", "low"]),
-        ("Facts:\n\n| What | Cost |\n|---|---|\n| Toll | $2 |", ["Facts:", "What: Toll; Cost: $2."]),
+        (
+            "## The span\nIt opened.\n1. **Cost:** high\n2. low",
+            ["The span", "It opened.", "Cost: high", "low"],
+        ),
+        (
+            "Facts:\n\n| What | Cost |\n|---|---|\n| Toll | $2 |",
+            ["Facts:", "What: Toll; Cost: $2."],
+        ),
     ],
 )
 def test_what_the_judge_is_asked(judge, summary, claims):
@@ -115,7 +128,7 @@ def test_a_long_claim_is_judged_in_parts_and_none_of_it_is_skipped(judge):
     judge.wrong = {numbers[-1]: "number"}
     summary = f"The tolls were {' '.join(numbers)}."
     result = check(f"The fares were {' '.join(reversed(numbers))}.", summary)
-    (_, parts), = judge.calls
+    ((_, parts),) = judge.calls
     assert " ".join(parts) == summary
     assert max(map(len, parts)) < 600
     assert pieces(summary, result.findings[0].spans) == numbers[-1:]
@@ -194,7 +207,9 @@ def test_bad_input_gets_its_cause(text, summary, cause):
 
 WORDS = [
     *STORY.split(),
-    *"n't not no if he She it 's % $ <unk> 1e9 ² \n \ud800 -- ( May one -4 7-4 ** | # [1] Ines:".split(" "),
+    *"n't not no if he She it 's % $ <unk> 1e9 ² \n \ud800 -- ( May one -4 7-4 ** | # [1] Ines:".split(
+        " "
+    ),
 ]
 SCRAMBLED = st.lists(st.sampled_from(WORDS), max_size=25).map(" ".join)
 

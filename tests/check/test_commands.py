@@ -51,6 +51,7 @@ def test_no_model_is_asked_unless_verdicts_are_wanted(summscope, judge, table, t
     columns = ["--summary-column", "other", "--json"]
     system = json.loads(summscope("check", table, *columns, "--no-verdict")[1])["systems"]["other"]
     assert (system["support"], system["doubtful"], system["without_verdict"]) == (None, None, 2)
+    columns += ["--reference-column", "reference"]
     assert "support" not in json.loads(summscope("evaluate", "--data", table, *columns)[1])
     assert not judge.calls
 
@@ -69,7 +70,15 @@ def test_a_table_that_is_stopped_loses_nothing_and_reads_each_text_once(
     texts = [STORY, f"{STORY} It rained.", STORY]
     ours, theirs = ([f"The {who} {x}." for x in ("ran", "sat", "hid")] for who in ("crew", "mayor"))
     table = write_table(tmp_path / "t.csv", text=texts, reference=ours, a=ours, b=theirs)
-    arguments = [*command.split(), table, "--summary-column", "a", "--summary-column", "b", "--json"]
+    arguments = [
+        *command.split(),
+        table,
+        "--summary-column",
+        "a",
+        "--summary-column",
+        "b",
+        "--json",
+    ]
     verdicts = judge.verdicts
 
     def stopping(statements, claims):
@@ -85,7 +94,9 @@ def test_a_table_that_is_stopped_loses_nothing_and_reads_each_text_once(
     monkeypatch.setattr(judge, "verdicts", verdicts)
     report = json.loads(summscope(*arguments)[1])
     assert report.get("systems", {"a": report})["a"]["support"] == 0.9
-    assert [statements[-1] == "It rained." for statements, _ in judge.calls] == [False] * 4 + [True] * 2
+    assert [statements[-1] == "It rained." for statements, _ in judge.calls] == [False] * 4 + [
+        True
+    ] * 2
 
 
 def test_check_takes_a_tables_columns_as_systems(summscope, table, tmp_path):

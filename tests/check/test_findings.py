@@ -12,7 +12,10 @@ from tests.check.story import STORY, pieces
 @pytest.mark.parametrize(
     ("key", "notations"),
     [
-        ("$4200000", "$4.2 million|USD 4.2m|4,200,000 dollars|US$4.2M|4.2 million USD|$ 4.2 million"),
+        (
+            "$4200000",
+            "$4.2 million|USD 4.2m|4,200,000 dollars|US$4.2M|4.2 million USD|$ 4.2 million",
+        ),
         ("$4000", "four thousand dollars|$4k|$4,000.00"),
         ("€500000", "half a million euros|EUR 500,000|500000 €"),
         ("%25", "25%|twenty-five per cent|25 percent|+25 %"),
@@ -106,7 +109,10 @@ def test_the_judge_decides_and_an_exact_finding_only_words_its_doubt(judge):
     summary = "Amari thanked nearly 500 workers and resigned."
     assert (check(STORY, summary).doubtful, check(STORY, summary).findings) == (False, ())
     judge.wrong = {"resigned": "unsourced"}
-    lacking, marked = "The text does not have “500”.", "The text does not seem to support “resigned”."
+    lacking, marked = (
+        "The text does not have “500”.",
+        "The text does not seem to support “resigned”.",
+    )
     assert [x.message for x in check(STORY, summary).findings] == [marked, lacking]
     judge.wrong = {"nearly 500": "number"}
     assert [x.message for x in check(STORY, summary).findings] == [lacking]
@@ -114,7 +120,8 @@ def test_the_judge_decides_and_an_exact_finding_only_words_its_doubt(judge):
 
 @pytest.mark.parametrize("kind", Check.KINDS)
 def test_a_mark_is_quoted_and_placed_among_the_users_markup(judge, kind):
-    summary = "<think>A pier?</think>\n- **Cost:** [the bill](http://a.b/pier) was USD 48M [2] for a *stone pier*."
+    summary = "<think>A pier?</think>\n- **Cost:** [the bill](http://a.b/pier) was USD 48M [2] "
+    summary += "for a *stone pier*."
     judge.wrong = {"stone pier": kind, "$48 million": kind}
     result = check(STORY, summary)
     assert judge.calls[0][1] == ["Cost: the bill was $48 million for a stone pier."]

@@ -92,7 +92,12 @@ def test_unnamed_labels_are_told_apart_by_asking(tmp_path, monkeypatch, supporte
 def test_it_reads_the_part_of_the_text_that_bears_on_the_claim(tmp_path, monkeypatch):
     judge, read = OtherJudge(str(tiny_model(tmp_path, ["entailment", "other"], [0.0, 0.0]))), []
     inputs = judge.model.inputs
-    monkeypatch.setattr(judge.model, "inputs", lambda rows, **x: read.append(rows) or inputs(rows, **x))
-    statements = [*["The weather stayed dry for all of that week."] * 4, "Okoro has hired a lawyer."]
+    monkeypatch.setattr(
+        judge.model, "inputs", lambda rows, **x: read.append(rows) or inputs(rows, **x)
+    )
+    statements = [
+        *["The weather stayed dry for all of that week."] * 4,
+        "Okoro has hired a lawyer.",
+    ]
     list(judge.verdicts(statements, ["okoro has n't hired a lawyer ."]))
     assert read[-1] == [["Okoro has hired a lawyer.", "Okoro hasn't hired a lawyer."]]

@@ -20,14 +20,14 @@ Ben: Somebody should tell the staff.
 Asha: I'll write to them tonight."""
 MINUTES = """Here is a summary of the call:
 
-- **Opening delayed:** The shop's opening moves from June 2 to June 16 because of faulty card readers.
+- **Opening delayed:** The shop's opening moves from June 2 to June 16 due to faulty card readers.
 - **Posters:** Carla will contact the printer, and a reprint may cost up to $2,000.
 - **Staff:** {} will inform the staff tonight."""
-RESULTS = """Tessary Foods today reported results for the second quarter. Revenue was $316 million, \
-up 9% from a year earlier. Sales of frozen meals grew 22% to $140 million, while drinks declined 4%. \
-Net income fell to $18 million from $25 million, reflecting a charge of $11 million for closing a \
-plant. For the full year, Tessary now expects revenue of $1.25 billion to $1.28 billion, up from its \
-earlier forecast."""
+RESULTS = """Tessary Foods today reported results for the second quarter. Revenue was $316 \
+million, up 9% from a year earlier. Sales of frozen meals grew 22% to $140 million, while drinks \
+declined 4%. Net income fell to $18 million from $25 million, reflecting a charge of $11 million \
+for closing a plant. For the full year, Tessary now expects revenue of $1.25 billion to $1.28 \
+billion, up from its earlier forecast."""
 DIGEST = """Here is a summary:
 
 - **Revenue:** Q2 sales rose {} year over year to $316M, led by {} growth in frozen meals.

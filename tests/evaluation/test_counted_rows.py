@@ -66,7 +66,11 @@ def test_a_system_gains_nothing_by_empty_rows_and_every_command_agrees(summscope
         theirs=[TRUE, FALSE, TRUE, TRUE, "Le pont ferme."],
     )
     compared = Comparison(
-        read_table(data), ["ours", "theirs"], reference_column="reference", metrics=["bleu"], model=True
+        read_table(data),
+        ["ours", "theirs"],
+        reference_column="reference",
+        metrics=["bleu"],
+        model=True,
     )
     ours, theirs = compared.totals.values()
     whole = compared.rows["ours"][0].check.score

@@ -18,7 +18,9 @@ from tests.pretrained.test_opening import edit
 
 USES = {
     "summarizer": lambda folder: summ_core.load(folder).summarize("The ferry ran.").candidates,
-    "entailment": lambda folder: OtherJudge(str(folder)).probabilities([("The ferry.", "A ferry.")]),
+    "entailment": lambda folder: OtherJudge(str(folder)).probabilities(
+        [("The ferry.", "A ferry.")]
+    ),
     "bertscore": lambda folder: bertscore("The ferry.", "", ["A ferry."], str(folder)),
 }
 each_use = pytest.mark.parametrize("use", USES)

@@ -10,7 +10,7 @@ from typing import Any
 from summ_core.errors import SummscopeError
 from summ_core.io.documents.html_page import parse_page
 from summ_core.io.documents.web_clutter import drop_clutter
-from summ_core.io.documents.writing import grid_block
+from summ_core.io.documents.writing import grid_block, is_data
 from summ_core.text.blocks import Block, Role
 
 _ROLES: dict[str, Role] = {  # of the tags in trafilatura's own tree
@@ -28,23 +28,27 @@ def web_page_blocks(html: str, name: str) -> list[Block]:
         import trafilatura
 
     logging.getLogger("trafilatura").setLevel(logging.CRITICAL + 1)  # its remarks quote the page
+    prose = deepcopy(page)
+    tables = list(_take_tables(prose))
     for is_old_page in (False, True):  # an old page is all table
         found: Any = trafilatura.bare_extraction(
-            deepcopy(page),
+            page if is_old_page else prose,
             include_comments=False,
             include_tables=is_old_page,
             prune_xpath=None if is_old_page else _BESIDE_ARTICLE,
         )
         if found and (blocks := list(_blocks(found.body))):
-            return [*blocks, *([] if is_old_page else _tables(page)), *struck]
+            return [*blocks, *([] if is_old_page else tables), *struck]
     raise SummscopeError(f"{name} has no article in it; a script may load it. Paste the text.")
 
 
-def _tables(page: Any) -> Iterator[Block]:
-    """A table with header cells holds facts, where one without may be mere layout."""
+def _take_tables(page: Any) -> Iterator[Block]:
+    """Move out the tables of facts. One with no header cell may be mere layout."""
     for table in page.xpath("//table[.//th][not(.//table | ancestor::nav | ancestor::aside)]"):
-        rows = (row.xpath("th | td") for row in table.iter("tr"))
-        yield grid_block([[cell.text_content() for cell in row] for row in rows])
+        rows = [[cell.text_content() for cell in row.xpath("th | td")] for row in table.iter("tr")]
+        if is_data(rows):
+            yield grid_block(rows)
+            table.drop_tree()
 
 
 def _blocks(body: Any) -> Iterator[Block]:

@@ -12,7 +12,7 @@ from typing import Any
 
 from summ_core import limits
 from summ_core.errors import SummscopeError
-from summ_core.io.documents.writing import grid_block
+from summ_core.io.documents.writing import grid_block, is_data
 from summ_core.io.files import File
 from summ_core.text.blocks import Block, Role
 from summ_core.text.lines import ends_sentence
@@ -63,7 +63,7 @@ def word_blocks(file: File, members: Mapping[str, int]) -> list[Block]:
     for table, group in groupby(shown, lambda pair: _table_of(pair[1])):
         own = list(group)
         rows = [] if table is None else _rows(own)
-        is_layout = is_mostly_tables and not _is_data(rows)
+        is_layout = is_mostly_tables and not is_data(rows)
         blocks += [block for block, _ in own] if table is None or is_layout else [grid_block(rows)]
     return blocks
 
@@ -84,13 +84,6 @@ def _rows(paragraphs: list[tuple[Block, Any]]) -> list[list[str]]:
             row += [" ".join(block.text for block, _ in in_cell), *[""] * more]
         rows.append(row)
     return rows
-
-
-def _is_data(rows: list[list[str]]) -> bool:
-    """Tell a table of facts from one that only lays out paragraphs."""
-    cells = [cell.strip() for row in rows for cell in row]
-    in_sentences = sum(len(cell) for cell in cells if ends_sentence(cell))
-    return len(rows) > 1 and len(cells) > len(rows) and 2 * in_sentences < sum(map(len, cells))
 
 
 def _parse(archive: zipfile.ZipFile, member: str) -> Any:

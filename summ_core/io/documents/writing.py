@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from summ_core.text.blocks import STORY_ROLES, Block, Role
 from summ_core.text.intake import LEFT_OUT_NOTES, check_size
-from summ_core.text.lines import MARKER, read_lines
+from summ_core.text.lines import MARKER, ends_sentence, read_lines
 from summ_core.text.roles import HEADING_MARK, find_blocks
 
 _GAP = "\n\n"
@@ -25,6 +25,13 @@ class FileText(NamedTuple):
 
 def left_out_notes(roles: Container[Role]) -> tuple[str, ...]:
     return tuple(note for role, note in LEFT_OUT_NOTES.items() if role in roles)
+
+
+def is_data(rows: Sequence[Sequence[str]]) -> bool:
+    """Tell a table of facts from one that only lays out paragraphs."""
+    cells = [cell.strip() for row in rows for cell in row]
+    in_sentences = sum(len(cell) for cell in cells if ends_sentence(cell))
+    return len(rows) > 1 and len(cells) > len(rows) and 2 * in_sentences < sum(map(len, cells))
 
 
 def grid_block(rows: Sequence[Sequence[str]]) -> Block:
