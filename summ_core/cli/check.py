@@ -1,11 +1,12 @@
 """`summscope check`"""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Exit, Option
 
-from summ_core.check.checker import Model, check_in_steps
+from summ_core.check.checker import Model, check_in_steps, omissions
 from summ_core.check.result import Check
 from summ_core.cli import options
 from summ_core.cli.check_table import CheckedTable
@@ -91,4 +92,10 @@ def _check_one(text: str, summary: str, model: Model, prints: bool) -> Check:
         options.say(result.conclusion())
     elif result.note:
         options.tell(f"Note: {result.note}")
+    try:
+        result = replace(result, omissions=omissions(text, summary))
+    except SummscopeError as error:
+        options.tell(f"Note: What it leaves out is not shown. {error}")
+    if prints and result.omissions:
+        options.say(str(result.omissions))
     return result

@@ -1,11 +1,14 @@
 """`summscope check` on a table."""
 
 from collections import Counter
+from contextlib import suppress
+from dataclasses import replace
 from statistics import fmean
 from typing import Any
 
+from summ_core.check.checker import CannotCheck, omissions
 from summ_core.check.page import page, paragraph, section
-from summ_core.check.result import KINDS, Check
+from summ_core.check.result import KINDS, Check, Omissions
 from summ_core.cli import options
 from summ_core.cli.verdicts import table_judge
 from summ_core.errors import SummscopeError
@@ -32,6 +35,7 @@ class CheckedTable:
             index: [Checked({}, problem=problem)] * len(self._written)
             for index, problem in table.problems.items()
         }
+        self._omissions: dict[tuple[int, str], Omissions] = {}
         self.model: str | None = None
         self.was_stopped = False
         warnings = ((x, outputs.order_note(y, self._texts)) for x, y in self._written.items())
@@ -44,7 +48,11 @@ class CheckedTable:
         rows = [index for index in range(len(texts)) if index not in self._rows]
         with options.progress_bar() as bar:
             found = each_row(texts, systems, False, rows)
-            self._rows.update(bar.track(found, len(rows), description="Checking"))
+            for index, row in bar.track(found, len(rows), description="Checking"):
+                self._rows[index] = row
+                for name, written in self._written.items():
+                    with suppress(CannotCheck):
+                        self._omissions[index, name] = omissions(texts[index], written[index])
         self._tell_problems()
         rows = [i for i in rows if not_averaged([one.check for one in self._rows[i]])]
         pairs = ((texts[index], system[index]) for index in rows for system in systems)
@@ -84,11 +92,13 @@ class CheckedTable:
         return "\n\n".join(parts)
 
     def _listed(self) -> list[tuple[int, str, Checked]]:
-        return [
-            (index, system, one)
-            for index, row in sorted(self._rows.items())
-            for system, one in zip(self._written, row, strict=True)
-        ]
+        listed = []
+        for index, row in sorted(self._rows.items()):
+            for system, one in zip(self._written, row, strict=True):
+                lacked = self._omissions.get((index, system))
+                check = one.check and replace(one.check, omissions=lacked)
+                listed.append((index, system, one._replace(check=check)))
+        return listed
 
     def _tell_problems(self) -> None:
         listed, places = self._listed(), self._table.places
@@ -105,6 +115,9 @@ class CheckedTable:
         counted = {i: one for i, system, one in self._listed() if system == name and one.figures}
         checks = [one.check for one in counted.values() if one.check]
         kinds = Counter(kind for one in checks for kind in {x.kind for x in one.findings})
+        # A summary with no word leaves out everything.
+        shares = [x.omissions.completeness for x in checks if x.omissions]
+        shares += [0.0] * (len(counted) - len(checks))
         support = doubtful = None
         if counted and not not_averaged(checks):
             support = round(fmean(one.figures["support"] for one in counted.values()), 4)
@@ -116,6 +129,7 @@ class CheckedTable:
             "without_verdict": sum(not one.has_verdict for one in checks),
             "support": support,
             "doubtful": doubtful,
+            "completeness": round(fmean(shares), 4) if shares else None,
             "findings": {kind: kinds[kind] for kind in KINDS},
         }
 
@@ -134,6 +148,8 @@ class CheckedTable:
             else:
                 line = "support {support:.2f}; {doubtful:,} of {rows:,} doubtful".format(**system)
                 line += f", counting {system['empty']:,} empty" if system["empty"] else ""
+            if system["completeness"] is not None:
+                line += f"; completeness {system['completeness']:.2f}"
             kinds = ", ".join(f"{kind} {n:,}" for kind, n in system["findings"].items() if n)
             lines.append(f"{name}: {line} (findings: {kinds})" if kinds else f"{name}: {line}")
         return lines

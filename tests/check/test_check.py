@@ -207,9 +207,8 @@ def test_bad_input_gets_its_cause(text, summary, cause):
 
 WORDS = [
     *STORY.split(),
-    *"n't not no if he She it 's % $ <unk> 1e9 ² \n \ud800 -- ( May one -4 7-4 ** | # [1] Ines:".split(
-        " "
-    ),
+    *"n't not no if he She it 's % $ <unk> 1e9 ² \n \ud800 -- ( May one".split(" "),
+    *"-4 7-4 ** | # [1] Ines:".split(),
 ]
 SCRAMBLED = st.lists(st.sampled_from(WORDS), max_size=25).map(" ".join)
 

@@ -36,9 +36,10 @@ def test_check_prints_findings_json_or_a_page(summscope, tmp_path):
     code, output, remarks = summscope("check", text, "--summary", "-", stdin=FALSE)
     assert (code, output.count("?")) == (0, 1)
     assert "the opposite, at “approved”" in output
+    assert "Completeness 0." in output
     assert "read the evidence" in remarks
     output = summscope("check", text, "--summary", "-", "--json", "--html", page, stdin=FALSE)[1]
-    assert json.loads(output) == check(STORY.strip(), FALSE).to_dict()
+    assert json.loads(output) == check(STORY.strip(), FALSE, omissions=True).to_dict()
     assert "seems to say the opposite" in page.read_text(encoding="utf-8")
 
 
@@ -106,6 +107,8 @@ def test_check_takes_a_tables_columns_as_systems(summscope, table, tmp_path):
     counts = [(x["checked"], x["empty"], x["doubtful"]) for x in report["systems"].values()]
     assert counts == [(3, 0, 0), (2, 1, 2)]
     assert report["systems"]["other"]["findings"]["negation"] == 1
+    shares = [row["omissions"]["completeness"] for row in report["rows"][1:4:2]]
+    assert report["systems"]["other"]["completeness"] == pytest.approx(sum(shares) / 3, abs=1e-4)
     assert report["rows"][5] == {"row": 3, "system": "other", "error": report["rows"][5]["error"]}
     assert "other: The summary is empty" in remarks
     page = (tmp_path / "page.html").read_text()
