@@ -156,7 +156,7 @@ def _source(text: str) -> Source:
 def _examined(source: Source, claim: Wording, label: str) -> Examined:
     copied = source.copied(claim, label)
     evidence = source.evidence(claim) if copied is None else [copied]
-    exact = exact_findings(source, claim) if copied is None else []
+    exact = exact_findings(source, claim, evidence) if copied is None else []
     spans = [source.wordings[number].span for number in evidence]
     quoted = [x.wording.span for x in exact if x.wording]
     sentence = CheckedSentence(

@@ -1,12 +1,12 @@
 """The findings that need no model: what the text lacks, or has with another sign or order."""
 
 import re
-from collections.abc import Iterator
-from itertools import groupby
+from collections.abc import Iterator, Sequence
+from itertools import groupby, islice
 from typing import NamedTuple
 
 from summ_core.check.evidence import MOST_PLACES, Source
-from summ_core.check.result import Finding
+from summ_core.check.result import Finding, Span
 from summ_core.check.values import Value
 from summ_core.check.wording import Term, Wording, stem
 from summ_core.text.english import common_words, word_set
@@ -30,18 +30,19 @@ class Exact(NamedTuple):
     wording: Wording | None = None  # the statement of the text that it quotes
 
 
-def exact_findings(source: Source, claim: Wording) -> list[Exact]:
-    found = [*_orders(source, claim), *_values(source, claim), *_names(source, claim)]
+def exact_findings(source: Source, claim: Wording, evidence: Sequence[int]) -> list[Exact]:
+    near = [source.wordings[number] for number in evidence]
+    found = [*_orders(source, claim), *_values(source, claim, near), *_names(source, claim, near)]
     return sorted(found, key=lambda x: (not x.is_decisive, x.finding.spans))
 
 
-def _values(source: Source, claim: Wording) -> Iterator[Exact]:
+def _values(source: Source, claim: Wording, near: list[Wording]) -> Iterator[Exact]:
     for place, term in enumerate(claim.terms):
         if not term.value or _word(claim, term) in _SELDOM_NUMBERS:
             continue
         same = list(_same_amount(source, term.value))
         if not same:
-            yield _lacking(claim, "date" if _is_date(claim, place) else "number", term, term)
+            yield _lacking(claim, "date" if _is_date(claim, place) else "number", place, place, near)
         elif term.key not in source.holders and all(
             (value.sign == "-") != (term.value.sign == "-") for _, _, value in same
         ):
@@ -71,14 +72,15 @@ def _orders(source: Source, claim: Wording) -> Iterator[Exact]:
             yield Exact(_instead(claim, first, second, wording, *theirs), is_decisive, wording)
 
 
-def _names(source: Source, claim: Wording) -> Iterator[Exact]:
+def _names(source: Source, claim: Wording, near: list[Wording]) -> Iterator[Exact]:
     words = [claim.prose[x.start : x.end] for x in claim.terms if x.is_content and not x.value]
     if len(words) > 1 and not any(word[0].islower() for word in words):
         return  # a title's capitals tell nothing
-    for kind, group in groupby(claim.terms, lambda term: _lacked_kind(source, claim, term)):
+    places = range(len(claim.terms))
+    for kind, group in groupby(places, lambda i: _lacked_kind(source, claim, claim.terms[i])):
         if kind:
-            terms = list(group)
-            yield _lacking(claim, kind, terms[0], terms[-1])
+            own = list(group)
+            yield _lacking(claim, kind, own[0], own[-1], near)
 
 
 def _lacked_kind(source: Source, claim: Wording, term: Term) -> str | None:
@@ -140,9 +142,26 @@ def _word(wording: Wording, term: Term) -> str:
     return wording.prose[term.start : term.end].lower().replace(".", "")
 
 
-def _lacking(claim: Wording, kind: str, first: Term, last: Term) -> Exact:
-    message = f"The text does not have {claim.quote(first.start, last.end)}."
-    return Exact(Finding(kind, message, (claim.place(first.start, last.end),)))
+def _lacking(claim: Wording, kind: str, first: int, last: int, near: list[Wording]) -> Exact:
+    start, end = claim.terms[first].start, claim.terms[last].end
+    message = f"The text does not have {claim.quote(start, end)}."
+    instead = islice(_in_its_place(claim, first, last, near), 1)
+    return Exact(Finding(kind, message, (claim.place(start, end),), tuple(instead)))
+
+
+def _in_its_place(claim: Wording, first: int, last: int, near: list[Wording]) -> Iterator[Span]:
+    """Find the evidence's own value, or capitalized word, beside the same content word."""
+    for step, beside in ((1, last + 1), (-1, first - 1)):
+        if not (0 <= beside < len(claim.terms) and claim.terms[beside].is_content):
+            continue
+        for wording in near:
+            for place in wording.keys.get(claim.terms[beside].key, [])[:MOST_PLACES]:
+                if not 0 <= place - step < len(wording.terms):
+                    continue
+                term = wording.terms[place - step]
+                is_name = term.is_content and not term.value and wording.prose[term.start].isupper()
+                if term.key not in claim.keys and (term.value if claim.terms[first].value else is_name):
+                    yield wording.place(term.start, term.end)
 
 
 def _instead(

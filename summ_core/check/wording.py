@@ -43,7 +43,9 @@ class Wording:
             if start not in taken and is_word(word):
                 terms.append(Term(stem(word), start, end, _is_content(word)))
         self.terms = sorted(terms, key=lambda term: term.start)
-        self.keys = dict.fromkeys(term.key for term in self.terms)
+        self.keys: dict[str, list[int]] = {}  # the terms that have each
+        for place, term in enumerate(self.terms):
+            self.keys.setdefault(term.key, []).append(place)
 
     def quote(self, start: int, end: int) -> str:
         words = self.prose[start:end].encode(errors="replace").decode()

@@ -173,7 +173,7 @@ class Trace(AlwaysPresent):
 
     def rival(self, word: int) -> str | int | None:
         """An `instead` for attribute. Where a finding starts at this word, it is what the text has
-        there, or goes on with at a seam; otherwise it is the likeliest other action.
+        there; otherwise it is the likeliest other action.
         """
         if not 0 <= word < len(self.alternatives or ()):
             raise SummscopeError(f"The trace has no alternatives for word {word}.")
@@ -189,11 +189,6 @@ class Trace(AlwaysPresent):
         for finding in (x for sentence in sentences for x in sentence["findings"]):
             if not any(end - len(token) <= start < end for start, _ in finding["spans"][:1]):
                 continue
-            if finding["kind"] == "joined" and len(finding["source_spans"]) > 1:
-                between = self.summary[finding["spans"][1][1] : end - len(token)]
-                if own := self._next_in_text(finding["source_spans"][-2][1], between, token):
-                    return own
-                break
             written = self.summary[slice(*finding["spans"][0])].casefold().split()
             for start, stop in finding["source_spans"][:1]:
                 for other in self.text[start:stop].split():
@@ -202,16 +197,6 @@ class Trace(AlwaysPresent):
         taken = self.candidates[self.candidate].actions[(self.summary_steps or [])[word][0]]
         others = (x for x in (self.alternatives or [])[word] if x.action != taken)
         return next((x.action for x in others if x.word.casefold() != token.casefold()), None)
-
-    def _next_in_text(self, offset: int, between: str, written: str) -> str | None:
-        """The first token past `offset` and any marks `between` the two sides of a seam."""
-        for token, (start, _) in zip(self.source_tokens, self.source_spans, strict=True):
-            if start < offset:
-                continue
-            if not between.strip().casefold().startswith(token.casefold()):
-                return token if token.casefold() != written.casefold() else None
-            between = between.strip()[len(token) :]
-        return None
 
     def including(self, *attributions: Attribution) -> Self:
         """A copy whose exports also hold these."""

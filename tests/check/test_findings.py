@@ -61,6 +61,11 @@ def test_what_the_text_lacks_is_found_with_no_model(summary, kind, words):
     assert finding.message == f"The text does not have “{words}”."
 
 
+def test_a_finding_points_at_what_the_evidence_has_in_its_place():
+    result = check(STORY, "Ruth Zielinski thanked the 900 workers in 2019.", False)
+    assert [pieces(STORY, x.source_spans) for x in result.findings] == [["Amari"], ["487"], []]
+
+
 @pytest.mark.parametrize(
     "summary",
     [
