@@ -42,7 +42,9 @@ def _values(source: Source, claim: Wording, near: list[Wording]) -> Iterator[Exa
             continue
         same = list(_same_amount(source, term.value))
         if not same:
-            yield _lacking(claim, "date" if _is_date(claim, place) else "number", place, place, near)
+            yield _lacking(
+                claim, "date" if _is_date(claim, place) else "number", place, place, near
+            )
         elif term.key not in source.holders and all(
             (value.sign == "-") != (term.value.sign == "-") for _, _, value in same
         ):
@@ -160,7 +162,9 @@ def _in_its_place(claim: Wording, first: int, last: int, near: list[Wording]) ->
                     continue
                 term = wording.terms[place - step]
                 is_name = term.is_content and not term.value and wording.prose[term.start].isupper()
-                if term.key not in claim.keys and (term.value if claim.terms[first].value else is_name):
+                if term.key not in claim.keys and (
+                    term.value if claim.terms[first].value else is_name
+                ):
                     yield wording.place(term.start, term.end)
 
 
