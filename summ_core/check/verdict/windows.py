@@ -55,7 +55,7 @@ class Windows:
         return {number: math.sqrt(share / most) for number, share in shares.items()}
 
     def chosen(self, claim: str, most: int = MOST_WINDOWS) -> tuple[int, ...]:
-        """Choose all windows of a short text, or those of a long one that have the claim's words."""
+        """Choose all of a short text, or the windows of a long one that have the claim's words."""
         if len(self.windows) <= most:
             return tuple(range(len(self.windows)))
         places = [{self._window_of[n] for n in holders} for holders in self._holders_of(claim)]
