@@ -18,11 +18,12 @@ def test_a_pasted_summary_is_a_column_whose_error_leads_to_its_evidence(page, ad
     expect(page.locator(".article")).to_contain_text("Lindenfeld")
     page.get_by_role("link", name="Compare").click()
     page.get_by_role("button", name="Paste a summary").click()
-    summary = "An earlier attempt failed last year 🎉. Slices were sold to a crowd of 9,000 people."
+    summary = "An earlier attempt failed last year. Slices were sold to a crowd of 9,000 people."
     page.get_by_role("textbox", name="Summary to check").fill(summary)
     page.get_by_role("button", name="Check it").click()
     column = page.locator(".st-key-compare-3")
     expect(column.locator(".summary")).to_have_text(summary)
+    expect(column.locator(".doubts summary")).to_contain_text("doubtful sentence")
     expect(column.locator(".at-fault")).to_have_text(["9,000"])
     settle(page)
     column.locator(".at-fault").hover()
@@ -32,15 +33,16 @@ def test_a_pasted_summary_is_a_column_whose_error_leads_to_its_evidence(page, ad
 
 
 def test_a_finding_opens_inspect_on_its_word_with_the_alternatives(page, address):
-    model = summ_core.load("C00000")  # it sends off the wrong player
+    model = summ_core.load("C00000")  # it has no pointer, and writes words that the text lacks
     trace = model.explain(EXAMPLES["football"].text)
-    finding = next(x for x in trace.check["sentences"] if x["doubtful"])["findings"][0]
+    finding = summ_core.check(trace.text, trace.summary).findings[0]
     page.goto(f"{address}/?{urlencode({'model': model.name, 'example': 'football'})}")
-    expect(page.locator(".doubts > .finding").first).to_contain_text(finding["message"])
-    page.locator(".doubts > .finding").first.click()
+    expect(page.locator(".doubts summary")).to_contain_text("doubtful sentence")
+    expect(page.locator(".doubts .finding").first).to_contain_text(finding.message)
+    page.locator(".doubts .finding").first.click()
     expect(page).to_have_url(re.compile("/inspect"))
     pinned = page.locator(".summary .pinned")
-    assert trace.summary[finding["spans"][0][0] :].startswith(pinned.text_content())
+    assert trace.summary[finding.spans[0][0] :].startswith(pinned.text_content())
     alternatives = trace.alternatives[int(pinned.get_attribute("data-place"))]
     words = ["(end)" if option.ends else option.word for option in alternatives]
     expect(page.locator(".alternatives .name")).to_have_text(words)
