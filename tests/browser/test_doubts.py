@@ -33,10 +33,10 @@ def test_a_pasted_summary_is_a_column_whose_error_leads_to_its_evidence(page, ad
 
 
 def test_a_finding_opens_inspect_on_its_word_with_the_alternatives(page, address):
-    model = summ_core.load("C00000")  # it has no pointer, and writes words that the text lacks
-    trace = model.explain(EXAMPLES["football"].text)
+    model = summ_core.load("s2s-att")  # it writes a word that the text lacks
+    trace = model.explain(EXAMPLES["ferry"].text)
     finding = summ_core.check(trace.text, trace.summary).findings[0]
-    page.goto(f"{address}/?{urlencode({'model': model.name, 'example': 'football'})}")
+    page.goto(f"{address}/?{urlencode({'model': model.name, 'example': 'ferry'})}")
     expect(page.locator(".doubts summary")).to_contain_text("doubtful sentence")
     expect(page.locator(".doubts .finding").first).to_contain_text(finding.message)
     page.locator(".doubts .finding").first.click()

@@ -16,6 +16,11 @@ function several(count, noun) {
   return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 }
 
+/** What is under a half is never rounded up to it, since the verdict turns there. */
+function hundredths(value) {
+  return (value < 0.5 ? Math.min(value, 0.49) : value).toFixed(2);
+}
+
 function verdictOf(sentence, isWaiting) {
   if (sentence.is_claim === false) return "unclaimed";
   if (sentence.support == null) return isWaiting ? "waiting" : "unjudged";
@@ -39,7 +44,7 @@ function headlineOf(check, isWaiting) {
   const exact = check.sentences.flatMap((sentence) => sentence.findings).length;
   if (open) return { kind: "unjudged", title: "No verdict", detail: exact ? several(exact, "exact finding") : "evidence only" };
   if (!claims) return { kind: "unclaimed", title: "No claim to check", detail: "" };
-  return { kind: "supported", title: "Nothing doubtful found", detail: count("copied") === claims ? "all copied whole" : `in ${several(claims, "sentence")}` };
+  return { kind: "supported", title: "Nothing doubtful found", detail: count("copied") === claims ? "all copied whole" : `${several(claims, "sentence")} checked` };
 }
 
 /** Leaves alone what has not changed, so that a reader keeps any selection, focus and scroll. */
@@ -52,7 +57,7 @@ function redraw(node, values, build) {
 function gauge(label, value, about) {
   const fill = h("i");
   fill.style.width = `${100 * (value ?? 0)}%`;
-  return Object.assign(h("div.gauge", h("span", label), h("b", value?.toFixed(2) ?? "–"), h("span.track", fill)), { title: about });
+  return Object.assign(h("div.gauge", h("span", label), h("b", value == null ? "–" : hundredths(value)), h("span.track", fill)), { title: about });
 }
 
 /** The summary cut into rows: each sentence with the rest of its line, and the lines between them. */
@@ -100,7 +105,7 @@ class ClaimRow {
     redraw(this.said, wrong, () => [this.summary.draw(this.start, this.end, { wrong })]);
     redraw(this.ruling, [verdict, support, findings], () => [
       h("b.verdict-label", VERDICT_LABELS[verdict]),
-      ["supported", "doubtful"].includes(verdict) && Object.assign(h("span.support", ` ${support.toFixed(2)}`), { title: "Support, from 0 to 1" }),
+      ["supported", "doubtful"].includes(verdict) && Object.assign(h("span.support", ` ${hundredths(support)}`), { title: "Support, from 0 to 1" }),
       ...findings.map((finding) => h("span.reason", ` ${finding.message}`)),
     ]);
     this.drawEvidence();
@@ -121,7 +126,7 @@ class ClaimRow {
     const cited = evidence.slice(0, MOST_QUOTES).map((span) => source.place(span)).sort((a, b) => a[0] - b[0]);
     redraw(quotes, [isOpen, evidence, marks], () => {
       if (isOpen) return [source.draw(0, source.text.length, { ...marks, cited: evidence })];
-      return cited.length ? cited.map(excerpt) : [h("p.faint", "No sentence of the text is close to this.")];
+      return cited.length ? cited.map(excerpt) : [h("p.faint", "No sentence of the text shares its words.")];
     });
     const more = evidence.length - cited.length;
     this.opener.textContent = isOpen ? "Show the evidence alone" : more ? `See ${more} more in the text` : cited.length ? "See it in the text" : "Read the text";

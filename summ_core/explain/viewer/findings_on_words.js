@@ -41,7 +41,7 @@ class Doubts {
     words.mark("at-fault", (word) => overlaps(spans[word], atFault));
 
     const { kind, title, detail } = headlineOf(check, isWaiting);
-    const support = check.score != null && kind !== "unclaimed" && `support ${check.score.toFixed(2)}`;
+    const support = check.score != null && kind !== "unclaimed" && `support ${hundredths(check.score)}`;
     const further = [detail, support].filter(Boolean).map((part) => ` · ${part}`).join("");
     Object.assign(this.head, { title: check.note ?? "" }).dataset.verdict = kind;
     redraw(this.head, [title, further], () => [h("b.verdict-label", title), further]);
