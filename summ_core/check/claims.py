@@ -34,12 +34,19 @@ CITATION = re.compile(
     )(?:\(https?://[^\s()]{{1,500}}\))?""",
     re.VERBOSE,
 )
+_LONE_RETURN = re.compile(r"\r(?!\n)")
 _LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
 _EMPHASIS = "*_`"
 
 
+def with_line_feeds(text: str) -> str:
+    """End every line with one, and move no character."""
+    return _LONE_RETURN.sub("\n", text)
+
+
 def claims_in(summary: str) -> list[Wording]:
-    said = Edited(summary, (Edit(*x.span(), "\n\n") for x in _THINKING.finditer(summary)))
+    thoughts = (Edit(*x.span(), "\n\n") for x in _THINKING.finditer(summary))
+    said = Edited(with_line_feeds(summary), thoughts)
     plain = Edited(said.text, (Edit(*x.span()) for x in CITATION.finditer(said.text)))
     claims = []
     for first, last in _items(plain.text):

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from difflib import SequenceMatcher
 
-from summ_core.check.claims import CITATION
+from summ_core.check.claims import CITATION, with_line_feeds
 from summ_core.check.result import Span
 from summ_core.check.statements import statements_in
 from summ_core.check.wording import Term, Wording
@@ -22,7 +22,7 @@ _FRONT = 5  # statements, among which a dateline may come
 
 class Source:
     def __init__(self, text: str) -> None:
-        self.text = text
+        self.text = text = with_line_feeds(text)
         self.statements = statements_in(text)
         self.wordings = [Wording(text, statement) for statement in self.statements]
         self.holders: dict[str, list[int]] = {}  # the statements that have each key
@@ -100,7 +100,9 @@ class Source:
         lines, starts, length, end = [], [], 0, 0
         for wording in self.wordings:
             is_new_line = "\n" in self.text[end : wording.span[0]]
-            lines.append(("\n" if is_new_line else " ") + wording.prose)
+            # A row's prose opens on a column's name, which is no speaker's.
+            is_row = "|" in self.text[slice(*wording.span)] and "|" not in wording.prose
+            lines.append(("\n" if is_new_line else " ") + ("|" if is_row else wording.prose))
             starts.append(length + 1)
             length, end = length + len(lines[-1]), wording.span[1]
         turns, labels = turns_in("".join(lines))[::-1], []
