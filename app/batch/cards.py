@@ -1,6 +1,7 @@
 """Pages of summaries, each with its findings, its evidence and its label."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from math import ceil
 
 import streamlit as st
@@ -59,7 +60,10 @@ def _show_card(batch: Batch, report: Report, index: int, system: str) -> None:
         if scored.summary.strip():
             label_buttons(report, batch.labels, index, system)
     if scored.check:
-        findings_view(scored.check, f"batch-findings-{key}", compact=True)
+        check = scored.check
+        if scored.lacks_verdict:  # the page says why, once for all
+            check = replace(check, note=None)
+        findings_view(check, f"batch-findings-{key}", compact=True)
         note = report.model_note(index, system)
     else:
         st.text(_sendable(scored.summary))

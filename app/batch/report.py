@@ -14,8 +14,8 @@ from summ_core import Check, Comparison, Table
 TITLES = {
     "rows": "Rows",
     "support": "Support",
-    "doubtful": "Doubtful, %",
     "completeness": "Completeness",
+    "doubtful": "Doubtful, %",
     "rouge1": "ROUGE-1",
     "rouge2": "ROUGE-2",
     "rougeL": "ROUGE-L",

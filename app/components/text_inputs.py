@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from textwrap import shorten
+from typing import Any
 
 import streamlit as st
 
@@ -81,10 +82,10 @@ def file_input() -> None:
     document_input("article", label, take, texts.text.notes)
 
 
-def document_input(name: str, label: str, take: _Take, notes: tuple[str, ...]) -> None:
+def document_input(name: str, label: str, take: _Take, notes: tuple[str, ...], **look: Any) -> None:
     """`take` gets a file's text and the notes on its reading, and `notes` are those to show."""
     key = f"upload-{name}-{st.session_state.get(f'uploads_{name}', 0)}"
-    st.file_uploader(label, key=key, on_change=_use_upload, args=[key, name, take])
+    st.file_uploader(label, key=key, on_change=_use_upload, args=[key, name, take], **look)
     if error := st.session_state.pop(f"upload_error_{name}", None):
         st.error(literal(error), icon=":material/error:")
     else:

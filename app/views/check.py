@@ -14,12 +14,13 @@ from app.jobs import finding_omissions
 from app.texts import Texts
 from app.widgets import bound
 
-_BOX_HEIGHT = 200
+_BOX_HEIGHT = 180
+_UNLABELLED = {"label_visibility": "collapsed"}  # so that the result begins on the first screen
 
 
 def show() -> None:
     st.title("Check")
-    st.markdown("See what a summary gets wrong, and what it leaves out. It may be an LLM's.")
+    st.markdown("See what any summary, an LLM's too, gets wrong and leaves out.")
     work = workspace.current()
     texts = work.texts
     text_inputs.text_buttons()
@@ -27,8 +28,10 @@ def show() -> None:
     with left:
         box = workspace.text_box("source", work.article)
         bound(st.text_area, "Text", to=box, height=_BOX_HEIGHT, placeholder="Paste an English text")
-        label = "Or open the text's file"
-        text_inputs.document_input("source", label, texts.add_source, texts.text.notes)
+        label = "The text's file"
+        text_inputs.document_input(
+            "source", label, texts.add_source, texts.text.notes, **_UNLABELLED
+        )
     with right:
         _summary_input(texts)
     summary = texts.text.checked.summary
@@ -55,8 +58,8 @@ def _summary_input(texts: Texts) -> None:
         height=_BOX_HEIGHT,
         placeholder="Paste a summary of it, in plain words or Markdown",
     )
-    label, notes = "Or open the summary's file", texts.text.checked.notes
-    text_inputs.document_input("checked", label, texts.type_summary, notes)
+    label, notes = "The summary's file", texts.text.checked.notes
+    text_inputs.document_input("checked", label, texts.type_summary, notes, **_UNLABELLED)
 
 
 def _show_result(text: str, summary: str) -> None:
