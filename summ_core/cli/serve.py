@@ -53,6 +53,9 @@ def serve(
     os.environ["SUMMSCOPE_APP_PRIVATE"] = "" if host else "1"
     # Each page runs in a new thread, and glibc would keep a heap for each: 700 MB more with BART.
     os.environ.setdefault("MALLOC_ARENA_MAX", "1")
+    # Large tensors would riddle that heap with holes: 700 MB more in a chat model's gradient.
+    os.environ.setdefault("MALLOC_MMAP_THRESHOLD_", str(2**20))
+    os.environ.setdefault("MALLOC_TRIM_THRESHOLD_", str(2**25))  # or it shrinks at every step
     # A model here is too small to gain from more, and the server and other visitors need the rest.
     os.environ.setdefault(THREADS_VARIABLE, str(max(1, processors() // 2)))
     arguments = [sys.executable, str(APP_SERVER), "--server.address", host or _LOCAL]
