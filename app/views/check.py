@@ -66,8 +66,9 @@ def _show_result(text: str, summary: str) -> None:
     checks = Checks()
     check = checks.of(text, summary)
     status, view = st.container(key="if-any-status"), st.container()  # a spinner must not move it
-    omissions = workspace.done(finding_omissions(text, summary), "Reading the text…")
-    check = replace(check, omissions=omissions)
+    with reporting_errors():  # the check stands without them
+        omissions = workspace.done(finding_omissions(text, summary), "Reading the text…")
+        check = replace(check, omissions=omissions)
     with view:
         findings_view(check, "check")
     st.download_button(
