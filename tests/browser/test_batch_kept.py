@@ -62,7 +62,9 @@ def use_table(page, name, rows):
 
 def press(page, number, verdict):
     """Labels the summary at that place in the list, and returns its words."""
-    summary = page.locator(".findings .said").nth(number).inner_text()
+    sentences = page.locator(".findings").nth(number).locator(".said")
+    sentences.first.wait_for()
+    summary = " ".join(map(str.strip, sentences.all_inner_texts()))
     page.get_by_role("group", name="Your label").nth(number).get_by_text(
         verdict, exact=True
     ).click()
@@ -194,7 +196,7 @@ def test_ten_labels_of_a_full_table_outlive_a_reload_and_a_restart(page, tmp_pat
         expect_connection(page, is_up=False)
         labels |= {press(page, number, "Unsure"): "unsure" for number in range(6, 10)}
         hold.unlink()
-        expect(page.get_by_text("Checking")).to_be_visible(timeout=long)
+        expect(page.get_by_text("Scoring")).to_be_visible(timeout=long)
         expect_report("first-line")
         expect_labels(page, 10)
         assert labels_saved(page) == labels
