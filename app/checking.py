@@ -3,13 +3,10 @@
 import logging
 from collections import deque
 from collections.abc import Callable, Iterator, MutableMapping, Sequence
-from functools import cache
-from importlib import import_module
 from threading import Lock, Thread
 from time import monotonic
 
 import summ_core
-from app.turns import alone
 from summ_core import Check, SummscopeError
 
 Pair = tuple[str, str]  # a text, and a summary of it
@@ -56,7 +53,6 @@ class Order:
 
     def _checking(self, checks: MutableMapping[Pair, Check]) -> Iterator[bool]:
         """Yield before each step, with True where another text begins."""
-        _load_checker()
         for number, pair in enumerate(self.pairs):
             yield number > 0 and pair[0] != self.pairs[number - 1][0]
             steps = summ_core.check_in_steps(*pair)
@@ -103,12 +99,3 @@ class _Queue:
 
 
 QUEUE = _Queue()
-
-
-@cache
-def _load_checker() -> None:
-    """While transformers builds a model, it changes torch's default type for every thread."""
-    for name in ("modeling_utils", "models.auto.modeling_auto", "models.auto.tokenization_auto"):
-        import_module(f"transformers.{name}")  # most of the wait, which nobody else need share
-    with alone():
-        summ_core.check("The ferry left at noon.", "A boat went out.")

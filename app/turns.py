@@ -18,7 +18,6 @@ _AT_ONCE = 2
 class Ticket:
     address: Hashable
     is_present: Callable[[], bool] = lambda: True
-    is_alone: bool = False  # it is served once no other is, and then no other is
 
 
 class Turns:
@@ -62,11 +61,8 @@ class Turns:
         present = sum(ticket.is_present() for ticket in self._served)
         if present >= self._at_once or len(self._served) >= 2 * self._at_once:
             return None
-        if any(ticket.is_alone for ticket in self._served):
-            return None
         addresses = [ticket.address for ticket in self._served]
-        ready = (ticket for ticket in self._waiting if not (ticket.is_alone and self._served))
-        return min(ready, key=lambda ticket: addresses.count(ticket.address), default=None)
+        return min(self._waiting, key=lambda ticket: addresses.count(ticket.address))
 
 
 _TURNS = Turns(_AT_ONCE)
@@ -85,17 +81,6 @@ def turn() -> Iterator[Callable[[], None]]:
     give_way()
     try:
         yield give_way
-    finally:
-        _TURNS.give_back(ticket)
-
-
-@contextmanager
-def alone() -> Iterator[None]:
-    """For a moment's work that no model may run beside."""
-    ticket = Ticket(None, is_alone=True)
-    _TURNS.take(ticket)
-    try:
-        yield
     finally:
         _TURNS.give_back(ticket)
 

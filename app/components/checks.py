@@ -105,7 +105,11 @@ def offer_checker() -> None:
         st.caption("Verdicts need it. It comes once from Hugging Face, and is about 380 MB.")
     if is_asked:
         bar = st.progress(0.0, "Connecting…")
+
+        def show(share: float) -> None:
+            bar.progress(share, f"{share:.0%}")
+
         with reporting_errors():
-            summ_core.download("checker", lambda share: bar.progress(share, f"{share:.0%}"))
+            summ_core.download("checker", show)
             st.rerun()
         bar.empty()

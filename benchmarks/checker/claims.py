@@ -72,7 +72,7 @@ def _unmarked(claim: str) -> Claim:
 def summedits(data: Path) -> Iterator[Case]:
     """In a summary that is not supported, all edited words count as wrong."""
     for text, rows in by_text(read_rows(data / "summedits/train.jsonl.xz")).items():
-        claims = {}
+        claims: dict[str, Claim] = {}
         for row in sorted(rows, key=lambda row: row["supported"]):  # so that a true reading stays
             errors = [] if row["supported"] else _edits(row["summary"], row["original"])
             claims |= {claim.text: claim for claim in _sentences(row["summary"], errors)}

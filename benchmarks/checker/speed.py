@@ -17,7 +17,7 @@ from transformers import AutoModelForSequenceClassification, AutoTokenizer
 from benchmarks.checker.claims import by_text, read_rows
 from summ_core import check
 from summ_core.check.statements import statements_in
-from summ_core.check.verdict import BASE_MODEL
+from summ_core.checkpoint.hub import CHECKER_BASE
 
 TEXTS, SENTENCES = 5, 5
 WORDS = range(250, 360)  # so that the plain calls, too, can read all of the text
@@ -40,8 +40,8 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     groups = by_text(read_rows(parser.parse_args().data / "ragtruth/validation.jsonl.xz"))
     torch.set_num_threads(1)
-    model = AutoModelForSequenceClassification.from_pretrained(BASE_MODEL, dtype="float32").eval()
-    plain = partial(plain_calls, model, AutoTokenizer.from_pretrained(BASE_MODEL))
+    model = AutoModelForSequenceClassification.from_pretrained(CHECKER_BASE, dtype="float32").eval()
+    plain = partial(plain_calls, model, AutoTokenizer.from_pretrained(CHECKER_BASE))
     check("The ferry left at noon.", "A boat sailed.")  # so that nothing is timed while it loads
     plain("The ferry left at noon.", ["A boat sailed."])
     times = []
@@ -49,7 +49,7 @@ def main() -> None:
         claims = [x.prose for row in groups[text] for x in statements_in(row["summary"])]
         first, second = claims[:SENTENCES], claims[-SENTENCES:]
         works = [partial(check, text, " ".join(own)) for own in (first, second)]
-        times.append(list(map(seconds, [*works, partial(plain, text, first)])))
+        times.append([*map(seconds, works), seconds(partial(plain, text, first))])
     ours, again, theirs = map(median, zip(*times, strict=True))
     print(f"{SENTENCES} sentences: {ours:.1f} s, and {again:.1f} s for the text's next summary")
     print(f"Plain calls: {theirs:.1f} s, or {theirs / ours:.1f} times as long")

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from collections.abc import Set as AbstractSet
+from decimal import Decimal
 from functools import cache, lru_cache
 from itertools import groupby, zip_longest
 from typing import NamedTuple
@@ -138,7 +139,7 @@ def _details(
     runs: list[list[_Word]] = []
     for word in words:
         value, last = word.term.value, runs[-1][-1] if runs else None
-        if value and (value.amounts != (1,) or not word.written.isalpha()):  # not "one of them"
+        if value and (value.amounts != (Decimal(1),) or not word.written.isalpha()):  # not "one of them"
             runs.append([word])
         elif word.written in names:
             gap = wording.prose[last.term.end : word.term.start] if last else None

@@ -89,7 +89,7 @@ def _spelt(words: str) -> Decimal:
         if word not in _SCALES:
             group += Decimal("0.5") if word == "half" else _WORDS.get(word, 0)
         elif _SCALES[word] < 1000:
-            group = (group or 1) * _SCALES[word]
+            group = (group or Decimal(1)) * _SCALES[word]
         elif group or not total:
             total, group = total + (group or 1) * _SCALES[word], Decimal(0)
         else:

@@ -40,7 +40,6 @@ def open_transformer(
     class_for: Callable[[Any], Any],
     attention: str | None = None,
     unused: tuple[str, ...] = (),
-    dtype: str = "float32",
 ) -> tuple[Any, Any]:
     """Return the network and its tokenizer. Call this within `refusing`.
 
@@ -58,7 +57,7 @@ def open_transformer(
         attn_implementation=attention,
         trust_remote_code=False,
         use_safetensors=True,
-        dtype=dtype,
+        dtype="float32",
         output_loading_info=True,
     )
     if missing := sorted(name for name in report["missing_keys"] if not name.startswith(unused)):
@@ -66,6 +65,24 @@ def open_transformer(
     lacking = range(len(network.get_input_embeddings().weight), tokenizer.vocab_size)
     if set(lacking) - set(tokenizer.all_special_ids):  # BART for summaries lacks its <mask>
         raise ValueError("its tokenizer has more pieces than the model, so it is another's")
+    return network.eval().requires_grad_(False), tokenizer
+
+
+def open_as_stored(folder: Path, kind: Any) -> tuple[Any, Any]:
+    """Do as `open_transformer` does, but leave the weights on disk, in their own precision.
+
+    Asked for that, the library would change torch's default type for every thread while it loads.
+    """
+    import torch
+    from safetensors.torch import load_file
+
+    config, tokenizer = _config(folder), _tokenizer(folder)
+    config._attn_implementation = config._experts_implementation = None
+    with torch.device("meta"):
+        network = kind.from_config(config, trust_remote_code=False, dtype="float32")
+    stored = load_file(folder / "model.safetensors")
+    if missing := network.load_state_dict(stored, strict=False, assign=True).missing_keys:
+        raise ValueError(f"it lacks weights that it needs, such as {missing[0]}")
     return network.eval().requires_grad_(False), tokenizer
 
 

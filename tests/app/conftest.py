@@ -44,6 +44,5 @@ def checker(judge, monkeypatch):
     held = HeldChecker(judge)
     monkeypatch.setattr(judge, "verdicts", held.verdicts)
     monkeypatch.setattr(summ_core, "checker_is_ready", lambda: True)
-    monkeypatch.setattr(checking, "_load_checker", lambda: None)
     yield held
     held.finish()

@@ -46,14 +46,3 @@ def test_work_whose_visitor_has_left_holds_no_turn_but_cannot_pile_up():
         turns.take(Ticket("gone", lambda: False), give_up)
     with pytest.raises(TimeoutError):
         turns.take(Ticket("next"), give_up)
-
-
-def test_work_that_must_be_alone_waits_for_the_others_and_they_for_it():
-    turns, first, lone = Turns(2), Ticket("a"), Ticket(None, is_alone=True)
-    turns.take(first)
-    with pytest.raises(TimeoutError):
-        turns.take(lone, give_up)
-    turns.give_back(first)
-    turns.take(lone)
-    with pytest.raises(TimeoutError):
-        turns.take(first, give_up)

@@ -28,8 +28,10 @@ def browser():
 
 
 @pytest.fixture(scope="session")
-def address(browser):
-    with serving(f"{shlex.quote(sys.executable)} -m summ_core app --port $PORT") as address:
+def address(browser, tiny_checker):
+    """Quick and slow tests share it, so its checker must not depend on which came first."""
+    app = f"{shlex.quote(sys.executable)} -m summ_core app --port $PORT"
+    with serving(app, SUMMSCOPE_CHECKER=str(tiny_checker)) as address:
         yield address
 
 

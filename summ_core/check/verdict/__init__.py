@@ -3,10 +3,6 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, Protocol
 
-from summ_core.checkpoint.hub import CHECKER_BASE
-
-BASE_MODEL = CHECKER_BASE
-
 
 class Mark(NamedTuple):
     """Words of a claim that the model takes to be wrong."""

@@ -5,7 +5,8 @@ to the text and to their own claim, with low-rank updates (Hu et al. 2022) that 
 """
 
 import math
-from typing import Any, NamedTuple
+from collections.abc import Iterable
+from typing import Any, NamedTuple, cast
 
 import torch
 from torch import Tensor, nn
@@ -27,7 +28,7 @@ class Distances(NamedTuple):
     """Only the position embeddings that are needed, and the one that each pair of pieces takes."""
 
     rows: Tensor  # [R]
-    index: Tensor  # [Q, Q] into `rows`
+    places: Tensor  # [Q, Q] in `rows`
 
 
 class Claims(NamedTuple):
@@ -104,7 +105,7 @@ class Layer(nn.Module):
 
     def _scores(self, queries: Tensor, keys: Tensor, distances: Distances) -> Tensor:
         """Sum content to position, position to content, and content to content."""
-        rows, index = distances.rows, distances.index.expand(self.heads, -1, -1)
+        rows, index = distances.rows, distances.places.expand(self.heads, -1, -1)
         scores = (queries @ self.position_keys[:, rows].mT).gather(2, index)
         scores = scores + (self.position_queries[:, rows] @ keys.mT).gather(1, index)
         return scores.baddbmm_(queries, keys.mT, beta=self.scale, alpha=self.scale)
@@ -144,7 +145,7 @@ class Encoder(nn.Module):
         states = self._embed(pieces)
         distances = self._distances(torch.arange(len(pieces), device=pieces.device))
         memories = []
-        for layer in self.layers:
+        for layer in cast(Iterable[Layer], self.layers):
             memories.append(layer.memory(states))
             if layer is not self.layers[-1]:
                 states = layer.read(states, memories[-1], distances)

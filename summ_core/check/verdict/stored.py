@@ -5,12 +5,12 @@ from pathlib import Path
 import torch
 from safetensors.torch import load_file, save_file
 
-from summ_core.check.verdict import BASE_MODEL
 from summ_core.check.verdict.network import Network
 from summ_core.check.verdict.trained import TrainedJudge
 from summ_core.check.verdict.windows import MOST_WINDOWS
+from summ_core.checkpoint.hub import CHECKER_BASE
 from summ_core.io import hub
-from summ_core.io.transformer import open_transformer, refusing
+from summ_core.io.transformer import open_as_stored, refusing
 from summ_core.processes import find_device
 
 RANK = 16
@@ -23,12 +23,10 @@ def open_trained(
     """Without `weights`, our part is as training starts it. `base` stands in for the Hub's."""
     from transformers import AutoModelForSequenceClassification
 
-    folder = base or hub.fetch(BASE_MODEL)
-    with refusing(f"{BASE_MODEL} as the checker"):
+    folder = base or hub.fetch(CHECKER_BASE)
+    with refusing(f"{CHECKER_BASE} as the checker"):
         # Half of the weights are embeddings. As stored, they are read from disk only when used.
-        model, tokenizer = open_transformer(
-            folder, lambda _: AutoModelForSequenceClassification, dtype="auto"
-        )
+        model, tokenizer = open_as_stored(folder, AutoModelForSequenceClassification)
         network = Network(model, RANK)
         if weights:
             stored = load_file(weights)
