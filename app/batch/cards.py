@@ -30,12 +30,11 @@ def show_cards(
             _show_card(batch, report, index, system)
     if pages > 1:
         key = f"batch-page-{batch.table_id}-{page.name}-{pages}"
-        st.pagination(
-            pages,
-            default=number,
-            key=key,
-            on_change=lambda: page.edit(st.session_state.get(key, number)),
-        )
+
+        def turn() -> None:
+            page.edit(st.session_state.get(key, number))
+
+        st.pagination(pages, default=number, key=key, on_change=turn)
 
 
 def open_row(batch: Batch, report: Report, index: int, system: str) -> None:
