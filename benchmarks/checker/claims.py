@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 from summ_core.check.statements import statements_in
 
 FICTIONAL = Path(__file__).with_name("fictional-claims.jsonl.xz")
+PAIRS = Path(__file__).with_name("fictional-pairs.jsonl.xz")  # shorter, and mostly minimal edits
 
 _MARK = re.compile(r"\[\[(\w+):(.+?)\]\]")
 _TRUE_FOR_EACH_WRONG = 1.5  # RAGTruth's sentences are mostly true, and each costs time
@@ -48,8 +49,8 @@ def by_text(rows: list[dict[str, Any]]) -> dict[str, list[dict[str, Any]]]:
     return groups
 
 
-def fictional(draw: random.Random) -> Iterator[Case]:
-    for row in read_rows(FICTIONAL):
+def fictional(file: Path, draw: random.Random) -> Iterator[Case]:
+    for row in read_rows(file):
         claims = [_unmarked(_respaced(claim, draw)) for claim in row["claims"]]
         yield Case(row["text"], claims + [Claim(x, is_claim=False) for x in row["no_claims"]])
 

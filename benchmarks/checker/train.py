@@ -1,6 +1,6 @@
 """Train our part of the default checker.
 
-python -m benchmarks.checker.train DATA OUT.safetensors [--start-from FILE] [--seed N]
+python -m benchmarks.checker.train DATA OUT.safetensors --shares N... [--start-from FILE] [--seed N]
 """
 
 import argparse
@@ -15,6 +15,7 @@ from torch.nn import functional
 
 from benchmarks.checker import claims as sources
 from benchmarks.checker.claims import Case, Claim
+from benchmarks.checker.edits import with_edits
 from summ_core.check.result import KINDS
 from summ_core.check.statements import statements_in
 from summ_core.check.verdict.network import Logits
@@ -36,14 +37,15 @@ Batch = tuple[Windows, list[Encoded], list[Claim]]
 
 def cases(data: Path, draw: random.Random, shares: list[float]) -> list[Case]:
     every = [
-        sources.fictional(draw),
+        sources.fictional(sources.FICTIONAL, draw),
         sources.summedits(data),
         sources.ragtruth(data, "qa", draw),
         sources.ragtruth(data, "data2txt", draw),
         sources.defacto(data),
+        (with_edits(case, draw) for case in sources.fictional(sources.PAIRS, draw)),
     ]
     found = [
-        x for share, part in zip(shares, every, strict=True) for x in part if draw.random() < share
+        x for share, part in zip(shares, every, strict=False) for x in part if draw.random() < share
     ]
     return draw.sample(found, len(found))
 
@@ -96,9 +98,9 @@ def main() -> None:
     parser.add_argument(
         "--shares",
         type=float,
-        nargs=5,
-        default=[1, 1, 1, 0.3, 0.3],
-        help="of the fictional texts, SummEdits, RAGTruth's answers and descriptions, and DeFacto",
+        nargs="+",
+        required=True,
+        help="of each source of claims, as docs/checker.md lists them; the last may be left out",
     )
     args = parser.parse_args()
     tune_process(args.threads)
