@@ -19,7 +19,8 @@ st.set_page_config(page_title="Summscope", page_icon="🔬", layout="wide")
 st.html(
     """<style>
     .stMainBlockContainer { padding: 4rem 3% 4rem; max-width: 1600px; }
-    [class*=st-key-tab-storage], div:has(> [class*=st-key-if-any]:empty) { display: none; }
+    [class*=st-key-tab-storage], [class*=st-key-ticker] { display: none; }
+    div:has(> [class*=st-key-if-any]:empty) { display: none; }
     .stMarkdown table { display: block; width: fit-content; max-width: 100%; overflow-x: auto; }
     .stApp .katex-display > .katex { white-space: normal; }
     </style>"""

@@ -8,8 +8,9 @@ import summ_core
 from app.batch.report import Report
 from app.batch.state import Batch
 from app.checking import QUEUE, Order
-from app.components.checks import NO_CHECKER, POLL_SECONDS, offer_checker
+from app.components.checks import NO_CHECKER, offer_checker
 from app.components.messages import show_warning
+from app.components.ticker import keep_running
 from app.turns import presence
 
 
@@ -50,7 +51,7 @@ def _offer(batch: Batch, report: Report) -> None:
         st.button("Get the verdicts", type="primary", icon=":material/fact_check:", on_click=start)
 
 
-@st.fragment(run_every=POLL_SECONDS)
+@st.fragment
 def _watch(order: Order) -> None:
     """The report stays as it is meanwhile, so that no summary moves while it is being read."""
     if order.is_over:
@@ -59,3 +60,4 @@ def _watch(order: Order) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.progress(done / count, f"Verdicts: {done:,} of {count:,}. You can go on working.")
         st.button("Stop", help="The verdicts so far are kept.", on_click=order.stop)
+    keep_running("batch")

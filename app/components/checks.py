@@ -10,12 +10,12 @@ import summ_core
 from app import models, workspace
 from app.checking import QUEUE, Order, Pair
 from app.components.messages import reporting_errors, show_warning
+from app.components.ticker import keep_running
 from app.jobs import checking
 from app.turns import presence
 from summ_core import Check, Trace, recorded_check
 
 NO_CHECKER = "There is no verdict, since the checker is not on this machine."
-POLL_SECONDS = 0.7
 
 _CHECKS_KEPT = 32
 
@@ -90,10 +90,11 @@ class Checks:
         return summ_core.checker_is_ready()
 
 
-@st.fragment(run_every=POLL_SECONDS)
+@st.fragment
 def _watch(order: Order, steps_seen: int | None) -> None:
     if order.is_over or steps_seen not in (None, order.steps):
         st.rerun()
+    keep_running("checks")
 
 
 def offer_checker() -> None:
