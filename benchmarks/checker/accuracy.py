@@ -3,7 +3,7 @@
 python -m benchmarks.checker.accuracy DATA [--part test] [--sets NAME...] [--model NAME]
 
 `--calibrate FILE` then moves the bias in those weights, so that a support of 0.5 is the best
-threshold on validation. `--record` writes the test figures that the app and the commands quote.
+threshold on validation. `--record` writes the figures that the app and the commands quote.
 """
 
 import argparse
@@ -89,12 +89,14 @@ def figures_of(rows: list[Row], scores: Scores) -> dict[str, Any]:
     return figures | {f"auc_by_{column}": {name: round(x.auc(), 3) for name, x in mixed.items()}}
 
 
-def marked_words(rows: list[Row], checks: list[Check]) -> dict[str, float]:
+def marked_words(rows: list[Row], checks: list[Check], threshold: float) -> dict[str, float]:
     """Compare the first marked span of each doubtful sentence with people's spans."""
     on_error, in_sentence = [], []
     for row, result in zip(rows, checks, strict=True):
         errors = [error["span"] for error in row["errors"]]
-        for sentence in (sentence for sentence in result.sentences if sentence.doubtful):
+        for sentence in (
+            x for x in result.sentences if x.doubtful and (x.support or 0) < threshold
+        ):
             spans = (sentence.findings[0].spans[0], sentence.span)
             mark, whole = (any(a < end and start < b for a, b in errors) for start, end in spans)
             on_error.append(mark)
@@ -110,20 +112,43 @@ def best_threshold(scores: dict[str, Scores]) -> float:
     """Maximise the mean balanced accuracy, within the limit on false alarms."""
     allowed = (
         threshold
-        for threshold in np.arange(0.02, 0.9, 0.01).tolist()
+        for threshold in np.arange(0.02, 0.505, 0.01).tolist()
         if scores["ragtruth"].false_alarms(threshold) <= MOST_FALSE_ALARMS
     )
     return max(allowed, key=lambda x: sum(own.balanced_accuracy(x) for own in scores.values()))
 
 
-def calibrate(file: Path, scores: dict[str, Scores]) -> None:
-    threshold = best_threshold(scores)
-    for name, own in scores.items():
-        measures = (own.balanced_accuracy, own.recall, own.false_alarms)
-        print(name, f"at {threshold:.2f}:", {x.__name__: round(x(threshold), 3) for x in measures})
+def move_bias(file: Path, shift: float) -> None:
     weights = {name: value.clone() for name, value in load_file(file).items()}
-    weights["verdict.bias"][0] -= math.log(threshold / (1 - threshold))
+    weights["verdict.bias"][0] += shift
     save_file(weights, file, FORMAT)
+
+
+def scores_of(rows: list[Row], checks: list[Check], odds: float = 1) -> Scores:
+    """Multiply the odds of each support by `odds`, as a move of the bias would."""
+    supports = np.array([result.score for result in checks], dtype=float)
+    if np.isnan(supports).any():
+        raise SystemExit(next(result.note for result in checks if result.score is None))
+    moved = odds * supports / (odds * supports + 1 - supports)
+    return Scores(moved, np.array([row["supported"] for row in rows]))
+
+
+def report(
+    judged: dict[str, tuple[list[Row], list[Check]]], part: str, weights: Path | None
+) -> dict[str, Any]:
+    """With `weights`, calibrate them first, and give the figures as they then are."""
+    threshold = 0.5
+    if weights:
+        threshold = best_threshold({name: scores_of(*own) for name, own in judged.items()})
+        move_bias(weights, math.log(1 / threshold - 1))
+        print(f"A support of {threshold:.2f} is now 0.5.")
+    figures: dict[str, Any] = {"part": part}
+    for name, (rows, checks) in judged.items():
+        figures[name] = figures_of(rows, scores_of(rows, checks, 1 / threshold - 1))
+        if name == "ragtruth":
+            figures[name] |= marked_words(rows, checks, threshold)
+        print(name, json.dumps(figures[name]))
+    return figures
 
 
 def main() -> None:
@@ -135,27 +160,17 @@ def main() -> None:
     parser.add_argument("--calibrate", type=Path, metavar="FILE")
     parser.add_argument("--record", action="store_true")
     args = parser.parse_args()
-    if args.record and (args.part != "test" or args.model):
-        parser.error("only the default checker's test figures are recorded")
+    if args.record and args.model:
+        parser.error("only the default checker's figures are recorded")
     if args.calibrate and (args.part != "validation" or "ragtruth" not in args.sets):
         parser.error("the threshold is set on validation, with ragtruth among the sets")
-    scores = {}
+    judged = {}
     for name in args.sets:
         rows = read_set(args.data, name, args.part)
-        checks = [check(row["text"], row["summary"], args.model) for row in rows]
-        supports = np.array([result.score for result in checks], dtype=float)
-        if np.isnan(supports).any():
-            raise SystemExit(checks[0].note)
-        scores[name] = Scores(supports, np.array([row["supported"] for row in rows]))
-        figures = figures_of(rows, scores[name])
-        if name == "ragtruth":
-            figures |= marked_words(rows, checks)
-        print(name, json.dumps(figures), flush=True)
-        if args.record:
-            stored = json.loads(ACCURACY_FILE.read_bytes()) | {name: figures}
-            ACCURACY_FILE.write_text(json.dumps(stored, indent=2) + "\n", encoding="utf-8")
-    if args.calibrate:
-        calibrate(args.calibrate, scores)
+        judged[name] = rows, [check(row["text"], row["summary"], args.model) for row in rows]
+    figures = report(judged, args.part, args.calibrate)
+    if args.record:
+        ACCURACY_FILE.write_text(json.dumps(figures, indent=2) + "\n", encoding="utf-8")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""How often the check is right. `benchmarks.check_accuracy --record` writes the figures."""
+"""How often the check is right. `benchmarks.checker.accuracy --record` writes the figures."""
 
 import json
 from functools import cache

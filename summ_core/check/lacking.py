@@ -139,7 +139,9 @@ def _details(
     runs: list[list[_Word]] = []
     for word in words:
         value, last = word.term.value, runs[-1][-1] if runs else None
-        if value and (value.amounts != (Decimal(1),) or not word.written.isalpha()):  # not "one of them"
+        if value and (
+            value.amounts != (Decimal(1),) or not word.written.isalpha()
+        ):  # not "one of them"
             runs.append([word])
         elif word.written in names:
             gap = wording.prose[last.term.end : word.term.start] if last else None

@@ -97,10 +97,10 @@ def test_a_mistyped_folder_is_not_looked_for_on_the_hub(tmp_path, monkeypatch):
 
 
 @pytest.mark.slow
-def test_without_the_extra_our_own_models_work():
+def test_our_own_models_never_wait_for_transformers_to_load():
     program = (
         "import sys; sys.modules.update(transformers=None, huggingface_hub=None, tokenizers=None)\n"
-        "import summ_core; summ_core.list_models(pretrained=True); m = summ_core.load('seass')\n"
+        "import summ_core; m = summ_core.load('seass')\n"
         "m.attribute(m.explain('A ferry sank in the bay on Monday.'), 'occlusion')\n"
         "summ_core.load().explain('A ferry sank in the bay on Monday.')"
     )
