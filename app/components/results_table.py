@@ -27,12 +27,16 @@ _METRICS = {
     "likelihood": "Log-likelihood",
     "support": "Support",
     "doubtful": "Doubtful, %",
+    "rules_support": "Support by rules",
+    "rules_doubtful": "Doubtful by rules, %",
     "bleu": "BLEU",
     "bertscore": "BERTScore",
 }
 _HELP = {
     "Log-likelihood": "Of the references, in nats a word. Nearer 0 is better. It is unfair to a "
     "model that shuts out part of the text, and one that only extracts sentences has none.",
+    "Support by rules": "Scored by word-matching rules, not by the trained checker. Such figures "
+    "favour copying, and can't be compared with the checker's.",
     "Seeds": "The row's figures are means over this many training runs. A measure that was added "
     "later may have been scored on the first alone.",
 }
@@ -80,7 +84,9 @@ def _cells(row: Row, kept: Row, details: Sequence[str], named: set[str]) -> dict
     cells["± R-1"] = (high - low) / 2
     cells["Seeds"] = row["seeds"]
     cells |= {_METRICS.get(name, name): row[name] for name in row.get("metrics", ())}
-    cells |= {f"{label}, %": row.get(f"finding_{kind}") for kind, label in Check.KINDS.items()}
+    for kind, label in Check.KINDS.items():
+        cells[f"{label}, %"] = row.get(f"finding_{kind}")
+        cells[f"{label} by rules, %"] = row.get(f"rules_finding_{kind}")
     cells |= {title: row.get(name) for name, title in _VARIETY.items()}
     for name in MEASURES:
         short = f"R-{name[-1]}"

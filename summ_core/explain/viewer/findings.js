@@ -179,7 +179,7 @@ class Findings {
     this.head.dataset.verdict = kind;
     redraw(this.head, [title, detail, check.score, completeness], () => [
       h("div.headline", options.title ? h("h2", options.title) : null, h("b.verdict-label", title), h("span.faint", detail)),
-      gauge("Support", kind === "unclaimed" ? null : check.score, "How well the text supports the summary, from 0 to 1"),
+      gauge("Lowest support", kind === "unclaimed" ? null : check.score, "How well the text supports the weakest sentence, from 0 to 1"),
       completeness != null && gauge("Completeness", completeness, "How much of what matters in the text the summary has, from 0 to 1"),
     ]);
     redraw(this.list, [check.summary, check.sentences.map((sentence) => sentence.span)], () => [this.buildRows(check)]);
