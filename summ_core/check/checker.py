@@ -16,7 +16,7 @@ from summ_core.check.judges import NamedJudge, open_judge
 from summ_core.check.lacking import lacked
 from summ_core.check.questions import Question
 from summ_core.check.result import Check, CheckedSentence, Finding, Omissions
-from summ_core.check.verdict import Verdict
+from summ_core.check.verdict import DOUBTFUL_BELOW, Verdict
 from summ_core.check.wording import Wording
 from summ_core.errors import SummscopeError
 from summ_core.text.english import common_words, looks_foreign
@@ -25,7 +25,6 @@ from summ_core.text.summary import Summary
 
 Model = str | os.PathLike[str] | bool | NamedJudge | None
 
-DOUBTFUL_BELOW = 0.5
 _NOT_ASKED = "There is no verdict, since no model was asked."
 _NO_CLAIM = "The summary makes no claim."
 

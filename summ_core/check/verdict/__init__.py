@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, Protocol
 
+DOUBTFUL_BELOW = 0.5  # of support
+
 
 class Mark(NamedTuple):
     """Words of a claim that the model takes to be wrong."""
@@ -15,7 +17,7 @@ class Mark(NamedTuple):
 class Verdict(NamedTuple):
     support: float  # from 0 to 1
     is_claim: bool = True  # a greeting, or a heading that only labels, is none
-    marks: tuple[Mark, ...] = ()  # the gravest first; only a claim with support under 0.5 has any
+    marks: tuple[Mark, ...] = ()  # the gravest first; only a claim that is doubtful has any
 
 
 class Judge(Protocol):

@@ -11,7 +11,7 @@ import torch
 from torch import Tensor
 
 from summ_core.check.result import KINDS
-from summ_core.check.verdict import Mark, Verdict
+from summ_core.check.verdict import DOUBTFUL_BELOW, Mark, Verdict
 from summ_core.check.verdict.encoder import Claims, Memory
 from summ_core.check.verdict.network import Logits, Network
 from summ_core.check.verdict.windows import MOST_WINDOWS, Pieces, Windows, shared_runs
@@ -53,7 +53,8 @@ class TrainedJudge:
                 if no_claim > _NO_CLAIM:
                     yield Verdict(1.0, is_claim=False)
                 else:
-                    yield Verdict(support, marks=_marks(claim, own[1:-1]) if support < 0.5 else ())
+                    marks = _marks(claim, own[1:-1]) if support < DOUBTFUL_BELOW else ()
+                    yield Verdict(support, marks=marks)
 
     def encode(self, text: Windows, claim: str) -> Encoded:
         found = self._encoding(text.with_capitals(claim))
