@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import streamlit as st
+
 from app import workspace
 from app.columns import MOST, PASTED, VERIFY, Column
 
@@ -18,6 +20,13 @@ def both_modes(column: Column) -> list[Column]:
 def verify(column: Column, _: object = None) -> None:
     """Make this the chosen model, with verifying on."""
     workspace.current().column = both_modes(column)[1]
+
+
+def undo_button(column: Column) -> None:
+    def undo() -> None:
+        workspace.current().column = both_modes(column)[0]
+
+    st.button("Undo the repair", icon=":material/undo:", on_click=undo)
 
 
 def repair_column(column: Column, edit: Any) -> None:

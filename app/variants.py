@@ -14,8 +14,11 @@ _WITH_EVERY_PART = "C10101-gate"
 _PART_OF = {"attention": "attention", "rnn": "encoder"}  # whose card offers each choice
 
 
-def variant_options(model: str) -> dict[str, Any]:
-    """Give the diagram's `switches`, `choices` and `variant`, for a model of the papers' kinds."""
+def variant_options(model: str, came_from: str = "") -> dict[str, Any]:
+    """Give the diagram's `switches`, `choices` and `variant`, for a model of the papers' kinds.
+
+    A switch that led here from the model `came_from` leads back to it.
+    """
     info = catalogue()[model]
     if is_selector(model):
         other = {"part": "decoder", "label": "See a model that writes words"}
@@ -37,9 +40,14 @@ def variant_options(model: str) -> dict[str, Any]:
         also = f", the nearest that is trained: it also has {', '.join(others)}" if others else ""
         return {"model": found[1], "note": f"Change to {found[1]}{also}"}
 
+    earlier = variant_options(came_from).get("switches", []) if came_from in catalogue() else []
+    flipped = {way["part"]["name"] for way in earlier if way["model"] == model}
     switches = []
     for name in now.offered:
-        if way := way_to(now._replace(on=now.on ^ {name}), partial(_has, name)):
+        way = way_to(now._replace(on=now.on ^ {name}), partial(_has, name))
+        if name in flipped:
+            way = {"model": came_from, "note": f"Change back to {came_from}"}
+        if way:
             switches.append(way | {"part": summ_core.part_info(name).model_dump()})
     choices = []
     for label, values in CHOICES.items() if now.task == "article" else ():

@@ -53,6 +53,7 @@ class Visit:
     checks: dict[Pair, Check] = field(default_factory=dict)  # as the checker gives them
     order: Order | None = None  # the last that a page placed with it
     word_to_pin: int | None = None
+    swapped_from: str = ""  # the model that the diagram's last switch left
 
     @property
     def drawing(self) -> str:

@@ -13,7 +13,7 @@ from app.components.messages import literal
 from app.components.sections import fits_a_trace
 from app.jobs import summarizing
 from app.models import catalogue, model_label, quotes
-from app.repairs import offers_repair, verify
+from app.repairs import offers_repair, undo_button, verify
 from summ_core import Summary, SummscopeError
 
 
@@ -45,6 +45,8 @@ def summary_card(
         )
         if summary.notes:
             st.caption(literal(" ".join(summary.notes)))
+        if summary.repairs:
+            undo_button(column)
     if word is not None:
         section = work.texts.text.section = summary.words[word].section
         work.texts.text.by_section = by_section

@@ -19,7 +19,7 @@ from app.components.trace_view import Acts, trace_view, view_of
 from app.explanations import default_method
 from app.jobs import short_digest
 from app.models import WRITER, catalogue
-from app.repairs import both_modes, offers_repair, verify
+from app.repairs import both_modes, offers_repair, undo_button, verify
 from app.studies import weakness_of
 from app.variants import variant_options
 from summ_core import SummscopeError
@@ -63,7 +63,8 @@ def _inspect(column: Column, unchanged: traces.Traced) -> None:
     trace = checks.on(found.trace)
     asked = {"pinned": pinned, "method": method, "instead": instead}
     asked |= {"causes": causes_on_offer(found, view), "seeksCauses": view.pop("seeksCauses", False)}
-    diagram = variant_options(found.name) | {"before": unchanged.trace.summary, "problem": problem}
+    diagram = variant_options(found.name, visit.swapped_from)
+    diagram |= {"before": unchanged.trace.summary, "problem": problem}
     diagram["warning"] = weakness_of(found.name)
     acts: Acts = {"change": partial(visit.work.keep_view, changes), "swap": _swap}
     if offers_repair(column):
@@ -76,8 +77,11 @@ def _inspect(column: Column, unchanged: traces.Traced) -> None:
         settings = visit.work.column.settings
         name = CONSTRAINT if trace.search.copy_constraint else "whole_phrases"
         workspace.open_compare([Column(found.name, settings | {name: x}) for x in (True, False)])
-    if trace.repairs and st.button("Compare with verifying off"):
-        workspace.open_compare(both_modes(column))
+    if trace.repairs:
+        with st.container(horizontal=True):
+            undo_button(column)
+            if st.button("Compare with verifying off"):
+                workspace.open_compare(both_modes(column))
     if trace.decisions and st.button("Compare with a model that writes word by word"):
         workspace.open_compare([visit.work.column, Column(WRITER, {})])
     if trace.attention is None:
@@ -111,4 +115,5 @@ def _with_changes(found: traces.Traced, key: str) -> tuple[traces.Traced, str | 
 
 def _swap(model: str) -> None:
     if model in catalogue():
+        workspace.visit().swapped_from = workspace.current().model
         workspace.use_model(model)

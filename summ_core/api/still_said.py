@@ -7,7 +7,7 @@ from statistics import fmean
 
 from summ_core.check.accuracy import DEFAULT_CHECKER
 from summ_core.check.checker import CannotCheck, check
-from summ_core.check.judges import open_judge
+from summ_core.check.judges import NeedsChecker, open_judge
 from summ_core.errors import SummscopeError
 from summ_core.explain.contextcite import CallFailed, Scorer
 from summ_core.explain.trace import Trace
@@ -30,7 +30,7 @@ def support_scorer(
     try:  # before any call, since a call may cost money
         open_judge(DEFAULT_CHECKER)
     except SummscopeError as error:
-        raise SummscopeError(f"Finding this model's causes needs the checker. {error}") from None
+        raise NeedsChecker(f"Finding this model's causes needs the checker. {error}") from None
     spans = list(pairwise(accumulate(map(len, trace.sentences_written()), initial=0)))
 
     @cache

@@ -8,6 +8,7 @@ from uuid import uuid4
 
 from summ_core.api.identity import digest, own_code
 from summ_core.check.checker import check
+from summ_core.check.judges import NeedsChecker
 from summ_core.checkpoint.finding import DEFAULT_MODEL, WRITER, find_checkpoint
 from summ_core.checkpoint.records import read_config
 from summ_core.errors import SummscopeError
@@ -216,6 +217,8 @@ class Summarizer(ABC):
                 if method == "contextcite":  # it needs no network, and may refuse one text
                     shares.append(shares_of(trace, self.attribute(trace, method).values))
                     continue
+            except NeedsChecker:
+                raise
             except SummscopeError as error:
                 problem = str(error)
                 continue

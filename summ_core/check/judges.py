@@ -26,6 +26,10 @@ _loading = Lock()
 _failures: dict[tuple[str, bool], tuple[float, str]] = {}
 
 
+class NeedsChecker(SummscopeError):
+    """No text can be explained without the checker, so work on many texts stops at the first."""
+
+
 @runtime_checkable
 class NamedJudge(Judge, Protocol):
     """It stands in for the checker that has this name, as with verdicts that were kept."""

@@ -26,7 +26,7 @@ class Bars(NamedTuple):
 # retry needs more still, since a search that tries often finds a false sentence that passes.
 SEARCH_BARS, _OWN_BARS = Bars(0.95, 0.98), Bars()
 
-_UNSURE = "The check is not sure enough that the text says this."
+_UNSURE = "The check does not doubt it, but verifying asks for {:.2f}."
 _OTHER_SPEAKER = "The text has these words, but not from the speaker that they would follow here."
 _PRONOUN = re.compile(r"(?:(He|She)|His|Her)\b")
 _NAME = re.compile(r"[A-Z][\w’'-]*(?: [A-Z][\w’'-]*)*")
@@ -133,4 +133,4 @@ def _doubt(
     seam = None
     if len(sentence.matches) > 1:
         seam = _WORD.search(sentence.text, sentence.matches[0][0][1] - offset)
-    return support, _UNSURE, seam and seam.span()
+    return support, _UNSURE.format(least), seam and seam.span()

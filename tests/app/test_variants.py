@@ -17,3 +17,14 @@ def test_every_switch_flips_its_own_mechanism():
         for way in variant_options(name)["switches"]:
             before, after = (catalogue()[x].mechanisms for x in (name, way["model"]))
             assert way["part"]["name"] in set(before) ^ set(after)
+
+
+def test_a_switch_that_is_flipped_twice_comes_back_to_the_first_model():
+    def way(name, part, came_from=""):
+        ways = variant_options(name, came_from)["switches"]
+        return next(x["model"] for x in ways if x["part"]["name"] == part)
+
+    without = way("writer", "pointer")
+    assert way(without, "pointer") != "writer"
+    assert way(without, "pointer", came_from="writer") == "writer"
+    assert way("G11110", "pointer", came_from="writer") == way("G11110", "pointer")

@@ -45,6 +45,10 @@ def test_a_doubtful_sentence_leads_to_its_cause_and_its_repair(page):
         page.get_by_text("Beam tree", exact=True).click()
         expect(page.locator(".legendtext", has_text="rejected")).to_be_attached()
 
+        page.get_by_role("button", name="Undo the repair").click()
+        expect(page.locator(".summary")).to_have_text(plain.summary)
+        settle(page)
+        page.get_by_role("button", name="Repair", exact=True).first.click()
         page.get_by_role("button", name="Compare with verifying off").click()
         expect(page.locator(".summary")).to_have_text([plain.summary, verified.summary])
         page.locator(".repairs > summary").click()

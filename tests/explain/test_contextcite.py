@@ -178,3 +178,11 @@ def test_the_command_announces_its_runs_and_lists_each_sentence_s_causes(summsco
     assert number == 2
     _, out, _ = summscope("explain", "--causes", "--ablations", 4, "--json", stdin=TEXT)
     assert Trace.from_dict(json.loads(out)).attributions[0].ablations == 4
+
+
+def test_a_profile_that_needs_the_missing_checker_stops_at_its_first_text(monkeypatch):
+    model, texts = quoting("diver")
+    monkeypatch.setenv("SUMMSCOPE_CHECKER", "none")
+    with pytest.raises(SummscopeError, match="needs the checker"):
+        model.profile([TEXT] * 3, "contextcite")
+    assert len(texts) == 1

@@ -79,9 +79,10 @@ class BaseView {
   buildDoubts(onpick, pickHint) {
     const { check, text, summary_tokens: tokens } = this.trace;
     const onpoint = (sentence, finding) => this.light(sentence, finding);
-    const { repair, isPasted } = this.options;
+    const { repair, isPasted, figures } = this.options;
+    const hidesSupport = Boolean(figures); // it is among them
     const under = (word) => causeButton(this, word);
-    const doubts = check && new Doubts(text, tokens, this.summary, { onpoint, onpick, pickHint, under, repair, isPasted, live: this.options.awaitsVerdicts });
+    const doubts = check && new Doubts(text, tokens, this.summary, { onpoint, onpick, pickHint, under, repair, isPasted, hidesSupport, live: this.options.awaitsVerdicts });
     doubts?.show(check);
     // Side by side it is folded, so that the columns' panels stay level.
     if (this.options.aligned) doubts?.node.append(repairRecord(this.trace.repairs, false) ?? "");

@@ -13,7 +13,7 @@ function inVocabulary(trace, word) {
 }
 
 function optionWord(diagram, of, { word, ends }, room) {
-  const special = ends ? "(end)" : SPECIAL_WORDS[word];
+  const special = ends ? "(end)" : /^#[#.,]*#$/.test(word) ? "(a number)" : SPECIAL_WORDS[word]; // Gigaword hides digits
   if (special) return mark("tspan.special", null, special);
   return traced(`${of} word`, diagram.ruler.cut(word, room, 18, "serif"));
 }

@@ -67,7 +67,7 @@ class Doubts {
 
     const { kind, title, detail } = headlineOf(check, isWaiting);
     const weakest = kind === "doubtful" ? "the weakest has" : "lowest";
-    const support = check.score != null && check.score < 1 && kind !== "unclaimed" && `${weakest} support ${hundredths(check.score)} of 1`;
+    const support = !this.options.hidesSupport && check.score != null && check.score < 1 && kind !== "unclaimed" && `${weakest} support ${hundredths(check.score)} of 1`;
     const further = [detail, support].filter(Boolean).map((part) => ` · ${part}`).join("");
     Object.assign(this.head, { title: check.note ?? "" }).dataset.verdict = kind;
     redraw(this.head, [title, further], () => [h("b.verdict-label", title), further]);

@@ -24,7 +24,8 @@ class Importance(Refiner):
         Signal(
             "importance",
             ("source",),
-            "How likely the content selector thinks each word is to be in a summary.",
+            "How likely the content selector thinks each word is to be in a summary. It reads the "
+            "gated state, so any word whose gate is closed gets one fixed value, which may be higher.",
             featured=False,
         ),
     )
