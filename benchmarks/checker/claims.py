@@ -16,6 +16,7 @@ from summ_core.check.statements import statements_in
 FICTIONAL = Path(__file__).with_name("fictional-claims.jsonl.xz")
 PAIRS = Path(__file__).with_name("fictional-pairs.jsonl.xz")  # shorter, and mostly minimal edits
 FAMILIES = Path(__file__).with_name("fictional-families.jsonl.xz")  # with true rewordings too
+REMARKS = Path(__file__).with_name("remarks.txt")  # they claim nothing, whatever the text
 
 _MARK = re.compile(r"\[\[(\w+):(.+?)\]\]")
 _TRUE_FOR_EACH_WRONG = 2  # RAGTruth's sentences are mostly true
@@ -53,9 +54,11 @@ def by_text(rows: list[dict[str, Any]]) -> dict[str, list[dict[str, Any]]]:
 
 
 def fictional(file: Path, draw: random.Random) -> Iterator[Case]:
+    remarks = REMARKS.read_text(encoding="utf-8").splitlines()
     for row in read_rows(file):
         claims = [unmarked(respaced(claim, draw)) for claim in row["claims"]]
-        yield Case(row["text"], claims + [Claim(x, is_claim=False) for x in row["no_claims"]])
+        no_claims = [*row["no_claims"], *draw.sample(remarks, 2)]
+        yield Case(row["text"], claims + [Claim(x, is_claim=False) for x in no_claims])
 
 
 def respaced(claim: str, draw: random.Random) -> str:
