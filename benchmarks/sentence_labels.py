@@ -14,8 +14,8 @@ from pathlib import Path
 
 from summ_core.io.cleaning import strip_page_furniture
 from summ_core.io.corpus import read_corpus
-from summ_core.text.intake import take_in
-from summ_core.text.sentence_labels import SentenceLabels, sentence_spans, text_id
+from summ_core.summary.intake import take_in
+from summ_core.training.sentence_labels import SentenceLabels, sentence_spans, text_id
 
 TEXTS_A_SHEET = 25
 SENTENCES_A_TEXT = 26

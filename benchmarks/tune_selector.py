@@ -22,12 +22,12 @@ from summ_core.engine.engine import Encoded
 from summ_core.io.corpus import Example, find_files, read_corpus
 from summ_core.models.selector.config import Worth
 from summ_core.models.selector.model import Selector
-from summ_core.text.intake import take_in
-from summ_core.text.sentence_labels import SentenceLabels, sentence_spans, text_id
+from summ_core.summary.intake import take_in
 from summ_core.text.tokens import is_word
 from summ_core.training.labelled import read_labels
 from summ_core.training.pairs import tokenize_pair
 from summ_core.training.selection import ExtractScores
+from summ_core.training.sentence_labels import SentenceLabels, sentence_spans, text_id
 
 MOST_WORDS = 73
 # In ROUGE points for each percentage point, as blind readings of validation stories suggest.

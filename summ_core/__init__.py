@@ -41,10 +41,11 @@ from summ_core.models.methods import MethodInfo, list_methods, short_title
 from summ_core.models.registry import add_mechanism
 from summ_core.models.signals import Signal
 from summ_core.models.variants import variant_id
+from summ_core.render.page import viewer_assets
 from summ_core.search.settings import SEARCH_SETTINGS
 from summ_core.studies.analysis import Results, load_results
-from summ_core.text.intake import split_sections
-from summ_core.text.summary import Candidate, Summary, Word
+from summ_core.summary.intake import split_sections
+from summ_core.summary.result import Candidate, Summary, Word
 
 if TYPE_CHECKING:
     from summ_core.explain.heads import Heads
@@ -112,6 +113,7 @@ __all__ = [
     "split_sections",
     "summarize_table",
     "variant_id",
+    "viewer_assets",
     "write_table",
 ]
 

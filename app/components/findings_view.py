@@ -19,4 +19,6 @@ def findings_view(
     """
     data = {"text": check.text, "check": check.to_dict(), "compact": compact}
     heard = {"on_repair_change": on_report(key, "repair", repair)} if repair else {}
-    viewer_component("findings_view")(data=data | {"repairs": bool(repair)}, key=key, **heard)
+    viewer_component("findings_view", "summary")(
+        data=data | {"repairs": bool(repair)}, key=key, **heard
+    )

@@ -24,4 +24,4 @@ def sides_view(lesson: Lesson, drawn: dict[str, Any]) -> None:
 
 
 def _component() -> Any:
-    return viewer_component("lesson_view", ("explain", "course"))
+    return viewer_component("lesson_view", "lesson")

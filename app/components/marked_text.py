@@ -24,7 +24,7 @@ def marks_key() -> None:
 
 def text_marks(article: str) -> None:
     """Draw this beside the article's box, in a container with the key "text"."""
-    viewer_component("text_marks", packages=())(data={"text": article}, key="marks")
+    viewer_component("text_marks")(data={"text": article}, key="marks")
 
 
 def marked_summary(
@@ -59,7 +59,7 @@ def marked_summary(
         "repairs": [asdict(repair) for repair in summary.repairs],
         "options": options,
     }
-    mounted = viewer_component("marked_summary")(
+    mounted = viewer_component("marked_summary", "summary")(
         data=data,
         key=key,
         on_picked_change=lambda: None,

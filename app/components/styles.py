@@ -1,10 +1,11 @@
 """The app's style sheets."""
 
 from functools import cache
-from importlib.resources import files
 from pathlib import Path
 
 import streamlit as st
+
+from summ_core import viewer_assets
 
 
 def use_styles() -> None:
@@ -14,7 +15,7 @@ def use_styles() -> None:
 @cache
 def _sheets() -> str:
     """The page's own parts take their colours from the viewers' theme."""
-    theme = files("summ_core") / "explain" / "viewer" / "theme.css"
-    cards = files("summ_core") / "course" / "cards.css"
     own = sorted((Path(__file__).parents[1] / "styles").glob("*.css"))
-    return "\n".join(sheet.read_text("utf-8") for sheet in (theme, cards, *own))
+    return "\n".join(
+        [viewer_assets(".css", "theme", "cards"), *(x.read_text("utf-8") for x in own)]
+    )

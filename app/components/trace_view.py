@@ -1,8 +1,7 @@
 """The core's trace viewer, which also draws the offline pages, as Streamlit components."""
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache, partial
-from importlib.resources import files
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,12 +11,9 @@ import streamlit as st
 from app import workspace
 from app.traces import is_too_long_for_saliency
 from app.widgets import on_report
-from summ_core import Trace
+from summ_core import Trace, viewer_assets
 
 Acts = Mapping[str, Callable[[Any], object]]
-
-# The starts of the files that draw a summary and its check. The first screen loads no others.
-_WITHOUT_A_TRACE = ("dom.", "findings", "theme.", "tints.", "viewer.css")
 
 
 def trace_view(
@@ -84,21 +80,14 @@ def mount(name: str, key: str, data: dict[str, Any], acts: Acts | None = None) -
     """The work keeps its view, since a component's own state is dropped on leaving the page."""
     heard: Acts = {"view": partial(workspace.current().keep_view, key), **(acts or {})}
     callbacks = {f"on_{each}_change": on_report(key, each, take) for each, take in heard.items()}
-    viewer_component(name)(data=data | {"visit": workspace.visit().drawing}, key=key, **callbacks)
+    viewer_component(name, "trace")(
+        data=data | {"visit": workspace.visit().drawing}, key=key, **callbacks
+    )
 
 
-def viewer_component(name: str, packages: tuple[str, ...] = ("explain",)) -> Any:
-    """The script and styles of these packages' viewers, then those that have this name here."""
+def viewer_component(name: str, *bundles: Any) -> Any:
+    """Join the core's `bundles` of scripts and styles to those that have this name here."""
     js, css = (Path(__file__).with_name(name + suffix) for suffix in (".js", ".css"))
-    needed = _WITHOUT_A_TRACE if name in ("marked_summary", "findings_view") else ("",)
-    styles = _joined(packages, needed, ".css") + (css.read_text("utf-8") if css.exists() else "")
-    script = _joined(packages, needed, ".js") + js.read_text("utf-8")
+    styles = viewer_assets(".css", *bundles) + (css.read_text("utf-8") if css.exists() else "")
+    script = viewer_assets(".js", *bundles) + js.read_text("utf-8")
     return st.components.v2.component(name, js=script, css=styles)
-
-
-@cache
-def _joined(packages: tuple[str, ...], starts: tuple[str, ...], suffix: str) -> str:
-    folders = (files("summ_core") / package / "viewer" for package in packages)
-    assets = (path for folder in folders for path in sorted(folder.iterdir(), key=str))
-    chosen = (x for x in assets if x.name.startswith(starts) and x.name.endswith(suffix))
-    return "\n".join(path.read_text("utf-8") for path in chosen)

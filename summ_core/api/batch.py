@@ -9,7 +9,7 @@ from summ_core.api.summarizer import Summarizer
 from summ_core.errors import SummscopeError
 from summ_core.io.tables.table import Table, is_missing, references_in
 from summ_core.metrics.rouge import ROUGES, rouge
-from summ_core.text.summary import Summary
+from summ_core.summary.result import Summary
 
 _ROWS_AT_ONCE = 16
 _CHARACTERS_AT_ONCE = 200_000

@@ -11,11 +11,11 @@ from summ_core.errors import SummscopeError
 from summ_core.explain.fields import source_fields, summary_fields, traced
 from summ_core.explain.trace import Progress, Trace, WhatIf
 from summ_core.search.settings import SearchSettings
+from summ_core.summary.prose import Choice, write_prose
+from summ_core.summary.repair import with_quotations, without_gaps
+from summ_core.summary.result import Candidate, Summary
+from summ_core.summary.verbatim import words_as_written
 from summ_core.text.document import Document
-from summ_core.text.prose import Choice, write_prose
-from summ_core.text.repair import with_quotations, without_gaps
-from summ_core.text.summary import Candidate, Summary
-from summ_core.text.verbatim import words_as_written
 
 LEAD_NAME = "lead-3"
 _SENTENCES = 3

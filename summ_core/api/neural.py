@@ -14,9 +14,9 @@ from summ_core.explain.contextcite import Scorer
 from summ_core.explain.heads import Heads, heads_of
 from summ_core.explain.trace import Attribution, Method, Progress, Trace, WhatIf
 from summ_core.search.settings import SearchSettings
+from summ_core.summary.result import Candidate, Summary
 from summ_core.text.document import Document
 from summ_core.text.reading import characters_read, characters_skipped
-from summ_core.text.summary import Candidate, Summary
 
 _HYPOTHESES_AT_ONCE = 64
 

@@ -11,9 +11,9 @@ from summ_core.check.judges import NeedsChecker, open_judge
 from summ_core.errors import SummscopeError
 from summ_core.explain.contextcite import CallFailed, Scorer
 from summ_core.explain.trace import Trace
+from summ_core.summary.result import Summary
 from summ_core.text.document import Document
 from summ_core.text.leaving_out import keeping
-from summ_core.text.summary import Summary
 
 
 def support_scorer(

@@ -17,10 +17,10 @@ from summ_core.explain.trace import ABLATIONS, Attribution, Method, Progress, Tr
 from summ_core.locations import REVERSE_MODEL
 from summ_core.models.part_info import PartInfo
 from summ_core.search.settings import SearchSettings
-from summ_core.text.by_section import joined
+from summ_core.summary.by_section import joined
+from summ_core.summary.intake import Intake, document_at, split_sections, take_in
+from summ_core.summary.result import Summary
 from summ_core.text.document import Document
-from summ_core.text.intake import Intake, document_at, split_sections, take_in
-from summ_core.text.summary import Summary
 
 if TYPE_CHECKING:  # these load torch and numpy
     from summ_core.explain.contextcite import Scorer

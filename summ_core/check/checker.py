@@ -19,9 +19,9 @@ from summ_core.check.result import Check, CheckedSentence, Finding, Omissions
 from summ_core.check.verdict import DOUBTFUL_BELOW, Verdict
 from summ_core.check.wording import Wording
 from summ_core.errors import SummscopeError
+from summ_core.summary.intake import check_size
+from summ_core.summary.result import Summary
 from summ_core.text.english import common_words, looks_foreign
-from summ_core.text.intake import check_size
-from summ_core.text.summary import Summary
 
 Model = str | os.PathLike[str] | bool | NamedJudge | None
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from summ_core.check.result import Span
 from summ_core.check.statements import Statement, statements_in
 from summ_core.check.wording import Wording
-from summ_core.text.edits import Edit, Edited
+from summ_core.layout.edits import Edit, Edited
 from summ_core.text.lines import MARKER, ends_sentence
 
 _THOUGHT = "(?:think|thinking|reasoning)>"

@@ -10,7 +10,7 @@ from summ_core.check.claims import CITATION, with_line_feeds
 from summ_core.check.result import Span
 from summ_core.check.statements import statements_in
 from summ_core.check.wording import Term, Wording
-from summ_core.text.marks import dateline_length
+from summ_core.layout.marks import dateline_length
 from summ_core.text.speakers import opening_label, turns_in
 from summ_core.text.tokens import QUOTES, UNKNOWN_WORD, split_tokens
 

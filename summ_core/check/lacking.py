@@ -16,7 +16,7 @@ from summ_core.check.result import Omissions, OmittedDetail, OmittedSentence, Sp
 from summ_core.check.statements import Statement
 from summ_core.check.wording import Term, Wording, stem
 from summ_core.metrics.rouge import rouge_tokens
-from summ_core.text.intake import Intake, take_in
+from summ_core.summary.intake import Intake, take_in
 
 _OPENING = re.compile(r"""(?:\A\W*|[:.!?]\W+|["“‘(])\Z""")
 # A short text's chances may add up to one sentence, but its summary is still held to several.

@@ -7,7 +7,7 @@ from summ_core.check.evidence import MOST_PLACES, Source
 from summ_core.check.result import Finding
 from summ_core.check.verdict import Verdict
 from summ_core.check.wording import Wording
-from summ_core.text.edits import Edit, Edited
+from summ_core.layout.edits import Edit, Edited
 
 # No tokenizer makes many more pieces than this finds, so a judge reads all of each part.
 _PART = re.compile(r"(?:\s*+(?>[a-zA-Z]{1,4}|\d{1,2}|\S)){1,300}(?!\S)|\s*+\S{1,300}")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from summ_core.check.statements import Statement
 from summ_core.check.wording import Wording
-from summ_core.text.intake import take_in
+from summ_core.summary.intake import take_in
 from summ_core.text.speakers import turns_in
 
 _LEAST_FITNESS, _LEAST_FIT = 0.3, 0.15

@@ -5,8 +5,8 @@ from dataclasses import asdict, dataclass, replace
 from typing import Any, ClassVar, Self
 
 from summ_core.check.accuracy import caveat
-from summ_core.check.page import fragment, page, section
 from summ_core.errors import SummscopeError
+from summ_core.render.check_page import fragment, page, section
 
 Span = tuple[int, int]
 

@@ -6,8 +6,8 @@ from itertools import groupby, zip_longest
 from typing import NamedTuple
 
 from summ_core.check.result import Span
+from summ_core.layout.tidying import tidy
 from summ_core.text.document import read_document
-from summ_core.text.tidying import tidy
 from summ_core.text.tokens import is_word
 
 _MOST_TOKENS = 150  # a longer sentence is taken in parts, which keeps the work linear

@@ -11,8 +11,8 @@ from summ_core.check.quoting import quotation_for
 from summ_core.check.result import CheckedSentence, Span
 from summ_core.check.verdict import DOUBTFUL_BELOW, Verdict
 from summ_core.errors import SummscopeError
+from summ_core.summary.repair import Rejection, Verifier
 from summ_core.text.english import FUNCTION_WORDS
-from summ_core.text.repair import Rejection, Verifier
 
 
 class Bars(NamedTuple):

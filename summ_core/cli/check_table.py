@@ -7,7 +7,6 @@ from statistics import fmean
 from typing import Any
 
 from summ_core.check.checker import CannotCheck, omissions
-from summ_core.check.page import page, paragraph, section
 from summ_core.check.result import KINDS, Check, Omissions
 from summ_core.cli import options
 from summ_core.cli.verdicts import table_judge
@@ -16,6 +15,7 @@ from summ_core.evaluation import outputs
 from summ_core.evaluation.rows import is_empty
 from summ_core.evaluation.support import Checked, each_row, not_averaged, rank
 from summ_core.io.tables.table import Table
+from summ_core.render.check_page import page, paragraph, section
 
 _ROWS_PRINTED = 5
 _ROWS_ON_A_PAGE = 500

@@ -16,7 +16,7 @@ from summ_core.errors import SummscopeError
 from summ_core.io.documents.reading import read_file_with_notes
 from summ_core.io.files import read_within
 from summ_core.io.tables.reading import is_table
-from summ_core.text.summary import Summary
+from summ_core.summary.result import Summary
 
 
 @with_search_options

@@ -6,11 +6,10 @@ from summ_core.course.cards import method_cards
 from summ_core.course.lessons import Lesson, list_lessons
 from summ_core.course.site_methods import methods_page
 from summ_core.course.site_results import results_page
-from summ_core.course.site_shell import COURSE, PAGES, command, site_page
-from summ_core.explain.page import VIEWER, as_script, assets
+from summ_core.course.site_shell import PAGES, command, site_page
+from summ_core.render.page import as_script, viewer_assets
 from summ_core.studies.analysis import Results, load_results
 
-_VIEWERS = (VIEWER, COURSE / "viewer")
 _COURSE = """<main><noscript>The course needs JavaScript.</noscript></main>
 <script type="application/json" id="steps">{steps}</script>
 <script type="module">
@@ -33,8 +32,8 @@ def course_page() -> str:
         {"lesson": lesson.model_dump(), "drawn": lesson.run(), "command": _command(lesson)}
         for lesson in list_lessons()
     ]
-    body = _COURSE.format(steps=as_script(steps), js=assets(".js", *_VIEWERS, COURSE))
-    return site_page("Learn", body, *_VIEWERS)
+    body = _COURSE.format(steps=as_script(steps), js=viewer_assets(".js", "lesson", "site"))
+    return site_page("Learn", body, "lesson")
 
 
 def _command(lesson: Lesson) -> str:

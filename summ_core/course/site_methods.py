@@ -9,7 +9,7 @@ from summ_core.course.lacking_systems import LACKING_SYSTEMS
 from summ_core.course.outline import method_outline
 from summ_core.course.site_shell import command, site_page
 from summ_core.course.symbols import SYMBOLS
-from summ_core.explain.page import VIEWER
+from summ_core.render.page import viewer_assets
 
 _BODY = """<main>
 <h1>Methods</h1>
@@ -29,7 +29,6 @@ for (const place of document.querySelectorAll(".latex")) {{
   patch(place, source.split("\\\\quad").map(latex));
 }}
 </script>"""
-_SCRIPTS = ("diagram_marks.js", "latex.js")
 
 
 def methods_page(cards: Sequence[MethodCard]) -> str:
@@ -49,7 +48,7 @@ def methods_page(cards: Sequence[MethodCard]) -> str:
             f"<li><b>{escape(name)}.</b> {_with_code(why)}</li>"
             for name, why in LACKING_SYSTEMS.items()
         ),
-        js="\n".join((VIEWER / name).read_text(encoding="utf-8") for name in _SCRIPTS),
+        js=viewer_assets(".js", "equations"),
     )
     return site_page("Methods", body)
 

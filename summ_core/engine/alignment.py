@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 from torch import Tensor
 
 from summ_core.models.source import to_word
+from summ_core.summary.prose import Choice
+from summ_core.summary.result import Origin
 from summ_core.text.document import Document
-from summ_core.text.prose import Choice
-from summ_core.text.summary import Origin
 from summ_core.text.tokens import UNKNOWN_WORD, fold, is_shape, is_word
 from summ_core.text.vocabulary import Vocabulary
 

@@ -10,8 +10,8 @@ from summ_core.models.source import Source, Tokenized
 from summ_core.search.constraints import Constraint, MinLength, StopEarly
 from summ_core.search.own_rules import OwnRules
 from summ_core.search.settings import MAX_LENGTH, SearchSettings
+from summ_core.summary.result import Word
 from summ_core.text.document import Document
-from summ_core.text.summary import Word
 
 
 class DecoderOutput(NamedTuple):

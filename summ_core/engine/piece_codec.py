@@ -20,10 +20,10 @@ from summ_core.models.source import Source, Tokenized, plain_source
 from summ_core.search.constraints import Constraint, MinLength
 from summ_core.search.own_rules import OwnRules
 from summ_core.search.settings import MAX_LENGTH, SearchSettings
+from summ_core.summary.verbatim import verbatim_words
 from summ_core.text.document import Document
 from summ_core.text.reading import ReadingSettings, part_to_read
 from summ_core.text.tokens import split_tokens
-from summ_core.text.verbatim import verbatim_words
 
 _MOST_READ = 16_384  # pieces, whatever a model could take
 _READ_IF_UNSTATED = 4096

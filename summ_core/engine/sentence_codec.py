@@ -12,9 +12,9 @@ from summ_core.models.selector.pieces import piece_source
 from summ_core.models.source import Source, Tokenized
 from summ_core.search.constraints import Constraint
 from summ_core.search.settings import MAX_LENGTH, SearchSettings
+from summ_core.summary.prose import Choice, write_prose
 from summ_core.text.document import Document
 from summ_core.text.extracts import Extracts
-from summ_core.text.prose import Choice, write_prose
 from summ_core.text.tokens import is_word, surface
 from summ_core.text.vocabulary import Vocabulary
 

@@ -9,8 +9,8 @@ import torch
 from summ_core.engine.engine import Decoded, Encoded, Engine
 from summ_core.search.beam import BeamStep, Hypothesis
 from summ_core.search.settings import SearchSettings
-from summ_core.text.repair import Outcome, Rejection, Repair, Verifier
-from summ_core.text.summary import Candidate
+from summ_core.summary.repair import Outcome, Rejection, Repair, Verifier
+from summ_core.summary.result import Candidate
 from summ_core.text.tokens import UNKNOWN_WORD
 
 RETRIES = 2  # for one sentence

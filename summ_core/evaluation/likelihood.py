@@ -20,8 +20,8 @@ from summ_core.io.corpus import Example
 from summ_core.models.source import to_actions
 from summ_core.search.constraints import LOWEST_LOG_PROB
 from summ_core.search.settings import MAX_LENGTH
+from summ_core.summary.intake import take_in
 from summ_core.text.document import Document, read_document
-from summ_core.text.intake import take_in
 from summ_core.text.tokens import UNKNOWN_WORD, fold, is_shape
 from summ_core.text.vocabulary import END, UNKNOWN, Vocabulary
 

@@ -5,8 +5,8 @@ from typing import Any
 
 from summ_core.explain.trace import TracedCandidate
 from summ_core.metrics.statistics import describe
+from summ_core.summary.result import Candidate
 from summ_core.text.document import Document
-from summ_core.text.summary import Candidate
 from summ_core.text.tokens import surface
 
 

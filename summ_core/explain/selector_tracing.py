@@ -26,8 +26,8 @@ from summ_core.models.coverage import coverage_loss
 from summ_core.models.protocol import STOP, Forced
 from summ_core.search.beam import BeamStep, normalise
 from summ_core.search.settings import MAX_LENGTH, MAX_WORDS, SearchSettings
+from summ_core.summary.result import Candidate
 from summ_core.text.document import Document
-from summ_core.text.summary import Candidate
 
 _ALTERNATIVES = 6
 

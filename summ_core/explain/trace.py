@@ -14,14 +14,14 @@ from pydantic import ConfigDict, model_validator
 from summ_core.checkpoint.finding import DEFAULT_MODEL, WRITER
 from summ_core.errors import SummscopeError
 from summ_core.explain.decisions import Decision
-from summ_core.explain.page import offline_page
 from summ_core.metrics.statistics import Statistics
 from summ_core.models.part_info import PartInfo
 from summ_core.models.signals import Signal
+from summ_core.render.trace_page import offline_page
 from summ_core.schema import Schema, refuse_newer
 from summ_core.search.settings import SearchSettings
-from summ_core.text.repair import Repair
-from summ_core.text.summary import Origin
+from summ_core.summary.repair import Repair
+from summ_core.summary.result import Origin
 
 # In version 1, `article` named the weights that are now `writer`, and a score under the copy
 # constraint left out the forced words.

@@ -32,9 +32,9 @@ from summ_core.metrics.statistics import distinct_ngrams
 from summ_core.models.protocol import Forced
 from summ_core.search.beam import BeamStep, normalise
 from summ_core.search.settings import SearchSettings
+from summ_core.summary.repair import Verifier
+from summ_core.summary.result import Candidate
 from summ_core.text.document import Document
-from summ_core.text.repair import Verifier
-from summ_core.text.summary import Candidate
 from summ_core.text.tokens import UNKNOWN_WORD
 
 _ALTERNATIVES = 6

@@ -9,8 +9,8 @@ from summ_core.io.cleaning import strip_page_furniture
 from summ_core.io.corpus import Example
 from summ_core.io.files import read_text
 from summ_core.text.document import STOPS, read_as_corpus
-from summ_core.text.sentence_labels import SentenceLabels
 from summ_core.training.pairs import Pair, tokenize_pair
+from summ_core.training.sentence_labels import SentenceLabels
 
 
 def read_labels(files: Iterable[Path]) -> dict[str, SentenceLabels]:

@@ -12,14 +12,14 @@ from summ_core.errors import SummscopeError
 from summ_core.evaluation.corpus import example_key
 from summ_core.io.cleaning import strip_page_furniture
 from summ_core.io.corpus import Example, find_files, read_corpus
+from summ_core.layout.tidying import tidy_as_corpus
 from summ_core.text.document import read_as_corpus
-from summ_core.text.sentence_labels import SentenceLabels, text_id
-from summ_core.text.tidying import tidy_as_corpus
 from summ_core.text.vocabulary import Vocabulary, build_vocabulary
 from summ_core.training.labelled import labelled_pair, read_labels
 from summ_core.training.matching import sentence_pairs
 from summ_core.training.pairs import Pair, Pairs, tokenize_pair
 from summ_core.training.recipe import Recipe
+from summ_core.training.sentence_labels import SentenceLabels, text_id
 from summ_core.training.token_cache import cached
 
 _HAS_WORD = re.compile(r"[^\W_]")

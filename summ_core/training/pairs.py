@@ -11,7 +11,7 @@ import numpy as np
 
 from summ_core.checkpoint.records import Task
 from summ_core.text.document import QUOTES, STOPS, read_as_corpus
-from summ_core.text.sentence_labels import SentenceLabels
+from summ_core.training.sentence_labels import SentenceLabels
 
 
 class Pair(NamedTuple):

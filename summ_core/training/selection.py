@@ -15,12 +15,12 @@ from summ_core.models.selector.config import Worth
 from summ_core.models.selector.model import ALONE, DEBRIS, KEY, MAIN, Memory, Selector, words_of
 from summ_core.models.selector.pieces import piece_source
 from summ_core.text.english import is_content_word
-from summ_core.text.sentence_labels import SentenceLabels
 from summ_core.text.vocabulary import Vocabulary
 from summ_core.training.matching import sentences_of
 from summ_core.training.objectives import PLAIN, Losses, Objective
 from summ_core.training.pairs import Pair
 from summ_core.training.recipe import Recipe, Stage
+from summ_core.training.sentence_labels import SentenceLabels
 
 _STEPS = 4
 _SUMMARIES = 3  # sampled for each text

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 import summ_core
-from summ_core.explain.page import VIEWER, assets
+from summ_core import viewer_assets
 from tests.browser.actions import AWKWARD
 
 TEXT = (
@@ -67,9 +67,9 @@ def test_a_saved_page_shows_markdown_with_each_verdict_and_its_evidence(page, st
 @pytest.mark.parametrize("width", [400, 1100])
 def test_verdicts_come_without_moving_a_row_or_the_selection(page, steps, width):
     page.set_viewport_size({"width": width, "height": 800})
-    page.set_content(f"<style>{assets('.css', VIEWER)}</style><main></main>")
+    page.set_content(f"<style>{viewer_assets('.css', 'trace')}</style><main></main>")
     opening = f"new Findings(document.querySelector('main'), {json.dumps(TEXT)}, {{ live: true }})"
-    page.add_script_tag(content=f"{assets('.js', VIEWER)}\nwindow.findings = {opening}")
+    page.add_script_tag(content=f"{viewer_assets('.js', 'trace')}\nwindow.findings = {opening}")
     places = "[...document.querySelectorAll('.claim, .caveat')].map(x => x.offsetTop)"
     show = "check => findings.show(check)"
     page.evaluate(show, steps[0].to_dict())

@@ -6,7 +6,7 @@ import re
 from fpdf import FPDF
 
 import summ_core
-from summ_core.text.intake import take_in
+from summ_core.summary.intake import take_in
 
 HEAD = "Quillmere Gazette"
 WHO = ["The board", "Dr. Ann Lee", "A survey of 1,200 homes", "NATO", "The union", "Nobody"]

@@ -9,7 +9,7 @@ import pytest
 
 import summ_core
 from summ_core import SummscopeError
-from summ_core.text.intake import take_in
+from summ_core.summary.intake import take_in
 from tests.documents import samples
 from tests.documents.samples import BYLINE, CAPTION, STORY, TITLE
 

@@ -9,7 +9,7 @@ import pytest
 
 import summ_core
 from app.examples import NEWS
-from summ_core.text.intake import take_in
+from summ_core.summary.intake import take_in
 
 pytestmark = pytest.mark.slow
 

@@ -10,7 +10,7 @@ from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 
 import summ_core
-from summ_core.text.intake import LEFT_OUT_NOTES, take_in
+from summ_core.summary.intake import LEFT_OUT_NOTES, take_in
 from tests.documents.samples import ENTRIES, PARAGRAPHS, STORY, TITLE, drawn, set_lines
 
 FIRST, SECOND, THIRD = PARAGRAPHS

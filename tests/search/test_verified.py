@@ -16,7 +16,7 @@ from summ_core import Trace
 from summ_core.engine.verifying import RETRIES
 from summ_core.explain.tree import path_of
 from summ_core.search.constraints import Barred
-from summ_core.text.repair import Rejection, with_quotations
+from summ_core.summary.repair import Rejection, with_quotations
 from tests.pretrained import tiny
 from tests.tiny import TEXTS, tiny_model, tiny_summarizer
 

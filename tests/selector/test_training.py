@@ -13,12 +13,12 @@ from rouge_score.rouge_scorer import RougeScorer
 import summ_core
 from summ_core import SummscopeError
 from summ_core.checkpoint.records import STATE_FILE, read_card
-from summ_core.text.sentence_labels import text_id
 from summ_core.training.loading import load_training_data
 from summ_core.training.pairs import tokenize_pair
 from summ_core.training.recipe import read_recipe
 from summ_core.training.run import open_run, write_model
 from summ_core.training.selection import ExtractScores, gate_targets
+from summ_core.training.sentence_labels import text_id
 from tests.selector.tiny import SEARCH, SENTENCES, SIZES, TEXT, WORTH
 from tests.systems import as_csv
 

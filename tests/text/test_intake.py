@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 import summ_core
 from app.examples import NEWS
 from summ_core import SummscopeError
+from summ_core.layout.tidying import tidy
+from summ_core.summary.intake import FOREIGN_NOTE, FRONT_MATTER_NOTE, take_in
 from summ_core.text.english import is_content_word
-from summ_core.text.intake import FOREIGN_NOTE, FRONT_MATTER_NOTE, take_in
-from summ_core.text.tidying import tidy
 from summ_core.text.tokens import split_tokens
 from tests.documents.samples import STORY
 from tests.tiny import tiny_summarizer

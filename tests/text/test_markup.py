@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 import summ_core
 from summ_core import SummscopeError
-from summ_core.text.intake import LEFT_OUT_NOTES, take_in
-from summ_core.text.tidying import tidy
+from summ_core.layout.tidying import tidy
+from summ_core.summary.intake import LEFT_OUT_NOTES, take_in
 
 LEAD = summ_core.load("lead-3")
 

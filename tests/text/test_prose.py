@@ -2,8 +2,8 @@ import pytest
 
 from app.examples import EXAMPLES
 from summ_core import Candidate
+from summ_core.summary.prose import Choice, write_prose
 from summ_core.text.document import read_document
-from summ_core.text.prose import Choice, write_prose
 
 
 def write(article, summary, usual=None, with_stop=False):

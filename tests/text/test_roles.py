@@ -3,8 +3,8 @@
 import pytest
 
 import summ_core
-from summ_core.text.intake import LEFT_OUT_NOTES, document_at, take_in
-from summ_core.text.tidying import tidy
+from summ_core.layout.tidying import tidy
+from summ_core.summary.intake import LEFT_OUT_NOTES, document_at, take_in
 from tests.documents.samples import ENTRIES, PARAGRAPHS, STORY, wrapped
 
 FIRST, SECOND, THIRD = PARAGRAPHS

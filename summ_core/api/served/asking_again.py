@@ -6,7 +6,7 @@ from dataclasses import replace
 from summ_core.api.served.chat import Listener, Message
 from summ_core.api.served.failures import NoReply
 from summ_core.check.claims import claims_in
-from summ_core.text.repair import (
+from summ_core.summary.repair import (
     Rejection,
     Repair,
     Verifier,

@@ -6,7 +6,7 @@ from typing import Any
 
 from summ_core.api.served.address import TIMEOUT_VARIABLE, Server
 from summ_core.errors import SummscopeError
-from summ_core.text.summary import Failure
+from summ_core.summary.result import Failure
 
 TOO_LONG = "The text is too long for the model; try it by section."
 

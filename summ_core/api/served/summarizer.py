@@ -19,9 +19,9 @@ from summ_core.errors import SummscopeError
 from summ_core.explain.fields import source_fields, summary_fields, traced
 from summ_core.explain.trace import ABLATIONS, Progress, Trace, WhatIf
 from summ_core.search.settings import MAX_LENGTH, TEXT_MARK, SearchSettings
+from summ_core.summary.result import Candidate, Summary
+from summ_core.summary.verbatim import words_as_written
 from summ_core.text.document import Document
-from summ_core.text.summary import Candidate, Summary
-from summ_core.text.verbatim import words_as_written
 
 if TYPE_CHECKING:  # it loads numpy
     from summ_core.explain.contextcite import Scorer

@@ -6,8 +6,8 @@ from typing import Any
 
 from summ_core import limits
 from summ_core.errors import SummscopeError
-from summ_core.text.blocks import Block
-from summ_core.text.marks import raised
+from summ_core.layout.blocks import Block
+from summ_core.layout.marks import raised
 
 # lxml holds no control character, and drops what follows the end of the page.
 _STRAY = re.compile(r"[\x00-\x08\x0e-\x1f\ufffe\uffff]|</(?:body|html)>", re.IGNORECASE)

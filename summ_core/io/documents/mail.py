@@ -11,10 +11,10 @@ from summ_core.errors import SummscopeError
 from summ_core.io.documents.html_page import parse_page
 from summ_core.io.documents.writing import FileText, left_out_notes
 from summ_core.io.files import File, decode
-from summ_core.text.edits import Edited
-from summ_core.text.intake import check_size
-from summ_core.text.mail import mail_edits
-from summ_core.text.roles import HEADING_MARK
+from summ_core.layout.edits import Edited
+from summ_core.layout.mail import mail_edits
+from summ_core.layout.roles import HEADING_MARK
+from summ_core.summary.intake import check_size
 
 _HEADER = re.compile(rb"(?:From .*\n)?(?:[!-9;-~]+:.*\n(?:[ \t].*\n)*+)++")
 _MIME_FIELD = re.compile(rb"(?im)^(?:mime-version|message-id|received):")

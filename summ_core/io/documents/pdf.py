@@ -8,7 +8,7 @@ from summ_core.errors import SummscopeError
 from summ_core.io.documents.pdf_layout import Page
 from summ_core.io.documents.pdf_paragraphs import blocks_of
 from summ_core.io.files import File
-from summ_core.text.blocks import Block
+from summ_core.layout.blocks import Block
 
 
 def pdf_blocks(file: File) -> list[Block]:

@@ -16,8 +16,8 @@ from summ_core import limits
 from summ_core.io.documents.pdf_drawing import Drawing
 from summ_core.io.documents.pdf_layout import Line, Page, Style
 from summ_core.io.files import File
+from summ_core.layout.marks import raised
 from summ_core.text.english import common_words
-from summ_core.text.marks import raised
 
 _GROUPING = LAParams(char_margin=1.5)  # under the narrowest gutter
 _STYLES: dict[Style, re.Pattern[str]] = {

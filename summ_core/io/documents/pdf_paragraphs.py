@@ -17,11 +17,11 @@ from summ_core.io.documents.pdf_layout import (
     is_prose,
 )
 from summ_core.io.documents.pdf_margins import without_margins
-from summ_core.text.blocks import Block, Role
+from summ_core.layout.blocks import Block, Role
+from summ_core.layout.papers import ABSTRACT, REFERENCES
+from summ_core.layout.roles import CAPTION
 from summ_core.text.english import common_words
 from summ_core.text.lines import BULLETS, MARKER, ends_sentence
-from summ_core.text.papers import ABSTRACT, REFERENCES
-from summ_core.text.roles import CAPTION
 
 _LONGEST_TITLE = 40  # words
 _FOOTNOTE = re.compile(r"[¹²³⁴-⁹*∗†‡§]|\d{1,3} ?[A-Zh]")

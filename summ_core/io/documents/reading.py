@@ -12,10 +12,10 @@ from summ_core.io.documents.web import web_page_blocks
 from summ_core.io.documents.word import word_blocks
 from summ_core.io.documents.writing import FileText, left_out_notes, write_blocks
 from summ_core.io.files import File, FileOrBytes, open_file, text_stream, zip_members
-from summ_core.text.edits import Edit, Edited
-from summ_core.text.intake import check_size
-from summ_core.text.markdown import markdown_edits
-from summ_core.text.subtitles import is_subtitles, subtitle_edits
+from summ_core.layout.edits import Edit, Edited
+from summ_core.layout.markdown import markdown_edits
+from summ_core.layout.subtitles import is_subtitles, subtitle_edits
+from summ_core.summary.intake import check_size
 
 _WEB_PAGE = re.compile(
     r"\s*+(?><\?xml[^>]*>\s*|<!--.*?-->\s*)*+<(?:!doctype html|html)", re.I | re.S

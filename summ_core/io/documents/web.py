@@ -11,7 +11,7 @@ from summ_core.errors import SummscopeError
 from summ_core.io.documents.html_page import parse_page
 from summ_core.io.documents.web_clutter import drop_clutter
 from summ_core.io.documents.writing import grid_block, is_data
-from summ_core.text.blocks import Block, Role
+from summ_core.layout.blocks import Block, Role
 
 _ROLES: dict[str, Role] = {  # of the tags in trafilatura's own tree
     "head": "heading",

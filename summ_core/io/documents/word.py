@@ -14,9 +14,9 @@ from summ_core import limits
 from summ_core.errors import SummscopeError
 from summ_core.io.documents.writing import grid_block, is_data
 from summ_core.io.files import File
-from summ_core.text.blocks import Block, Role
+from summ_core.layout.blocks import Block, Role
+from summ_core.layout.marks import raised
 from summ_core.text.lines import ends_sentence
-from summ_core.text.marks import raised
 
 # A file holds a built-in style's English name, whatever language Word shows it in.
 _BUILT_IN: dict[Role, re.Pattern[str]] = {

@@ -9,10 +9,10 @@ from collections.abc import Container, Iterable, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
-from summ_core.text.blocks import STORY_ROLES, Block, Role
-from summ_core.text.intake import LEFT_OUT_NOTES, check_size
+from summ_core.layout.blocks import STORY_ROLES, Block, Role
+from summ_core.layout.roles import HEADING_MARK, find_blocks
+from summ_core.summary.intake import LEFT_OUT_NOTES, check_size
 from summ_core.text.lines import MARKER, ends_sentence, read_lines
-from summ_core.text.roles import HEADING_MARK, find_blocks
 
 _GAP = "\n\n"
 _UNWRITTEN: tuple[Role, ...] = ("caption", "note", "running head", "table", "code", "struck out")

@@ -25,7 +25,7 @@ class Importance(Refiner):
             "importance",
             ("source",),
             "How likely the content selector thinks each word is to be in a summary. It reads the "
-            "gated state, so any word whose gate is closed gets one fixed value, which may be higher.",
+            "gated state, so a closed gate gives any word one fixed value, which may be higher.",
             featured=False,
         ),
     )

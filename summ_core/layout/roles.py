@@ -7,11 +7,11 @@ import re
 from collections.abc import Iterator
 from itertools import groupby, zip_longest
 
-from summ_core.text.blocks import STORY_ROLES, Block, Role
+from summ_core.layout.blocks import STORY_ROLES, Block, Role
+from summ_core.layout.front_matter import is_story, is_title, story_start
+from summ_core.layout.papers import abstract_at, is_address, reference_ranges
 from summ_core.text.english import FUNCTION_WORDS
-from summ_core.text.front_matter import is_story, is_title, story_start
 from summ_core.text.lines import Line, ends_sentence
-from summ_core.text.papers import abstract_at, is_address, reference_ranges
 
 HEADING_MARK = "# "
 CAPTION = re.compile(

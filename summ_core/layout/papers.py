@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from summ_core.text.blocks import Block
+from summ_core.layout.blocks import Block
 from summ_core.text.english import FUNCTION_WORDS
 from summ_core.text.lines import ends_sentence
 

@@ -4,8 +4,8 @@ from dataclasses import asdict, dataclass
 from itertools import groupby
 from typing import Any, Literal
 
-from summ_core.text.repair import Repair
-from summ_core.text.sections import WHOLE_TOKENS
+from summ_core.layout.sections import WHOLE_TOKENS
+from summ_core.summary.repair import Repair
 
 Origin = Literal["copied", "generated", "replaced"]
 # Of a server: a final one was a reply, which was paid for and would come again.

@@ -9,18 +9,18 @@ from functools import cache
 from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
-from summ_core.text.blocks import STORY_ROLES, Block, Role
+from summ_core.layout.blocks import STORY_ROLES, Block, Role
+from summ_core.layout.edits import Edit, Edited
+from summ_core.layout.front_matter import story_start
+from summ_core.layout.mail import mail_edits, may_be_mail
+from summ_core.layout.markdown import is_markdown, markdown_edits
+from summ_core.layout.marks import dateline_length, note_marks
+from summ_core.layout.papers import ABSTRACT
+from summ_core.layout.roles import find_blocks
+from summ_core.layout.subtitles import is_subtitles, subtitle_edits
 from summ_core.text.document import is_tokenized
-from summ_core.text.edits import Edit, Edited
 from summ_core.text.english import common_words
-from summ_core.text.front_matter import story_start
 from summ_core.text.lines import read_lines
-from summ_core.text.mail import mail_edits, may_be_mail
-from summ_core.text.markdown import is_markdown, markdown_edits
-from summ_core.text.marks import dateline_length, note_marks
-from summ_core.text.papers import ABSTRACT
-from summ_core.text.roles import find_blocks
-from summ_core.text.subtitles import is_subtitles, subtitle_edits
 
 _SAME_LENGTH = {
     **dict.fromkeys(map(ord, "\u00a0\u1680\u202f\u205f\u3000"), " "),

@@ -7,8 +7,8 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
-from summ_core.text.blocks import Role
-from summ_core.text.edits import Edit, every_line
+from summ_core.layout.blocks import Role
+from summ_core.layout.edits import Edit, every_line
 
 _FIELD = re.compile(
     r"[>\s]*\*{0,2}(from|sent|date|to|cc|bcc|reply-to|subject|importance|attachments):\*{0,2}(.*)",

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from summ_core.text.edits import Edit
+from summ_core.layout.edits import Edit
 from summ_core.text.lines import ends_sentence
 
 _OPENING = re.compile(r"\W*(?:(?P<vtt>WEBVTT)\b|(?:\d+\s+)?[\d:]+[.,]\d+ *--> *\d)")

@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from summ_core.text.blocks import Role
-from summ_core.text.edits import Edit, every_line
+from summ_core.layout.blocks import Role
+from summ_core.layout.edits import Edit, every_line
+from summ_core.layout.marks import raised
+from summ_core.layout.roles import HEADING_MARK
 from summ_core.text.lines import ends_sentence
-from summ_core.text.marks import raised
-from summ_core.text.roles import HEADING_MARK
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt

@@ -6,9 +6,9 @@ from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
+from summ_core.summary.result import Origin, Word
 from summ_core.text.casing import Casing, capitalise
 from summ_core.text.document import BRACKETS, QUOTES, STOPS, Document
-from summ_core.text.summary import Origin, Word
 from summ_core.text.tokens import CURRENCY, fold, surface
 
 _JOINS_LEFT = STOPS | set(", ; : % ... n't 's 're 've 'm 'll 'd".split())

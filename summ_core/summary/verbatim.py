@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from summ_core.summary.result import Word
 from summ_core.text.document import read_document
-from summ_core.text.summary import Word
 
 
 def words_as_written(text: str) -> tuple[Word, ...]:

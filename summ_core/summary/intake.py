@@ -7,14 +7,14 @@ from itertools import islice
 
 from summ_core import limits
 from summ_core.errors import SummscopeError
-from summ_core.text.blocks import Role
+from summ_core.layout.blocks import Role
+from summ_core.layout.sections import section_starts
+from summ_core.layout.tidying import Tidied, tidy, tidy_as_corpus, tidy_to_spans
+from summ_core.summary.repair import notes_on_repairs
+from summ_core.summary.result import Candidate, Summary
 from summ_core.text.document import Document, read_as_corpus, read_document
 from summ_core.text.english import looks_foreign
 from summ_core.text.genre import is_unlike_news
-from summ_core.text.repair import notes_on_repairs
-from summ_core.text.sections import section_starts
-from summ_core.text.summary import Candidate, Summary
-from summ_core.text.tidying import Tidied, tidy, tidy_as_corpus, tidy_to_spans
 from summ_core.text.tokens import is_word
 
 FOREIGN_NOTE = "The text does not look like English, the only language that the models know."

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from summ_core.text.intake import FOREIGN_NOTE, FRONT_MATTER_NOTE, LEFT_OUT_NOTES
-from summ_core.text.repair import Repair, notes_on_repairs
-from summ_core.text.summary import Candidate, Summary, Word
+from summ_core.summary.intake import FOREIGN_NOTE, FRONT_MATTER_NOTE, LEFT_OUT_NOTES
+from summ_core.summary.repair import Repair, notes_on_repairs
+from summ_core.summary.result import Candidate, Summary, Word
 
 
 def joined(summaries: Sequence[Summary], spans: Sequence[tuple[int, int]]) -> Summary:

@@ -4,29 +4,18 @@ from collections.abc import Iterable
 from html import escape
 from typing import Any
 
-from summ_core.explain.page import VIEWER, as_script
+from summ_core.render.page import as_script, html_page, viewer_assets
 
-_SCRIPTS = ("dom.js", "findings_markup.js", "findings.js")
-_STYLES = ("theme.css", "findings.css")
-
-_PAGE = """<!doctype html>
-<html lang="en">
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<link rel="icon" href="data:,">
-<title>Summscope: check</title>
-<style>
-:root {{ color-scheme: light dark; background: var(--paper); color: var(--text); }}
-body {{ max-width: 64rem; margin: auto; padding: 1rem; font: 1rem/1.5 var(--sans); }}
-body > p {{ overflow-wrap: anywhere; }}
-h1 {{ font: 600 var(--type-large) var(--serif); }}
-section {{ margin: 2rem 0; }}
-section:first-child {{ margin-top: 0; }}
-footer {{ font-size: 0.85rem; opacity: 0.7; }}
-noscript {{ white-space: pre-wrap; }}
-{css}
-</style>
-{body}
+_CSS = """:root { color-scheme: light dark; background: var(--paper); color: var(--text); }
+body { max-width: 64rem; margin: auto; padding: 1rem; font: 1rem/1.5 var(--sans); }
+body > p { overflow-wrap: anywhere; }
+h1 { font: 600 var(--type-large) var(--serif); }
+section { margin: 2rem 0; }
+section:first-child { margin-top: 0; }
+footer { font-size: 0.85rem; opacity: 0.7; }
+noscript { white-space: pre-wrap; }
+"""
+_BODY = """{body}
 <footer>{caveat}</footer>
 <script type="module">
 {js}
@@ -34,9 +23,7 @@ for (const section of document.querySelectorAll("section")) {{
   const {{ check, text, title }} = JSON.parse(section.firstChild.textContent);
   new Findings(section, text, {{ title }}).show(check);
 }}
-</script>
-</html>
-"""
+</script>"""
 _HEADING = "<h1>Summscope: a summary against its text</h1>"
 _FRAME = 'sandbox="allow-scripts" style="width:100%;height:560px;border:0;resize:vertical"'
 
@@ -71,9 +58,9 @@ def _plainly(check: dict[str, Any], title: str) -> str:
 
 
 def _document(parts: Iterable[str], caveat: str) -> str:
-    js = "\n".join((VIEWER / name).read_text(encoding="utf-8") for name in _SCRIPTS)
-    css = "\n".join((VIEWER / name).read_text(encoding="utf-8") for name in _STYLES)
-    return _PAGE.format(css=css, js=js, body="\n".join(parts), caveat=escape(caveat))
+    js = viewer_assets(".js", "findings")
+    body = _BODY.format(js=js, body="\n".join(parts), caveat=escape(caveat))
+    return html_page("check", _CSS + viewer_assets(".css", "findings"), body)
 
 
 def _text(text: str) -> str:

@@ -2,8 +2,8 @@
 
 from math import ceil
 
+from summ_core.layout.tidying import Tidied
 from summ_core.text.document import Document
-from summ_core.text.tidying import Tidied
 from summ_core.text.tokens import Token
 
 WHOLE_TOKENS = 400  # what the article models read

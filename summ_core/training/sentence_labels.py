@@ -7,7 +7,7 @@ from typing import Self
 from pydantic import model_validator
 
 from summ_core.schema import Schema
-from summ_core.text.intake import Intake
+from summ_core.summary.intake import Intake
 
 
 class SentenceLabels(Schema):

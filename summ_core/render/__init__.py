@@ -1,0 +1,1 @@
+"""The viewers, and the one shell of every HTML page that we save."""
