@@ -30,10 +30,10 @@ from summ_core.course.symbols import SYMBOLS
 from summ_core.errors import SummscopeError
 from summ_core.evaluation.comparison import Comparison
 from summ_core.explain.trace import Attribution, Causes, Trace
-from summ_core.io.documents.reading import read_file, read_file_with_notes
+from summ_core.io.documents.file_types import read_file, read_file_with_notes
 from summ_core.io.tables.figures import Figures
-from summ_core.io.tables.reading import read_table
 from summ_core.io.tables.table import Table
+from summ_core.io.tables.table_formats import read_table
 from summ_core.io.tables.writing import write_table
 from summ_core.metrics.interface import add_metric
 from summ_core.metrics.rouge import Rouge, rouge

@@ -14,7 +14,7 @@ from summ_core.cli.summarize import read_input
 from summ_core.cli.verdicts import STOPPED, Checker
 from summ_core.errors import SummscopeError
 from summ_core.io.outputs import check_output, claimed
-from summ_core.io.tables.reading import is_table, read_table
+from summ_core.io.tables.table_formats import is_table, read_table
 
 
 def check(

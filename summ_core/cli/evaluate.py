@@ -23,8 +23,8 @@ from summ_core.evaluation.figures import as_text, figures, notes, paired_tests
 from summ_core.evaluation.outputs import column_outputs, file_outputs, order_note
 from summ_core.evaluation.support import support_rows
 from summ_core.io.corpus import Example, read_corpus
-from summ_core.io.tables.reading import is_table, read_table
 from summ_core.io.tables.table import Table
+from summ_core.io.tables.table_formats import is_table, read_table
 from summ_core.metrics.rouge import ROUGES
 from summ_core.search.settings import MAX_LENGTH
 from summ_core.studies.results import pick_examples

@@ -9,7 +9,7 @@ from summ_core.api.catalogue import load
 from summ_core.checkpoint.finding import DEFAULT_MODEL
 from summ_core.cli import options
 from summ_core.cli.search_options import with_search_options
-from summ_core.io.tables.reading import read_table
+from summ_core.io.tables.table_formats import read_table
 
 _PERCENT_A_MARK = 2
 

@@ -13,9 +13,9 @@ from summ_core.cli import options
 from summ_core.cli.batch import summarize_rows
 from summ_core.cli.search_options import with_search_options
 from summ_core.errors import SummscopeError
-from summ_core.io.documents.reading import read_file_with_notes
+from summ_core.io.documents.file_types import read_file_with_notes
 from summ_core.io.files import read_within
-from summ_core.io.tables.reading import is_table
+from summ_core.io.tables.table_formats import is_table
 from summ_core.summary.result import Summary
 
 

@@ -7,8 +7,8 @@ from typing import Any
 
 from summ_core.errors import SummscopeError
 from summ_core.io.corpus import read_outputs
-from summ_core.io.tables.reading import is_table, read_table
 from summ_core.io.tables.table import Table, is_missing, plain_name
+from summ_core.io.tables.table_formats import is_table, read_table
 from summ_core.text.english import is_content_word
 
 _OUTPUT_NAMES = (

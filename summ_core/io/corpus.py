@@ -9,7 +9,6 @@ from summ_core import limits
 from summ_core.errors import SummscopeError
 from summ_core.io.files import read_text
 from summ_core.io.tables.native import lines_of
-from summ_core.io.tables.reading import open_table
 from summ_core.io.tables.records import HUB_PREFIX
 from summ_core.io.tables.table import (
     SUMMARY_NAMES,
@@ -20,6 +19,7 @@ from summ_core.io.tables.table import (
     join_synonyms,
     plain_name,
 )
+from summ_core.io.tables.table_formats import open_table
 from summ_core.locations import OWN_DATA
 
 OWN_PREFIX = "summscope:"  # before a data file that comes with Summscope

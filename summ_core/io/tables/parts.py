@@ -10,8 +10,8 @@ from typing import IO, NamedTuple
 
 from summ_core import limits
 from summ_core.errors import SummscopeError
-from summ_core.io.tables.reading import open_table
 from summ_core.io.tables.table import Rows, Table, filled
+from summ_core.io.tables.table_formats import open_table
 
 _BYTES_IN_MEMORY = 20 * limits.MEGABYTE
 _PART_ROWS = 256

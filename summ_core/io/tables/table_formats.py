@@ -6,7 +6,7 @@ from pathlib import Path
 
 from summ_core import limits
 from summ_core.errors import SummscopeError
-from summ_core.io.documents.reading import read_file_with_notes
+from summ_core.io.documents.file_types import read_file_with_notes
 from summ_core.io.files import File, FileOrBytes, open_file, plain_suffix, text_stream, zip_members
 from summ_core.io.tables import native, records
 from summ_core.io.tables.delimited import delimited_rows
