@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from app import workspace
 from app.columns import PASTED
-from app.jobs import Job
+from app.computing.jobs import Job
 from app.models import get_model, server_of
 from app.traces import Traced, is_too_long_for_saliency
+from app.visitor import session
 from summ_core import SummscopeError, checker_is_ready
 
 _STOPPED = "It was stopped before it had finished."
@@ -22,16 +22,16 @@ def with_causes(found: Traced, view: dict[str, Any]) -> Traced:
         ask=(lambda _: model.attribute(trace, "contextcite")) if model.server else None,
     )
     request = view.pop("causesRequest", None)
-    if job.key not in workspace.visit().results:
+    if job.key not in session.visit().results:
         if not request:
             return found
         view["failed"] = {"request": request, "failure": _STOPPED}
     try:
         if trace.attention is None and not checker_is_ready():  # a visitor starts no download
             raise SummscopeError(_NO_CHECKER)
-        causes = workspace.done(job, "Leaving sentences out…")
+        causes = session.done(job, "Leaving sentences out…")
     except SummscopeError as error:
-        workspace.visit().results.pop(job.key, None)  # a server's failure would be kept
+        session.visit().results.pop(job.key, None)  # a server's failure would be kept
         view["failed"] = {"request": request, "failure": str(error)}
         return found
     view.pop("failed", None)

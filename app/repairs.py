@@ -4,8 +4,8 @@ from typing import Any
 
 import streamlit as st
 
-from app import workspace
 from app.columns import MOST, PASTED, VERIFY, Column
+from app.visitor import session
 
 
 def offers_repair(column: Column) -> bool:
@@ -19,19 +19,19 @@ def both_modes(column: Column) -> list[Column]:
 
 def verify(column: Column, _: object = None) -> None:
     """Make this the chosen model, with verifying on."""
-    workspace.current().column = both_modes(column)[1]
+    session.current().column = both_modes(column)[1]
 
 
 def undo_button(column: Column) -> None:
     def undo() -> None:
-        workspace.current().column = both_modes(column)[0]
+        session.current().column = both_modes(column)[0]
 
     st.button("Undo the repair", icon=":material/undo:", on_click=undo)
 
 
 def repair_column(column: Column, edit: Any) -> None:
     """In Compare, the repaired summary stands beside the first, or else takes its place."""
-    work = workspace.current()
+    work = session.current()
     place = next((n for n, other in enumerate(work.columns) if other is column), None)
     if place is None:
         return
@@ -49,7 +49,7 @@ def repair_column(column: Column, edit: Any) -> None:
 
 def repair_checked(summary: str, edit: Any) -> None:
     """On the Check page, the summary as it was is set aside, and can be brought back."""
-    texts = workspace.current().texts
+    texts = session.current().texts
     if texts.text.checked.summary == summary:  # the same click may have brought an edit of the box
         texts.replace_summary(edited(summary, edit))
 

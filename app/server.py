@@ -16,10 +16,10 @@ _APP = Path(__file__).resolve().parent
 def prepare() -> None:
     """In the order that a newcomer needs them."""
     import_module("torch")
-    from app import jobs
+    from app.computing import jobs
     from app.examples import OFFERED
     from app.models import counterpart_of
-    from app.work import Work
+    from app.visitor.work import Work
     from summ_core import SummscopeError, rouge
 
     def run(job: jobs.Job[Any]) -> Any:

@@ -4,12 +4,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import streamlit as st
 
-from app import workspace
 from app.columns import PASTED, Column
-from app.jobs import Job, explaining
+from app.computing.cpu_queue import turn
+from app.computing.jobs import Job, explaining
 from app.lengths import MOST_FOR_SALIENCY
 from app.models import get_model
-from app.turns import turn
+from app.visitor import session
 from summ_core import Trace
 
 if TYPE_CHECKING:  # it needs torch
@@ -26,13 +26,13 @@ def traced(column: Column, text: str, **what_if: Any) -> Traced:
     if column.model == PASTED:  # a model with no network traces a given summary as it is
         return traced(Column("lead-3", {}), text, summary=column.summary)._replace(name=PASTED)
     job = explaining(column.model, text, **column.changes, **what_if)
-    return Traced(str(job.key), column.model, workspace.done(job, "Summarizing…"))
+    return Traced(str(job.key), column.model, session.done(job, "Summarizing…"))
 
 
 def with_candidate(found: Traced, candidate: int) -> Traced:
     if candidate == found.trace.candidate:
         return found
-    trace = workspace.remembered(
+    trace = session.remembered(
         (found.id, candidate), lambda: get_model(found.name).replay(found.trace, candidate)
     )
     return found._replace(trace=trace)
@@ -61,7 +61,7 @@ def with_saliency(found: Traced, method: Any, word: int | None, instead: Any = N
             trace, method, word, instead=rival, progress=progress
         ),
     )
-    return found._replace(trace=trace.including(workspace.done(job, "Working out saliency…")))
+    return found._replace(trace=trace.including(session.done(job, "Working out saliency…")))
 
 
 def is_too_long_for_saliency(trace: Trace) -> bool:
@@ -70,7 +70,7 @@ def is_too_long_for_saliency(trace: Trace) -> bool:
 
 def heads_of(found: Traced, grid: str) -> "Heads":
     """They are large, so only the last are kept for each `grid`."""
-    kept, key = workspace.visit().heads, (found.id, found.trace.candidate)
+    kept, key = session.visit().heads, (found.id, found.trace.candidate)
     if grid not in kept or kept[grid][0] != key:
         with st.spinner("Working out the heads…"), turn():
             kept[grid] = key, get_model(found.name).heads(found.trace)

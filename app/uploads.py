@@ -10,7 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
-from app.turns import POLL_SECONDS, stop_if_unwanted
+from app.computing.cpu_queue import POLL_SECONDS, stop_if_unwanted
 from summ_core import SummscopeError
 
 READING_SECONDS = 60

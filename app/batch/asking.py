@@ -7,11 +7,11 @@ import streamlit as st
 import summ_core
 from app.batch.report import Report
 from app.batch.state import Batch
-from app.checking import QUEUE, Order
 from app.components.checks import NO_CHECKER, offer_checker
 from app.components.messages import show_warning
 from app.components.ticker import keep_running
-from app.turns import presence
+from app.computing.checker_queue import QUEUE, Order
+from app.computing.cpu_queue import presence
 
 
 def ask_for_verdicts(batch: Batch, report: Report) -> None:

@@ -6,13 +6,13 @@ from math import ceil
 
 import streamlit as st
 
-from app import workspace
 from app.batch.label_buttons import label_buttons
 from app.batch.report import Report
 from app.batch.state import Batch
 from app.columns import Column
 from app.components.findings_view import findings_view
 from app.components.messages import literal
+from app.visitor import session
 from app.widgets import Binding
 from summ_core import DEFAULT_MODEL, Check
 
@@ -40,12 +40,12 @@ def show_cards(
 def open_row(batch: Batch, report: Report, index: int, system: str) -> None:
     """Our model's summary opens in Inspect, and the table's own in Compare, beside a model's."""
     comparison = report.comparison
-    workspace.open_text(comparison.texts[index], next(iter(comparison.references[index]), ""))
+    session.open_text(comparison.texts[index], next(iter(comparison.references[index]), ""))
     if model := report.models.get(system):
-        workspace.open_inspect(Column(model, {}))
+        session.open_inspect(Column(model, {}))
     else:
         beside = next(iter(batch.choices.models), DEFAULT_MODEL)
-        workspace.open_pasted(comparison.rows[system][index].summary, beside)
+        session.open_pasted(comparison.rows[system][index].summary, beside)
 
 
 def _show_card(batch: Batch, report: Report, index: int, system: str) -> None:

@@ -5,15 +5,15 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from app import workspace
 from app.batch.report import Report
 from app.batch.state import Batch, View
 from app.components.downloads import download_buttons
 from app.components.plots import show_figure
+from app.computing.jobs import Job
 from app.figures.system_charts import position_chart, sentence_chart
-from app.jobs import Job
 from app.lengths import MOST_FOR_SALIENCY, MOST_TRACED, token_count
 from app.models import catalogue, get_model, is_selector
+from app.visitor import session
 from app.widgets import attribute, bound
 from summ_core import Profile
 
@@ -68,7 +68,7 @@ def show_lead_bias(batch: Batch, report: Report) -> None:
 
 def _short_enough(texts: tuple[str, ...], most: int) -> tuple[str, ...]:
     """All systems leave out the same texts, so that their lines can be compared."""
-    counts = workspace.remembered(("tokens", texts), lambda: list(map(token_count, texts)))
+    counts = session.remembered(("tokens", texts), lambda: list(map(token_count, texts)))
     kept = tuple(text for text, count in zip(texts, counts, strict=True) if count <= most)
     if len(kept) < len(texts):
         st.caption(
@@ -83,4 +83,4 @@ def _profile(name: str, texts: tuple[str, ...], method: Any) -> Profile:
         ("profile", name, get_model(name).identity(), texts, method),
         lambda progress: get_model(name).profile(texts, method, progress=progress),
     )
-    return workspace.done(job, f"Looking inside {name}…")
+    return session.done(job, f"Looking inside {name}…")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import summ_core
 from app.batch.labels import LABELS, Labels, label_key
-from app.checking import Pair
+from app.computing.checker_queue import Pair
 from summ_core import Check, Comparison, Table
 
 # Figures that are not named here are the owner's own metrics.

@@ -10,8 +10,8 @@ from app.batch import stored
 from app.batch.calls import wait_for_consent
 from app.batch.choices import keep_to_offer
 from app.batch.labels import digest
-from app.batch.reading import example_table
 from app.batch.state import EXAMPLES_ID, Batch, Parts
+from app.batch.table_input import example_table
 from summ_core import SummscopeError
 
 

@@ -11,8 +11,8 @@ import streamlit as st
 import summ_core
 from app.batch.report import Report, Request
 from app.batch.state import Batch
+from app.computing.cpu_queue import turn
 from app.models import get_model
-from app.turns import turn
 from summ_core import Check, Comparison, Table, recorded_check
 
 _SECONDS_A_TURN = 0.5

@@ -9,7 +9,7 @@ import streamlit as st
 
 from app.batch.labels import Labels
 from app.batch.report import Report
-from app.checking import Order
+from app.computing.checker_queue import Order
 from summ_core import DEFAULT_MODEL, Table
 
 MOST_ROWS = 2000

@@ -8,7 +8,6 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from app import workspace
 from app.components.in_view import is_chart_due
 from app.components.lacking import show_lack
 from app.components.messages import literal
@@ -20,6 +19,7 @@ from app.figures.heat_maps import heat_maps, sentence_heat_map
 from app.figures.series import copying_bars, gate_strips
 from app.figures.signals import sentence_table, signal_chart
 from app.figures.style import GREEN
+from app.visitor import session
 from app.widgets import bound
 from summ_core import Signal, Trace
 
@@ -131,7 +131,7 @@ def show_charts(trace: Trace, pinned: int | None) -> None:
     charts = charts_of(trace)
     lacking = {title: x for title, (name, x) in _OFFERED.items() if getattr(trace, name) is None}
     titles = [*charts] if trace.decisions else [*charts, *lacking]
-    work = workspace.current()
+    work = session.current()
     work.chart = work.chart if work.chart in titles else titles[0]
     bound(
         st.segmented_control,
@@ -139,7 +139,7 @@ def show_charts(trace: Trace, pinned: int | None) -> None:
         titles,
         required=True,
         label_visibility="collapsed",
-        to=workspace.choice("chart"),
+        to=session.choice("chart"),
     )
     if (title := work.chart) in charts:
         show_chart(trace, title, pinned)

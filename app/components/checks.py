@@ -7,12 +7,13 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 import summ_core
-from app import models, workspace
-from app.checking import QUEUE, Order, Pair
+from app import models
 from app.components.messages import reporting_errors, show_warning
 from app.components.ticker import keep_running
-from app.jobs import checking
-from app.turns import presence
+from app.computing.checker_queue import QUEUE, Order, Pair
+from app.computing.cpu_queue import presence
+from app.computing.jobs import checking
+from app.visitor import session
 from summ_core import Check, Trace, recorded_check
 
 NO_CHECKER = "There is no verdict, since the checker is not on this machine."
@@ -25,12 +26,12 @@ class Checks:
     """Make one in each run, take the checks from it, and call `await_verdicts` last."""
 
     def __init__(self) -> None:
-        self._visit = workspace.visit()
+        self._visit = session.visit()
         self._steps_seen = self._visit.order.steps if self._visit.order else 0
         self._lacking: list[Pair] = []
 
     def of(self, text: str, summary: str) -> Check:
-        check = self._known(text, summary) or workspace.done(checking(text, summary), "Checking…")
+        check = self._known(text, summary) or session.done(checking(text, summary), "Checking…")
         if check.has_verdict:
             return check
         self._lacking.append((text, summary))

@@ -4,18 +4,18 @@ from textwrap import shorten
 
 import streamlit as st
 
-from app import workspace
 from app.columns import FEWEST, MOST, PASTED, Column
 from app.components.messages import literal
 from app.components.search_controls import search_controls
 from app.models import catalogue, model_label
 from app.studies import weakness_of
+from app.visitor import session
 from app.widgets import Binding, bound
 
 
 def column_controls(number: int) -> None:
     """Its widgets go by the column and not by its place, which changes when another is removed."""
-    work = workspace.current()
+    work = session.current()
     column = work.columns[number]
     key, is_pasted = f"column-{column.id}", column.model == PASTED
 
@@ -54,7 +54,7 @@ def column_controls(number: int) -> None:
 
 def set_aside_buttons() -> None:
     """Offer the summaries that the visitor had pasted before another page set the columns."""
-    work = workspace.current()
+    work = session.current()
 
     def bring_back(column: Column) -> None:
         if len(work.columns) < MOST and any(other is column for other in work.set_aside):
@@ -80,7 +80,7 @@ def _summary_box(column: Column) -> None:
     bound(
         st.text_area,
         "Summary to check",
-        to=workspace.text_box(f"{PASTED}_{column.id}", column.summary),
+        to=session.text_box(f"{PASTED}_{column.id}", column.summary),
         height=220,
         placeholder="From a chat model, another tool or a person",
     )

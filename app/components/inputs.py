@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from app import models, workspace
+from app import models
 from app.components.messages import literal, show_warning
 from app.components.search_controls import search_controls
 from app.components.served import show_server
@@ -10,18 +10,19 @@ from app.components.switches import switches
 from app.components.text_inputs import article_popover
 from app.models import catalogue, model_label
 from app.studies import weakness_of
+from app.visitor import session
 from app.widgets import Binding, bound
 from summ_core import SummscopeError
 
 
 def model_and_search_inputs(with_article: bool = False, warns: bool = True) -> None:
     """A few models by plain names, with the others and the search each behind one button."""
-    work = workspace.current()
+    work = session.current()
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
         if with_article:
             article_popover()
         few = [name for name, info in catalogue().items() if info.featured or name == work.model]
-        model = workspace.choice("model")
+        model = session.choice("model")
         bound(st.selectbox, "Model", few, to=model, format_func=model_label, width=360)
         with st.popover("More models", key="more-models"):
             bound(
@@ -51,7 +52,7 @@ def _model_by_name() -> None:
         try:
             if name.strip():
                 models.add_model(name.strip())
-                workspace.use_model(name.strip())
+                session.use_model(name.strip())
         except SummscopeError as error:
             state.refused_model = name, str(error)
 

@@ -3,9 +3,9 @@
 import streamlit as st
 
 import summ_core
-from app import workspace
 from app.components.messages import literal
 from app.models import METHODS, catalogue, is_served, title_of
+from app.visitor import session
 from summ_core import ModelInfo
 
 _NAMES = {name: method.title for name, method in METHODS.items()} | {"attention": "neural network"}
@@ -14,8 +14,8 @@ _NAMES = {name: method.title for name, method in METHODS.items()} | {"attention"
 def show_lack(mechanism: str) -> None:
     """Say what the chosen model lacks, and offer one that has it."""
     others = [info for info in catalogue().values() if _has(info, mechanism)]
-    lack = f"{literal(title_of(workspace.current().model))} has no {_NAMES[mechanism]}."
-    if is_served(workspace.current().model):
+    lack = f"{literal(title_of(session.current().model))} has no {_NAMES[mechanism]}."
+    if is_served(session.current().model):
         lack = "A server shows nothing of its model's attention or states."
     if not others:
         st.info(f"{lack} No model here has; `summscope train` makes a `C11100`, which does.")
@@ -23,7 +23,7 @@ def show_lack(mechanism: str) -> None:
     st.info(lack, icon=":material/info:")
     label = f"Switch to {literal(others[0].title)}"
     if st.button(
-        label, key=f"offer-{mechanism}", on_click=workspace.use_model, args=[others[0].name]
+        label, key=f"offer-{mechanism}", on_click=session.use_model, args=[others[0].name]
     ):
         st.rerun()  # the button may be in a fragment
 

@@ -2,17 +2,17 @@
 
 from typing import Any
 
-from app import workspace
 from app.components.trace_view import viewer_component
+from app.visitor import session
 from app.widgets import on_report
 from summ_core import Lesson
 
 
 def lesson_view(lesson: Lesson, drawn: dict[str, Any]) -> bool:
     """Say whether the student has answered."""
-    answers = workspace.current().answers
+    answers = session.current().answers
     keep = on_report("lesson", "answer", answers.update)
-    answer, visit = answers.get(lesson.name), workspace.visit().drawing
+    answer, visit = answers.get(lesson.name), session.visit().drawing
     data = {"lesson": lesson.model_dump(), "answer": answer, "drawn": drawn, "visit": visit}
     _component()(data=data, key="lesson", on_answer_change=keep)
     return answer is not None

@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from app import workspace
+from app.visitor import session
 from app.widgets import Binding, bound
 
 MEASURES = {"rouge1": "ROUGE-1", "rouge2": "ROUGE-2", "rougeL": "ROUGE-L"}
@@ -51,7 +51,7 @@ def show_table(table: pd.DataFrame, places: Mapping[str, int], key: str) -> list
             key, dict.fromkeys((models[row] for row in state["selection"]["rows"]), True)
         )
 
-    work, models = workspace.current(), table["Model"].tolist()
+    work, models = session.current(), table["Model"].tolist()
     selected = [model for model in work.views.get(key, ()) if model in models]
     selection = {"rows": list(map(models.index, selected)), "columns": [], "cells": []}
     bound(draw, "Results", to=Binding(key, {"selection": selection}, select))

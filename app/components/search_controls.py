@@ -5,7 +5,6 @@ from typing import Any
 
 import streamlit as st
 
-from app import workspace
 from app.columns import (
     CONSTRAINT,
     COUNTS,
@@ -20,6 +19,7 @@ from app.columns import (
     decoder_of,
 )
 from app.models import METHODS, catalogue, is_selector, is_served, sentence_case
+from app.visitor import session
 from app.widgets import Binding, bound
 
 _PLAIN = "beam"
@@ -68,7 +68,7 @@ def _prompt(column: Column, key: str) -> None:
     bound(
         st.text_area,
         "Prompt, with {text} where the article goes",
-        to=workspace.text_box(f"{PROMPT}_{column.id}", _run(column)[PROMPT]),
+        to=session.text_box(f"{PROMPT}_{column.id}", _run(column)[PROMPT]),
         max_chars=LONGEST_PROMPT,
         width=420,
     )

@@ -7,9 +7,9 @@ from textwrap import shorten
 import streamlit as st
 
 import summ_core
-from app import workspace
 from app.lengths import MOST_TRACED, token_count
 from app.models import is_selector
+from app.visitor import session
 from app.widgets import attribute, bound
 from summ_core import SummscopeError
 
@@ -17,11 +17,9 @@ _MOST_SECTIONS = 100
 
 
 def section_spans() -> list[tuple[int, int]]:
-    article = workspace.current().article
+    article = session.current().article
     with suppress(SummscopeError):  # the page says why when it summarizes
-        return workspace.remembered(
-            ("sections", article), lambda: summ_core.split_sections(article)
-        )
+        return session.remembered(("sections", article), lambda: summ_core.split_sections(article))
     return [(0, len(article))]
 
 
@@ -38,7 +36,7 @@ def offer_sections(models: Sequence[str]) -> bool:
     if any(map(is_selector, models)):
         label = f"Take its {count} sections one by one"
         about = "A sentence selector reads the whole text anyway. This summarizes each section."
-    by_section = attribute(workspace.current().texts.text, "by_section")
+    by_section = attribute(session.current().texts.text, "by_section")
     return 1 < count <= _MOST_SECTIONS and bound(st.toggle, label, help=about, to=by_section)
 
 
@@ -46,13 +44,13 @@ def fits_a_trace(models: Sequence[str]) -> bool:
     """Whether the article does. A selector's trace holds all of it, and another's its opening."""
     if len(section_spans()) == 1 or not any(map(is_selector, models)):
         return True
-    article = workspace.current().article
-    return workspace.remembered(("tokens", article), lambda: token_count(article)) <= MOST_TRACED
+    article = session.current().article
+    return session.remembered(("tokens", article), lambda: token_count(article)) <= MOST_TRACED
 
 
 def choose_section(models: Sequence[str]) -> str:
     """Return what a page that looks inside these models is about: the article, or a section."""
-    text, spans = workspace.current().texts.text, section_spans()
+    text, spans = session.current().texts.text, section_spans()
     if len(spans) == 1:
         return text.article
     with st.container(horizontal=True, vertical_alignment="center"):

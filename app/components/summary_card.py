@@ -5,15 +5,15 @@ from functools import partial
 
 import streamlit as st
 
-from app import workspace
 from app.columns import Column
 from app.components.checks import Checks
 from app.components.marked_text import marked_summary
 from app.components.messages import literal
 from app.components.sections import fits_a_trace
-from app.jobs import summarizing
+from app.computing.jobs import summarizing
 from app.models import catalogue, model_label, quotes
 from app.repairs import offers_repair, undo_button, verify
+from app.visitor import session
 from summ_core import Summary, SummscopeError
 
 
@@ -21,14 +21,14 @@ def summary_card(
     column: Column, checks: Checks, by_section: bool = False, is_second: bool = False
 ) -> tuple[Summary, bool]:
     """Return the summary, and whether it can be checked."""
-    work, info = workspace.current(), catalogue()[column.model]
+    work, info = session.current(), catalogue()[column.model]
     is_quoted, place = quotes(info.name), "second" if is_second else "first"
     with st.container(key=f"card-{place}-{'quoted' if is_quoted else 'written'}", gap="xxsmall"):
         _show_head(column, is_second)
         settings = column.changes | ({"by_section": True} if by_section else {})
         with st.container(key=f"if-any-wait-{place}"):  # a spinner must not move the summary
             job = summarizing(info.name, work.article, **settings)
-            summary, check = workspace.done(job, "Summarizing…"), None
+            summary, check = session.done(job, "Summarizing…"), None
             with suppress(SummscopeError):  # the summary's notes say that it is not English
                 check = checks.of(work.article, summary.text)
         word = marked_summary(
@@ -50,7 +50,7 @@ def summary_card(
     if word is not None:
         section = work.texts.text.section = summary.words[word].section
         work.texts.text.by_section = by_section
-        workspace.open_inspect(column, sum(x.section == section for x in summary.words[:word]))
+        session.open_inspect(column, sum(x.section == section for x in summary.words[:word]))
     return summary, check is not None
 
 
@@ -69,4 +69,4 @@ def _show_head(column: Column, is_second: bool) -> None:
             size="medium",
             icon=":material/arrow_forward:",
         ):
-            workspace.open_inspect(column)
+            session.open_inspect(column)

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from app import workspace
 from app.components.messages import literal
 from app.models import METHODS, WRITER, catalogue, is_selector, sentence_case
+from app.visitor import session
 from app.widgets import Binding, bound
 from summ_core import ModelInfo, variant_id
 
@@ -71,7 +71,7 @@ def nearest(wanted: Switches, fits: Callable[[Switches], bool] = bool) -> tuple[
 
 
 def switches() -> None:
-    state, model = st.session_state, workspace.current().model
+    state, model = st.session_state, session.current().model
     # A selector has none of these parts, so the switches start from its stand-in.
     current = Switches.of(catalogue()[WRITER if is_selector(model) else model])
     if nearest(current) is None or current.attention not in CHOICES["Attention"]:
@@ -85,7 +85,7 @@ def switches() -> None:
         state.switches = model, changed
         distance, name = nearest(changed.wanted) or (1, "")
         if distance == 0:
-            workspace.use_model(name)
+            session.use_model(name)
 
     def flip(name: str, is_on: bool) -> None:
         on = state.switches[1].on
@@ -103,7 +103,7 @@ def switches() -> None:
     if distance:
         st.button(
             f"Not trained. Use the nearest: {literal(name)}",
-            on_click=workspace.use_model,
+            on_click=session.use_model,
             args=[name],
         )
     if distance and current.task == "article":

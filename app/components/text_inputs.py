@@ -7,12 +7,12 @@ from typing import Any
 import streamlit as st
 
 import summ_core
-from app import workspace
 from app.components.messages import literal, show_notes
+from app.computing.cpu_queue import turn
 from app.examples import EXAMPLES, OFFERED
-from app.texts import MOST_OWN, OPENED, Texts
-from app.turns import turn
 from app.uploads import Reader
+from app.visitor import session
+from app.visitor.texts import MOST_OWN, OPENED, Texts
 from app.widgets import bound
 from summ_core import SummscopeError
 
@@ -21,7 +21,7 @@ _Take = Callable[[str, tuple[str, ...]], None]
 
 
 def text_buttons() -> None:
-    texts = workspace.current().texts
+    texts = session.current().texts
     st.caption("Try a fictional example, paste over it, or open a file below")
     # Buttons hold no value, so a paste that adds one replaces none of the others under the pointer.
     with st.container(horizontal=True, gap="xsmall"):
@@ -31,7 +31,7 @@ def text_buttons() -> None:
                 key=f"show-{name}",
                 type="primary" if name == texts.in_view else "secondary",
                 size="medium",
-                on_click=workspace.show_text,
+                on_click=session.show_text,
                 args=[name],
             )
 
@@ -40,7 +40,7 @@ def article_box(**look: Any) -> None:
     bound(
         st.text_area,
         "Article",
-        to=workspace.text_box("article", workspace.current().article),
+        to=session.text_box("article", session.current().article),
         placeholder="Paste an English text",
         label_visibility="collapsed",
         **look,
@@ -48,7 +48,7 @@ def article_box(**look: Any) -> None:
 
 
 def own_text_note() -> None:
-    texts = workspace.current().texts
+    texts = session.current().texts
     with st.container(horizontal=True, vertical_alignment="center", key="if-any-own-text"):
         if texts.is_own:
             st.caption(f"This tab keeps your last {MOST_OWN} texts. No link holds any of them.")
@@ -72,7 +72,7 @@ def _opening(article: str) -> str:
 
 
 def file_input() -> None:
-    texts = workspace.current().texts
+    texts = session.current().texts
 
     def take(text: str, notes: tuple[str, ...]) -> None:
         texts.add(text)
@@ -112,14 +112,14 @@ def reference_input() -> None:
     bound(
         st.text_area,
         "Reference summary (optional)",
-        to=workspace.text_box("reference", workspace.current().reference),
+        to=session.text_box("reference", session.current().reference),
         height=110,
         placeholder="Write or paste a summary to score the model's against",
     )
 
 
 def article_popover(with_reference: bool = False) -> None:
-    texts = workspace.current().texts
+    texts = session.current().texts
     title = "your own" if texts.is_own else _titles(texts)[texts.in_view].removeprefix("Opened: ")
     with st.popover(
         f"Article: {title}", icon=":material/article:", key="article-popover", width=230
@@ -136,6 +136,6 @@ def article_popover(with_reference: bool = False) -> None:
             st.button(
                 "Back to your text",
                 icon=":material/undo:",
-                on_click=workspace.show_text,
+                on_click=session.show_text,
                 args=[texts.last_own],
             )

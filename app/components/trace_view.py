@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from app import workspace
 from app.traces import is_too_long_for_saliency
+from app.visitor import session
 from app.widgets import on_report
 from summ_core import Trace, viewer_assets
 
@@ -70,7 +70,7 @@ def word_picker(trace: Trace, key: str, by_sentence: bool) -> None:
 
 def view_of(key: str, trace_id: str) -> dict[str, Any]:
     """What the visitor last asked of this trace. Only a saliency method outlives its trace."""
-    view = workspace.current().views.get(key) or {}
+    view = session.current().views.get(key) or {}
     if view.get("id") == trace_id:
         return view
     return {"method": None if view.get("method") == "contextcite" else view.get("method")}
@@ -78,10 +78,10 @@ def view_of(key: str, trace_id: str) -> dict[str, Any]:
 
 def mount(name: str, key: str, data: dict[str, Any], acts: Acts | None = None) -> None:
     """The work keeps its view, since a component's own state is dropped on leaving the page."""
-    heard: Acts = {"view": partial(workspace.current().keep_view, key), **(acts or {})}
+    heard: Acts = {"view": partial(session.current().keep_view, key), **(acts or {})}
     callbacks = {f"on_{each}_change": on_report(key, each, take) for each, take in heard.items()}
     viewer_component(name, "trace")(
-        data=data | {"visit": workspace.visit().drawing}, key=key, **callbacks
+        data=data | {"visit": session.visit().drawing}, key=key, **callbacks
     )
 
 

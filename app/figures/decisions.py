@@ -6,7 +6,7 @@ from plotly.subplots import make_subplots
 
 from app.figures import style
 from app.figures.style import BLUE, GREEN, GREY, ORANGE, PURPLE, colour, finished, positions
-from app.sentences import labels_of, taken
+from app.selector_sentences import labels_of, taken
 from summ_core import Trace
 
 _SENTENCES_IN_VIEW = 50

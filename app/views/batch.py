@@ -11,13 +11,13 @@ from app.batch.download import scored_table
 from app.batch.error_rates import show_error_rates
 from app.batch.grid import show_grid
 from app.batch.lead_bias import show_lead_bias
-from app.batch.reading import choose_table
 from app.batch.report import Report
 from app.batch.scoring import make_report, request_of
 from app.batch.state import Batch, View
 from app.batch.storage import open_batch, send_summaries, show_storage
 from app.batch.summaries import show_summaries
 from app.batch.systems import show_figures, show_means, show_test
+from app.batch.table_input import choose_table
 from app.components.downloads import table_buttons
 from app.components.messages import literal, show_notes, show_warning
 from app.widgets import attribute, bound

@@ -5,24 +5,24 @@ from functools import partial
 
 import streamlit as st
 
-from app import workspace
 from app.components import text_inputs
 from app.components.checks import Checks
 from app.components.findings_view import findings_view
 from app.components.messages import reporting_errors
+from app.computing.jobs import finding_omissions
 from app.examples import ANSWERS
-from app.jobs import finding_omissions
 from app.repairs import repair_checked
-from app.texts import Texts
+from app.visitor import session
+from app.visitor.texts import Texts
+from app.visitor.work import Work
 from app.widgets import bound
-from app.work import Work
 
 _BOX_HEIGHT = 170
 
 
 def show() -> None:
     st.title("Check what any summary gets wrong and leaves out, an LLM's too", anchor=False)
-    work = workspace.current()
+    work = session.current()
     left, right = st.columns([3, 5], gap="medium")
     with left, st.container(gap="xsmall"):
         _inputs(work)
@@ -38,7 +38,7 @@ def show() -> None:
 def _inputs(work: Work) -> None:
     texts = work.texts
     text_inputs.text_buttons()
-    box = workspace.text_box("source", work.article)
+    box = session.text_box("source", work.article)
     bound(st.text_area, "Text", to=box, height=_BOX_HEIGHT, placeholder="Paste an English text")
     _summary_input(texts)
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -57,7 +57,7 @@ def _summary_input(texts: Texts) -> None:
     bound(
         st.text_area,
         "Summary",
-        to=workspace.text_box("checked", texts.text.checked.summary),
+        to=session.text_box("checked", texts.text.checked.summary),
         height=_BOX_HEIGHT,
         placeholder="Paste a summary of it, in plain words or Markdown",
     )
@@ -69,7 +69,7 @@ def _show_result(text: str, summary: str) -> None:
     status, view = st.container(key="if-any-status"), st.container()
     with status, reporting_errors():  # the check stands without them
         label = "Rating the text's sentences…"
-        omissions = workspace.done(finding_omissions(text, summary), label)
+        omissions = session.done(finding_omissions(text, summary), label)
         check = replace(check, omissions=omissions)
     with view:
         findings_view(check, "check", repair=partial(repair_checked, summary))

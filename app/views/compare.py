@@ -9,12 +9,12 @@ import pandas as pd
 import streamlit as st
 
 import summ_core
-from app import traces, workspace
+from app import traces
 from app.columns import CONSTRAINT, MOST, PASTED, PROMPT, Column, decoder_of, read_columns
 from app.components.charts import compared_charts, show_chart
 from app.components.checks import Checks
 from app.components.column_controls import column_controls, set_aside_buttons
-from app.components.heads import with_chosen_head
+from app.components.head_grid import with_chosen_head
 from app.components.lacking import is_ready
 from app.components.messages import literal, reporting_errors
 from app.components.sections import choose_section
@@ -25,6 +25,7 @@ from app.components.trace_view import Acts, trace_view, view_of
 from app.models import WRITER, is_selector, is_served
 from app.repairs import both_modes, offers_repair, repair_column
 from app.traces import Traced
+from app.visitor import session
 from app.widgets import bound
 from summ_core import Trace
 
@@ -51,11 +52,11 @@ _DECIMALS: dict[Hashable, int] = {"Support": 2, "Words": 0, "Time, ms": 0}
 
 
 def show() -> None:
-    work = workspace.current()
+    work = session.current()
     columns, work.tint = work.columns, work.tint if work.tint in _TINTS else "Attention"
     with st.container(horizontal=True, vertical_alignment="bottom"):
         article_popover(with_reference=True)
-        tint = workspace.choice("tint")
+        tint = session.choice("tint")
         bound(st.segmented_control, "Tint the article by", list(_TINTS), to=tint, required=True)
         st.space("stretch")
         is_full = len(columns) >= MOST
@@ -137,7 +138,7 @@ def show() -> None:
 
 
 def _acts(column: Column) -> Acts:
-    if not offers_repair(column) or both_modes(column)[1] in workspace.current().columns:
+    if not offers_repair(column) or both_modes(column)[1] in session.current().columns:
         return {}
     return {"repair": partial(repair_column, column)}
 
@@ -150,7 +151,7 @@ def _height(compared: list[Trace], columns: int) -> int:
 
 def _add(column: Column | None = None) -> None:
     """By default, the first of the contrasts to the first model that is not there yet."""
-    columns = workspace.current().columns
+    columns = session.current().columns
     contrasts = _contrasts(next((x.model for x in columns if x.stored), summ_core.DEFAULT_MODEL))
     if len(columns) < MOST:
         columns.append(column or next((x for x in contrasts if x not in columns), contrasts[-1]))
@@ -168,7 +169,7 @@ def _contrasts(model: str) -> list[Column]:
 
 
 def _traced(number: int, text: str, method: str | None) -> Traced:
-    work = workspace.current()
+    work = session.current()
     column = work.columns[number]
     if column.model == PASTED and not work.texts.text.by_section:
         text = work.article  # even if that is too long for a selector beside it
@@ -257,9 +258,9 @@ def _figures(trace: Trace) -> dict[str, float]:
         "Repeated, %": 100 * statistics.repetition,
         "Time, ms": 1000 * trace.seconds,
     }
-    reference = workspace.current().reference
-    if reference.strip() and trace.text == workspace.current().article:
-        scores = workspace.remembered(
+    reference = session.current().reference
+    if reference.strip() and trace.text == session.current().article:
+        scores = session.remembered(
             ("rouge", trace.summary, reference), lambda: summ_core.rouge(trace.summary, reference)
         )
         figures |= {f"ROUGE-{n}": getattr(scores, f"rouge{n}").f1 for n in "12L"}

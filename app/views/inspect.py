@@ -4,24 +4,25 @@ from functools import partial
 
 import streamlit as st
 
-from app import traces, workspace
+from app import traces
 from app.causes import causes_on_offer, with_causes
 from app.columns import CONSTRAINT, Column
 from app.components import inputs
 from app.components.charts import show_charts
 from app.components.checks import Checks
 from app.components.exports import export_buttons
-from app.components.heads import with_chosen_head
+from app.components.head_grid import with_chosen_head
 from app.components.lacking import is_ready, show_lack
 from app.components.messages import reporting_errors, show_notes
 from app.components.sections import choose_section
 from app.components.trace_view import Acts, trace_view, view_of
+from app.computing.jobs import short_digest
 from app.explanations import default_method
-from app.jobs import short_digest
 from app.models import WRITER, catalogue
 from app.repairs import both_modes, offers_repair, undo_button, verify
 from app.studies import weakness_of
 from app.variants import variant_options
+from app.visitor import session
 from summ_core import SummscopeError
 
 _LIVE = ["request", "choose", "showHeads", "pickHead"]
@@ -32,7 +33,7 @@ _CONTRAST = {"method": "gradient", "instead": True}
 def show() -> None:
     with st.container():  # a switch in the diagram must not move it, so it gives any warning itself
         inputs.model_and_search_inputs(with_article=True, warns=False)
-    column = workspace.current().column
+    column = session.current().column
     text = choose_section([column.model])
     if is_ready(column.model):
         _inspect(column, traces.traced(column, text))
@@ -41,7 +42,7 @@ def show() -> None:
 @st.fragment
 @reporting_errors()
 def _inspect(column: Column, unchanged: traces.Traced) -> None:
-    visit = workspace.visit()
+    visit = session.visit()
     # A switch in the diagram, or a repair, has changed the whole page.
     if unchanged.name != visit.work.model or column != visit.work.column:
         st.rerun()
@@ -76,21 +77,21 @@ def _inspect(column: Column, unchanged: traces.Traced) -> None:
     if trace.overruled and st.button("Compare with the constraint off"):
         settings = visit.work.column.settings
         name = CONSTRAINT if trace.search.copy_constraint else "whole_phrases"
-        workspace.open_compare([Column(found.name, settings | {name: x}) for x in (True, False)])
+        session.open_compare([Column(found.name, settings | {name: x}) for x in (True, False)])
     if trace.repairs:
         with st.container(horizontal=True):
             undo_button(column)
             if st.button("Compare with verifying off"):
-                workspace.open_compare(both_modes(column))
+                session.open_compare(both_modes(column))
     if trace.decisions and st.button("Compare with a model that writes word by word"):
-        workspace.open_compare([visit.work.column, Column(WRITER, {})])
+        session.open_compare([visit.work.column, Column(WRITER, {})])
     if trace.attention is None:
         show_lack("attention")
     else:
         st.subheader("Charts", anchor=False)
         show_charts(trace, pinned)
     export_buttons(trace, pinned, method)
-    workspace.save("inspect")
+    session.save("inspect")
     checks.await_verdicts(status)
 
 
@@ -99,7 +100,7 @@ def _with_changes(found: traces.Traced, key: str) -> tuple[traces.Traced, str | 
 
     Changes that the model refuses are undone, and its reason comes second.
     """
-    work = workspace.current()
+    work = session.current()
     asked = work.views.get(key, {})
     changes = {
         name: tuple(sorted(asked[name])) for name in ("close_gate", "hide") if asked.get(name)
@@ -115,5 +116,5 @@ def _with_changes(found: traces.Traced, key: str) -> tuple[traces.Traced, str | 
 
 def _swap(model: str) -> None:
     if model in catalogue():
-        workspace.visit().swapped_from = workspace.current().model
-        workspace.use_model(model)
+        session.visit().swapped_from = session.current().model
+        session.use_model(model)

@@ -4,11 +4,11 @@ from typing import Any
 
 import streamlit as st
 
-from app import workspace
 from app.columns import Column
 from app.components.lesson_view import lesson_view, sides_view
 from app.components.messages import reporting_errors
 from app.models import get_model
+from app.visitor import session
 from app.widgets import bound
 from summ_core import Lesson, list_lessons
 
@@ -18,7 +18,7 @@ _WIDTH = 1200  # pixels; room for the diagram
 
 
 def show() -> None:
-    lesson = LESSONS.get(workspace.current().step, LESSONS[_NAMES[0]])
+    lesson = LESSONS.get(session.current().step, LESSONS[_NAMES[0]])
     open_step(lesson.name)
     with st.container(horizontal_alignment="center"), st.container(width=_WIDTH):
         bound(
@@ -29,7 +29,7 @@ def show() -> None:
             required=True,
             wrap=True,
             label_visibility="collapsed",
-            to=workspace.choice("step"),
+            to=session.choice("step"),
         )
         st.subheader(_numbered(lesson.name), anchor=False)
         with st.container(key="if-any-running"), st.spinner("Running the models…"):
@@ -49,7 +49,7 @@ def _numbered(name: str) -> str:
 
 
 def open_step(name: str) -> None:
-    workspace.current().step = name
+    session.current().step = name
 
 
 def columns_of(lesson: Lesson) -> list[Column]:
@@ -58,7 +58,7 @@ def columns_of(lesson: Lesson) -> list[Column]:
 
 def _run(lesson: Lesson, own_text: str | None = None) -> dict[str, Any]:
     key = ("lesson", lesson.name, own_text)
-    return workspace.remembered(key, lambda: lesson.run(own_text, get_model))
+    return session.remembered(key, lambda: lesson.run(own_text, get_model))
 
 
 def _show_ways_on(lesson: Lesson) -> None:
@@ -71,13 +71,13 @@ def _show_ways_on(lesson: Lesson) -> None:
             label = f"Next: {LESSONS[later[0]].title}"
             st.button(label, type="primary", on_click=open_step, args=later[:1])
         elif st.button("Summarize a text", type="primary"):
-            workspace.go_to("")
+            session.go_to("")
         if st.button("More methods", type="tertiary" if later else "secondary"):
-            workspace.go_to("methods")
+            session.go_to("methods")
 
 
 def _show_own_text(lesson: Lesson) -> None:
-    work, is_summary = workspace.current(), lesson.sides[0].summary is not None
+    work, is_summary = session.current(), lesson.sides[0].summary is not None
     name = f"lesson_{lesson.name.replace('-', '_')}"
     latest = work.texts.own.get(work.texts.last_own)
     text = work.typed.get(name, latest.article if latest and not is_summary else "")
@@ -85,7 +85,7 @@ def _show_own_text(lesson: Lesson) -> None:
         bound(
             st.text_area,
             "Write a false summary that scores well" if is_summary else "Your text",
-            to=workspace.text_box(name, text),
+            to=session.text_box(name, text),
             placeholder=lesson.sides[0].summary or lesson.text,
         )
         label = "Score it" if is_summary else "Run both"
@@ -95,8 +95,8 @@ def _show_own_text(lesson: Lesson) -> None:
         with reporting_errors():
             sides_view(lesson, _run(lesson, text))
             if not is_summary and st.button("Look closer"):
-                workspace.open_text(text, "")
+                session.open_text(text, "")
                 before, after = columns_of(lesson)
                 if before == after:
-                    workspace.open_inspect(after)
-                workspace.open_compare([before, after])
+                    session.open_inspect(after)
+                session.open_compare([before, after])

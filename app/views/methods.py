@@ -2,13 +2,13 @@
 
 import streamlit as st
 
-from app import workspace
 from app.columns import Column
 from app.components.messages import literal
 from app.examples import EXAMPLES
 from app.models import catalogue, sentence_case
 from app.studies import method_cards, study_key
 from app.views import learn
+from app.visitor import session
 from app.widgets import Binding, bound
 from summ_core import LACKING_SYSTEMS, SYMBOLS, MethodCard, method_outline
 
@@ -21,10 +21,10 @@ def show() -> None:
     st.caption(MethodCard.ABOUT)
     with st.container(horizontal=True):
         if st.button("Take the five-minute course", icon=":material/school:"):
-            workspace.go_to("learn")
+            session.go_to("learn")
         with st.popover("Symbols", icon=":material/function:"):
             st.markdown("\n".join(f"- ${name}$: {meaning}" for name, meaning in SYMBOLS.items()))
-    work = workspace.current()
+    work = session.current()
     shown = work.method_group if work.method_group in groups else None
     chosen = Binding("group", shown, lambda name: setattr(work, "method_group", name or ""))
     group = bound(st.pills, "Group", list(groups), to=chosen, label_visibility="collapsed")
@@ -52,8 +52,8 @@ def _show_card(card: MethodCard) -> None:
             f"No weights of {literal(' or '.join(missing))} are shipped, so it has no example."
         )
         if card.effects and st.button("Open its scores and curves", key=key):
-            workspace.current().switched_on["findings"] = False  # so that the table is in view
-            workspace.open_results(study_key(card.effects[0].study, card.effects[0].is_own))
+            session.current().switched_on["findings"] = False  # so that the table is in view
+            session.open_results(study_key(card.effects[0].study, card.effects[0].is_own))
         return
     has_text = card.example and card.example.text
     with st.container(horizontal=True):
@@ -61,7 +61,7 @@ def _show_card(card: MethodCard) -> None:
             _open_compare(card)
         if method.name in learn.LESSONS and st.button("Its lesson", key=f"lesson-of-{method.name}"):
             learn.open_step(method.name)
-            workspace.go_to("learn")
+            session.go_to("learn")
 
 
 @st.cache_data(show_spinner=False)
@@ -77,7 +77,7 @@ def _open_compare(card: MethodCard) -> None:
         columns = [Column(side.model, side.settings) for side in (example.before, example.after)]
     if example and (shown := example.text):
         if shown.name in EXAMPLES and EXAMPLES[shown.name].text == shown.text:
-            workspace.show_text(shown.name)
+            session.show_text(shown.name)
         else:
-            workspace.open_text(shown.text, shown.reference)
-    workspace.open_compare(columns)
+            session.open_text(shown.text, shown.reference)
+    session.open_compare(columns)

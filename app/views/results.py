@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import pandas as pd
 import streamlit as st
 
-from app import workspace
 from app.columns import FEWEST, MOST
 from app.components.believable import show_believable
 from app.components.downloads import download_buttons
@@ -16,6 +15,7 @@ from app.components.results_table import MEASURES, show_table
 from app.figures.study_charts import effects_chart, line_chart, speed_chart
 from app.findings import FINDINGS
 from app.studies import DATA_FOLDER, Study, effects_of, extremes_of, seed_deviation, studies
+from app.visitor import session
 from app.widgets import Binding, bound, item
 from summ_core import Results
 
@@ -28,7 +28,7 @@ def show() -> None:
     if not known:
         st.info("There are no results here yet. `summscope study` makes them.")
         return
-    work = workspace.current()
+    work = session.current()
     # A link that names a study leads to its table.
     work.switched_on.setdefault("findings", not work.study)
     if findings := lazy_expander("What we learned", item(work.switched_on, "findings", False)):
@@ -44,9 +44,9 @@ def show() -> None:
     study, (left, right) = known[work.study], st.columns([3, 2], gap="medium")
     tests = study.results.tests
     test = work.test = work.test if work.test in tests else next(iter(tests))
-    chosen = workspace.choice("study")
+    chosen = session.choice("study")
     bound(left.selectbox, "Study", list(known), to=chosen, format_func=lambda x: known[x].title)
-    bound(right.selectbox, "Test", list(tests), to=workspace.choice("test"), format_func=tests.get)
+    bound(right.selectbox, "Test", list(tests), to=session.choice("test"), format_func=tests.get)
     st.markdown(literal(study.results.setting))
     if study.results.missing:
         st.caption(f"Not trained yet: {literal(', '.join(study.results.missing))}.")
@@ -60,7 +60,7 @@ def show() -> None:
 
 def _one_of(offered: Sequence[str], name: str, default: str = "") -> Binding:
     """A choice that is not on offer here is kept, and shows again where it is."""
-    chosen = workspace.choice(name)
+    chosen = session.choice(name)
     return chosen if chosen.value in offered else chosen._replace(value=default or offered[0])
 
 
@@ -75,7 +75,7 @@ def _show_findings() -> None:
 
 
 def _show_table(study: Study, test: str) -> None:
-    chosen = workspace.choice("results_columns")
+    chosen = session.choice("results_columns")
     chosen = chosen._replace(value=[name for name in chosen.value if name in Results.DETAILS])
     details = bound(st.pills, "More columns", Results.DETAILS, to=chosen, selection_mode="multi")
     figures = study.table(test, details)
@@ -88,9 +88,9 @@ def _show_table(study: Study, test: str) -> None:
         if st.button(
             "Compare the selected", type="primary", disabled=not FEWEST <= len(picked) <= MOST
         ):
-            workspace.open_compare(picked)
+            session.open_compare(picked)
         if st.button("Inspect the selected", disabled=len(picked) != 1):
-            workspace.open_inspect(picked[0])
+            session.open_inspect(picked[0])
         st.space("stretch")
         download_buttons(table, f"{study.results.name}-{test}", figures.places)
     name, row = (picked[0].model, names[0]) if len(picked) == len(names) == 1 else ("NAME", None)
@@ -199,5 +199,5 @@ def _show_extremes(study: Study, test: str, measure: str) -> None:
             if place.button(
                 label, key=f"{title}-{number}", disabled=not (DATA_FOLDER and columns[1:])
             ):
-                workspace.open_text(example["text"], example["references"][0])
-                workspace.open_compare(columns)
+                session.open_text(example["text"], example["references"][0])
+                session.open_compare(columns)

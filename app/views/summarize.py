@@ -4,7 +4,6 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 import summ_core
-from app import workspace
 from app.columns import Column
 from app.components import inputs, text_inputs
 from app.components.checks import Checks
@@ -15,7 +14,8 @@ from app.components.model_card import model_card
 from app.components.sections import offer_sections
 from app.components.summary_card import summary_card
 from app.models import catalogue, counterpart_of, is_selector, own_name, title_of
-from app.work import Work
+from app.visitor import session
+from app.visitor.work import Work
 from summ_core import DEFAULT_MODEL, Summary
 
 _LARGE_MODEL = "facebook/bart-large-cnn"
@@ -23,7 +23,7 @@ _LARGE_MODEL = "facebook/bart-large-cnn"
 
 def show() -> None:
     st.title("See how a neural network summarizes a text, and where it goes wrong", anchor=False)
-    work = workspace.current()
+    work = session.current()
     # Two rows, so that on a phone the summaries come straight after the text.
     (left, right), (more_inputs, more) = (st.columns(2, gap="medium") for _ in range(2))
     with left, st.container(key="desk", gap="xsmall"):
@@ -74,7 +74,7 @@ def _show_more(summary: Summary, reference: str, can_check: bool) -> None:
         saved, icon = summary.text + "\n", ":material/download:"
         st.download_button("Summary", saved, "summary.txt", icon=icon, on_click="ignore")
         if can_check and st.button("See what it leaves out", icon=":material/fact_check:"):
-            workspace.open_check(summary.text)
+            session.open_check(summary.text)
 
 
 def _show_out_of_depth() -> None:
@@ -85,9 +85,9 @@ def _show_out_of_depth() -> None:
         "other kinds of text, and reads all of it."
     )
     with st.container(horizontal=True):
-        st.button(f"Switch to {literal(title)}", on_click=workspace.use_model, args=[DEFAULT_MODEL])
+        st.button(f"Switch to {literal(title)}", on_click=session.use_model, args=[DEFAULT_MODEL])
         if _LARGE_MODEL in catalogue():
-            st.button("Switch to BART", on_click=workspace.use_model, args=[_LARGE_MODEL])
+            st.button("Switch to BART", on_click=session.use_model, args=[_LARGE_MODEL])
 
 
 def _show_rouge(summary: Summary, reference: str) -> None:

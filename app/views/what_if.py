@@ -5,20 +5,21 @@ from typing import Any
 
 import streamlit as st
 
-from app import traces, workspace
+from app import traces
 from app.columns import Column
 from app.components import inputs
 from app.components.checks import Checks
 from app.components.exports import export_buttons
-from app.components.heads import head_grid
+from app.components.head_grid import head_grid
 from app.components.lacking import is_ready, show_lack
 from app.components.messages import literal, show_notes
 from app.components.sections import choose_section
 from app.components.trace_view import trace_view, view_of, word_picker
-from app.jobs import short_digest
+from app.computing.jobs import short_digest
 from app.models import WRITER, catalogue, is_selector, is_served, only_extracts, title_of
 from app.traces import Traced
-from app.verdicts import scores_of, verdict
+from app.visitor import session
+from app.what_if_outcome import scores_of, verdict
 from app.widgets import bound
 
 Change = dict[str, Any]  # arguments for explain; empty until the visitor has changed something
@@ -31,7 +32,7 @@ _GIVING_WORDS = ("Type a prefix", "Write the summary")
 
 def show() -> None:
     inputs.model_and_search_inputs(with_article=True)
-    work = workspace.current()
+    work = session.current()
     column, text = work.column, choose_section([work.model])
     if not is_ready(work.model):
         return
@@ -59,7 +60,7 @@ def show() -> None:
 
 
 def _choose_experiment(before: Traced) -> str:
-    work = workspace.current()
+    work = session.current()
     if is_served(work.model):
         st.caption("A server shows nothing of its network, so only the article can be changed.")
         return "Edit the article"
@@ -75,7 +76,7 @@ def _choose_experiment(before: Traced) -> str:
         work.experiment = _OTHER_SENTENCE if before.trace.decisions else _OTHER_WORD
     if work.experiment not in offered:
         work.experiment = "Close the gate" if before.trace.gate_openness else "Hide words"
-    experiment = workspace.choice("experiment")
+    experiment = session.choice("experiment")
     bound(st.segmented_control, "What if you…", offered, to=experiment, required=True)
     return work.experiment
 
@@ -119,16 +120,14 @@ def _hide(before: Traced) -> Change:
 
 def _picked(before: Traced, argument: str) -> Change:
     """Closed gates and hidden words are two selections, and both hold at once."""
-    work, trace = workspace.current(), before.trace
+    work, trace = session.current(), before.trace
     work.unit = work.unit if work.unit in _UNITS else _UNITS[0]
     # They are places in the text as this model reads it, and so outlive a change of settings.
     reading = short_digest((before.name, trace.text, trace.source_spans))
     clearings = work.views.get(reading, {}).get("clearings", 0)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         label = "Click, or use the arrow keys and Enter, to pick"
-        bound(
-            st.radio, label, _UNITS, to=workspace.choice("unit"), horizontal=True, width="stretch"
-        )
+        bound(st.radio, label, _UNITS, to=session.choice("unit"), horizontal=True, width="stretch")
         st.button(
             "Clear both", on_click=work.keep_view, args=[reading, {"clearings": clearings + 1}]
         )
@@ -150,9 +149,9 @@ def _heads_off(before: Traced) -> Change:
 
 def _edit(before: Traced) -> Change:
     st.caption("Change a name or a number, or add a “not”, and see whether the summary follows.")
-    text, own = before.trace.text, workspace.current().texts.text
+    text, own = before.trace.text, session.current().texts.text
     name = f"edited_{'whole' if text == own.article else own.section}"
-    box = workspace.text_box(name, own.edits.get(name, text))
+    box = session.text_box(name, own.edits.get(name, text))
     edited = bound(st.text_area, "The edited article", to=box, height=420)
     with st.container(horizontal=True):
         st.button("Summarize it", type="primary")  # takes the focus, which sends the text
@@ -187,7 +186,7 @@ def _branch(before: Traced) -> Change:
 
 def _prefix(before: Traced) -> Change:
     st.caption("The model is made to write your words, $y_{1..t}$, and then searches for the rest.")
-    text = bound(st.text_input, "The summary starts with", to=workspace.text_box("prefix"))
+    text = bound(st.text_input, "The summary starts with", to=session.text_box("prefix"))
     return {"prefix": text} if text.strip() else {}
 
 
@@ -196,7 +195,7 @@ def _own_summary(before: Traced) -> Change:
         "The model is made to write your summary, and says how likely it finds each word: "
         "$\\log P(y \\mid x) = \\sum_t \\log P(y_t \\mid y_{<t}, x)$."
     )
-    text = bound(st.text_area, "Your summary", to=workspace.text_box("summary"), height=200)
+    text = bound(st.text_area, "Your summary", to=session.text_box("summary"), height=200)
     st.button("Score it", type="primary")  # takes the focus from the box, which sends the text
     if text.split() == before.trace.summary.split():  # it may have filled in unknown words
         return {"summary": tuple(before.trace.candidates[0].actions)}

@@ -5,7 +5,7 @@ import streamlit as st
 from streamlit.components.v2 import manifest_scanner
 
 import summ_core
-from app import checking
+from app.computing import checker_queue
 
 
 class HeldChecker:
@@ -31,7 +31,7 @@ class HeldChecker:
 
     def finish(self):
         self._allowed.release(10_000)
-        if thread := checking.QUEUE.thread:
+        if thread := checker_queue.QUEUE.thread:
             thread.join()
 
 

@@ -10,10 +10,10 @@ from app.components import in_view
 def run_page(name):
     from importlib import import_module
 
-    from app import workspace
     from app.components.messages import reporting_errors
+    from app.visitor import session
 
-    workspace.open_workspace()
+    session.open_session()
     with reporting_errors():
         import_module(f"app.views.{name}").show()
 

@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 import summ_core
-from app.batch import reading, scoring, storage
+from app.batch import scoring, storage, table_input
 from app.batch.download import labels_left_out, scored_table
 from app.batch.labels import Label
 from app.batch.restoring import Kept, restore
@@ -21,7 +21,7 @@ from tests.tiny import FIXTURES
 @pytest.fixture
 def page(monkeypatch):
     """Files are read in this process, which is quicker."""
-    monkeypatch.setattr(reading.Reader, "read", lambda _, read, *args, **kw: read(*args, **kw))
+    monkeypatch.setattr(table_input.Reader, "read", lambda _, read, *args, **kw: read(*args, **kw))
     return open_page("batch")
 
 

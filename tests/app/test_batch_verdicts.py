@@ -6,7 +6,7 @@ import pytest
 
 from app.batch.asking import in_words
 from app.batch.sample import Tally, sampled_rows
-from app.checking import QUEUE, Order
+from app.computing.checker_queue import QUEUE, Order
 from tests.app.pages import widget
 from tests.app.test_batch_state import give_label, means, page, press, use_file  # noqa: F401
 from tests.systems import ROWS, as_csv

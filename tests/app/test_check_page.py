@@ -7,13 +7,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import summ_core
-from app.checking import QUEUE
 from app.columns import PASTED, Column
 from app.components.checks import LOADING
+from app.computing.checker_queue import QUEUE
 from app.examples import ANSWERS, EXAMPLES
-from app.texts import Checked
-from app.work import Work
-from app.workspace import Visit
+from app.visitor.session import Visit
+from app.visitor.texts import Checked
+from app.visitor.work import Work
 from summ_core import SummscopeError
 from tests.app.pages import open_page, widget
 from tests.app.test_batch_state import press

@@ -4,9 +4,9 @@ import pytest
 
 import summ_core
 from app.columns import Column, read_columns
-from app.links import follow, link_to
 from app.models import METHODS
-from app.work import Work
+from app.visitor.links import follow, link_to
+from app.visitor.work import Work
 from tests.app.pages import open_page
 
 
@@ -22,7 +22,7 @@ def press(monkeypatch):
 
     def press(method):
         opened = []
-        monkeypatch.setattr("app.workspace.go_to", opened.append)
+        monkeypatch.setattr("app.visitor.session.go_to", opened.append)
         page = open_page("methods", method_group=METHODS[method].group)
         visit = page.button(key=f"open-{method}").click().run().session_state.visit
         visit.work.texts.show(visit.text_to_show)

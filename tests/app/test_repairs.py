@@ -2,9 +2,10 @@
 
 import pytest
 
-from app import repairs, workspace
+from app import repairs
 from app.columns import MOST, PASTED, Column
-from app.work import Work
+from app.visitor import session
+from app.visitor.work import Work
 
 LEAVE_OUT = {"span": [5, 9], "replacement": ""}
 
@@ -13,7 +14,7 @@ LEAVE_OUT = {"span": [5, 9], "replacement": ""}
 def work(monkeypatch, tiny_checker):
     monkeypatch.setenv("SUMMSCOPE_CHECKER", str(tiny_checker))
     work = Work()
-    monkeypatch.setattr(workspace, "current", lambda: work)
+    monkeypatch.setattr(session, "current", lambda: work)
     return work
 
 

@@ -9,7 +9,7 @@ from app import lengths
 from app.columns import SELECTOR_DECODERS, Column
 from app.components import trace_view
 from app.examples import EXAMPLES
-from app.sentences import counterparts, sentences_of, taken
+from app.selector_sentences import counterparts, sentences_of, taken
 from summ_core import limits
 from tests.app.pages import open_page, widget
 from tests.app.test_batch_state import page, press, use_file  # noqa: F401
@@ -172,8 +172,8 @@ def test_a_gradient_is_not_worked_out_for_a_long_text(viewers, monkeypatch):
 
 
 def test_only_a_few_large_traces_are_kept(monkeypatch):
-    monkeypatch.setattr("app.workspace._LARGE_TRACE", 0)
-    monkeypatch.setattr("app.workspace._LARGE_TRACES_KEPT", 2)
+    monkeypatch.setattr("app.visitor.session._LARGE_TRACE", 0)
+    monkeypatch.setattr("app.visitor.session._LARGE_TRACES_KEPT", 2)
     shown = open_page("inspect")
     for size in (1, 2):
         widget(shown.slider, "beam_size").set_value(size).run()

@@ -4,7 +4,7 @@ import pytest
 
 from app import models
 from app.batch.calls import wait_for_consent
-from app.links import link_to
+from app.visitor.links import link_to
 from summ_core import SummscopeError
 from tests.app.pages import open_page, widget
 from tests.served.mock import MODEL, REPLY, status

@@ -2,7 +2,7 @@
 
 import summ_core
 from app.columns import Column
-from app.links import link_to
+from app.visitor.links import link_to
 from tests.app.pages import open_page, widget
 from tests.pretrained.tiny import folder_of
 

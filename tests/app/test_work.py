@@ -7,10 +7,10 @@ from pydantic import ValidationError
 
 from app.columns import DECODERS, PASTED, Column
 from app.examples import EXAMPLES
-from app.links import follow, link_to
 from app.models import METHODS
-from app.texts import MOST_OWN, Texts
-from app.work import Work
+from app.visitor.links import follow, link_to
+from app.visitor.texts import MOST_OWN, Texts
+from app.visitor.work import Work
 
 PAGES = ["", "check", "inspect", "what-if", "compare", "batch", "results", "methods", "learn"]
 OWLS = "Owls have nested in the clock tower at Vell. Repairs will wait until June."

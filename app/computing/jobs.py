@@ -9,9 +9,9 @@ from typing import Any, Generic, NamedTuple, TypeVar
 import streamlit as st
 
 import summ_core
+from app.computing.server_calls import Listener
 from app.examples import EXAMPLES
 from app.models import get_model, is_served, version_of
-from app.replies import Listener
 from summ_core import Check, Omissions, Summarizer, Summary, Trace
 
 Progress = Callable[[float], None]
@@ -37,7 +37,7 @@ def summarizing(name: str, article: str, **settings: Any) -> Job[Summary]:
 
 
 def checking(text: str, summary: str) -> Job[Check]:
-    """With no model, so it is quick. Verdicts come from `app.checking`."""
+    """With no model, so it is quick. Verdicts come from `app.computing.checker_queue`."""
     return Job(("check", text, summary), lambda _: summ_core.check(text, summary, model=False))
 
 

@@ -3,7 +3,7 @@ from threading import Thread
 
 import pytest
 
-from app.turns import Ticket, Turns
+from app.computing.cpu_queue import Ticket, Turns
 
 
 def until(holds):

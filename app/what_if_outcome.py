@@ -5,7 +5,7 @@ from math import exp
 
 from app.components.messages import literal
 from app.models import is_served, only_extracts
-from app.sentences import counterparts, labels_of, sentences_of, taken
+from app.selector_sentences import counterparts, labels_of, sentences_of, taken
 from app.traces import Traced
 from summ_core import Trace
 

@@ -8,7 +8,7 @@ from typing import Any
 import streamlit as st
 
 from app.components.messages import RetryableError
-from app.turns import POLL_SECONDS, stop_if_unwanted
+from app.computing.cpu_queue import POLL_SECONDS, stop_if_unwanted
 from summ_core import SummscopeError
 
 Listener = Callable[[str], None]

@@ -10,19 +10,19 @@ from uuid import uuid4
 import streamlit as st
 from pydantic import ValidationError
 
-from app.checking import Order, Pair
 from app.columns import PASTED, Column
 from app.components.messages import show_warning
 from app.components.tab_storage import Message, Typed, tab_storage
 from app.components.waiting import waiting
+from app.computing.checker_queue import Order, Pair
+from app.computing.cpu_queue import turn
+from app.computing.jobs import Job, Progress, shared
+from app.computing.server_calls import Reply, awaited
 from app.examples import OFFERED
-from app.jobs import Job, Progress, shared
-from app.links import OWN_TEXT, Link, follow, link_to, no_such_model
 from app.models import notice_new_files
-from app.replies import Reply, awaited
-from app.turns import turn
+from app.visitor.links import OWN_TEXT, Link, follow, link_to, no_such_model
+from app.visitor.work import Work
 from app.widgets import Binding, attribute, key_of
-from app.work import Work
 from summ_core import DEFAULT_MODEL, Check, Trace
 
 _RESULTS_KEPT = 32
@@ -79,7 +79,7 @@ def current() -> Work:
     return visit().work
 
 
-def open_workspace(is_first_screen: bool = False) -> None:
+def open_session(is_first_screen: bool = False) -> None:
     notice_new_files()
     now = visit()
     if is_first_screen and not (now.runs or now.opened_with):

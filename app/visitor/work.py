@@ -16,7 +16,7 @@ from app.columns import (
 )
 from app.examples import EXAMPLES
 from app.models import catalogue
-from app.texts import Texts
+from app.visitor.texts import Texts
 from summ_core import DEFAULT_MODEL
 
 _MOST_VIEWS = 60

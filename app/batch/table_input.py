@@ -9,8 +9,8 @@ from app.batch.labels import digest
 from app.batch.roles import first_choices
 from app.batch.state import EXAMPLES_ID, MOST_ROWS, Batch, Parts, Source, Upload
 from app.components.messages import literal, show_notes
+from app.computing.cpu_queue import turn
 from app.examples import NEWS, SYSTEMS
-from app.turns import turn
 from app.uploads import Reader
 from app.widgets import Binding, bound
 from summ_core import SummscopeError, Table

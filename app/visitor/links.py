@@ -6,8 +6,8 @@ from urllib.parse import unquote
 from app.columns import PASTED, SETTINGS, Column, read_columns, read_settings
 from app.examples import EXAMPLES
 from app.models import catalogue
-from app.texts import OPENED
-from app.work import Work
+from app.visitor.texts import OPENED
+from app.visitor.work import Work
 from summ_core import method_examples
 
 Link = dict[str, list[str]]
