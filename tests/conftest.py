@@ -9,8 +9,8 @@ import torch
 from hypothesis import settings
 
 from summ_core.cli import main
+from tests.api.served.mock import KEY, mock_server
 from tests.checkers import KnownJudge, tiny_checker_in
-from tests.served.mock import KEY, mock_server
 
 torch.set_num_threads(1)
 os.environ.setdefault("OMP_NUM_THREADS", "1")  # for subprocesses: the suite has its own workers

@@ -9,7 +9,7 @@ from app.findings import FINDINGS
 from app.studies import studies
 from summ_core.locations import CHECKPOINTS
 from tests.app.pages import first_table, open_page, widget
-from tests.selector.tiny import TEXT
+from tests.models.selector.tiny import TEXT
 
 
 def test_effects_come_with_the_spread_between_seeds():

@@ -6,8 +6,8 @@ from app import models
 from app.batch.calls import wait_for_consent
 from app.visitor.links import link_to
 from summ_core import SummscopeError
+from tests.api.served.mock import MODEL, REPLY, status
 from tests.app.pages import open_page, widget
-from tests.served.mock import MODEL, REPLY, status
 
 
 @pytest.fixture(autouse=True)

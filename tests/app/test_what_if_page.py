@@ -4,7 +4,7 @@ import summ_core
 from app.columns import Column
 from app.visitor.links import link_to
 from tests.app.pages import open_page, widget
-from tests.pretrained.tiny import folder_of
+from tests.models.pretrained.tiny import folder_of
 
 
 def test_a_private_app_takes_any_model_and_its_prompt(monkeypatch):

@@ -10,11 +10,11 @@ from playwright.sync_api import expect
 import summ_core
 from app.examples import EXAMPLES
 from app.explanations import default_method
+from tests.api.served.mock import KEY, MODEL, STORY, mock_server, status
 from tests.browser.actions import paste, settle, shown_values
 from tests.browser.serving import serving
-from tests.pretrained import tiny
-from tests.selector.tiny import SENTENCES, TEXT, selector
-from tests.served.mock import KEY, MODEL, STORY, mock_server, status
+from tests.models.pretrained import tiny
+from tests.models.selector.tiny import SENTENCES, TEXT, selector
 
 APP = f"{shlex.quote(sys.executable)} -m summ_core app --port $PORT"
 

@@ -11,9 +11,9 @@ from summ_core.api import catalogue, plugins
 from summ_core.metrics.interface import METRICS
 from summ_core.models.anatomy import parts_of
 from summ_core.models.registry import mechanisms
+from tests.api.test_plugins import EXAMPLE
 from tests.browser.actions import AWKWARD, PASTED, download, paste, settle
 from tests.browser.diagram_values import assert_diagram_follows
-from tests.test_plugins import EXAMPLE
 from tests.tiny import FIXTURES, tiny_config, tiny_model, tiny_summarizer
 
 QUICK = ("article", "C10101-gate", "transformer")
@@ -49,7 +49,7 @@ def test_every_number_is_the_traces(page, name):
 @pytest.mark.slow
 @pytest.mark.parametrize("kind", ["t5", "bart", "llama"])
 def test_a_pretrained_transformer_is_a_stack_of_layers_and_heads(page, kind):
-    from tests.pretrained.tiny import TEXT, model_of
+    from tests.models.pretrained.tiny import TEXT, model_of
 
     model = model_of(kind)
     trace = model.explain(TEXT, **BRIEF)

@@ -11,8 +11,8 @@ import summ_core
 from app.examples import EXAMPLES
 from tests.browser.actions import go, paste, settle, shown_values
 from tests.browser.serving import peak_megabytes, serving
-from tests.pretrained import tiny
-from tests.pretrained.test_real_models import CHAT, FLAN, downloaded
+from tests.models.pretrained import tiny
+from tests.models.pretrained.test_real_models import CHAT, FLAN, downloaded
 
 FERRY = EXAMPLES["ferry"].text
 

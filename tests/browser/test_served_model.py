@@ -8,9 +8,9 @@ from threading import Event
 import pytest
 from playwright.sync_api import expect
 
+from tests.api.served.mock import KEY, MODEL, chunk, mock_server, saying
 from tests.browser.actions import settle
 from tests.browser.serving import serving
-from tests.served.mock import KEY, MODEL, chunk, mock_server, saying
 
 pytestmark = pytest.mark.slow
 

@@ -16,8 +16,8 @@ from summ_core.explain.contextcite import Scorer, ablations_of, contextcite
 from summ_core.explain.lasso import lasso
 from summ_core.text.document import read_document
 from summ_core.text.leaving_out import keeping
-from tests.pretrained.tiny import model_of
-from tests.selector.tiny import SENTENCES, TEXT, selector
+from tests.models.pretrained.tiny import model_of
+from tests.models.selector.tiny import SENTENCES, TEXT, selector
 from tests.tiny import tiny_model, tiny_summarizer
 
 SUMMARY = "Okonedo visited a ferry. A diver found anchors."

@@ -6,7 +6,7 @@ import pytest
 
 from benchmarks.planted import planted_texts, trials
 from summ_core.text.document import read_document
-from tests.pretrained.test_real_models import FLAN, downloaded
+from tests.models.pretrained.test_real_models import FLAN, downloaded
 
 
 def test_only_the_planted_sentence_has_the_topic_and_the_details():

@@ -17,7 +17,7 @@ from summ_core.engine.verifying import RETRIES
 from summ_core.explain.tree import path_of
 from summ_core.search.constraints import Barred
 from summ_core.summary.repair import Rejection, with_quotations
-from tests.pretrained import tiny
+from tests.models.pretrained import tiny
 from tests.tiny import TEXTS, tiny_model, tiny_summarizer
 
 TEXT = EXAMPLES["ferry"].text

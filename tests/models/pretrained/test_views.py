@@ -11,7 +11,7 @@ import summ_core
 from summ_core import SummscopeError, Trace
 from summ_core.explain.profile import shares_of
 from summ_core.text.document import read_document
-from tests.pretrained import tiny
+from tests.models.pretrained import tiny
 from tests.tiny import TEXTS, tiny_model, tiny_summarizer
 
 KINDS = ["t5", "bart", "pegasus", "led", "encoder-decoder", "llama", "qwen2", "gpt2", "mistral"]

@@ -7,7 +7,7 @@ from transformers.modeling_outputs import BaseModelOutput
 
 from summ_core import SummscopeError
 from summ_core.text.document import read_document
-from tests.pretrained import tiny
+from tests.models.pretrained import tiny
 
 SUMMARY = "Rescuers pulled people from the ferry"
 

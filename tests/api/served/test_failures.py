@@ -7,7 +7,7 @@ import pytest
 
 import summ_core
 from summ_core import Table
-from tests.served.mock import MODEL, REPLY, STORY, chunk, saying, status
+from tests.api.served.mock import MODEL, REPLY, STORY, chunk, saying, status
 
 LONG = " ".join([STORY] * 30)
 TOO_LONG = "This model's maximum context length is 512 tokens."

@@ -5,8 +5,8 @@ import torch
 import transformers
 
 import summ_core
-from tests.pretrained import tiny
-from tests.pretrained.tiny import EOS, TEXT, TURN
+from tests.models.pretrained import tiny
+from tests.models.pretrained.tiny import EOS, TEXT, TURN
 
 QUICK = [*list(tiny.PAIRS)[:7], *list(tiny.DECODERS)[:4]]
 KINDS = [

@@ -6,7 +6,7 @@ import json
 import pytest
 
 from summ_core.checkpoint.store import save_checkpoint
-from tests.selector.tiny import SENTENCES, TEXT, checkpoint, selector
+from tests.models.selector.tiny import SENTENCES, TEXT, checkpoint, selector
 from tests.systems import ROWS, as_csv
 
 

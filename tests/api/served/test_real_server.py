@@ -8,8 +8,8 @@ import sys
 import pytest
 
 import summ_core
+from tests.api.served.mock import STORY
 from tests.browser.serving import serving
-from tests.served.mock import STORY
 
 pytestmark = pytest.mark.slow
 

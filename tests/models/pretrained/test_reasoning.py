@@ -4,8 +4,8 @@ import pytest
 import torch
 
 import summ_core
-from tests.pretrained import tiny
-from tests.pretrained.tiny import TEXT
+from tests.models.pretrained import tiny
+from tests.models.pretrained.tiny import TEXT
 
 
 def reasoner(opening="", special=False, after_closing="Nobody"):

@@ -13,8 +13,8 @@ from summ_core import SummscopeError
 from summ_core.check.verdict.other import OtherJudge
 from summ_core.metrics.bertscore import bertscore
 from tests.check.test_other_checkers import tiny_model
-from tests.pretrained import tiny
-from tests.pretrained.test_opening import edit
+from tests.models.pretrained import tiny
+from tests.models.pretrained.test_opening import edit
 
 USES = {
     "summarizer": lambda folder: summ_core.load(folder).summarize("The ferry ran.").candidates,

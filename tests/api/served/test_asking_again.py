@@ -3,7 +3,7 @@
 import pytest
 
 import summ_core
-from tests.served.mock import MODEL, STORY, status
+from tests.api.served.mock import MODEL, STORY, status
 
 OPENING, ENDING = "The museum is closing.", "Tickets are good until June."
 FALSE, TRUE = "The work will cost 90,000 euros.", "The repairs will cost 40,000 euros."

@@ -2,7 +2,7 @@ import pytest
 import torch
 
 from summ_core.models.pretrained import decoder_only
-from tests.pretrained import tiny
+from tests.models.pretrained import tiny
 
 
 def gradient_and_bytes_held(model, trace):

@@ -7,7 +7,7 @@ import pytest
 
 import summ_core
 from summ_core import SummscopeError
-from tests.served.mock import KEY, MODEL, REPLY, STORY, chunk, saying, status
+from tests.api.served.mock import KEY, MODEL, REPLY, STORY, chunk, saying, status
 
 
 def test_the_text_goes_in_the_prompt_to_the_named_model_with_the_key(server):

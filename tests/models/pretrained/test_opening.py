@@ -12,8 +12,8 @@ from safetensors.torch import load_file, save_file
 import summ_core
 from summ_core import SummscopeError
 from summ_core.text.document import read_document
-from tests.pretrained import tiny
-from tests.pretrained.tiny import TEXT
+from tests.models.pretrained import tiny
+from tests.models.pretrained.tiny import TEXT
 
 
 @pytest.fixture

@@ -8,8 +8,8 @@ import torch
 import summ_core
 from summ_core import SummscopeError, Trace, limits
 from summ_core.checkpoint.store import save_checkpoint
-from tests.selector.test_search import SEARCHES
-from tests.selector.tiny import SENTENCES, TEXT, checkpoint, selector, source_of, tokens_of
+from tests.models.selector.test_search import SEARCHES
+from tests.models.selector.tiny import SENTENCES, TEXT, checkpoint, selector, source_of, tokens_of
 from tests.tiny import tiny_summarizer
 
 TERMS = {"content", "coverage", "main_point", "key_fact", "dangling", "debris"}

@@ -19,7 +19,7 @@ from summ_core.training.recipe import read_recipe
 from summ_core.training.run import open_run, write_model
 from summ_core.training.selection import ExtractScores, gate_targets
 from summ_core.training.sentence_labels import text_id
-from tests.selector.tiny import SEARCH, SENTENCES, SIZES, TEXT, WORTH
+from tests.models.selector.tiny import SEARCH, SENTENCES, SIZES, TEXT, WORTH
 from tests.systems import as_csv
 
 CREDIT = "Photo by the agency."

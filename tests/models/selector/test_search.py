@@ -12,7 +12,14 @@ from hypothesis import strategies as st
 from summ_core import SummscopeError
 from summ_core.models.protocol import STOP
 from summ_core.text.document import read_document
-from tests.selector.tiny import SENTENCES, TEXT, checkpoint, selector, source_of, summarizer_of
+from tests.models.selector.tiny import (
+    SENTENCES,
+    TEXT,
+    checkpoint,
+    selector,
+    source_of,
+    summarizer_of,
+)
 
 SEARCHES = [
     {"beam_size": 1},

@@ -4,7 +4,7 @@ import pytest
 
 from summ_core.text.document import read_document
 from summ_core.text.speakers import speakers_of
-from tests.selector.tiny import SENTENCES, selector, tokens_of
+from tests.models.selector.tiny import SENTENCES, selector, tokens_of
 
 CLAIM = "Captain Tomas Okonedo was to blame for a leak."
 ANSWERS = [

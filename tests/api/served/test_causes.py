@@ -11,7 +11,7 @@ from summ_core.api.served.address import named_server
 from summ_core.api.served.chat import Chat
 from summ_core.api.served.rating import rating_scorer
 from summ_core.text.document import read_document
-from tests.served.mock import MODEL, REPLY, STORY, status
+from tests.api.served.mock import MODEL, REPLY, STORY, status
 
 CAUSES = {"Monday": "The Harbour Museum will close on Monday.", "cafe": "The cafe stays open."}
 

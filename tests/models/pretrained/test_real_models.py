@@ -8,7 +8,7 @@ import summ_core
 from app.examples import EXAMPLES
 from summ_core import SummscopeError
 from summ_core.checkpoint.pretrained import read_generation
-from tests.pretrained import tiny
+from tests.models.pretrained import tiny
 
 pytestmark = pytest.mark.slow
 

@@ -11,7 +11,7 @@ import summ_core
 from summ_core import SummscopeError
 from summ_core.api.served.address import named_server
 from summ_core.api.served.failures import quotation
-from tests.served.mock import KEY, MODEL, REPLY, STORY, mock_server, status
+from tests.api.served.mock import KEY, MODEL, REPLY, STORY, mock_server, status
 
 
 @pytest.fixture

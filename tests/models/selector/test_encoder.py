@@ -13,8 +13,8 @@ from summ_core.models.selector.encoder import window_lengths
 from summ_core.models.selector.pieces import MOST_PIECES, pieces_of
 from summ_core.text.vocabulary import END, PAD, SPECIALS, START
 from summ_core.training.pretrained_encoder import open_bert
-from tests.pretrained.tiny import save
-from tests.selector.tiny import SENTENCES, TEXT, VOCABULARY, checkpoint, source_of
+from tests.models.pretrained.tiny import save
+from tests.models.selector.tiny import SENTENCES, TEXT, VOCABULARY, checkpoint, source_of
 
 # BERT's own order differs from ours, and it has pieces that we leave out.
 BERT_PIECES = ["[PAD]", "[unused0]", "[CLS]", "[UNK]", "語", "[SEP]", "[MASK]"]

@@ -8,7 +8,7 @@ import torch
 from torch.testing import assert_close
 
 from summ_core.models.protocol import STOP
-from tests.selector.tiny import SENTENCES, TEXT, WORTH, checkpoint, source_of
+from tests.models.selector.tiny import SENTENCES, TEXT, WORTH, checkpoint, source_of
 
 SHORT = "Storm hit Ansel. Ferry left Ansel today. Rope sold."  # 4, 5 and 3 tokens
 

@@ -29,7 +29,7 @@ from tests.tiny import (
 )
 
 (EXAMPLE,) = re.findall(
-    r"```python\n(.*?)```", (Path(__file__).parent.parent / "docs/extending.md").read_text(), re.S
+    r"```python\n(.*?)```", (Path(__file__).parents[2] / "docs/extending.md").read_text(), re.S
 )
 
 
