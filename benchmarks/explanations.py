@@ -24,7 +24,7 @@ from summ_core.explain.ablation import log_probs_keeping
 from summ_core.explain.recorded import recorded_part
 from summ_core.metrics.intervals import mean_of, paired_difference
 from summ_core.summary.intake import document_at, take_in
-from summ_core.text.reading import ReadingSettings, part_to_read
+from summ_core.text.part_to_read import ReadingSettings, part_to_read
 
 TABLE = Path(__file__).parents[1] / "app" / "explanations.json"
 MODELS = ("article", "writer", "google/flan-t5-small")

@@ -48,7 +48,7 @@ from summ_core.summary.intake import split_sections
 from summ_core.summary.result import Candidate, Summary, Word
 
 if TYPE_CHECKING:
-    from summ_core.explain.heads import Heads
+    from summ_core.explain.attention_heads import Heads
     from summ_core.explain.profile import Profile
     from summ_core.models.anatomy import part_info
     from summ_core.models.rnn.parts import AttentionRule, Context, Refiner
@@ -120,7 +120,11 @@ __all__ = [
 
 # These need torch or numpy, which are slow to load.
 _LATE = dict.fromkeys(("AttentionRule", "Context", "Refiner"), "models.rnn.parts")
-_LATE |= {"Heads": "explain.heads", "Profile": "explain.profile", "part_info": "models.anatomy"}
+_LATE |= {
+    "Heads": "explain.attention_heads",
+    "Profile": "explain.profile",
+    "part_info": "models.anatomy",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -16,7 +16,7 @@ from summ_core.models.rnn.parts import Blueprint
 from summ_core.models.source import make_source, pad, to_actions
 from summ_core.search.settings import SearchSettings
 from summ_core.text.document import read_document
-from summ_core.text.reading import ReadingSettings
+from summ_core.text.part_to_read import ReadingSettings
 from summ_core.text.vocabulary import END, SPECIALS, Vocabulary
 from summ_core.training.matching import matched_sentences
 from summ_core.training.pairs import tokenize_pair

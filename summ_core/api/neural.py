@@ -10,13 +10,13 @@ from summ_core.engine.engine import Engine, notes_on
 from summ_core.engine.verifying import VerifiedSearch
 from summ_core.errors import SummscopeError
 from summ_core.explain.ablation import logit_scorer
+from summ_core.explain.attention_heads import Heads, heads_of
 from summ_core.explain.contextcite import Scorer
-from summ_core.explain.heads import Heads, heads_of
 from summ_core.explain.trace import Attribution, Method, Progress, Trace, WhatIf
 from summ_core.search.settings import SearchSettings
 from summ_core.summary.result import Candidate, Summary
 from summ_core.text.document import Document
-from summ_core.text.reading import characters_read, characters_skipped
+from summ_core.text.part_to_read import characters_read, characters_skipped
 
 _HYPOTHESES_AT_ONCE = 64
 

@@ -23,8 +23,8 @@ from summ_core.summary.result import Summary
 from summ_core.text.document import Document
 
 if TYPE_CHECKING:  # these load torch and numpy
+    from summ_core.explain.attention_heads import Heads
     from summ_core.explain.contextcite import Scorer
-    from summ_core.explain.heads import Heads
     from summ_core.explain.profile import Profile, ProfileMethod
 
 _CALLS = "This explanation makes up to %d calls to %s."

@@ -13,7 +13,7 @@ from summ_core.models.config import ModelConfig
 from summ_core.models.registry import mechanisms
 from summ_core.schema import Schema, refuse_newer
 from summ_core.search.settings import SearchSettings
-from summ_core.text.reading import ReadingSettings
+from summ_core.text.part_to_read import ReadingSettings
 from summ_core.text.tokens import TOKENIZER_VERSION
 
 FORMAT_VERSION = 1

@@ -26,7 +26,7 @@ from summ_core.search.phrases import whole_phrases
 from summ_core.search.settings import SearchSettings
 from summ_core.summary.result import Candidate
 from summ_core.text.document import STOPS, Document
-from summ_core.text.reading import describe_cut
+from summ_core.text.part_to_read import describe_cut
 
 _MIN_PROSE_LENGTH = 10  # a model with a lower min_length writes headlines, which are short anyway
 _MOST_TINY_TOKENS = 4  # too few to shorten

@@ -22,7 +22,7 @@ from summ_core.search.own_rules import OwnRules
 from summ_core.search.settings import MAX_LENGTH, SearchSettings
 from summ_core.summary.verbatim import verbatim_words
 from summ_core.text.document import Document
-from summ_core.text.reading import ReadingSettings, part_to_read
+from summ_core.text.part_to_read import ReadingSettings, part_to_read
 from summ_core.text.tokens import split_tokens
 
 _MOST_READ = 16_384  # pieces, whatever a model could take

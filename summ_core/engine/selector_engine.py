@@ -11,7 +11,7 @@ from summ_core.engine.sentence_codec import SentenceCodec
 from summ_core.errors import SummscopeError
 from summ_core.models.protocol import STOP
 from summ_core.models.selector.model import Selector
-from summ_core.models.sentences import visible_sentences
+from summ_core.models.sentence_tensors import visible_sentences
 from summ_core.models.source import Source
 from summ_core.search.beam import BeamStep, Hypothesis, beam_search
 from summ_core.search.extraction import ExtractRules, ScoreSteering

@@ -14,7 +14,7 @@ from summ_core.search.settings import SearchSettings
 from summ_core.summary.prose import write_prose
 from summ_core.text.document import STOPS, Document, read_document
 from summ_core.text.english import is_content_word
-from summ_core.text.reading import Rater, ReadingSettings, part_to_read
+from summ_core.text.part_to_read import Rater, ReadingSettings, part_to_read
 from summ_core.text.tokens import is_shape, is_word, surface
 from summ_core.text.vocabulary import END, PAD, START, UNKNOWN, Vocabulary
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from summ_core.errors import SummscopeError
 from summ_core.explain.trace import Trace
 from summ_core.text.document import Document
-from summ_core.text.reading import run_of
+from summ_core.text.part_to_read import run_of
 from summ_core.text.tokens import surface
 
 

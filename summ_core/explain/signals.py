@@ -7,12 +7,12 @@ from torch import Tensor
 
 from summ_core.engine.engine import Encoded, Engine
 from summ_core.errors import SummscopeError
-from summ_core.explain.trace import AlwaysPresent, Trace
+from summ_core.explain.trace import StandardSignals, Trace
 from summ_core.models.coverage import coverage_before, coverage_loss
 from summ_core.models.protocol import Forced, Seq2Seq
 from summ_core.models.signals import Signal
 
-_TAKEN_NAMES = {*dir(Trace), *Trace.model_fields} - {*AlwaysPresent.model_fields}
+_TAKEN_NAMES = {*dir(Trace), *Trace.model_fields} - {*StandardSignals.model_fields}
 _SHARES = [
     Signal(
         f"attention_on_{name}",

@@ -115,7 +115,7 @@ class Node(Schema):
     group: int = 0
 
 
-class AlwaysPresent(Schema):
+class StandardSignals(Schema):
     """Format 1 has a key for each of these signals, which is None where a model lacks it."""
 
     attention: Matrix | None = None
@@ -134,7 +134,7 @@ class AlwaysPresent(Schema):
     keywords: list[float] | None = None
 
 
-class Trace(AlwaysPresent):
+class Trace(StandardSignals):
     """What the model lacks is None."""
 
     model_config = ConfigDict(extra="allow")

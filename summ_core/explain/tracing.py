@@ -26,7 +26,7 @@ from summ_core.explain.modes import explaining
 from summ_core.explain.overruling import LEFT_THE_TEXT, constraint_fields, keeps_to_text
 from summ_core.explain.recorded import recorded_part
 from summ_core.explain.signals import draft_fields, signal_fields
-from summ_core.explain.trace import Alternative, AlwaysPresent, Progress, Trace, WhatIf
+from summ_core.explain.trace import Alternative, Progress, StandardSignals, Trace, WhatIf
 from summ_core.explain.tree import search_tree, verified_tree
 from summ_core.metrics.statistics import distinct_ngrams
 from summ_core.models.protocol import Forced
@@ -117,7 +117,7 @@ def replay(engine: Engine, whole: Document, trace: Trace, candidate: int) -> Tra
     fields = _replayed(engine, encoded, whole, actions, trace.search, trace.what_if)
     return Trace.model_validate(
         dict(trace)
-        | dict.fromkeys(AlwaysPresent.model_fields)
+        | dict.fromkeys(StandardSignals.model_fields)
         | fields
         | {"candidate": candidate, "attributions": (), "head": None}
     )

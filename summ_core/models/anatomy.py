@@ -7,15 +7,16 @@ from typing import Any
 
 from summ_core.errors import SummscopeError
 from summ_core.models.architecture import Architecture
+from summ_core.models.mechanism import Mechanism
 from summ_core.models.networks.config import NetworkConfig
 from summ_core.models.networks.model import Layered
 from summ_core.models.part_info import PartInfo, Stage
-from summ_core.models.protocol import TwoStage
-from summ_core.models.registry import Mechanism, mechanisms
-from summ_core.models.rnn import encoders, heads, parts, readouts
+from summ_core.models.registry import mechanisms
+from summ_core.models.rnn import encoders, head_parts, parts, readouts
 from summ_core.models.rnn.config import RnnConfig
 from summ_core.models.selector.config import SelectorConfig
 from summ_core.models.signals import ATTENTION
+from summ_core.models.two_stage import TwoStage
 
 _STAGES: dict[type, Stage] = {
     encoders.Encoder: "encoder",
@@ -23,7 +24,7 @@ _STAGES: dict[type, Stage] = {
     TwoStage: "gate",  # its extractor, too, stands between the text and the decoder
     parts.AttentionRule: "attention",
     readouts.OutputWeights: "output",
-    heads.Softmax: "output",
+    head_parts.Softmax: "output",
 }
 _SCORES = {
     "dot": r"s_t^\top h_j",

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from summ_core.models.registry import Mechanism
+from summ_core.models.mechanism import Mechanism
 from summ_core.schema import OpenSchema
 from summ_core.text.vocabulary import Vocabulary
 
@@ -28,10 +28,6 @@ class Architecture(OpenSchema):
 
     @property
     def can_copy(self) -> bool:
-        return False
-
-    @property
-    def is_two_stage(self) -> bool:
         return False
 
     @property

@@ -9,7 +9,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from summ_core.models.registry import LossTerm
+from summ_core.models.mechanism import LossTerm
 from summ_core.models.signals import Signal
 from summ_core.models.source import Source, Tokenized
 from summ_core.models.tensors import map_tensors
@@ -34,6 +34,7 @@ Signals = dict[str, Tensor]  # by name; [B, K, ...] from a step and [B, T, ...] 
 
 # Stands for log 0. Unlike -inf it keeps the gradient of a wholly masked row finite.
 IMPOSSIBLE = -1e9
+STOP = 0  # where a step picks a sentence, this pick ends the summary, and n + 1 is sentence n
 
 
 def join_steps(steps: Sequence[Signals]) -> Signals:
@@ -205,24 +206,3 @@ class Trainable(nn.Module, Seq2Seq[Any, Any]):
     def frozen(self) -> Self:
         """For use and not for training."""
         return self.eval().requires_grad_(False)
-
-
-MAX_PICKS = 5
-STOP = 0  # the pick that ends a summary; sentence n is pick n + 1
-
-PickPolicy = Callable[[int, Tensor], Tensor]  # a step and its log-probabilities [B, 1 + N] -> picks
-
-
-class Extraction(NamedTuple):
-    """There is one step more than there can be sentences, for the stop."""
-
-    picks: Tensor  # [B, steps]
-    log_probs: Tensor  # [B, steps, 1 + N]
-    values: Tensor  # [B, steps] the critic's guess at the reward to come
-
-
-class TwoStage(Trainable):
-    """An extractor picks sentences, and an abstractor rewrites each. They learn apart."""
-
-    extractor: Callable[[Source, Tensor, PickPolicy], Extraction]  # also takes the embeddings
-    abstractor: Trainable

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from summ_core.text import corpus_rules
 from summ_core.text.lines import paragraph_ends
-from summ_core.text.sentences import split_sentences
+from summ_core.text.sentence_splitting import split_sentences
 from summ_core.text.tokens import BRACKETS, QUOTES, STOPS, Token, keep_whole, split_tokens
 
 __all__ = [

@@ -14,10 +14,11 @@ from summ_core.io.files import read_text
 from summ_core.locations import RECIPES
 from summ_core.models.architecture import Architecture
 from summ_core.models.config import ModelConfig
-from summ_core.models.registry import LossTerm, mechanisms
+from summ_core.models.mechanism import LossTerm
+from summ_core.models.registry import mechanisms
 from summ_core.schema import DeclaredSetting, OpenSchema, Schema, refuse_newer
 from summ_core.search.settings import SearchSettings
-from summ_core.text.reading import ReadingSettings
+from summ_core.text.part_to_read import ReadingSettings
 from summ_core.training.strategies import Strategy
 
 RECIPE_VERSION = 2  # in version 1, `article` named the weights that are now `writer`
@@ -157,10 +158,12 @@ class Recipe(Schema):
         for strategy in filter(None, (stage.strategy for stage in self.stages)):
             if self.model.selects_sentences:
                 raise ValueError("a sentence selector has its own objective, and takes no strategy")
-            if self.model.is_two_stage != (strategy.name == "actor-critic"):
-                raise ValueError(
-                    "actor-critic is the strategy of a rewrite model, and its only one"
-                )
+            for owner in mechanisms().values():
+                own = owner.own_strategy
+                if own and (owner in self.model.active) != (strategy.name == own):
+                    raise ValueError(
+                        f"{own} is the strategy of a {owner.name} model, and its only one"
+                    )
         for mechanism in () if self.start_from else self.model.active:
             weights = (stage.weight_of(term) for stage in self.stages for term in mechanism.losses)
             has_parts = (part.fits(self.model) for part in mechanism.parts)

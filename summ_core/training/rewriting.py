@@ -6,8 +6,9 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from summ_core.models.protocol import MAX_PICKS, STOP, TwoStage
+from summ_core.models.protocol import STOP
 from summ_core.models.source import pad
+from summ_core.models.two_stage import MAX_PICKS, TwoStage
 from summ_core.search.selection import draw
 from summ_core.text.vocabulary import PAD, Vocabulary
 from summ_core.training.batches import make_batch

@@ -18,8 +18,9 @@ from summ_core.errors import SummscopeError
 from summ_core.evaluation.corpus import evaluate
 from summ_core.metrics.rouge import ROUGES
 from summ_core.models.builder import build_model
-from summ_core.models.protocol import Trainable, TwoStage
+from summ_core.models.protocol import Trainable
 from summ_core.models.selector.model import Selector
+from summ_core.models.two_stage import TwoStage
 from summ_core.text.vocabulary import Vocabulary
 from summ_core.training.batches import Plan
 from summ_core.training.loading import TrainingData

@@ -9,7 +9,7 @@ import summ_core
 from summ_core import SummscopeError
 from summ_core.engine.alignment import align
 from summ_core.text.document import read_document
-from summ_core.text.reading import ReadingSettings
+from summ_core.text.part_to_read import ReadingSettings
 from summ_core.text.vocabulary import END, UNKNOWN
 from tests.tiny import ADDITIONS, TEXTS, VOCABULARY, tiny_model, tiny_summarizer
 

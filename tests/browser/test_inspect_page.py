@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 import summ_core
 from app.examples import EXAMPLES
-from summ_core.text.reading import ReadingSettings
+from summ_core.text.part_to_read import ReadingSettings
 from tests.browser.actions import AWKWARD, ROUNDING, download, go, paste, settle, shown_values
 from tests.tiny import tiny_model, tiny_summarizer
 

@@ -14,7 +14,7 @@ from summ_core.evaluation.likelihood import reference_likelihoods, word_log_prob
 from summ_core.io.corpus import Example
 from summ_core.locations import CHECKPOINTS
 from summ_core.text.document import read_document
-from summ_core.text.reading import ReadingSettings
+from summ_core.text.part_to_read import ReadingSettings
 from summ_core.text.vocabulary import UNKNOWN
 from tests.tiny import FIXTURES, TEXTS, VOCABULARY, tiny_model, tiny_summarizer
 

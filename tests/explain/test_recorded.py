@@ -7,7 +7,7 @@ from summ_core.api.neural import NeuralSummarizer
 from summ_core.engine.engine import Engine
 from summ_core.engine.word_codec import WordCodec
 from summ_core.search.settings import SearchSettings
-from summ_core.text.reading import ReadingSettings
+from summ_core.text.part_to_read import ReadingSettings
 from tests.search.test_copy_constraint import TEXT, summarizer
 from tests.tiny import VOCABULARY, tiny_model
 

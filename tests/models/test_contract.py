@@ -13,7 +13,7 @@ from summ_core.models.registry import mechanisms
 from summ_core.models.variants import named_variants
 from summ_core.search.beam import beam_search
 from summ_core.search.settings import SearchSettings
-from summ_core.text.reading import ReadingSettings
+from summ_core.text.part_to_read import ReadingSettings
 from summ_core.text.vocabulary import END, PAD, START
 from summ_core.training.recipe import Stage
 from tests.tiny import (
@@ -185,8 +185,10 @@ def test_every_weight_learns_and_a_pass_leaves_the_module_alone(case):
     before = [dict(vars(module)) for module in model.modules()]
     objective = tiny_objective(model, **case)
     objective(tiny_pairs()).total.backward()
-    if tiny_config(**case).is_two_stage:
-        objective(tiny_pairs(), Stage(steps=1, strategy={"name": "actor-critic"})).total.backward()
+    for mechanism in tiny_config(**case).active:
+        if mechanism.own_strategy:
+            stage = Stage(steps=1, strategy={"name": mechanism.own_strategy})
+            objective(tiny_pairs(), stage).total.backward()
     for name, parameter in model.named_parameters():
         assert parameter.grad.isfinite().all(), name
         assert parameter.grad.any(), name

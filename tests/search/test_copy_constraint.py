@@ -7,7 +7,7 @@ from summ_core.api.neural import NeuralSummarizer
 from summ_core.engine.engine import Engine
 from summ_core.engine.word_codec import WordCodec
 from summ_core.search.settings import SearchSettings
-from summ_core.text.reading import ReadingSettings
+from summ_core.text.part_to_read import ReadingSettings
 from tests.tiny import VOCABULARY, tiny_model
 
 LEAD = "The storm closed the harbour at Pellwick for nine long days in the spring of 2019."

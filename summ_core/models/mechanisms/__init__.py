@@ -1,1 +1,1 @@
-"""One file for each mechanism. `add_mechanism` takes only literals here: see `registry`."""
+"""The code of our mechanisms, one file each. Their entries are in `models/built_in.py`."""

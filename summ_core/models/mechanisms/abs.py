@@ -3,28 +3,16 @@
 import torch
 from torch import Tensor, nn
 
-from summ_core.models.heads import Head, HeadInput, HeadOutput
 from summ_core.models.networks import layers
 from summ_core.models.networks.config import NetworkConfig
 from summ_core.models.networks.model import Decoded, Memory, Network
 from summ_core.models.networks.past import Past, Vectors
-from summ_core.models.registry import add_mechanism
+from summ_core.models.output_heads import Head, HeadInput, HeadOutput
+from summ_core.models.registry import mechanisms
 from summ_core.models.source import Source
 from summ_core.text.vocabulary import UNKNOWN, Vocabulary
 
-mechanism = add_mechanism(
-    "abs",
-    title="ABS",
-    group="Before SEASS",
-    paper="Rush et al. 2015; survey §1.1",
-    problem="The first neural summarizer has no recurrence. The last few words of the summary "
-    "attend to the text's embeddings, and with them predict the next.",
-    equation=r"P \propto \exp\big(W_1 \tanh(W_2 E_{y_{t-5..t-1}}) + W_3 z_t\big), \quad "
-    r"e_{t,j} = E_j^\top W_4 E_{y_{t-5..t-1}}",
-    baseline="s2s-att-small",
-    switch={"architecture": "abs"},
-    rank=30,
-)
+mechanism = mechanisms()["abs"]
 
 _SMOOTHED = 5  # Q = 2 words on each side
 

@@ -5,7 +5,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from summ_core.models.protocol import IMPOSSIBLE, LossInput, Signals
-from summ_core.models.registry import add_mechanism
+from summ_core.models.registry import mechanisms
 from summ_core.models.rnn.encoders import Bidirectional, Encoder
 from summ_core.models.rnn.parts import (
     AttentionRule,
@@ -16,24 +16,11 @@ from summ_core.models.rnn.parts import (
     Vectors,
 )
 from summ_core.models.rnn.types import Encoding
-from summ_core.models.sentences import sentence_lengths
+from summ_core.models.sentence_tensors import sentence_lengths
 from summ_core.models.signals import Signal
 from summ_core.models.source import Source
 
-mechanism = add_mechanism(
-    "agents",
-    title="communicating agents",
-    group="Long documents",
-    paper="Celikyilmaz et al. 2018; survey Table 2",
-    problem="One encoder loses track of a long text. Three each read a part, tell each other what "
-    "they found, and read again; the decoder attends to an agent, and within it.",
-    equation=r"h'_j = \operatorname{RNN}\big(W_1 \tanh(W_2 h_j + W_3 h_{others})\big), \quad z_t "
-    r"= \sum_{\text{agent}} \alpha^{agent}_t z^{agent}_t",
-    model="communicating-agents",
-    baseline="C10011",
-    switch={"chunk_attention": "agents"},
-    rank=16,
-)
+mechanism = mechanisms()["agents"]
 
 AGENTS = 3
 

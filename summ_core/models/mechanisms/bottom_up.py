@@ -7,29 +7,16 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from summ_core.models.heads import HeadInput, HeadOutput
 from summ_core.models.mechanisms.pointer import PointerGenerator
+from summ_core.models.output_heads import HeadInput, HeadOutput
 from summ_core.models.protocol import IMPOSSIBLE, LossInput
-from summ_core.models.registry import add_mechanism
+from summ_core.models.registry import mechanisms
 from summ_core.models.rnn.encoders import Bidirectional
 from summ_core.models.rnn.parts import Blueprint, Refiner
 from summ_core.models.rnn.types import Encoding, Memory
 from summ_core.models.signals import Signal
 
-mechanism = add_mechanism(
-    "bottom_up",
-    title="Bottom-Up",
-    group="Extraction and abstraction",
-    paper="Gehrmann et al. 2018; survey Table 2",
-    problem="A pointer copies whole sentences where a phrase would do. A selector first tags the "
-    "words that are worth copying, and the pointer may copy no others.",
-    equation=r"P(w) \propto p_{gen} P_{vocab}(w) + 2 (1 - p_{gen}) \sum_{j: x_j = w,\; q_j > "
-    r"\text{threshold}} \alpha_{t,j}",
-    model="bottom-up",
-    baseline="C10011",
-    switch={"head": "bottom-up"},
-    rank=20,
-)
+mechanism = mechanisms()["bottom_up"]
 
 THRESHOLD = 0.15  # the paper's ε
 COPY_SCALE = 2.0  # its λ, which gives back what the mask takes from copying

@@ -10,23 +10,11 @@ from summ_core.models.networks import layers
 from summ_core.models.networks.config import NetworkConfig
 from summ_core.models.networks.model import Decoded, Memory, Network
 from summ_core.models.networks.past import Past, Vectors
-from summ_core.models.registry import add_mechanism
+from summ_core.models.registry import mechanisms
 from summ_core.models.source import Source
 from summ_core.text.vocabulary import Vocabulary
 
-mechanism = add_mechanism(
-    "bytenet",
-    title="ByteNet",
-    group="Without recurrence",
-    paper="Kalchbrenner et al. 2016; survey §1.3",
-    problem="Attention costs the product of two lengths. ByteNet has none: step t reads the state "
-    "of word t, and convolutions with widening gaps bring the rest of the text there.",
-    equation=r"s_t = \operatorname{conv}(E_{y_{t-1}} \oplus h_t,\; E_{y_{t-2}} \oplus h_{t-1},\; "
-    r"\dots), \quad \text{with gaps } 1, 2, 4, 8, 16",
-    baseline="s2s-att-small",
-    switch={"architecture": "bytenet"},
-    rank=41,
-)
+mechanism = mechanisms()["bytenet"]
 
 _DILATIONS = (1, 2, 4, 8, 16)
 

@@ -10,30 +10,14 @@ from summ_core.models.mechanisms.hierarchical import (
     HierarchicalEncoder,
 )
 from summ_core.models.protocol import IMPOSSIBLE, LossInput, Signals
-from summ_core.models.registry import add_mechanism
+from summ_core.models.registry import mechanisms
 from summ_core.models.rnn.parts import Blueprint, RuleInput
-from summ_core.models.sentences import by_position, sentence_sums
+from summ_core.models.sentence_tensors import by_position, sentence_sums
 from summ_core.models.source import Source
 from summ_core.models.tensors import discounted, step_weights
 from summ_core.text.vocabulary import PAD
 
-mechanism = add_mechanism(
-    "coarse_to_fine",
-    title="coarse-to-fine attention",
-    group="Long documents",
-    paper="Ling and Rush 2017; survey §2.7.3",
-    problem="Attending to every word at every step is wasteful. The decoder picks one sentence, a "
-    "choice that it learns by REINFORCE, and attends within it.",
-    equation=r"i \sim \alpha^{sent}_t, \quad z_t = \sum_{j \in i} \alpha_{t,j} h_j",
-    model="coarse-to-fine",
-    baseline="C10001-640",
-    modifies="C10001",
-    switch={"chunk_attention": "coarse-to-fine"},
-    settings={"steered_choice": False},
-    mends={"steered_choice": True},
-    key="chunks",
-    rank=15,
-)
+mechanism = mechanisms()["coarse_to_fine"]
 
 mechanism.part(HierarchicalEncoder)
 

@@ -10,23 +10,11 @@ from summ_core.models.networks import layers
 from summ_core.models.networks.config import NetworkConfig
 from summ_core.models.networks.model import Decoded, Layered, Memory
 from summ_core.models.networks.past import Past, Vectors
-from summ_core.models.registry import add_mechanism
+from summ_core.models.registry import mechanisms
 from summ_core.models.source import Source
 from summ_core.text.vocabulary import Vocabulary
 
-mechanism = add_mechanism(
-    "convs2s",
-    title="ConvS2S",
-    group="Without recurrence",
-    paper="Gehring et al. 2017; survey §1.3",
-    problem="An RNN must take its steps in turn. Gated convolutions train on all of them at once, "
-    "and each layer of the decoder attends to the text for itself.",
-    equation=r"s'_t = s_t + W_1 s_{t-2..t} \odot \sigma(W_2 s_{t-2..t}), \quad z_t = \sum_j "
-    r"\alpha_{t,j} (h_j + E_j)",
-    baseline="s2s-att-small",
-    switch={"architecture": "convs2s"},
-    rank=40,
-)
+mechanism = mechanisms()["convs2s"]
 
 _HALF = sqrt(0.5)  # keeps a sum's variance
 

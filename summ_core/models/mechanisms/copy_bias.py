@@ -5,19 +5,12 @@ from torch import Tensor
 from torch.nn import functional
 
 from summ_core.models.protocol import Signals
-from summ_core.models.registry import add_mechanism
+from summ_core.models.registry import mechanisms
 from summ_core.models.rnn.parts import AttentionRule, Blueprint, RuleInput
-from summ_core.models.sentences import sentence_sums
+from summ_core.models.sentence_tensors import sentence_sums
 from summ_core.models.tensors import step_weights
 
-mechanism = add_mechanism(
-    "copy_bias",
-    problem="Attention is drawn to the words after the one just copied, and away from those used "
-    "already.",
-    needs={"head": "pointer-generator"},
-    key="copy",
-    listed=False,
-)
+mechanism = mechanisms()["copy_bias"]
 
 
 @mechanism.part

@@ -2,17 +2,11 @@
 
 from torch import Tensor
 
-from summ_core.models.registry import add_mechanism
+from summ_core.models.registry import mechanisms
 from summ_core.models.rnn.parts import Blueprint, CellInput
 from summ_core.models.rnn.types import StepInput
 
-mechanism = add_mechanism(
-    "copy_feedback",
-    problem="The decoder also reads the state of the word that it has just copied.",
-    needs={"head": "pointer-generator"},
-    key="copied",
-    listed=False,
-)
+mechanism = mechanisms()["copy_feedback"]
 
 
 @mechanism.part

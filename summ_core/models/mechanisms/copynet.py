@@ -5,22 +5,11 @@ from dataclasses import replace
 
 from torch import Tensor
 
-from summ_core.models.heads import P_GEN, HeadInput
-from summ_core.models.registry import add_mechanism
-from summ_core.models.rnn.heads import Pointer
+from summ_core.models.output_heads import P_GEN, HeadInput
+from summ_core.models.registry import mechanisms
+from summ_core.models.rnn.head_parts import Pointer
 
-mechanism = add_mechanism(
-    "copynet",
-    title="CopyNet",
-    group="Copying",
-    paper="Gu et al. 2016; survey §2.3.3",
-    problem="A switch is one more thing to learn. CopyNet has none: the vocabulary's words and the"
-    " text's compete in one softmax.",
-    equation=r"P(w) \propto \exp \psi_t(w) + \sum_{j: x_j = w} \exp e_{t,j}",
-    baseline="s2s-att-pointer",
-    switch={"head": "copynet"},
-    rank=4,
-)
+mechanism = mechanisms()["copynet"]
 
 
 @mechanism.part

@@ -5,21 +5,11 @@ from torch import Tensor, nn
 
 from summ_core.models.coverage import coverage_loss
 from summ_core.models.protocol import LossInput
-from summ_core.models.registry import add_mechanism
+from summ_core.models.registry import mechanisms
 from summ_core.models.rnn.config import RnnConfig
 from summ_core.models.rnn.parts import AttentionRule, Blueprint
 
-mechanism = add_mechanism(
-    "coverage",
-    group="Repetition",
-    paper="See et al. 2017; survey §2.4.3",
-    problem="Attention returns to the same words. Each score reads the attention that its word has"
-    " had, and a loss charges for looking again.",
-    equation=r"c_t = \sum_{t'<t} \alpha_{t'}, \quad L_t = \sum_j \min(\alpha_{t,j}, c_{t,j})",
-    model="C10001",
-    baseline="C10000",
-    rank=7,
-)
+mechanism = mechanisms()["coverage"]
 
 
 @mechanism.part

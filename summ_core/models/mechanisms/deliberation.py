@@ -12,25 +12,14 @@ from summ_core.models.networks.layers import stack
 from summ_core.models.networks.model import Decoded, Memory, Network
 from summ_core.models.networks.past import Cache, Past, Vectors
 from summ_core.models.protocol import IMPOSSIBLE, LossInput, Signals
-from summ_core.models.registry import add_mechanism
+from summ_core.models.registry import mechanisms
 from summ_core.models.rnn.encoders import Bidirectional
 from summ_core.models.rnn.scorers import Concat
 from summ_core.models.signals import Signal
 from summ_core.models.source import Source
 from summ_core.text.vocabulary import END, PAD, START, UNKNOWN, Vocabulary
 
-mechanism = add_mechanism(
-    "deliberation",
-    title="deliberation network",
-    group="Encoders and decoders",
-    paper="Xia et al. 2017; survey Table 1",
-    problem="A decoder sees the words that it has written, and none that are to come. A first "
-    "decoder writes a draft, and a second reads all of it while it writes.",
-    equation=r"s_t = \operatorname{RNN}(s_{t-1},\; E_{y_{t-1}} \oplus z_t \oplus z^{draft}_t)",
-    baseline="s2s-att-small",
-    switch={"architecture": "deliberation"},
-    rank=22,
-)
+mechanism = mechanisms()["deliberation"]
 
 _LONGEST_DRAFT = 20
 

@@ -5,19 +5,11 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from summ_core.models.protocol import Signals
-from summ_core.models.registry import add_mechanism
+from summ_core.models.registry import mechanisms
 from summ_core.models.rnn.parts import Blueprint, Context, ContextInput, Vectors
 from summ_core.models.signals import Signal
 
-mechanism = add_mechanism(
-    "distraction",
-    group="Repetition",
-    paper="Chen et al. 2016; survey §2.4.4",
-    problem="Other words can still say the same thing. What earlier contexts held is subtracted "
-    "from the new one.",
-    equation=r"\tilde z_t = \tanh\Big( v_1 \odot z_t - v_2 \odot \sum_{t'<t} z_{t'} \Big)",
-    rank=8,
-)
+mechanism = mechanisms()["distraction"]
 
 # The sum of earlier contexts grows a hundredfold, so its weights must move more slowly.
 HISTORY_SCALE = 0.1

@@ -6,28 +6,14 @@ from torch.nn import functional
 
 from summ_core.models.kernels.cell import run_cell
 from summ_core.models.protocol import LossInput, Signals
-from summ_core.models.registry import add_mechanism
+from summ_core.models.registry import mechanisms
 from summ_core.models.rnn.cells import Cell
 from summ_core.models.rnn.parts import Blueprint, Context, ContextInput, Vectors
 from summ_core.models.rnn.readouts import Readout
 from summ_core.models.signals import Signal
 from summ_core.text.vocabulary import UNKNOWN
 
-mechanism = add_mechanism(
-    "drgd",
-    title="latent decoder (DRGD)",
-    group="Encoders and decoders",
-    paper="Li et al. 2017; survey §2.6.2",
-    problem="Summaries follow a few patterns that a deterministic decoder may miss. A second layer"
-    " and a Gaussian variable at each step stand for them.",
-    equation=r"\xi_t = \mu_t + \eta_t \odot \epsilon, \quad \tilde s_t = \tanh(W_\xi \xi_t + W_s "
-    r"s^{(2)}_t + b)",
-    baseline="s2s-att",
-    settings={"posterior": False},
-    mends={"posterior": True},
-    key="latent",
-    rank=12,
-)
+mechanism = mechanisms()["drgd"]
 
 
 @mechanism.part

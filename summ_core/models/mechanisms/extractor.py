@@ -4,11 +4,11 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from summ_core.models.protocol import LossInput, Signals
-from summ_core.models.registry import add_mechanism
+from summ_core.models.registry import mechanisms
 from summ_core.models.rnn.encoders import Bidirectional
 from summ_core.models.rnn.parts import AttentionRule, Blueprint, Refiner, RuleInput
 from summ_core.models.rnn.types import Encoding
-from summ_core.models.sentences import (
+from summ_core.models.sentence_tensors import (
     by_position,
     extraction_loss,
     pool_sentences,
@@ -16,18 +16,7 @@ from summ_core.models.sentences import (
 )
 from summ_core.models.signals import Signal
 
-mechanism = add_mechanism(
-    "extractor",
-    title="sentence extractor",
-    group="Extraction and abstraction",
-    paper="Hsu et al. 2018; survey §2.8.1",
-    problem="Extractive models choose content better. One scores the sentences, its scores scale "
-    "the attention, and a loss keeps the two consistent.",
-    equation=r"\alpha_{t,j} \propto q_{i(j)} \alpha^{word}_{t,j}, \quad L_t = -\log \frac{1}{k} "
-    r"\sum_{j \in \text{top } k} q_{i(j)} \alpha^{word}_{t,j}",
-    model="extractor-pointer",
-    rank=17,
-)
+mechanism = mechanisms()["extractor"]
 
 _MOST_ATTENDED = 3
 

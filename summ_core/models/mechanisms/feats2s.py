@@ -9,26 +9,13 @@ from torch import Tensor
 from torch.nn import functional
 
 from summ_core.errors import SummscopeError
-from summ_core.models.registry import add_mechanism
+from summ_core.models.registry import mechanisms
 from summ_core.models.rnn.encoders import Bidirectional, Encoder
 from summ_core.models.rnn.parts import Blueprint
 from summ_core.models.rnn.types import Encoding
 from summ_core.models.source import Source, Tokenized
 
-mechanism = add_mechanism(
-    "feats2s",
-    title="Feats2s",
-    group="Before SEASS",
-    paper="Nallapati et al. 2016; survey §1.1",
-    problem="An embedding has to learn what kind of word it stands for. The encoder is also told "
-    "each word's part of speech, its kind of name, and how rare it is.",
-    equation=r"h = \operatorname{RNN}(E_j \oplus \text{POS}_j \oplus \text{NER}_j \oplus "
-    r"\text{TF}_j \oplus \text{IDF}_j)",
-    baseline="s2s-att-small",
-    modifies="s2s-att",
-    needs={"chunk_attention": None},
-    rank=33,
-)
+mechanism = mechanisms()["feats2s"]
 
 PARTS_OF_SPEECH = (
     "X ADJ ADP ADV AUX CCONJ DET NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB".split()

@@ -8,24 +8,13 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from summ_core.models.protocol import LossInput, Signals
-from summ_core.models.registry import add_mechanism
+from summ_core.models.registry import mechanisms
 from summ_core.models.rnn.parts import Blueprint, Refiner
 from summ_core.models.rnn.types import Encoding
 from summ_core.models.signals import Signal
 from summ_core.text.vocabulary import UNKNOWN
 
-mechanism = add_mechanism(
-    "gate",
-    title="selective gate",
-    group="Encoders and decoders",
-    paper="Zhou et al. 2017; survey §2.5.1",
-    problem="An encoder keeps everything, but a summary leaves most of it out. A gate that sees "
-    "the whole text filters each word's state.",
-    equation=r"\tilde h_j = h_j \odot g_j, \quad g_j = \sigma(W_h h_j + W_{text} h_{text} + b)",
-    model="seass",
-    baseline="s2s-att",
-    rank=9,
-)
+mechanism = mechanisms()["gate"]
 
 
 class Gate(Refiner):

@@ -9,26 +9,11 @@ from torch import Tensor, nn
 from summ_core.models.mechanisms.gate import Gate
 from summ_core.models.networks.layers import stack, windows
 from summ_core.models.protocol import IMPOSSIBLE
-from summ_core.models.registry import add_mechanism
+from summ_core.models.registry import mechanisms
 from summ_core.models.rnn.parts import Blueprint
 from summ_core.models.rnn.types import Encoding
 
-mechanism = add_mechanism(
-    "global_encoding",
-    title="global encoding",
-    group="Encoders and decoders",
-    paper="Lin et al. 2018; survey Table 2",
-    problem="The selective gate sees the text through one vector. This gate sees each word's "
-    "phrase through convolutions, and the whole text through self-attention.",
-    equation=r"\tilde h_j = h_j \odot \sigma(g_j), \quad g = \operatorname{attend}\big("
-    r"\operatorname{conv}(h)\big)",
-    model="global-encoding",
-    baseline="s2s-att-small",
-    modifies="s2s-att",
-    settings={"full_branches": False},
-    needs={"gate": False},
-    rank=23,
-)
+mechanism = mechanisms()["global_encoding"]
 
 
 class WordNorm(nn.BatchNorm1d):

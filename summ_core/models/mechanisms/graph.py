@@ -13,29 +13,13 @@ from summ_core.models.mechanisms.hierarchical import (
     chunk_padding,
 )
 from summ_core.models.protocol import IMPOSSIBLE, Signals
-from summ_core.models.registry import add_mechanism
+from summ_core.models.registry import mechanisms
 from summ_core.models.rnn.parts import AttentionRule, Blueprint, RuleInput
 from summ_core.models.rnn.types import Encoding
-from summ_core.models.sentences import by_position
+from summ_core.models.sentence_tensors import by_position
 from summ_core.models.signals import Signal
 
-mechanism = add_mechanism(
-    "graph",
-    title="graph attention",
-    group="Long documents",
-    paper="Tan et al. 2017; survey §2.7.4",
-    problem="Attention judges each sentence alone. PageRank judges it by its likeness to the "
-    "others, and those whose rank has risen are attended.",
-    equation=r"f_t = (1 - \delta)(I - \delta G D^{-1})^{-1} \chi, \quad \alpha^{sent}_{t,i} "
-    r"\propto \max(f_{t,i} - f_{t-1,i}, 0)",
-    baseline="C10001-640",
-    modifies="C10001",
-    switch={"chunk_attention": "graph"},
-    settings={"held_topic": False},
-    mends={"held_topic": True},
-    key="chunks",
-    rank=16,
-)
+mechanism = mechanisms()["graph"]
 
 mechanism.part(HierarchicalEncoder)
 

@@ -6,28 +6,15 @@ Multiplying attention by a weight and renormalising is adding the weight's logar
 from torch import Tensor
 
 from summ_core.models.protocol import IMPOSSIBLE, Signals
-from summ_core.models.registry import add_mechanism
+from summ_core.models.registry import mechanisms
 from summ_core.models.rnn.encoders import Bidirectional, Encoder
 from summ_core.models.rnn.parts import AttentionRule, Blueprint, RuleInput
 from summ_core.models.rnn.types import Encoding
-from summ_core.models.sentences import by_position, sentence_lengths, visible_sentences
+from summ_core.models.sentence_tensors import by_position, sentence_lengths, visible_sentences
 from summ_core.models.signals import Signal
 from summ_core.models.source import Source
 
-mechanism = add_mechanism(
-    "hierarchical",
-    title="hierarchical attention",
-    group="Long documents",
-    paper="Nallapati et al. 2016; survey §2.7.1",
-    problem="In a long text, a word that fits can sit in a sentence that does not matter. Its "
-    "attention is scaled by its sentence's.",
-    equation=r"\alpha_{t,j} \propto \alpha^{sent}_{t,i(j)} \, \alpha^{word}_{t,j}",
-    baseline="C10001-640",
-    modifies="C10001",
-    switch={"chunk_attention": "hierarchical"},
-    key="chunks",
-    rank=13,
-)
+mechanism = mechanisms()["hierarchical"]
 
 CHUNK_ATTENTION = Signal(
     "chunk_attention",

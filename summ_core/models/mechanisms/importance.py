@@ -5,14 +5,14 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from summ_core.models.protocol import LossInput, Signals
-from summ_core.models.registry import add_mechanism
+from summ_core.models.registry import mechanisms
 from summ_core.models.rnn.parts import AttentionRule, Blueprint, Refiner, RuleInput
 from summ_core.models.rnn.types import Encoding
-from summ_core.models.sentences import sentence_sums
+from summ_core.models.sentence_tensors import sentence_sums
 from summ_core.models.signals import Signal
 from summ_core.models.tensors import step_weights
 
-mechanism = add_mechanism("importance", listed=False)
+mechanism = mechanisms()["importance"]
 
 
 @mechanism.part

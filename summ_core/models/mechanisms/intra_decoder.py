@@ -4,23 +4,11 @@ import torch
 from torch import Tensor
 
 from summ_core.models.protocol import Signals
-from summ_core.models.registry import add_mechanism
+from summ_core.models.registry import mechanisms
 from summ_core.models.rnn.parts import Blueprint, Context, ContextInput, Vectors
 from summ_core.models.signals import Signal
 
-mechanism = add_mechanism(
-    "intra_decoder",
-    title="intra-decoder attention",
-    group="Repetition",
-    paper="Paulus et al. 2017; survey §2.4.2",
-    problem="One state cannot hold all that has been said. The decoder also attends to its own "
-    "earlier states.",
-    equation=r"z^{dec}_t = \sum_{t'<t} \alpha^{dec}_{t,t'} s_{t'}, \quad \alpha^{dec}_t = "
-    r"\operatorname{softmax}_{t'<t} \operatorname{score}(s_t, s_{t'})",
-    model="C10100",
-    baseline="C10000",
-    rank=6,
-)
+mechanism = mechanisms()["intra_decoder"]
 
 
 @mechanism.part

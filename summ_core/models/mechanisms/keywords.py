@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 
 from summ_core.models.protocol import Signals
-from summ_core.models.registry import add_mechanism
+from summ_core.models.registry import mechanisms
 from summ_core.models.rnn.encoders import Bidirectional
 from summ_core.models.rnn.parts import (
     AttentionRule,
@@ -19,18 +19,7 @@ from summ_core.models.signals import Signal
 from summ_core.text.english import is_content_word
 from summ_core.text.vocabulary import UNKNOWN
 
-mechanism = add_mechanism(
-    "keywords",
-    title="keyword guide (KIGN)",
-    group="Extraction and abstraction",
-    paper="Li et al. 2018; survey §2.8.2",
-    problem="Nothing tells the decoder what the text is about. TextRank's keywords are read into a"
-    " vector that guides attention and the switch.",
-    equation=r"e_{t,j} = v^\top \tanh(W_h h_j + W_s s_t + W_{key} h_{key})",
-    model="kign",
-    needs={"attention": "concat"},
-    rank=18,
-)
+mechanism = mechanisms()["keywords"]
 
 _KEYWORDS = 10
 _DAMPING = 0.85

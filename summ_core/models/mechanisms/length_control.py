@@ -4,27 +4,13 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from summ_core.models.registry import add_mechanism
+from summ_core.models.registry import mechanisms
 from summ_core.models.rnn.encoders import Bidirectional, Encoder
 from summ_core.models.rnn.parts import Blueprint
 from summ_core.models.rnn.types import Encoding
 from summ_core.models.source import Source
 
-mechanism = add_mechanism(
-    "length_control",
-    title="length control",
-    group="Encoders and decoders",
-    paper="Fan et al. 2017; survey Table 1",
-    problem="A limit on length only cuts a summary short. In training, a token before the text "
-    "gives the reference's length; afterwards you choose it, and the model plans for it.",
-    equation=r"P(y \mid x, T) = P(y \mid \text{token}_T \oplus x)",
-    model="length-control",
-    baseline="s2s-att-small",
-    modifies="s2s-att",
-    settings={"length_bin": 1},
-    needs={"chunk_attention": None},
-    rank=25,
-)
+mechanism = mechanisms()["length_control"]
 
 _BINS = 20
 _UNMARKED = 0.1  # the share of training texts with token 0, which asks for no length

@@ -8,23 +8,12 @@ from summ_core.models.networks import layers
 from summ_core.models.networks.config import NetworkConfig
 from summ_core.models.networks.model import Decoded, Memory, Network
 from summ_core.models.networks.past import Past, Vectors
-from summ_core.models.registry import add_mechanism
+from summ_core.models.registry import mechanisms
 from summ_core.models.rnn.encoders import mirrored, run_padded
 from summ_core.models.source import Source
 from summ_core.text.vocabulary import Vocabulary
 
-mechanism = add_mechanism(
-    "luong-nmt",
-    title="Luong-NMT",
-    group="Before SEASS",
-    paper="Luong et al. 2015; a baseline of SEASS",
-    problem="Summarizing can be taken as translating. Stacked LSTMs read the text backwards, in "
-    "that direction only, and others of the same shape carry on from their last states.",
-    equation=r"e_{t,j} = s_t^\top W_1 h_j, \quad \tilde s_t = \tanh\big(W_2 (z_t \oplus s_t)\big)",
-    baseline="s2s-att-small",
-    switch={"architecture": "luong-nmt"},
-    rank=32,
-)
+mechanism = mechanisms()["luong-nmt"]
 
 
 @mechanism.part

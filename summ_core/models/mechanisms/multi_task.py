@@ -3,26 +3,13 @@
 import torch
 from torch import Tensor
 
-from summ_core.models.registry import add_mechanism
+from summ_core.models.registry import mechanisms
 from summ_core.models.rnn.encoders import Bidirectional, Encoder
 from summ_core.models.rnn.parts import Blueprint
 from summ_core.models.rnn.types import Encoding
 from summ_core.models.source import Source
 
-mechanism = add_mechanism(
-    "multi_task",
-    title="multi-task learning",
-    group="Training",
-    paper="Pasunuru et al. 2017; survey §1.4.4",
-    problem="Summaries to learn from are few. The decoder also learns a second task, here sentence "
-    "compression, whose texts it reads through another encoder.",
-    equation=r"L = L_{XENT}(\text{headlines}) + L_{XENT}(\text{compressions})",
-    model="multi-task",
-    baseline="s2s-att-small",
-    modifies="s2s-att",
-    needs={"chunk_attention": None},
-    rank=24,
-)
+mechanism = mechanisms()["multi_task"]
 
 
 @mechanism.part

@@ -5,23 +5,12 @@ from collections.abc import Callable
 import torch
 from torch import Tensor, nn
 
-from summ_core.models.heads import P_GEN, HeadInput
-from summ_core.models.registry import add_mechanism
-from summ_core.models.rnn.heads import Pointer
+from summ_core.models.output_heads import P_GEN, HeadInput
+from summ_core.models.registry import mechanisms
+from summ_core.models.rnn.head_parts import Pointer
 from summ_core.models.rnn.parts import Blueprint
 
-mechanism = add_mechanism(
-    "pointer",
-    group="Copying",
-    paper="See et al. 2017; survey §2.3.4",
-    problem="A fixed vocabulary lacks most names. The pointer-generator mixes it with attention, "
-    "so that any word of the text can be copied.",
-    equation=r"P(w) = p_{gen} P_{vocab}(w) + (1 - p_{gen}) \sum_{j: x_j = w} \alpha_{t,j}",
-    model="s2s-att-pointer",
-    baseline="s2s-att",
-    switch={"head": "pointer-generator"},
-    rank=1,
-)
+mechanism = mechanisms()["pointer"]
 
 
 @mechanism.part

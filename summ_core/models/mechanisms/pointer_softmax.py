@@ -5,27 +5,14 @@ from collections.abc import Callable
 import torch
 from torch import Tensor
 
-from summ_core.models.heads import HeadInput, HeadOutput
 from summ_core.models.mechanisms.pointer import PointerGenerator
-from summ_core.models.registry import add_mechanism
+from summ_core.models.output_heads import HeadInput, HeadOutput
+from summ_core.models.registry import mechanisms
 from summ_core.models.rnn.parts import Blueprint
 from summ_core.models.rnn.types import Memory
 from summ_core.models.signals import Signal
 
-mechanism = add_mechanism(
-    "pointer_softmax",
-    title="pointer softmax",
-    group="Copying",
-    paper="Gulcehre et al. 2016; survey §2.3.1",
-    problem="Words outside the vocabulary must come from the text. Generating and pointing are "
-    "separate actions, and the switch is taught to point only at such words.",
-    equation=r"P = p_{gen} P_{vocab} \oplus (1 - p_{gen})\, \alpha_t, \quad p_{gen} = \sigma(W_z "
-    r"z_t + W_s s_t + b)",
-    model="pointer-softmax",
-    baseline="s2s-att-pointer",
-    switch={"head": "pointer-softmax"},
-    rank=2,
-)
+mechanism = mechanisms()["pointer_softmax"]
 
 
 class ByPosition(PointerGenerator):

@@ -7,23 +7,11 @@ from summ_core.models.networks import layers
 from summ_core.models.networks.config import NetworkConfig
 from summ_core.models.networks.model import Decoded, Memory, Network
 from summ_core.models.networks.past import Cache, Past, Vectors
-from summ_core.models.registry import add_mechanism
+from summ_core.models.registry import mechanisms
 from summ_core.models.source import Source
 from summ_core.text.vocabulary import Vocabulary
 
-mechanism = add_mechanism(
-    "qrnn",
-    title="QRNN",
-    group="Without recurrence",
-    paper="Bradbury et al. 2016; survey §1.3",
-    problem="An LSTM's matrix products wait for its last state. Here convolutions make the gates "
-    "for all steps at once, and only a running average is left to take in turn.",
-    equation=r"s_t = g_t \odot s_{t-1} + (1 - g_t) \odot \tanh(W_1 E_{y_{t-2..t-1}}), \quad g_t = "
-    r"\sigma(W_2 E_{y_{t-2..t-1}})",
-    baseline="s2s-att-small",
-    switch={"architecture": "qrnn"},
-    rank=42,
-)
+mechanism = mechanisms()["qrnn"]
 
 _FIRST_WIDER = 3  # the paper's encoder has a window of 6, then of 2
 

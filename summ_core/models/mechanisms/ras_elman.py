@@ -7,23 +7,11 @@ from summ_core.models.networks import layers
 from summ_core.models.networks.config import NetworkConfig
 from summ_core.models.networks.model import Decoded, Memory, Network
 from summ_core.models.networks.past import Past, Vectors
-from summ_core.models.registry import add_mechanism
+from summ_core.models.registry import mechanisms
 from summ_core.models.source import Source
 from summ_core.text.vocabulary import Vocabulary
 
-mechanism = add_mechanism(
-    "ras-elman",
-    title="RAS-Elman",
-    group="Before SEASS",
-    paper="Chopra et al. 2016; survey §1.1",
-    problem="ABS forgets all but its last few words, and ignores where a word stands. A plain RNN "
-    "decodes instead, and a convolution over words and their places steers its attention.",
-    equation=r"s_t = \tanh(W_1 E_{y_{t-1}} + W_2 s_{t-1} + W_3 z_t), \quad z_t = \sum_j "
-    r"\operatorname{softmax}_j(h_j^\top s_{t-1}) \, E_j",
-    baseline="s2s-att-small",
-    switch={"architecture": "ras-elman"},
-    rank=31,
-)
+mechanism = mechanisms()["ras-elman"]
 
 
 @mechanism.part

@@ -5,27 +5,14 @@ from torch import Tensor
 from torch.nn import functional
 
 from summ_core.models.protocol import Signals
-from summ_core.models.registry import add_mechanism
+from summ_core.models.registry import mechanisms
 from summ_core.models.rnn.encoders import Bidirectional, Encoder, run_padded
 from summ_core.models.rnn.parts import Blueprint
 from summ_core.models.rnn.types import Encoding
 from summ_core.models.signals import Signal
 from summ_core.models.source import Source
 
-mechanism = add_mechanism(
-    "read_again",
-    title="read-again encoding",
-    group="Encoders and decoders",
-    paper="Zeng et al. 2016; survey §2.5.2",
-    problem="What matters in a word is clear only once the text is known. The encoder reads twice,"
-    " the second time knowing the whole.",
-    equation=r"h^{(2)}_j = \operatorname{RNN}(h^{(2)}_{j-1},\; E_{x_j} \oplus h^{(1)}_j \oplus "
-    r"h^{(1)}_{text})",
-    model="read-again",
-    baseline="s2s-att",
-    needs={"chunk_attention": None},
-    rank=10,
-)
+mechanism = mechanisms()["read_again"]
 
 
 @mechanism.part

@@ -10,41 +10,29 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from summ_core.models.heads import P_GEN
+from summ_core.models.output_heads import P_GEN
 from summ_core.models.protocol import (
     IMPOSSIBLE,
-    MAX_PICKS,
     STOP,
     Forced,
     Signals,
     Step,
-    TwoStage,
     WordWeights,
     join_steps,
 )
-from summ_core.models.registry import add_mechanism
+from summ_core.models.registry import mechanisms
 from summ_core.models.rnn.model import RnnModel
 from summ_core.models.rnn.parts import Blueprint
 from summ_core.models.rnn.sentence_picker import SentenceExtractor, best_sentence
 from summ_core.models.rnn.types import Memory, RnnState
-from summ_core.models.sentences import sentence_lengths
+from summ_core.models.sentence_tensors import sentence_lengths
 from summ_core.models.signals import ATTENTION, Signal
 from summ_core.models.source import Source
 from summ_core.models.tensors import map_tensors, safe_log
+from summ_core.models.two_stage import MAX_PICKS, TwoStage
 from summ_core.text.vocabulary import END, START
 
-mechanism = add_mechanism(
-    "rewrite",
-    title="sentence rewriting",
-    group="Extraction and abstraction",
-    paper="Chen and Bansal 2018; survey §2.8.3",
-    problem="Choosing and wording are two jobs. An extractor, trained by actor-critic, picks "
-    "sentences, and an abstractor rewrites each alone.",
-    equation=r"Y_m = \operatorname{rewrite}(X_{i_m}), \quad R_m = \text{ROUGE-L}(Y_m, Y^{ref}_m)",
-    needs={"head": "pointer-generator", "features": ()},
-    allows=("pointer", "coverage", "weight_sharing"),
-    rank=19,
-)
+mechanism = mechanisms()["rewrite"]
 
 
 @dataclass(frozen=True)

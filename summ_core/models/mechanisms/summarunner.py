@@ -9,9 +9,9 @@ from torch.nn import functional
 
 from summ_core.models.networks.config import NetworkConfig
 from summ_core.models.protocol import Forced, LossInput, Signals, Step, Trainable, WordWeights
-from summ_core.models.registry import add_mechanism
+from summ_core.models.registry import mechanisms
 from summ_core.models.rnn.encoders import Bidirectional
-from summ_core.models.sentences import (
+from summ_core.models.sentence_tensors import (
     extraction_loss,
     pool_sentences,
     sentence_lengths,
@@ -22,21 +22,7 @@ from summ_core.models.source import Source, input_ids
 from summ_core.models.tensors import map_tensors
 from summ_core.text.vocabulary import END, START, Vocabulary
 
-mechanism = add_mechanism(
-    "summarunner",
-    title="SummaRuNNer",
-    group="Extraction and abstraction",
-    paper="Nallapati et al. 2017; not in the survey",
-    problem="A summary need not be written at all. Each sentence in turn is scored for its "
-    "content, its likeness to the text, its novelty and its place, and the best three are kept.",
-    equation=r"q_i = \sigma\big(W_1 h_i + h_i^\top W_2 h_{text} - h_i^\top W_3 \tanh "
-    r"\textstyle\sum_{i'<i} q_{i'} h_{i'} + b_i\big)",
-    baseline="lead-3",
-    switch={"architecture": "summarunner"},
-    needs={"pointer": True},
-    rank=21,
-    only_extracts=True,
-)
+mechanism = mechanisms()["summarunner"]
 
 _KEPT = 3
 _PLACES, _SEGMENTS = 50, 4

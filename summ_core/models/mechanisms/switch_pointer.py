@@ -2,25 +2,12 @@
 
 import torch
 
-from summ_core.models.heads import HeadInput, HeadOutput
 from summ_core.models.mechanisms.pointer_softmax import ByPosition
-from summ_core.models.registry import add_mechanism
+from summ_core.models.output_heads import HeadInput, HeadOutput
+from summ_core.models.registry import mechanisms
 from summ_core.models.rnn.types import Memory
 
-mechanism = add_mechanism(
-    "switch_pointer",
-    title="switching pointer",
-    group="Copying",
-    paper="Nallapati et al. 2016; survey §2.3.2",
-    problem="The same need, met by a hard switch: each word is either generated, or is the most "
-    "attended word of the text.",
-    equation=r"y_t = x_{\arg\max_j \alpha_{t,j}} \text{ if } \sigma(W_z z_t + W_s s_t + W_E "
-    r"E_{y_{t-1}} + b) < \tfrac12",
-    model="switch-pointer",
-    baseline="s2s-att-pointer",
-    switch={"head": "switch-pointer"},
-    rank=3,
-)
+mechanism = mechanisms()["switch_pointer"]
 
 
 @mechanism.part

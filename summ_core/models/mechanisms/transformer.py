@@ -11,23 +11,11 @@ from summ_core.models.networks.layers import places_of, stack
 from summ_core.models.networks.model import Decoded, Layered, Memory
 from summ_core.models.networks.past import Past, Vectors
 from summ_core.models.protocol import IMPOSSIBLE
-from summ_core.models.registry import add_mechanism
+from summ_core.models.registry import mechanisms
 from summ_core.models.source import Source
 from summ_core.text.vocabulary import Vocabulary
 
-mechanism = add_mechanism(
-    "transformer",
-    title="Transformer",
-    group="Without recurrence",
-    paper="Vaswani et al. 2017; survey §1.3",
-    problem="Between two distant words, an RNN or a convolution takes many steps. Here each word "
-    "attends to every other, with several heads in each layer.",
-    equation=r"e_{t,j} = \frac{(W_{query} s_t)^\top W_{key} h_j}{\sqrt{\text{width}}}, \quad z_t "
-    r"= \sum_j \alpha_{t,j} W_{value} h_j",
-    baseline="s2s-att-small",
-    switch={"architecture": "transformer"},
-    rank=43,
-)
+mechanism = mechanisms()["transformer"]
 
 
 def with_positions(words: Tensor, places: Tensor) -> Tensor:

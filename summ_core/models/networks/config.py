@@ -5,7 +5,8 @@ from typing import Self
 from pydantic import Field, model_validator
 
 from summ_core.models.architecture import Architecture, Width
-from summ_core.models.registry import Mechanism, mechanisms
+from summ_core.models.mechanism import Mechanism
+from summ_core.models.registry import mechanisms
 from summ_core.text.vocabulary import Vocabulary
 
 

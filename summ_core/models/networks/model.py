@@ -9,10 +9,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from summ_core.models.heads import P_GEN, CopyingHead, Head, HeadInput
 from summ_core.models.kernels.output import HasOutputLayer
 from summ_core.models.networks.config import NetworkConfig
 from summ_core.models.networks.past import Cache, Past, Vectors
+from summ_core.models.output_heads import P_GEN, CopyingHead, Head, HeadInput
 from summ_core.models.protocol import IMPOSSIBLE, Forced, Signals, Step, Trainable, WordWeights
 from summ_core.models.signals import ATTENTION, Signal
 from summ_core.models.source import Source, input_ids

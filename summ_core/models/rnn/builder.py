@@ -5,12 +5,13 @@ from typing import Any
 from torch import nn
 
 from summ_core.errors import SummscopeError
-from summ_core.models.protocol import Trainable, TwoStage
-from summ_core.models.rnn import cells, encoders, heads, parts, readouts
+from summ_core.models.protocol import Trainable
+from summ_core.models.rnn import cells, encoders, head_parts, parts, readouts
 from summ_core.models.rnn.attention import Attention
 from summ_core.models.rnn.config import RnnConfig
 from summ_core.models.rnn.features import SourceFeature
 from summ_core.models.rnn.model import RnnModel, Slots
+from summ_core.models.two_stage import TwoStage
 from summ_core.text.vocabulary import Vocabulary
 
 
@@ -53,7 +54,7 @@ def fill_slots(config: RnnConfig, vocabulary: Vocabulary) -> Slots:
         contexts=contexts,
         readout=only(readouts.Readout, readouts.MaxoutReadout if is_seass else readouts.Readout),
         output=only(readouts.OutputWeights, readouts.FreeWeights),
-        head=only(heads.Softmax, heads.Softmax),
+        head=only(head_parts.Softmax, head_parts.Softmax),
     )
 
 

@@ -6,7 +6,8 @@ from typing import Any, Literal, Self
 from pydantic import Field, model_validator
 
 from summ_core.models.architecture import Architecture, Width
-from summ_core.models.registry import Mechanism, mechanisms
+from summ_core.models.mechanism import Mechanism
+from summ_core.models.registry import mechanisms
 from summ_core.models.variants import settings_of
 from summ_core.schema import DeclaredSetting
 from summ_core.text.vocabulary import Vocabulary
@@ -72,10 +73,6 @@ class RnnConfig(Architecture):
     @property
     def can_copy(self) -> bool:
         return self.head != "softmax"
-
-    @property
-    def is_two_stage(self) -> bool:
-        return self.rewrite
 
     @property
     def parts(self) -> dict[str, Any]:

@@ -8,9 +8,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from summ_core.models.heads import HeadInput
 from summ_core.models.kernels.cell import run_cell, shared_weights
 from summ_core.models.kernels.shared import SharedMatrix
+from summ_core.models.output_heads import HeadInput
 from summ_core.models.protocol import (
     IMPOSSIBLE,
     Forced,
@@ -22,7 +22,7 @@ from summ_core.models.protocol import (
 )
 from summ_core.models.rnn.attention import RAW_ATTENTION, Attention
 from summ_core.models.rnn.cells import Cell
-from summ_core.models.rnn.heads import Pointer, Softmax
+from summ_core.models.rnn.head_parts import Pointer, Softmax
 from summ_core.models.rnn.parts import Context, ContextInput, Part
 from summ_core.models.rnn.types import Memory, RnnState, StepInput
 from summ_core.models.signals import ATTENTION, Signal

@@ -6,11 +6,12 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from summ_core.models.protocol import IMPOSSIBLE, MAX_PICKS, STOP, Extraction, PickPolicy
+from summ_core.models.protocol import IMPOSSIBLE, STOP
 from summ_core.models.rnn.encoders import Bidirectional
 from summ_core.models.rnn.scorers import Concat
-from summ_core.models.sentences import pool_sentences, sentence_lengths, visible_sentences
+from summ_core.models.sentence_tensors import pool_sentences, sentence_lengths, visible_sentences
 from summ_core.models.source import Source
+from summ_core.models.two_stage import MAX_PICKS, Extraction, PickPolicy
 
 
 def best_sentence(step: int, log_probs: Tensor) -> Tensor:

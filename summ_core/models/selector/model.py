@@ -24,7 +24,7 @@ from summ_core.models.protocol import (
 from summ_core.models.selector.config import SelectorConfig, Worth
 from summ_core.models.selector.reader import Reader
 from summ_core.models.selector.signals import SIGNALS
-from summ_core.models.sentences import (
+from summ_core.models.sentence_tensors import (
     by_position,
     pool_sentences,
     sentence_lengths,

@@ -7,7 +7,7 @@ from torch import Tensor, nn
 
 from summ_core.models.selector.config import SelectorConfig
 from summ_core.models.selector.encoder import WindowedEncoder
-from summ_core.models.sentences import pool_sentences, sentence_lengths
+from summ_core.models.sentence_tensors import pool_sentences, sentence_lengths
 from summ_core.models.source import Source
 
 _PLACES = (1, 2, 3, 4, 5, 6, 8, 10, 13, 16, 20, 26)  # later sentences share an embedding

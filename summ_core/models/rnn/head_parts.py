@@ -1,6 +1,6 @@
 """The heads as parts of an RNN model."""
 
-from summ_core.models.heads import CopyingHead, Head
+from summ_core.models.output_heads import CopyingHead, Head
 from summ_core.models.rnn.parts import Blueprint, Part
 from summ_core.models.rnn.types import Memory
 

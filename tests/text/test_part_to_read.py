@@ -5,7 +5,7 @@ import random
 import pytest
 
 from summ_core.text.document import read_document
-from summ_core.text.reading import (
+from summ_core.text.part_to_read import (
     ReadingSettings,
     characters_read,
     characters_skipped,

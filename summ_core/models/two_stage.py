@@ -1,0 +1,28 @@
+"""What training knows about a model that picks sentences and then rewrites them."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from torch import Tensor
+
+from summ_core.models.protocol import Trainable
+from summ_core.models.source import Source
+
+MAX_PICKS = 5
+
+PickPolicy = Callable[[int, Tensor], Tensor]  # a step and its log-probabilities [B, 1 + N] -> picks
+
+
+class Extraction(NamedTuple):
+    """There is one step more than there can be sentences, for the stop."""
+
+    picks: Tensor  # [B, steps]
+    log_probs: Tensor  # [B, steps, 1 + N]
+    values: Tensor  # [B, steps] the critic's guess at the reward to come
+
+
+class TwoStage(Trainable):
+    """An extractor picks sentences, and an abstractor rewrites each. They learn apart."""
+
+    extractor: Callable[[Source, Tensor, PickPolicy], Extraction]  # also takes the embeddings
+    abstractor: Trainable
