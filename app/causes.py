@@ -14,7 +14,10 @@ _NO_CHECKER = "Finding this model's causes needs the checker, which is not on th
 
 
 def with_causes(found: Traced, view: dict[str, Any]) -> Traced:
-    """Add any that are known. A request is used up at once, so that no reload repeats its calls."""
+    """Add the summary's causes to its trace, if they are known or have just been asked for.
+
+    A request is used up at once, so that no reload repeats its calls.
+    """
     model, trace = get_model(found.name), found.trace
     job = Job(
         (found.id, trace.candidate, "contextcite"),
@@ -39,7 +42,7 @@ def with_causes(found: Traced, view: dict[str, Any]) -> Traced:
 
 
 def causes_on_offer(found: Traced, view: dict[str, Any]) -> dict[str, Any] | None:
-    """Tell the viewer what they would cost, and why the last request failed."""
+    """Tell the viewer what finding the causes would cost, and why the last request failed."""
     trace = found.trace
     if found.name == PASTED or is_too_long_for_saliency(trace) or not trace.source_sentences[-1]:
         return None

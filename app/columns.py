@@ -53,29 +53,35 @@ class Column:
             self.settings = {name: x for name, x in self.settings.items() if name != CONSTRAINT}
 
     def use_model(self, name: str) -> None:
-        """Another model starts from its own settings."""
+        """Switch to another model, which starts from its own settings."""
         if name != self.model:
             self.model, self.settings = name, {}
 
     @property
     def public_settings(self) -> dict[str, Any]:
-        """A prompt is the visitor's own text, so no URL holds it."""
+        """Return the settings that a URL may hold: all but the prompt, which is private text."""
         return {name: value for name, value in self.settings.items() if name != PROMPT}
 
     @property
     def stored(self) -> dict[str, Any]:
-        """The model's own settings; none if it does not search."""
+        """Return the model's own search settings, which are empty if it does not search."""
         return {} if self.model == PASTED else catalogue()[self.model].search or {}
 
     @property
     def can_verify(self) -> bool:
-        """Quotations need no verifying, and a visitor must not start the checker's download."""
+        """Say whether to offer verifying.
+
+        Quotations need none, and a visitor must not start the checker's download.
+        """
         writes = bool(self.stored) and not is_selector(self.model)
         return writes and not (self.stored | self.settings)[CONSTRAINT] and checker_is_ready()
 
     @property
     def usable(self) -> dict[str, Any]:
-        """The settings, less those that the model would refuse or ignore. A URL may hold any."""
+        """Return the settings less those that the model would refuse or ignore.
+
+        A URL may hold any.
+        """
         asked = {name: x for name, x in self.settings.items() if name != VERIFY or self.can_verify}
         if is_served(self.model):
             return {name: x for name, x in asked.items() if name in _OF_A_SERVER}
@@ -90,7 +96,7 @@ class Column:
 
     @property
     def changes(self) -> dict[str, Any]:
-        """What the search runs with, where that is not the model's own setting."""
+        """Return the settings that the search runs with, where they differ from the model's own."""
         stored = self.stored  # each reading goes through Streamlit's cache
         if not stored:
             return {}
@@ -124,12 +130,15 @@ class Column:
 
 
 def decoder_of(settings: Mapping[str, Any]) -> str | None:
-    """The last listed, since a decoder may build on an earlier one."""
+    """Name the decoder that these settings turn on.
+
+    The last listed wins, since a decoder may build on an earlier one.
+    """
     return next((x for x in reversed(DECODERS) if next(iter(DECODERS[x])) in settings), None)
 
 
 def read_columns(texts: Sequence[str]) -> list[Column]:
-    """Unknown models and settings are left out."""
+    """Parse columns as a URL writes them, leaving out unknown models and settings."""
     columns = [
         Column(model, read_settings(change.partition("=")[::2] for change in changes))
         for model, *changes in (map(unquote, text.split(":")) for text in texts)
@@ -139,14 +148,14 @@ def read_columns(texts: Sequence[str]) -> list[Column]:
 
 
 def within_limits(columns: list[Column]) -> list[Column]:
-    """A lone column gets the default model beside it."""
+    """Keep the number of columns within limits. A lone one gets the default model beside it."""
     if not columns:
         return [Column(name, {}) for name in OPENING_MODELS]
     return [*columns, Column(DEFAULT_MODEL, {})][: min(max(len(columns), FEWEST), MOST)]
 
 
 def read_settings(texts: Iterable[Sequence[str]]) -> dict[str, Any]:
-    """From names and values, each kept within its limits."""
+    """Parse pairs of a name and a value into settings, each kept within its limits."""
     settings: dict[str, Any] = {}
     for name, value in texts:
         with suppress(KeyError, ValueError):

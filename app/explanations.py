@@ -10,7 +10,10 @@ TABLE: dict[str, Any] = json.loads(Path(__file__).with_suffix(".json").read_text
 
 
 def default_method(trace: Trace) -> str:
-    """Take the choice for the measured model of the same kind; with no gate, ContextCite."""
+    """Choose the saliency method that did best on the measured model of the same kind.
+
+    A model with no gate gets ContextCite.
+    """
     if trace.decisions:
         measured = "article"
     elif trace.gate_saliency:

@@ -7,6 +7,6 @@ MOST_FOR_SALIENCY = 2_500  # a gradient through the encoder takes about 100 kB f
 
 
 def token_count(text: str) -> int:
-    """It is 0 for a text that no model can read."""
+    """Count a text's tokens. A text that no model can read has 0."""
     (summary,) = summ_core.load("lead-3").summarize_many([text])
     return summary.tokens_total

@@ -25,7 +25,7 @@ _ADDED = list(filter(None, os.environ.get("SUMMSCOPE_APP_ADDED", "").split("\n")
 
 @st.cache_resource(show_spinner=False)
 def catalogue() -> dict[str, ModelInfo]:
-    """The featured models, then the others with plain titles, then the studies' variants.
+    """Return the models by name: featured ones, others with plain titles, then studies' variants.
 
     A public app offers only what its owner has downloaded.
     """
@@ -42,7 +42,7 @@ def catalogue() -> dict[str, ModelInfo]:
 
 
 def add_model(name: str) -> None:
-    """By its Hugging Face name, its folder or as openai:NAME, until the app stops."""
+    """Offer another model until the app stops, by Hugging Face name, folder or openai:NAME."""
     if not IS_PRIVATE:
         raise SummscopeError("Only the owner of this app can add a model to it.")
     if name not in catalogue():
@@ -52,7 +52,7 @@ def add_model(name: str) -> None:
 
 
 def notice_new_files() -> None:
-    """So that a model or a study that has just finished shows without a restart."""
+    """Clear the caches when the owner's folder changes, so that new models and studies show."""
     patterns = ("*/config.json", "results/*/runs/*.json") if OWN_FOLDER else ()
     files = (file for pattern in patterns for file in Path(str(OWN_FOLDER)).glob(pattern))
     with suppress(OSError):  # a run may be replacing one
@@ -69,14 +69,14 @@ def _files_seen() -> dict[Path, float]:
 
 
 def version_of(name: str) -> float:
-    """Return what tells one of the owner's models from an earlier one of the same name."""
+    """Return when one of the owner's models was saved, to tell it from an earlier namesake."""
     if not (OWN_FOLDER and name.startswith(_OWN)):
         return 0
     return _files_seen().get(Path(OWN_FOLDER, name.removeprefix(_OWN), "config.json"), 0)
 
 
 def own_name(name: str) -> str:
-    """The owner's models go by other names than the shipped ones, which they may share."""
+    """Prefix the name of an owner's model, since a shipped model may have the same name."""
     return _OWN + name
 
 
@@ -101,7 +101,7 @@ def title_of(name: str) -> str:
 
 
 def is_selector(name: str) -> bool:
-    """Whether the model reads a whole text, and takes one of its sentences at each step."""
+    """Say whether the model reads a whole text, and takes one of its sentences at each step."""
     return name in catalogue() and "selector" in catalogue()[name].mechanisms
 
 
@@ -120,12 +120,12 @@ def only_extracts(name: str) -> bool:
 
 
 def quotes(name: str) -> bool:
-    """Whether the model's summaries are always whole sentences of the text."""
+    """Say whether the model's summaries are always whole sentences of the text."""
     return name == BASELINE or is_selector(name) or only_extracts(name)
 
 
 def counterpart_of(name: str) -> str:
-    """A model that writes, for one that quotes, and the other way round."""
+    """Name a model of the other kind: one that writes for one that quotes, and the reverse."""
     return WRITER if quotes(name) else summ_core.DEFAULT_MODEL
 
 
@@ -141,5 +141,5 @@ def get_model(name: str) -> Summarizer:
 
 @st.cache_resource(show_spinner=False)
 def _served_model(name: str) -> Summarizer:
-    """It holds no weights, and its replies were paid for, so it never makes way for another."""
+    """Load a served model for good, since it holds no weights and its replies were paid for."""
     return summ_core.load(name)

@@ -44,7 +44,7 @@ def _page(path: str) -> StreamlitPage:
 
 
 def _show(path: str) -> None:
-    """A page is imported when it is opened, so that the first does not wait for the others."""
+    """Import a page and show it. The late import saves the first page waiting for the others."""
     import_module(f"app.views.{path.replace('-', '_')}").show()
 
 

@@ -18,7 +18,7 @@ def both_modes(column: Column) -> list[Column]:
 
 
 def verify(column: Column, _: object = None) -> None:
-    """Make this the chosen model, with verifying on."""
+    """Make this column's model the chosen one, with verifying on."""
     session.current().column = both_modes(column)[1]
 
 
@@ -30,7 +30,7 @@ def undo_button(column: Column) -> None:
 
 
 def repair_column(column: Column, edit: Any) -> None:
-    """In Compare, the repaired summary stands beside the first, or else takes its place."""
+    """Add the repaired summary to Compare, beside the original or, if it is full, in its place."""
     work = session.current()
     place = next((n for n, other in enumerate(work.columns) if other is column), None)
     if place is None:
@@ -48,14 +48,20 @@ def repair_column(column: Column, edit: Any) -> None:
 
 
 def repair_checked(summary: str, edit: Any) -> None:
-    """On the Check page, the summary as it was is set aside, and can be brought back."""
+    """Apply an edit on the Check page.
+
+    The summary as it was is set aside, and can be brought back.
+    """
     texts = session.current().texts
     if texts.text.checked.summary == summary:  # the same click may have brought an edit of the box
         texts.replace_summary(edited(summary, edit))
 
 
 def edited(summary: str, edit: Any) -> str:
-    """A sentence that is left out takes its space with it, or its line if it had one to itself."""
+    """Apply an edit to a summary.
+
+    A sentence that is left out takes its space with it, or its line if it had one to itself.
+    """
     (start, end), replacement = edit["span"], str(edit["replacement"])
     before, after = summary[:start], summary[end:]
     if replacement:

@@ -10,7 +10,7 @@ _ALIKE = 0.6  # the share of their words in which a sentence and its edit agree
 
 
 def sentences_of(trace: Trace) -> list[str]:
-    """Give each as the text has it, on one line."""
+    """Return the source's sentences as the text has them, each on one line."""
     spans: dict[int, tuple[int, int]] = {}
     for number, (start, end) in zip(trace.source_sentences, trace.source_spans, strict=True):
         spans[number] = spans.get(number, (start, end))[0], end

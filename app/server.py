@@ -14,7 +14,7 @@ _APP = Path(__file__).resolve().parent
 
 
 def prepare() -> None:
-    """In the order that a newcomer needs them."""
+    """Load and run what the first pages need, in the order that a newcomer opens them."""
     import_module("torch")
     from app.computing import jobs
     from app.examples import OFFERED

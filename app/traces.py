@@ -39,7 +39,7 @@ def with_candidate(found: Traced, candidate: int) -> Traced:
 
 
 def with_saliency(found: Traced, method: Any, word: int | None, instead: Any = None) -> Traced:
-    """Adds this attribution, unless the trace shows it anyway or the model cannot give it.
+    """Add this attribution, unless the trace shows it anyway or the model cannot give it.
 
     `instead` is an action to set `word` against, or True for its likeliest rival.
     """
@@ -69,7 +69,7 @@ def is_too_long_for_saliency(trace: Trace) -> bool:
 
 
 def heads_of(found: Traced, grid: str) -> "Heads":
-    """They are large, so only the last are kept for each `grid`."""
+    """Return a trace's attention heads. They are large, so each `grid` keeps only its last."""
     kept, key = session.visit().heads, (found.id, found.trace.candidate)
     if grid not in kept or kept[grid][0] != key:
         with st.spinner("Working out the heads…"), turn():

@@ -20,7 +20,7 @@ _Result = TypeVar("_Result")
 
 
 class Reader:
-    """A context in which one process reads files, until it takes too long or the visitor leaves."""
+    """This context reads files in one process, until it takes too long or the visitor leaves."""
 
     def __init__(self) -> None:
         self._process: subprocess.Popen[bytes] | None = None
@@ -32,7 +32,7 @@ class Reader:
         self._stop()
 
     def read(self, reader: Callable[..., _Result], data: bytes, name: str, **more: Any) -> _Result:
-        """`reader` is one of the core's, such as `read_file`."""
+        """Read a file in the process with `reader`, a function of the core's such as `read_file`."""
         command = [sys.executable, "-P", str(_WORKER), *sys.path]
         pipe = subprocess.PIPE
         self._process = self._process or subprocess.Popen(command, stdin=pipe, stdout=pipe)

@@ -73,7 +73,7 @@ def _differences(wanted: Switches, found: Switches) -> list[str]:
 
 
 def _named(model: str) -> str:
-    """Name it with its score in the first study that trained it."""
+    """Name a variant, with its score in the first study that trained it."""
     if catalogue()[model].parts["additions"]:
         return ""  # it is in no paper's table
     for study in studies().values():

@@ -28,7 +28,7 @@ def scores_of(trace: Trace) -> str:
 
 
 def verdict(before: Traced, after: Traced, run: Run) -> str:
-    """For a change to the article, say how the model now rates its first summary."""
+    """Say what a change did to the summary, and how the model now rates its first one."""
     if before.trace.decisions:
         return _of_sentences(before.trace, after.trace, run)
     if only_extracts(before.name) or is_served(before.name):
@@ -84,7 +84,7 @@ def _of_sentences(before: Trace, after: Trace, run: Run) -> str:
 
 
 def _rescored(before: Trace, after: Trace, now: list[int | None], run: Run) -> str:
-    """`now` has the numbers that the first summary's sentences have after the change."""
+    """Say how the first summary scores after the change. `now` has its sentences' new numbers."""
     what_if, first = after.what_if, f"**{before.candidates[0].score:.2f}**"
     if what_if.prefix:
         return f"The new summary scores **{after.candidates[0].score:.2f}**, and the first {first}."

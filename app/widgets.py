@@ -17,7 +17,7 @@ import streamlit as st
 
 
 class Binding(NamedTuple):
-    """A value to show, and what to do when the visitor changes it."""
+    """A binding is a value to show, and what to do when the visitor changes it."""
 
     name: str
     value: Any

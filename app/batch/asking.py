@@ -53,7 +53,10 @@ def _offer(batch: Batch, report: Report) -> None:
 
 @st.fragment
 def _watch(order: Order) -> None:
-    """The report stays as it is meanwhile, so that no summary moves while it is being read."""
+    """Show the checker's progress.
+
+    The report stays as it is meanwhile, so that no summary moves while it is being read.
+    """
     if order.is_over:
         st.rerun()
     done, count = order.finished, len(order.pairs)

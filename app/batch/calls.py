@@ -28,7 +28,7 @@ def show_failures(batch: Batch) -> None:
 
 
 def wait_for_consent(batch: Batch) -> None:
-    """A kept batch goes on by itself only with the server and the release that began it."""
+    """Pause a restored batch's served models, unless this same server and release began it."""
     makers = {entry[-1] for entry in batch.summaries.values()}
     for column, name in list(batch.choices.started):
         if is_served(name) and get_model(name).identity() not in makers:

@@ -22,7 +22,11 @@ _ON_A_PAGE = 10
 def show_cards(
     batch: Batch, report: Report, places: Sequence[tuple[int, str]], page: Binding
 ) -> None:
-    """A place is a row's index and a system. Another list needs another name for its `page`."""
+    """Draw one page of cards.
+
+    A place is a row's index and a system. Each list of places needs a `page` binding with its own
+    name.
+    """
     pages = max(1, ceil(len(places) / _ON_A_PAGE))
     number = max(1, min(page.value, pages))
     for index, system in places[_ON_A_PAGE * (number - 1) :][:_ON_A_PAGE]:
@@ -38,7 +42,7 @@ def show_cards(
 
 
 def open_row(batch: Batch, report: Report, index: int, system: str) -> None:
-    """Our model's summary opens in Inspect, and the table's own in Compare, beside a model's."""
+    """Open a model's summary in Inspect, or one from the table in Compare, beside a model's."""
     comparison = report.comparison
     session.open_text(comparison.texts[index], next(iter(comparison.references[index]), ""))
     if model := report.models.get(system):
@@ -80,5 +84,5 @@ def _heading(place: str, system: str, check: Check | None) -> str:
 
 
 def _sendable(text: str) -> str:
-    """Streamlit cannot send half a surrogate pair."""
+    """Replace unpaired surrogates, which Streamlit cannot send."""
     return text.encode(errors="replace").decode()

@@ -11,7 +11,10 @@ from summ_core import Table
 
 
 def scored_table(report: Report, labels: Labels) -> Table:
-    """A system that is no longer chosen has no scores, but keeps its labels."""
+    """Return the table with columns for scores and labels added.
+
+    A system that is no longer chosen has no scores, but keeps its labels.
+    """
     source, systems = report.table, {column: name for name, column in report.columns.items()}
     table = replace(source, columns=[*source.columns], rows=list(map(dict, source.rows)))
     keys = _keys_by_column(report)
@@ -30,7 +33,7 @@ def scored_table(report: Report, labels: Labels) -> Table:
 
 
 def labels_left_out(report: Report, labels: Labels) -> int:
-    """How many are of other tables, and so in no download of this one."""
+    """Count the labels that belong to other tables, and so are in no download of this one."""
     in_cells = {key for keys in _keys_by_column(report).values() for key in keys}
     texts = set(map(digest, report.comparison.texts))
     return sum(
@@ -51,7 +54,7 @@ def _keys_by_column(report: Report) -> dict[str, list[str]]:
 
 
 def _summary_in(cell: Any) -> str:
-    """As a comparison reads it."""
+    """Read a cell as text, in the way that `Comparison` does."""
     if isinstance(cell, list):
         return "\n".join(map(_summary_in, cell))
     return "" if cell is None else str(cell)
@@ -60,7 +63,10 @@ def _summary_in(cell: Any) -> str:
 def _absent_summaries(
     report: Report, labels: Labels, keys: dict[str, list[str]]
 ) -> dict[str, list[list[Label]]]:
-    """By model and row, the labelled summaries of one that was deselected or retrained since."""
+    """Collect, by model and row, the labelled summaries that are no longer on show.
+
+    Their model has been deselected or retrained since.
+    """
     on_show = {key for column in report.columns.values() for key in keys[column]}
     found = defaultdict[str, defaultdict[str, list[Label]]](lambda: defaultdict(list))
     for key, label in given(labels).items():
@@ -89,7 +95,7 @@ def _scores(report: Report, system: str) -> dict[str, list[Any]]:
 
 
 def _add_labels(table: Table, column: str, verdicts: list[Any]) -> None:
-    """They take the place of an earlier download's, but never of a column of the user's own."""
+    """Add a column of labels. It replaces an earlier download's, but never the user's own data."""
     name = f"{column} label"
     if name in table.columns and all(row.get(name) in (*LABELS, "", None) for row in table.rows):
         for row, verdict in zip(table.rows, verdicts, strict=True):

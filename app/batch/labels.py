@@ -22,10 +22,10 @@ def digest(text: str) -> str:
 
 
 def label_key(text: str, summary: str) -> str:
-    """The label follows these words to any row, column or table, and passes to no others."""
+    """Key a label by its text and summary, so that it follows them to any row, column or table."""
     return f"{digest(text)}-{digest(summary)}"
 
 
 def given(labels: Labels) -> Labels:
-    """Without those that were taken back."""
+    """Return the labels that have not been taken back."""
     return {key: label for key, label in list(labels.items()) if label.verdict}

@@ -67,7 +67,10 @@ def show_lead_bias(batch: Batch, report: Report) -> None:
 
 
 def _short_enough(texts: tuple[str, ...], most: int) -> tuple[str, ...]:
-    """All systems leave out the same texts, so that their lines can be compared."""
+    """Keep the texts of at most `most` tokens.
+
+    All systems leave out the same ones, so that their lines can be compared.
+    """
     counts = session.remembered(("tokens", texts), lambda: list(map(token_count, texts)))
     kept = tuple(text for text, count in zip(texts, counts, strict=True) if count <= most)
     if len(kept) < len(texts):

@@ -34,7 +34,7 @@ _NOT_SHOWN = {"novel_3grams", *FINDINGS}
 
 
 def titled(names: Collection[str]) -> dict[str, str]:
-    """The figures to show, in their order, with their titles."""
+    """Return the titles of the figures to show, by name and in their order."""
     further = {name: name for name in names if name not in TITLES and name not in _NOT_SHOWN}
     return {name: title for name, title in TITLES.items() if name in names} | further
 
@@ -66,7 +66,7 @@ class Report:
 
     @cached_property
     def lacking_verdicts(self) -> list[Pair]:
-        """Text by text across the systems, since the checker reads a text once for all of them."""
+        """List the pairs that lack a verdict, grouped by text so that the checker reads each once."""
         by_text: dict[str, dict[str, None]] = {}
         for index, text in enumerate(self.comparison.texts):
             for scored in (rows[index] for rows in self.comparison.rows.values()):
@@ -84,7 +84,7 @@ class Report:
         return self._tests[system, baseline]
 
     def row_name(self, index: int) -> str:
-        """Its number and, where that is short as an id or a file's name is, its first cell."""
+        """Name a row by its number, and by its first cell if that is short, as an id is."""
         first, request = self.table.columns[0], self.request
         is_text = first in (request.text_column, request.reference_column, *self.columns.values())
         cell = self.table.rows[index].get(first)
@@ -98,7 +98,10 @@ class Report:
         return sorted((i, x) for x in rows for i, row in enumerate(rows[x]) if not row.check)
 
     def problem(self, index: int, system: str) -> str:
-        """A model that wrote nothing has said why."""
+        """Say why a summary was not checked.
+
+        If a model wrote nothing, its own note is the reason.
+        """
         scored = self.comparison.rows[system][index]
         return ("" if scored.summary else self.model_note(index, system)) or str(scored.problem)
 
@@ -119,7 +122,7 @@ class Report:
         return self.cell_label(labels, index, self.columns[system], self.label_key(index, system))
 
     def cell_label(self, labels: Labels, index: int, column: str, key: str) -> str | None:
-        """A table that was downloaded with labels brings them back."""
+        """Return the visitor's label for a cell, or else the one saved in a downloaded table."""
         if key in labels:
             return labels[key].verdict
         saved = self.table.rows[index].get(f"{column} label")

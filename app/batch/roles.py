@@ -31,7 +31,10 @@ def first_choices(table: Table, models: list[str]) -> Choices:
 
 
 def guess_roles(choices: Choices, table: Table) -> None:
-    """A column that may be either is checked as a system, so that no score rests on a guess."""
+    """Guess which columns hold references and which hold summaries.
+
+    A column that may be either is checked as a system, so that no score rests on a guess.
+    """
     text = str(choices.text_column)
     others = [column for column in table.columns if column != text]
     references = [x for x in others if _is_usual_reference(x) and not _EITHER.fullmatch(x)]
@@ -44,7 +47,7 @@ def guess_roles(choices: Choices, table: Table) -> None:
 
 
 def possible_references(choices: Choices, table: Table) -> list[str]:
-    """The columns to ask about, once there are summaries to score against one of them."""
+    """List the columns that may hold references, if there are summaries to score against them."""
     if choices.is_reference_chosen or not choices.text_column:
         return []
     writes_titles = any(catalogue()[name].task == "headline" for name in choices.models)
@@ -66,7 +69,7 @@ def possible_references(choices: Choices, table: Table) -> list[str]:
 
 
 def one_role_each(choices: Choices, table: Table) -> None:
-    """The texts come before the references, and those before the summaries."""
+    """Leave each column at most one role: texts first, then references, then summaries."""
     if choices.text_column not in table.columns:
         choices.text_column = None
     free = set(table.columns) - {choices.text_column}
@@ -82,7 +85,7 @@ def _is_usual_reference(column: str, task: str = "article") -> bool:
 
 
 def _holds_summaries(table: Table, column: str, text_column: str) -> bool:
-    """Whether its name says so, or most of its cells are short prose with their texts' words."""
+    """Guess by the column's name, or by whether most cells are short and reuse their texts."""
     if _EITHER.fullmatch(column):
         return any(row.get(column) for row in table.rows)
     votes = []

@@ -14,7 +14,7 @@ _Z = 1.959964  # for 95%
 
 
 class Tally(NamedTuple):
-    """One system's labels, from the start of the sample to its first summary that has none."""
+    """A tally counts one system's labels, up to the sample's first summary that has none."""
 
     correct: int
     wrong: int
@@ -42,7 +42,10 @@ def sampled_rows(texts: Sequence[str], size: int) -> list[int]:
 
 
 def tally(report: Report, labels: Labels, system: str, rows: Sequence[int]) -> Tally:
-    """Labels beyond a gap don't count yet, since they may have been given to the worst alone."""
+    """Count a system's labels on these rows, up to the first that has none.
+
+    Later labels don't count yet, since they may have been given to the worst summaries alone.
+    """
 
     def label(index: int) -> str | None:
         is_empty = not report.comparison.rows[system][index].summary.strip()

@@ -20,7 +20,7 @@ _SECONDS_UNSAVED = 10
 
 
 def request_of(batch: Batch) -> Request:
-    """The choices on show, less the models that have not been started."""
+    """Describe the report that the choices ask for, less the models that were not started."""
     choices, models = batch.choices, batch.choices.started_models
     return Request(
         batch.table_id,
@@ -35,14 +35,17 @@ def request_of(batch: Batch) -> Request:
 
 
 def _verdicts_to_show(batch: Batch) -> int:
-    """While they are coming, the report stays as it is."""
+    """Count the verdicts. The count is frozen while more are coming, so the report stays put."""
     if batch.report and batch.order and not batch.order.is_over:
         return batch.report.request.verdicts
     return sum(check.has_verdict for check in list(batch.verdicts.values()))
 
 
 def make_report(batch: Batch, request: Request, save: Callable[[], None]) -> Report:
-    """`save` is called now and then, so that a reload costs few of the models' summaries."""
+    """Summarize and score the table.
+
+    `save` is called now and then, so that a reload costs few of the models' summaries.
+    """
     _, text, reference, columns, models, _, extras, _ = request
     table = batch.table
     summarized = _summarized(batch, table, request, save)

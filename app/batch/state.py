@@ -27,7 +27,7 @@ class Source(NamedTuple):
 
 
 class Scores(dict[Any, Any]):
-    """A plain dict cannot be weakly referred to."""
+    """This subclass exists because a plain dict cannot be weakly referred to."""
 
 
 @dataclass
@@ -60,7 +60,7 @@ class View:
 
 @dataclass
 class Parts:
-    """A table and its summaries, packed for the browser in pieces that each travel once."""
+    """The parts are a table and its summaries, packed in pieces that go to the browser once."""
 
     packed: dict[str, str] = field(default_factory=dict)  # by digest
     sent: set[str] = field(default_factory=set)
@@ -115,7 +115,7 @@ class Batch:
 
 @st.cache_resource(show_spinner=False)
 def _open_scores() -> WeakValueDictionary[str, Scores]:
-    """By table, for as long as a session has it open, which lasts two minutes past a reload.
+    """Return the scores of each open table. A session lasts two minutes past a reload.
 
     The browser doesn't keep scores, or it would show an old release's check as this one's.
     """

@@ -22,7 +22,10 @@ _SHARE_OF_A_MESSAGE = 0.8  # for the parts, which come back in one message with 
 
 
 class _Changes(BaseModel):
-    """Streamlit sends them with every click, so no click can crowd them out."""
+    """These are the browser's changes to the labels.
+
+    Streamlit sends them with every click, so no click can crowd them out.
+    """
 
     batch: str
     number: int
@@ -37,7 +40,7 @@ class _Parts(BaseModel):
 
 
 def open_batch() -> Batch:
-    """The visitor's batch, with what their browser has just said."""
+    """Return the visitor's batch, updated with the browser's latest message."""
     batch, said = current(), st.session_state.get(_KEY) or {}
     if said.get("kept") and not batch.is_restored:
         _restore(batch, said["kept"])
@@ -61,7 +64,10 @@ def open_batch() -> Batch:
 
 
 def show_storage(batch: Batch) -> None:
-    """The browser itself says what it keeps, so that is true with no connection too."""
+    """Hand the batch to the browser to keep.
+
+    The browser writes the note on what it keeps, so that the note is true with no connection too.
+    """
     data: dict[str, Any] = {
         "batch": batch.id,
         "run": batch.runs,  # the script runs only when its data change
@@ -98,7 +104,7 @@ def show_storage(batch: Batch) -> None:
 
 
 def send_summaries(batch: Batch) -> None:
-    """Those written since the last time, while the page is still being drawn."""
+    """Send the browser the summaries that it lacks, while the page is still being drawn."""
     if parts := _unsent(batch):
         data = {"table": batch.table_id, "parts": parts}
         st.components.v2.component("batch_parts", js=_MORE_JS)(data=data, height=0)
@@ -127,7 +133,7 @@ def _unsent(batch: Batch) -> dict[str, str]:
 
 
 def _fitting(batch: Batch) -> dict[str, str]:
-    """The table first, then as many summaries as could come back with it."""
+    """Return the parts that fit in one message back from the browser, the table first."""
     room, fitting = _most_characters(), {}
     for name, packed in list(batch.parts.packed.items()):
         room -= len(packed)

@@ -60,12 +60,12 @@ def show_summaries(batch: Batch, report: Report) -> None:
 
 
 def _filter(view: View, name: str) -> Binding:
-    """A change goes back to the first page."""
+    """Bind a filter, so that changing it goes back to the first page."""
     return Binding(name, getattr(view, name), lambda x: vars(view).update({name: x, "page": 1}))
 
 
 def _tags(check: Check | None, figures: Mapping[str, float]) -> set[str]:
-    """An empty summary has no check, and is doubtful all the same."""
+    """Return the filters that a summary matches. An empty one is unchecked, and doubtful too."""
     tags = {finding.kind for finding in check.findings} if check else {_UNCHECKED}
     if check and not check.has_verdict:
         tags.add(_NO_VERDICT)

@@ -20,7 +20,7 @@ _EXAMPLES = "Until you upload: fictional articles and two made-up systems, one w
 
 
 def choose_table(batch: Batch) -> None:
-    """A file that cannot be read leaves the table as it was."""
+    """Draw the uploader and read its files. One that cannot be read leaves the table as it was."""
 
     def use_uploads() -> None:
         if "batch-files" not in st.session_state:  # it has gone with a run that was cut short
@@ -77,7 +77,11 @@ def _show_table(batch: Batch, can_close: bool) -> None:
 
 
 def _read_source(batch: Batch, source: Source) -> None:
-    """Not in a callback: a click stops the reading, and the next run must take it up again."""
+    """Read the uploaded files.
+
+    This is not done in a callback, since a click stops the reading and the next run must take it up
+    again.
+    """
     try:
         with st.spinner("Reading…"):
             _use_source(batch, source)

@@ -23,7 +23,7 @@ _CHECKS_KEPT = 32
 
 
 class Checks:
-    """Make one in each run, take the checks from it, and call `await_verdicts` last."""
+    """This gives a page its checks. Make one in each run, and call `await_verdicts` last."""
 
     def __init__(self) -> None:
         self._visit = session.visit()
@@ -43,7 +43,7 @@ class Checks:
         return trace.model_copy(update={"check": self.of(trace.text, trace.summary).to_dict()})
 
     def await_verdicts(self, place: DeltaGenerator, by_sentence: bool = False) -> None:
-        """Run the page again once they have all come, or `by_sentence`.
+        """Run the page again once all verdicts have come or, with `by_sentence`, as each comes.
 
         `place` says if the model must load first, or gets the way to mend it if they won't come.
         """
@@ -65,7 +65,7 @@ class Checks:
             _watch(self._order(), self._steps_seen if by_sentence else None)
 
     def _order(self) -> Order:
-        """One that is under way goes on, if it holds all that this page lacks."""
+        """Order the lacking verdicts from the checker, unless an order under way holds them all."""
         order = self._visit.order
         if order and not order.is_over and set(self._lacking) <= set(order.pairs):
             return order
@@ -84,7 +84,7 @@ class Checks:
         return bool(order and order.problem and pair in order.pairs)
 
     def _why_none(self, pair: Pair) -> str | None:
-        """With no note, the viewer shows that the verdict is on its way."""
+        """Say why a pair has no verdict, or return None if the verdict is on its way."""
         if not self._has_checker:
             return NO_CHECKER
         return "There is no verdict." if self._has_failed(pair) else None
@@ -102,7 +102,7 @@ def _watch(order: Order, steps_seen: int | None) -> None:
 
 
 def offer_checker() -> None:
-    """Only the owner may start the download."""
+    """Offer to download the checker, if the visitor is the app's owner."""
     if not models.IS_PRIVATE:
         return
     with st.container(horizontal=True, vertical_alignment="center"):

@@ -14,7 +14,10 @@ from app.widgets import Binding, bound
 
 
 def column_controls(number: int) -> None:
-    """Its widgets go by the column and not by its place, which changes when another is removed."""
+    """Draw a column's controls.
+
+    Their keys hold the column's id, since its place changes when another is removed.
+    """
     work = session.current()
     column = work.columns[number]
     key, is_pasted = f"column-{column.id}", column.model == PASTED

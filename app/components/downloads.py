@@ -14,7 +14,7 @@ _LABELS = {"csv": "CSV", "tex": "LaTeX", "xlsx": "Excel", "jsonl": "JSON Lines"}
 def download_buttons(
     frame: pd.DataFrame, name: str, places: Mapping[str, int] | None = None
 ) -> None:
-    """A table of figures, for a spreadsheet or a paper. Numbers get two `places` by default."""
+    """Offer a table of figures as CSV and LaTeX. Numbers get two decimal `places` by default."""
     figures = figures_of(frame, places)
     with st.container(horizontal=True, width="content"):
         _button(name, "csv", figures.to_csv)
@@ -22,7 +22,7 @@ def download_buttons(
 
 
 def table_buttons(table: Callable[[], Table], name: str) -> None:
-    """A user's whole table, which is made only when it is asked for."""
+    """Offer a user's whole table for download. `table` is called only when a button is pressed."""
     with st.container(horizontal=True, width="content"):
         for format in ("csv", "xlsx", "jsonl"):
             _button(name, format, partial(lambda format: write_table(table(), format), format))

@@ -19,7 +19,10 @@ _FAINTEST = 0.1  # a head whose largest weight is under this is not stretched to
 def with_chosen_head(
     found: Traced, view: dict[str, Any], key: str
 ) -> tuple[Traced, dict[str, Any] | None]:
-    """Add the grid for the viewer. The heads are worked out only once a visitor asks for them."""
+    """Return the trace of the chosen head, and the grid of heads for the viewer.
+
+    The heads are worked out only once a visitor asks for them.
+    """
     if not (found.trace.heads and view.get("showsHeads")):
         return found, None
     heads, head = traces.heads_of(found, key), view.get("head")

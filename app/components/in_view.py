@@ -14,7 +14,7 @@ _HEIGHT = 420
 
 
 def is_chart_due(key: str) -> bool:
-    """If it is not, this keeps its place."""
+    """Say whether charts may be drawn yet. If not, draw a placeholder that waits to be seen."""
     if not st.session_state.get(SEEN):
         st.components.v2.component("in_view", js=_JS)(
             key=f"in-view-{key}",

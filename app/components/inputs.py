@@ -16,7 +16,7 @@ from summ_core import SummscopeError
 
 
 def model_and_search_inputs(with_article: bool = False, warns: bool = True) -> None:
-    """A few models by plain names, with the others and the search each behind one button."""
+    """Draw a short list of models, and popovers for the other models and the search settings."""
     work = session.current()
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
         if with_article:

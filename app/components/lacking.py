@@ -33,7 +33,7 @@ def _has(info: ModelInfo, mechanism: str) -> bool:
 
 
 def is_ready(name: str, key: str = "") -> bool:
-    """Whether the model can run now. If not, says why, and offers any download with its size."""
+    """Return whether the model can run now. If not, show why, and offer any download."""
     info = catalogue()[name]
     if info.needs:
         st.info(literal(info.needs), icon=":material/extension:")

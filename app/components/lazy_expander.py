@@ -9,7 +9,7 @@ from app.widgets import Binding, bound
 
 
 def lazy_expander(label: str, to: Binding) -> DeltaGenerator | None:
-    """Return its container, if it is open. The binding says whether it is."""
+    """Draw an expander, and return its container if the binding says that it is open."""
     drawn: list[DeltaGenerator] = []
 
     def draw(label: str, value: bool, **more: Any) -> None:

@@ -9,7 +9,7 @@ from summ_core import Lesson
 
 
 def lesson_view(lesson: Lesson, drawn: dict[str, Any]) -> bool:
-    """Say whether the student has answered."""
+    """Draw a lesson, and return whether the student has answered its question."""
     answers = session.current().answers
     keep = on_report("lesson", "answer", answers.update)
     answer, visit = answers.get(lesson.name), session.visit().drawing

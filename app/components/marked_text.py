@@ -12,7 +12,7 @@ from summ_core import Check, Summary
 
 
 def marks_key() -> None:
-    """The style sheet shows those entries whose marks are on the text."""
+    """Draw the legend of the text's marks. The style sheet hides the entries not in use."""
     st.html(
         '<p class="marks-key">'
         '<span class="hint"><b>Point at any word of a summary</b> to see its source</span>'
@@ -23,7 +23,7 @@ def marks_key() -> None:
 
 
 def text_marks(article: str) -> None:
-    """Draw this beside the article's box, in a container with the key "text"."""
+    """Draw the marks. Call this beside the article's box, in a container with the key "text"."""
     viewer_component("text_marks")(data={"text": article}, key="marks")
 
 
@@ -35,7 +35,7 @@ def marked_summary(
     repair: Callable[[Any], object],
     **options: Any,
 ) -> int | None:
-    """Return the word at which a finding went wrong, if the visitor has just pressed one.
+    """Draw a summary, and return the word of the finding that the visitor just pressed, if any.
 
     `options` are those at the head of the script.
     """

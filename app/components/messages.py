@@ -10,7 +10,7 @@ from summ_core import SummscopeError
 
 
 class RetryableError(SummscopeError):
-    """A server's failure. It is kept, since each try may be paid for, until `forget` is called."""
+    """A server has failed. Each try may be paid for, so the error is kept until `forget` runs."""
 
     def __init__(self, message: str, forget: Callable[[], None]) -> None:
         super().__init__(message)
@@ -23,7 +23,10 @@ def literal(text: str) -> str:
 
 @contextmanager
 def reporting_errors(key: str = "") -> Iterator[None]:
-    """`key` tells apart the places on one page that may each call a server."""
+    """Show a SummscopeError as a message.
+
+    `key` tells apart the places on one page that may each call a server.
+    """
     try:
         yield
     except SummscopeError as error:

@@ -12,7 +12,7 @@ _TITLE_LINE, _TITLE_HEIGHT = 44, 20  # the characters that a phone has room for,
 
 
 def show_figure(figure: go.Figure, name: str, key: str = "") -> None:
-    """It carries its `name`, so that a saved copy says what it shows."""
+    """Show a figure with `name` as its title, so that a saved copy says what it shows."""
     lines = wrap(name, _TITLE_LINE)
     title = {
         "text": "<br>".join(map(plain, lines)),

@@ -22,7 +22,7 @@ _HELP = {
 
 
 def show_table(table: pd.DataFrame, places: Mapping[str, int], key: str) -> list[str]:
-    """The models whose rows are selected."""
+    """Draw the table, and return the models whose rows are selected."""
     config = {
         name: st.column_config.NumberColumn(
             format=f"%.{places.get(name, 2)}f", help=_HELP.get(name)

@@ -24,7 +24,7 @@ def section_spans() -> list[tuple[int, int]]:
 
 
 def offer_sections(models: Sequence[str]) -> bool:
-    """Whether the visitor wants a long text to be taken by section."""
+    """Offer to take a long text by section, and return whether the visitor wants that."""
     count = len(section_spans())
     if count > _MOST_SECTIONS:
         st.caption(
@@ -41,7 +41,10 @@ def offer_sections(models: Sequence[str]) -> bool:
 
 
 def fits_a_trace(models: Sequence[str]) -> bool:
-    """Whether the article does. A selector's trace holds all of it, and another's its opening."""
+    """Say whether the article is short enough to trace with these models.
+
+    A selector's trace holds all of it, and another model's only its opening.
+    """
     if len(section_spans()) == 1 or not any(map(is_selector, models)):
         return True
     article = session.current().article
@@ -49,7 +52,7 @@ def fits_a_trace(models: Sequence[str]) -> bool:
 
 
 def choose_section(models: Sequence[str]) -> str:
-    """Return what a page that looks inside these models is about: the article, or a section."""
+    """Offer a long text's sections, and return the text to look at: the article, or a section."""
     text, spans = session.current().texts.text, section_spans()
     if len(spans) == 1:
         return text.article

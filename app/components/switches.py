@@ -38,13 +38,13 @@ class Switches(NamedTuple):
 
     @property
     def offered(self) -> list[str]:
-        """The mechanisms that the ids of this task's variants can say."""
+        """List the mechanisms that get a switch: those that change a variant's id for this task."""
         plain = self._replace(on=frozenset())
         return [x for x in METHODS if plain._replace(on=frozenset([x])).variant != plain.variant]
 
     @property
     def wanted(self) -> "Switches":
-        """The variant that these switches ask for, less the parts that no switch shows."""
+        """Return the variant that these switches ask for, less the parts that no switch shows."""
         on = self.on & frozenset(self.offered)
         if self.task != "article":  # these share all their other parts
             return Switches(self.task, "concat", "gru", on | {"weight_sharing"})
@@ -56,7 +56,7 @@ class Switches(NamedTuple):
 
 
 def nearest(wanted: Switches, fits: Callable[[Switches], bool] = bool) -> tuple[int, str] | None:
-    """Among the papers' own variants for this task, and how many switches away it is."""
+    """Find the nearest of the papers' trained variants, as its distance in switches and its name."""
     infos = (
         i
         for i in catalogue().values()

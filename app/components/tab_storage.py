@@ -13,14 +13,14 @@ _JS = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
 
 
 class Typed(BaseModel):
-    """A text, and the key of the widget that it was typed into."""
+    """This holds a text, and the key of the widget that it was typed into."""
 
     key: str
     text: str
 
 
 class Message(BaseModel):
-    """What the tab tells the server."""
+    """A message is what the browser's tab tells the server."""
 
     id: str
     work: dict[str, Any] | None = None  # an earlier visit's; empty if there was none

@@ -82,7 +82,10 @@ def file_input() -> None:
 
 
 def document_input(name: str, what: str, take: _Take, notes: tuple[str, ...]) -> None:
-    """`take` gets a file's text and the notes on its reading, and `notes` are those to show."""
+    """Draw an uploader for one document.
+
+    `take` gets the file's text and the notes on its reading, and `notes` are those to show.
+    """
     key = f"upload-{name}-{st.session_state.get(f'uploads_{name}', 0)}"
     label = f"Or open {what}: text, Markdown, a saved web page, PDF, Word, subtitles or mail"
     st.file_uploader(label, key=key, on_change=_use_upload, args=[key, name, take])
@@ -93,7 +96,7 @@ def document_input(name: str, what: str, take: _Take, notes: tuple[str, ...]) ->
 
 
 def _use_upload(key: str, name: str, take: _Take) -> None:
-    """A new key then empties the uploader, since the text has moved to its box."""
+    """Read the uploaded file, and empty the uploader by giving it a new key."""
     state = st.session_state
     if not (file := state.get(key)):
         return

@@ -10,7 +10,7 @@ from app.components.messages import literal
 def text_table(
     header: Sequence[str], rows: Iterable[Sequence[object]], of_figures: bool = True
 ) -> None:
-    """Figures, which are all but the first column, stand to the right."""
+    """Draw a table. With `of_figures`, all columns but the first are aligned to the right."""
     lines = [[literal(" ".join(str(cell).split())) for cell in row] for row in [header, *rows]]
     lines.insert(1, ["---", *["--:" if of_figures else "---"] * (len(header) - 1)])
     st.markdown("\n".join(f"| {' | '.join(line)} |" for line in lines))

@@ -24,8 +24,10 @@ def trace_view(
     acts: Acts | None = None,
     **options: Any,
 ) -> None:
-    """`options` are the viewer's; `live` names the requests that the page answers from
-    its view, and `acts` those that it answers at once.
+    """Draw a trace in the viewer, with the viewer's `options`.
+
+    `live` names the requests that the page answers from its stored view, and `acts` those that it
+    answers at once.
     """
     if is_too_long_for_saliency(trace):
         options["tooLong"] = True
@@ -48,7 +50,7 @@ def _as_drawn(trace: Trace, has_diagram: bool) -> Trace:
 
 
 def word_picker(trace: Trace, key: str, by_sentence: bool) -> None:
-    """Its view, under `key`, holds the source positions that the visitor has picked."""
+    """Draw the text for picking words. The view under `key` holds the picked source positions."""
     picked = view_of(key, key).get("picked", [])
     fields = {"text", "source_spans", "source_sentences"}
     if trace.decisions:
@@ -69,7 +71,10 @@ def word_picker(trace: Trace, key: str, by_sentence: bool) -> None:
 
 
 def view_of(key: str, trace_id: str) -> dict[str, Any]:
-    """What the visitor last asked of this trace. Only a saliency method outlives its trace."""
+    """Return what the visitor last asked to see of this trace.
+
+    Of another trace's view, only the saliency method is carried over.
+    """
     view = session.current().views.get(key) or {}
     if view.get("id") == trace_id:
         return view
@@ -77,7 +82,10 @@ def view_of(key: str, trace_id: str) -> dict[str, Any]:
 
 
 def mount(name: str, key: str, data: dict[str, Any], acts: Acts | None = None) -> None:
-    """The work keeps its view, since a component's own state is dropped on leaving the page."""
+    """Draw a viewer, and keep its view in the visitor's work.
+
+    A component's own state is dropped on leaving the page.
+    """
     heard: Acts = {"view": partial(session.current().keep_view, key), **(acts or {})}
     callbacks = {f"on_{each}_change": on_report(key, each, take) for each, take in heard.items()}
     viewer_component(name, "trace")(

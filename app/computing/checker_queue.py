@@ -15,7 +15,7 @@ _SECONDS_A_TURN = 10  # the checker keeps only the last text, so each change of 
 
 
 class Order:
-    """Pairs to check, in their order. `checks` gets each one's latest result as it comes."""
+    """An order is a list of pairs to check. `checks` gets each one's latest result as it comes."""
 
     def __init__(
         self,
@@ -32,7 +32,7 @@ class Order:
         self._work = self._checking(checks)
 
     def stop(self) -> None:
-        """The step under way still ends, and is kept."""
+        """Stop after the step under way, whose result is kept."""
         self.is_over = True
 
     def take_turn(self) -> None:

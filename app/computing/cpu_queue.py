@@ -21,7 +21,7 @@ class Ticket:
 
 
 class Turns:
-    """First come, first served; but an address that is being served lets the others go first."""
+    """Visitors are served in the order that they came, but one already being served goes last."""
 
     def __init__(self, at_once: int) -> None:
         self._at_once = at_once
@@ -30,7 +30,10 @@ class Turns:
         self._waiting: list[Ticket] = []
 
     def take(self, ticket: Ticket, while_waiting: Callable[[], None] = lambda: None) -> None:
-        """`while_waiting` raises to leave the queue."""
+        """Wait for a turn.
+
+        `while_waiting` is called meanwhile, and may raise to leave the queue.
+        """
         with self._change:
             self._waiting.append(ticket)
         try:
@@ -70,7 +73,10 @@ _TURNS = Turns(_AT_ONCE)
 
 @contextmanager
 def turn() -> Iterator[Callable[[], None]]:
-    """Long work calls what this yields between its pieces, to queue again."""
+    """Hold a turn on the processor.
+
+    Long work calls the yielded function between its pieces, to let others go first.
+    """
     ticket = Ticket(st.context.ip_address, presence())
 
     def give_way() -> None:
@@ -86,7 +92,7 @@ def turn() -> Iterator[Callable[[], None]]:
 
 
 def presence() -> Callable[[], bool]:
-    """Return what tells any thread whether this run's visitor is still connected."""
+    """Return a function that tells any thread whether this run's visitor is still connected."""
     if (context := get_script_run_ctx()) and runtime.exists():
         server, session = runtime.get_instance(), context.session_id
         return lambda: server.is_active_session(session)
@@ -94,5 +100,8 @@ def presence() -> Callable[[], bool]:
 
 
 def stop_if_unwanted() -> None:
-    """Streamlit ends a run at any look at its state, once the visitor has left or moved on."""
+    """End this run if the visitor has left or moved on.
+
+    Streamlit does that at any look at the session's state.
+    """
     st.session_state.get("page")

@@ -37,7 +37,7 @@ def summarizing(name: str, article: str, **settings: Any) -> Job[Summary]:
 
 
 def checking(text: str, summary: str) -> Job[Check]:
-    """With no model, so it is quick. Verdicts come from `app.computing.checker_queue`."""
+    """Make the job for a quick check, with no model. Verdicts come from `checker_queue`."""
     return Job(("check", text, summary), lambda _: summ_core.check(text, summary, model=False))
 
 
@@ -46,7 +46,7 @@ def finding_omissions(text: str, summary: str) -> Job[Omissions]:
 
 
 def explaining(name: str, article: str, **options: Any) -> Job[Trace]:
-    """Its key is short, since the browser names the trace by it."""
+    """Make the job for a trace. Its key is short, since the browser names the trace by it."""
     return Job(
         short_digest((name, version_of(name), article, sorted(options.items()))),
         lambda progress: get_model(name).explain(article, progress=progress, **options),
@@ -67,7 +67,7 @@ def short_digest(value: object) -> str:
 
 
 def shared(key: Hashable, compute: Callable[[], Result]) -> Result:
-    """Whoever comes while it is being worked out waits for that."""
+    """Compute a result once for all visitors. Whoever asks for it meanwhile waits."""
     results, locks = _shared_results()
     with locks[key]:
         result = results[key] = results.pop(key) if key in results else compute()

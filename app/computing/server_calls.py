@@ -26,7 +26,7 @@ class Reply:
 
 
 def awaited(reply: Reply, label: str, forget: Callable[[], None]) -> Any:
-    """Show the text as it comes. A failure is kept until the visitor asks again."""
+    """Wait for a reply, showing its text so far. A failure is kept until the visitor asks again."""
     try:
         if not reply.future.done():
             _stream(reply, label)

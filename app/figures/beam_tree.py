@@ -90,7 +90,7 @@ def beam_tree(trace: Trace, pinned: int | None = None) -> go.Figure:
 
 
 def candidate_path(trace: Trace) -> set[int]:
-    """The nodes that wrote the trace's candidate."""
+    """Return the indices of the tree's nodes that wrote the trace's candidate."""
     own = trace.candidates[trace.candidate]
     nodes = enumerate(trace.tree or [])
     children = {

@@ -22,7 +22,7 @@ def heat_maps(
     pinned: int | None = None,
     hue: Hue = BLUE,
 ) -> go.Figure:
-    """Named matrices side by side, on one colour scale, zooming together."""
+    """Draw named matrices side by side, on one colour scale and zooming together."""
     titles = list(matrices) if len(matrices) > 1 else None
     figure = make_subplots(1, len(matrices), shared_yaxes=True, subplot_titles=titles)
     for place, (name, matrix) in enumerate(matrices.items(), start=1):
@@ -44,7 +44,7 @@ def heat_maps(
 
 
 def _busy_columns(matrix: Matrix) -> tuple[float, float]:
-    """A wide matrix opens on the stretch that holds its rows' peaks."""
+    """Return the range of columns to open on. In a wide matrix, it holds the rows' peaks."""
     peaks, width = np.argmax(matrix, 1), len(matrix[0])
     if width <= _NARROW:
         return -0.5, width - 0.5
@@ -58,7 +58,7 @@ def sentence_heat_map(trace: Trace) -> go.Figure:
 
 
 def sentence_attention(trace: Trace) -> Matrix:
-    """Summed over each article sentence, and averaged over each summary sentence."""
+    """Sum the attention over each article sentence, and average it over each summary sentence."""
     written, read = members(trace.summary_sentences), members(trace.source_sentences)
     return (written @ np.array(trace.attention) @ read.T / written.sum(1, keepdims=True)).tolist()
 

@@ -14,7 +14,7 @@ _WORDS_IN_VIEW = 60
 
 
 def gate_strips(trace: Trace, saliency: Sequence[float], pinned: int | None = None) -> go.Figure:
-    """The SEASS paper's heat map, above the gate's mean openness."""
+    """Draw the SEASS paper's heat map, above the gate's mean openness."""
     places = positions(trace.source_tokens)
     figure = make_subplots(2, 1, shared_xaxes=True, vertical_spacing=0.06)
     peak = max(map(abs, saliency), default=0) or 1
@@ -43,7 +43,10 @@ def gate_strips(trace: Trace, saliency: Sequence[float], pinned: int | None = No
 
 
 def _first_of_interest(trace: Trace, pinned: int | None) -> int:
-    """A selector's saliency lies in the sentences that it took, which may be far into the text."""
+    """Return the source position to open on.
+
+    A selector's saliency lies in the sentences that it took, which may be far into the text.
+    """
     if not trace.decisions:
         return 0
     sentence = trace.decisions[(trace.summary_steps or [])[pinned or 0][0]].sentence

@@ -27,7 +27,7 @@ _WORDS_IN_A_ROW = 10
 
 
 def signal_chart(trace: Trace, signals: Sequence[Signal], pinned: int | None = None) -> go.Figure:
-    """Those over the article stand beside the attention."""
+    """Draw signals as their axes suggest. Those over the article stand beside the attention."""
     values = {x.label[0].upper() + x.label[1:]: getattr(trace, x.name) for x in signals}
     words, sentences = trace.summary_tokens, openings(trace.source_tokens, trace.source_sentences)
     by_sentence = np.array(trace.attention) @ members(trace.source_sentences).T
@@ -87,7 +87,7 @@ def _tinted_text(values: Sequence[float], words: Sequence[str]) -> go.Figure:
 
 
 def sentence_table(trace: Trace, signal: Signal) -> pd.DataFrame:
-    """For a signal that gives each summary word a sentence of the article."""
+    """Tabulate a signal that gives each summary word a sentence of the article."""
     spaces = trace.candidates[trace.candidate].spaces
     words, rows = zip(getattr(trace, signal.name), spaces, trace.summary_tokens, strict=True), []
     for number, run in groupby(words, key=lambda word: int(word[0])):

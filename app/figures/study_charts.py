@@ -14,7 +14,7 @@ Table = Sequence[Mapping[str, Any]]
 
 
 def effects_chart(effects: Table, measure: str, labels: Sequence[str] = ()) -> go.Figure:
-    """Our difference with its 95% interval, beside the published one."""
+    """Draw our difference with its 95% interval, beside the published one."""
     table = pd.DataFrame(effects).replace([-inf, inf], nan)  # too few examples give no interval
     size = 15 if labels else 12  # labels that are given are short
     labels = labels or [plain(f"{e['part']}: {e['model']} − {e['baseline']}") for e in effects]
@@ -43,7 +43,7 @@ def effects_chart(effects: Table, measure: str, labels: Sequence[str] = ()) -> g
 
 
 def line_chart(points: Table, axes: Mapping[str, str]) -> go.Figure:
-    """A line for each model and seed. `axes` gives the titles of its x and y columns."""
+    """Draw a line for each model and seed. `axes` gives the titles of its x and y columns."""
     table, figure = pd.DataFrame(points), go.Figure()
     (x, x_title), (y, y_title) = axes.items()
     for (model, own), line in zip(table.groupby("model", sort=False), cycle(LINES)):

@@ -23,18 +23,18 @@ def colour(hue: Hue, opacity: float = 1) -> str:
 
 
 def colour_scale(hue: Hue, strongest: float = 1) -> list[tuple[float, str]]:
-    """Opacity is the square root of the value, as in the tinted text."""
+    """Make a scale whose opacity is the square root of the value, as in the tinted text."""
     return [((step / 8) ** 2, colour(hue, strongest * step / 8)) for step in range(9)]
 
 
 def signed_scale(hue: Hue) -> list[tuple[float, str]]:
-    """As `colour_scale` on either side of a zero in the middle."""
+    """Make a scale with zero in the middle: purple below it, and `hue` above it."""
     below = [(0.5 - place / 2, shade) for place, shade in reversed(colour_scale(PURPLE))]
     return below + [(0.5 + place / 2, shade) for place, shade in colour_scale(hue)]
 
 
 def plain(text: str) -> str:
-    """Plotly reads labels as HTML, and anything between dollar signs as maths."""
+    """Escape a label, since plotly reads HTML, and maths between dollar signs."""
     return escape(text, quote=False).replace("$", "&#36;")
 
 
@@ -43,13 +43,17 @@ def positions(labels: Sequence[str]) -> list[str]:
 
 
 def word_axis(labels: Sequence[str], **options: Any) -> dict[str, Any]:
-    """An axis of positions labelled with words, so that repeated words stay apart."""
+    """Make an axis of positions labelled with words, so that repeated words stay apart."""
     aliases = {str(position): plain(label) or " " for position, label in enumerate(labels)}
     return {"type": "category", "labelalias": aliases, "showgrid": False, **options}
 
 
 def finished(figure: go.Figure, height: int, needs: Room = "any") -> go.Figure:
-    """The legend goes last, where it can take more rows. A frame with too little room scrolls."""
+    """Give a figure the shared size, margins and legend.
+
+    The legend goes at the bottom, where it can take more rows. The figure scrolls in a frame that
+    is narrower than it `needs`.
+    """
     legend = {"orientation": "h", "xref": "container", "yref": "container", "x": 0, "y": 0}
     margin = {"l": 10, "r": 10, "t": 56 + TOOLBAR, "b": 10}
     figure.update_layout(height=height + TOOLBAR, margin=margin, legend=legend, meta=needs)

@@ -144,13 +144,13 @@ def _acts(column: Column) -> Acts:
 
 
 def _height(compared: list[Trace], columns: int) -> int:
-    """In rem: about what the longest summary needs, so that the text under it comes into view."""
+    """Estimate the longest summary's height in rem, so that the text under it comes into view."""
     lines = max(len(x.summary) * columns / _LINE + len(x.decisions or ()) for x in compared)
     return min(21, round(4 + 1.6 * lines))
 
 
 def _add(column: Column | None = None) -> None:
-    """By default, the first of the contrasts to the first model that is not there yet."""
+    """Add a column: by default, the first contrast to the first model that is not there yet."""
     columns = session.current().columns
     contrasts = _contrasts(next((x.model for x in columns if x.stored), summ_core.DEFAULT_MODEL))
     if len(columns) < MOST:
@@ -181,7 +181,7 @@ def _traced(number: int, text: str, method: str | None) -> Traced:
 def _scales(
     trace: Trace, compared: list[Trace], panel: str, method: str | None
 ) -> dict[str, float]:
-    """Columns share a scale where their values have the same unit."""
+    """Return the top of a column's colour scale. Columns whose values have one unit share it."""
     alike = [other for other in compared if bool(other.decisions) == bool(trace.decisions)]
     if trace.decisions and panel != "saliency":
         return {"score": max(map(_peak_score, alike))}
@@ -189,7 +189,7 @@ def _scales(
 
 
 def _peak_score(trace: Trace) -> float:
-    """Leave out the sentences that could not be taken."""
+    """Return the largest score by size, among the sentences that could be taken."""
     return max(
         abs(score)
         for step in trace.decisions or ()
@@ -210,7 +210,7 @@ def _peak(trace: Trace, panel: str, method: str | None) -> float:
 
 
 def _beside(figures: pd.DataFrame, number: int) -> list[dict[str, Any]]:
-    """A figure is marked best only where the columns differ."""
+    """List the figures to show beside a summary. One is marked best only where columns differ."""
     shown = figures.filter(_BESIDE).dropna(axis=1).round(2)
     return [
         {

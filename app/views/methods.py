@@ -70,7 +70,7 @@ def _outline(name: str) -> str:
 
 
 def _open_compare(card: MethodCard) -> None:
-    """A card with no text of its own opens on the one in view."""
+    """Open a card's example in Compare. A card with no text of its own uses the one in view."""
     method, example = card.method, card.example
     columns = [Column(method.baseline, {}), Column(method.model, method.settings)]
     if example:

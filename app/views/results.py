@@ -59,7 +59,7 @@ def show() -> None:
 
 
 def _one_of(offered: Sequence[str], name: str, default: str = "") -> Binding:
-    """A choice that is not on offer here is kept, and shows again where it is."""
+    """Bind a choice. One that is not on offer here is kept, and shows again where it is."""
     chosen = session.choice(name)
     return chosen if chosen.value in offered else chosen._replace(value=default or offered[0])
 

@@ -50,7 +50,7 @@ def show() -> None:
 
 
 def _show_results(work: Work, about: DeltaGenerator) -> None:
-    """The chosen model's summary is sent to the browser before anything else is worked out."""
+    """Draw both summaries. The chosen model's goes to the browser before the rest is worked out."""
     info, checks = catalogue()[work.model], Checks()
     by_section = offer_sections([info.name])
     summary, can_check = summary_card(work.column, checks, by_section=by_section)

@@ -119,7 +119,7 @@ def _hide(before: Traced) -> Change:
 
 
 def _picked(before: Traced, argument: str) -> Change:
-    """Closed gates and hidden words are two selections, and both hold at once."""
+    """Let the visitor pick words, and return the closed gates and hidden words, which both hold."""
     work, trace = session.current(), before.trace
     work.unit = work.unit if work.unit in _UNITS else _UNITS[0]
     # They are places in the text as this model reads it, and so outlive a change of settings.

@@ -67,7 +67,7 @@ def no_such_model(name: str) -> str:
 
 
 def _card_texts() -> dict[str, tuple[str, str]]:
-    """A Methods card's text is ours too, so a link can name it."""
+    """Return the Methods cards' texts and references by name, since a link can name those too."""
     texts = (example.text for example in method_examples().values())
     return {x.name: (x.text, x.reference) for x in texts if x and x.name not in EXAMPLES}
 

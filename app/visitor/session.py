@@ -37,7 +37,10 @@ _Result = TypeVar("_Result")
 
 @dataclass
 class Visit:
-    """It lasts as long as the connection. A reload starts another, with the tab's stored work."""
+    """A visit lasts as long as the connection.
+
+    A reload starts another, with the tab's stored work.
+    """
 
     opened_with: Link
     work: Work = field(default_factory=Work)
@@ -57,11 +60,11 @@ class Visit:
 
     @property
     def drawing(self) -> str:
-        """A component that holds choices of its own is drawn anew when the work is restored."""
+        """Return a token that changes when the work is restored, so that components are drawn anew."""
         return f"{self.id} {self.is_restored}"
 
     def take(self, box: str, typed: Typed) -> None:
-        """A text may come twice, from its box and as a draft."""
+        """Take a box's text once, though it may come twice: from the box and as a draft."""
         if self.typed.get(box) != typed:
             self.typed[box] = typed
             self.work.type_in(box, typed.text)
@@ -112,7 +115,10 @@ def save(fragment: str = "") -> None:
 
 
 def _waits_for_tab(now: Visit) -> bool:
-    """Showing an example meanwhile would waste a search, and say that the text is lost."""
+    """Say whether to wait for the tab's stored work, because the URL is of the visitor's own text.
+
+    Showing an example meanwhile would waste a search, and say that the text is lost.
+    """
     return not now.is_restored and now.opened_with.get("example") == [OWN_TEXT]
 
 
@@ -164,7 +170,7 @@ def text_box(box: str, text: str | None = None) -> Binding:
 
 
 def done(job: Job[_Result], label: str) -> _Result:
-    """`label` is what the visitor reads meanwhile."""
+    """Return a job's result, running it if need be. The visitor reads `label` meanwhile."""
 
     def compute() -> _Result:
         with waiting(label) as progress:
@@ -183,12 +189,12 @@ def done(job: Job[_Result], label: str) -> _Result:
 
 
 def remembered(key: Hashable, compute: Callable[[], _Result]) -> _Result:
-    """For work that is too short to need a label."""
+    """Compute a result once for this visitor, where the work is too short to need a label."""
     return _kept(key, turn()(compute))
 
 
 def _kept(key: Hashable, compute: Callable[[], _Result]) -> _Result:
-    """Once for this visitor, so that touching a widget never decodes again."""
+    """Keep a result for this visitor, so that touching a widget never decodes again."""
     results = visit().results
     if key not in results:
         results[key] = compute()
@@ -212,7 +218,7 @@ def open_text(article: str, reference: str) -> None:
 
 
 def show_text(name: str) -> None:
-    """The same click may bring an edit of the text in view, so the change waits for that."""
+    """Show this text on the next run, after any edit that the same click brings to the one in view."""
     visit().text_to_show = name
 
 

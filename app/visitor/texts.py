@@ -17,7 +17,7 @@ _SHARED_BY_AN_EDIT = 0.75  # of the shorter version's pairs of words
 
 @dataclass(frozen=True)
 class Checked:
-    """The summary that the Check page sets against a text."""
+    """This is the summary that the Check page sets against a text."""
 
     summary: str = ""
     is_typed: bool = False  # by the visitor, and not an example's or a model's
@@ -31,7 +31,7 @@ class Checked:
 
 @dataclass
 class Text:
-    """An article, with all that the visitor has typed and chosen about it."""
+    """A text is an article, with all that the visitor has typed and chosen about it."""
 
     article: str
     reference: str = ""
@@ -44,7 +44,7 @@ class Text:
 
 @dataclass
 class Texts:
-    """One text is in view, and showing another never changes it."""
+    """These are a visitor's texts. One is in view, and showing another never changes it."""
 
     in_view: str = next(iter(EXAMPLES))
     last_own: str = ""
@@ -103,7 +103,10 @@ class Texts:
             self._keep(replace(old, article=article, edits=dict(old.edits)))
 
     def add(self, article: str) -> None:
-        """A reference that was typed before its article, over an example's or alone, follows it."""
+        """Add an article as the visitor's own text.
+
+        A reference that was typed before it, over an example's or alone, moves to it.
+        """
         old, reference = self.text, ""
         if self.in_view in EXAMPLES and old.reference != EXAMPLES[self.in_view].reference:
             reference, old.reference = old.reference, EXAMPLES[self.in_view].reference
@@ -131,7 +134,7 @@ class Texts:
         self.text.checked = Checked(summary, False, (*old.set_aside, *old.typed))
 
     def replace_summary(self, summary: str) -> None:
-        """Take a repair. What it replaces is set aside, whoever wrote that."""
+        """Put a repaired summary on the Check page, and set aside the one that it replaces."""
         old = self.text.checked
         self.text.checked = Checked(summary, True, (*old.set_aside, old.summary))
 
@@ -141,7 +144,7 @@ class Texts:
             self.text.checked = Checked(old.set_aside[-1], True, (*old.typed, *old.set_aside[:-1]))
 
     def _keeping_summary(self, change: Callable[[str], None], article: str) -> None:
-        """On the Check page, either box may be filled first, so a typed summary stays put."""
+        """Change the article but keep a typed summary, since either box of Check may be filled first."""
         name, old = self.in_view, self.text
         checked = old.checked
         change(article)

@@ -26,7 +26,7 @@ def summarize_table(
     report: Callable[[int], None] = lambda count: None,
     **settings: Any,
 ) -> Table:
-    """The table with further columns for each model, under the name that it has in `models`.
+    """Return the table with further columns for each model, under its name in `models`.
 
     They are its summary, its ROUGE if there is a `reference_column`, and its note. A row with no
     summary says why there, and in `problems`. `report` hears how many summaries are ready. Each new
@@ -78,7 +78,7 @@ def summarize_table(
 def added_columns(
     columns: Collection[str], labels: Collection[str], has_references: bool
 ) -> dict[str, dict[str, str]]:
-    """For each model, the names of the columns for its summary, its scores and its note."""
+    """Name each model's columns for its summary, its scores and its note."""
     taken, added = set(columns), dict[str, dict[str, str]]()
     for label in labels:
         for part in ("summary", *(ROUGES if has_references else ()), "note"):
@@ -104,7 +104,7 @@ def maker_of(entry: object) -> str | None:
 
 
 def _scores(sentences: list[str], cell: Any) -> tuple[dict[str, float], str]:
-    """Also why they are absent, or may mislead."""
+    """Return a row's ROUGE scores, and a note on why they are absent or may mislead."""
     references = [reference for reference in references_in(cell) if reference.strip()]
     if not references:
         is_mark = isinstance(cell, str) and cell.strip()
@@ -124,7 +124,7 @@ def _summaries(
     done: MutableMapping[str, list[Any]],
     failed: MutableMapping[str, list[Any]],
 ) -> list[list[Any]]:
-    """Each is its text, sentences, note, error and maker."""
+    """Return an entry for each text: its summary, sentences, note, error and maker."""
     identity, keys = model.identity(**settings), [key_of(label, settings, x) for x in texts]
     known = ((key, kept.get(key)) for kept in (failed, done) for key in keys)
     found = {key: entry for key, entry in known if entry and maker_of(entry) == identity}
@@ -140,7 +140,7 @@ def _summaries(
 
 
 def _each(model: Summarizer, texts: list[Any], settings: dict[str, Any]) -> list[Summary]:
-    """A network takes texts together, so after an error they go singly to find whose it was."""
+    """Summarize texts together. After an error they go singly, to find whose it was."""
     try:
         return model.summarize_many(texts, **settings)
     except Exception as error:  # a plugin's mechanism may raise anything

@@ -42,7 +42,7 @@ class ModelInfo:
     server: str | None = None  # where it sends a text, if it is behind a server
 
     def search_with(self, **changes: Any) -> dict[str, Any]:
-        """The settings that a search runs with, since a change of one can move another."""
+        """Return the settings that a search would run with. Changing one can move another."""
         return SearchSettings(**self.search or {}).changed(**changes).model_dump()
 
 
@@ -69,7 +69,7 @@ SUMMARIZERS: dict[str, tuple[ModelInfo, Summarizer]] = {LEAD_NAME: (_LEAD, Lead(
 def list_models(
     pretrained: bool = False, folder: str | os.PathLike[str] | None = None
 ) -> list[ModelInfo]:
-    """The shipped models, the default first; on request, the pretrained Transformers too.
+    """List the shipped models, the default first, and on request the pretrained Transformers.
 
     With a `folder`, the checkpoints in it instead.
     """
@@ -83,7 +83,10 @@ def list_models(
 
 
 def model_info(name_or_folder: str | os.PathLike[str]) -> ModelInfo:
-    """Of any model that `load` takes. For one not yet downloaded, it asks the Hub its size."""
+    """Describe any model that `load` takes.
+
+    For one not yet downloaded, this asks the Hub its size.
+    """
     if name_or_folder in SUMMARIZERS:
         return SUMMARIZERS[str(name_or_folder)][0]
     if is_served(name_or_folder):
@@ -125,7 +128,7 @@ def model_names() -> list[str]:
 
 
 def checkpoint_of(model: str | os.PathLike[str]) -> Path | None:
-    """None for a model with no network, and for a pretrained Transformer."""
+    """Return a model's checkpoint folder, or None if it has no network or is pretrained."""
     if model in SUMMARIZERS or is_served(model) or hub_name(model):
         return None
     folder = find_checkpoint(model)

@@ -22,14 +22,17 @@ _SENTENCES = 3
 
 
 class _WithoutNetwork(Summarizer):
-    """It does not search, so only `verify` changes anything. It traces a given summary as it is."""
+    """This summarizer does not search, so `verify` is the only setting that changes anything.
+
+    It traces a given summary as it is.
+    """
 
     def __init__(self, name: str) -> None:
         super().__init__(name, SearchSettings())
 
     @abstractmethod
     def _write(self, document: Document, search: SearchSettings) -> tuple[Candidate, Document]:
-        """The summary, and the part of the document that it was made from."""
+        """Return the summary, and the part of the document that it was made from."""
 
     def _summarize(self, documents: Sequence[Document], search: SearchSettings) -> list[Summary]:
         return [self._summary(document, search) for document in documents]
@@ -67,7 +70,7 @@ class _WithoutNetwork(Summarizer):
 
 
 class Lead(_WithoutNetwork):
-    """The first three sentences: the baseline that every news summarizer is measured against."""
+    """Lead-3 takes the first three sentences. Every news summarizer is measured against it."""
 
     def __init__(self, name: str) -> None:
         super().__init__(name)

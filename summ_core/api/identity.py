@@ -23,7 +23,7 @@ def digest(*parts: object) -> str:
 
 @cache
 def own_code() -> str:
-    """Return the version of our own behaviour. Unlike a number, nobody can forget to raise it."""
+    """Digest our own source code. Unlike a version number, nobody can forget to raise it."""
     package = Path(__file__).parent.parent
     paths = (path for layer in _LAYERS for path in sorted((package / layer).rglob("*")))
     files = (path for path in paths if path.is_file() and "__pycache__" not in path.parts)
@@ -31,7 +31,10 @@ def own_code() -> str:
 
 
 def of_checkpoint(config: Config, vocabulary: Vocabulary) -> str:
-    """The config holds the weights' checksum, but none of the vocabulary's spellings."""
+    """Digest a checkpoint.
+
+    Its config holds the weights' checksum, but not the vocabulary's words.
+    """
     plugins = [MECHANISM_CODE.get(mechanism.name) for mechanism in config.model.active]
     finder = read_config(CHECKPOINTS / DEFAULT_MODEL) if config.reading.news_sentence else None
     weights = finder and finder.weights_sha256  # of the model that finds its sentence
@@ -39,6 +42,6 @@ def of_checkpoint(config: Config, vocabulary: Vocabulary) -> str:
 
 
 def of_pretrained(folder: Path) -> str:
-    """Sizes and times stand for the files, since reading gigabytes again would slow each load."""
+    """Digest a pretrained model's files by size and time, since reading gigabytes would be slow."""
     files = sorted(path for path in folder.iterdir() if MODEL_FILE.fullmatch(path.name))
     return digest(*((path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in files))

@@ -114,7 +114,11 @@ class NeuralSummarizer(Summarizer):
 
 
 def _verifies(search: SearchSettings) -> bool:
-    """The copy constraint allows only whole sentences of the text, which the check never doubts."""
+    """Say whether to verify.
+
+    Under the copy constraint there is no need, since it allows only whole sentences of the text,
+    which the check never doubts.
+    """
     return search.verify and not search.copy_constraint
 
 

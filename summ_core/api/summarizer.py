@@ -31,7 +31,7 @@ _CALLS = "This explanation makes up to %d calls to %s."
 
 
 class Summarizer(ABC):
-    """Get one from `summ_core.load`. Threads may share it."""
+    """A summarizer is a loaded model. Get one from `summ_core.load`. Threads may share it."""
 
     def __init__(self, name: str, search: SearchSettings) -> None:
         self.name = name
@@ -46,7 +46,7 @@ class Summarizer(ABC):
         return self
 
     def identity(self, *, by_section: bool = False, **settings: Any) -> str:
-        """A digest of all that decides what `summarize` writes with these settings.
+        """Return a digest of all that decides what `summarize` writes with these settings.
 
         That is the weights, the settings, any plugin's code and Summscope's own.
         """
@@ -57,7 +57,7 @@ class Summarizer(ABC):
         return digest(own_code(), self.made_from, search.model_dump_json(), by_section, reverse)
 
     def summarize(self, text: str, *, by_section: bool = False, **settings: Any) -> Summary:
-        """Summarize raw or tokenized text; `by_section`, all of a long one.
+        """Summarize raw or tokenized text. With `by_section`, all of a long one is read.
 
         `settings` change the model's own search settings, which docs/models.md lists.
         """
@@ -69,7 +69,10 @@ class Summarizer(ABC):
     def summarize_many(
         self, texts: Iterable[str], *, by_section: bool = False, **settings: Any
     ) -> list[Summary]:
-        """One result for each text, in order. A text with no summary has an `error` instead."""
+        """Return one result for each text, in order.
+
+        A text with no summary has an `error` instead.
+        """
         if isinstance(texts, str):
             raise SummscopeError("summarize_many takes a list of texts; use summarize for one.")
         search = self._search_with(settings)
@@ -132,7 +135,7 @@ class Summarizer(ABC):
         return _checked(trace.model_copy(update=in_original))
 
     def replay(self, trace: Trace, candidate: int) -> Trace:
-        """The same trace for another of its candidates, without searching again."""
+        """Return the same trace for another of its candidates, without searching again."""
         self._check_trace(trace)
         if not 0 <= candidate < len(trace.candidates):
             raise SummscopeError(f"The trace has candidates 0 to {len(trace.candidates) - 1}.")
@@ -150,7 +153,7 @@ class Summarizer(ABC):
         ablations: int = ABLATIONS,
         progress: Progress | None = None,
     ) -> Attribution:
-        """How much each source token matters to the summary, or to its token number `word`.
+        """Measure how much each source token matters to the summary, or to its token number `word`.
 
         `method` is "gradient", "gate", "integrated-gradients" or "occlusion". With `instead`, a
         word or an alternative's action, it says why the model wrote `word` and not that.
@@ -188,7 +191,7 @@ class Summarizer(ABC):
         return len(ablations_of(trace, ablations))
 
     def heads(self, trace: Trace) -> "Heads":
-        """The trace's attention by layer and head, if `trace.heads` says that it has several."""
+        """Return the trace's attention by layer and head, if `trace.heads` says that it has several."""
         self._check_trace(trace)
         return self._heads(document_at(trace.text, trace.source_spans), trace)
 
@@ -200,7 +203,7 @@ class Summarizer(ABC):
         progress: Progress | None = None,
         **settings: Any,
     ) -> "Profile":
-        """Each text's attribution or "attention", summed by position and by sentence."""
+        """Sum the texts' attribution, or their "attention", by position and by sentence."""
         from summ_core.explain.profile import profile_of, shares_of
 
         if isinstance(texts, str):
@@ -253,7 +256,7 @@ class Summarizer(ABC):
 
     @abstractmethod
     def _summarize(self, documents: Sequence[Document], search: SearchSettings) -> list[Summary]:
-        """Each document has at least one word."""
+        """Summarize documents, each of which has at least one word."""
 
     @abstractmethod
     def _explain(

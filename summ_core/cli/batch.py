@@ -98,7 +98,7 @@ def summarize_rows(
 
 
 def _load(names: list[str]) -> dict[str, Summarizer]:
-    """By their own names, unless two share one."""
+    """Load the models, keyed by their own names, or by the names given if two share one."""
     loaded = [load(name) for name in names]
     labels = [model.name for model in loaded]
     return dict(zip(labels if len(set(labels)) == len(names) else names, loaded, strict=True))
@@ -135,7 +135,7 @@ def _replaced(
 
 
 def _keep_earlier(journal: Journal, replaced: list[dict[str, str]], out: Path, format: str) -> None:
-    """Write them beside the output, with those that belong to none of its rows."""
+    """Write the replaced summaries beside the output, with those that belong to none of its rows."""
     others = (summary for key in [*journal.earlier_keys] for summary in journal.take_earlier(key))
     if rows := [*replaced, *({"summary": summary} for summary in others)]:
         path, columns = out.with_stem(f"{out.stem}.earlier"), ["place", "model", "summary"]
@@ -144,7 +144,10 @@ def _keep_earlier(journal: Journal, replaced: list[dict[str, str]], out: Path, f
 
 
 class _Failures(dict[str, list[Any]]):
-    """The first is told at once, since a server that is down would fail each row slowly."""
+    """This holds a server's failures, and reports the first at once.
+
+    A server that is down would fail each row slowly.
+    """
 
     def __setitem__(self, key: str, entry: list[Any]) -> None:
         if not self:
@@ -154,7 +157,7 @@ class _Failures(dict[str, list[Any]]):
 
 @dataclass
 class _Tally:
-    """What is told at the end, gathered from the parts as they are written."""
+    """The tally gathers what is reported at the end, from the parts as they are written."""
 
     score_columns: list[str]
     rows: int = 0

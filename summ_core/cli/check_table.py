@@ -43,7 +43,7 @@ class CheckedTable:
             options.tell(f"Note: {note}")
 
     def check(self, checker: str | None, no_verdict: bool) -> None:
-        """Every row is first checked with no model, so that a stop leaves a whole report."""
+        """Check every row: first with no model, so that a stop leaves a whole report, then with one."""
         texts, systems = self._texts, list(self._written.values())
         rows = [index for index in range(len(texts)) if index not in self._rows]
         with options.progress_bar() as bar:
@@ -111,7 +111,7 @@ class CheckedTable:
             options.tell(f"In all, {len(problems):,} summaries are not checked; --json says why.")
 
     def _system(self, name: str) -> dict[str, Any]:
-        """Give its mean support, and how many of its summaries are doubtful or have a finding."""
+        """Give a system's mean support, and how many of its summaries are doubtful or have a finding."""
         counted = {i: one for i, system, one in self._listed() if system == name and one.figures}
         checks = [one.check for one in counted.values() if one.check]
         kinds = Counter(kind for one in checks for kind in {x.kind for x in one.findings})

@@ -173,7 +173,7 @@ def _report(systems: list[_System], results: list[Evaluation]) -> dict[str, Any]
 def _with_support(
     systems: list[_System], results: list[Evaluation], examples: list[Example], checker: str | None
 ) -> tuple[list[Evaluation], str | None]:
-    """Also return which checker gave the verdicts, if one could be had."""
+    """Add support to the results, and return them with the checker's identity, if there is one."""
     texts = [example.text for example in examples]
     written = [[candidates[0] for candidates in system.outputs] for system in systems]
     judge = table_judge(checker, (x for own in written for x in zip(texts, own, strict=True)))
@@ -210,7 +210,7 @@ def _from_data(table: Table, column: str, whole: list[Example], examples: list[E
 
 
 def _of(some: list[Example], examples: list[Example], values: list[_Value]) -> list[_Value]:
-    """The values of some of the examples. Equal examples are told apart."""
+    """Pick the values that belong to `some` of the examples. Equal examples are told apart."""
     by_example = {id(example): value for example, value in zip(examples, values, strict=False)}
     return [by_example[id(example)] for example in some]
 

@@ -15,7 +15,7 @@ JOURNAL_VERSION = 2  # in version 1, a summary does not say what made it
 
 
 class Journal(MutableMapping[str, list[Any]]):
-    """A first line with the version, then lines of summaries by key, as `done` holds them.
+    """The file has a line with its version, then lines of summaries by key, as `done` holds them.
 
     It maps only those that one of `identities` made. The others stay in the file, as earlier ones.
     Only the place of each summary in the file is held in memory.

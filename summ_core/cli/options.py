@@ -39,7 +39,7 @@ def print_json(value: Any) -> None:
 
 
 def say(result: str) -> None:
-    """Under torchrun, only the first process speaks."""
+    """Print a result. Under torchrun, only the first process does."""
     if processes.rank() == 0:
         print(result, flush=True)
 
@@ -52,20 +52,20 @@ def print_table(write: Callable[[TextIO], object]) -> None:
 
 
 def write(path: Path, write: Callable[[IO[bytes]], object]) -> None:
-    """For a file that the user named. The caller has `claimed` it."""
+    """Write a file that the user named, which the caller has `claimed`."""
     if kept := write_output(path, write):
         tell(f"{path} was already there, and is kept as {kept}.")
 
 
 def tell(message: str) -> None:
-    """Remarks go to standard error, so that standard output holds the result alone."""
+    """Print a remark to standard error, so that standard output holds the result alone."""
     if processes.rank() == 0:
         print(harmless(message).replace("\r", " "), file=sys.stderr, flush=True)
 
 
 @contextmanager
 def streamed(model: Summarizer) -> Iterator[Summarizer]:
-    """On a terminal, a server's reply shows as it comes, and then makes way for the result."""
+    """Yield the model so that a server's reply shows on a terminal as it comes, and then clears."""
     if not (model.server and sys.stderr.isatty()):
         yield model
         return
@@ -78,7 +78,7 @@ def streamed(model: Summarizer) -> Iterator[Summarizer]:
 
 
 def progress_bar(prints_result: bool = False) -> "Progress":
-    """It stays away from a terminal on which the result is being printed."""
+    """Make a progress bar, which is hidden on a terminal where the result is being printed."""
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 

@@ -12,7 +12,7 @@ from summ_core.search.settings import SEARCH_SETTINGS
 
 
 def with_search_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Turns the command's `settings` argument into flags. It gets those that were given."""
+    """Turn the command's `settings` argument into flags. The command gets those that were given."""
 
     @wraps(command)
     def run(**arguments: Any) -> None:
@@ -35,7 +35,7 @@ def with_search_options(command: Callable[..., None]) -> Callable[..., None]:
 
 
 class SearchCommand(TyperCommand):
-    """Its help lists the search settings last, under one heading."""
+    """This command's help lists the search settings last, under one heading."""
 
     def format_options(self, ctx: Any, formatter: Any) -> None:
         sections: dict[str, list[Any]] = {"Arguments": [], "Options": [], "Search settings": []}

@@ -32,7 +32,7 @@ def with_plugin_option(command: Command) -> Command:
 
 
 def with_device_option(command: Command) -> Command:
-    """It becomes the default for whatever the command loads, in the app's process too."""
+    """Add --device, the default for whatever the command loads, in the app's process too."""
     takes_it = "device" in inspect.signature(command).parameters
 
     @wraps(command)

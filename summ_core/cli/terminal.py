@@ -14,13 +14,13 @@ _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 def harmless(text: str) -> str:
-    """Control characters are spelt out as JSON spells them, so JSON keeps its meaning."""
+    """Spell out control characters as JSON does, so that JSON keeps its meaning."""
     return _CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
 
 
 @contextmanager
 def guarded_output() -> Iterator[None]:
-    """All that is printed is made harmless, and a failure to print it has a one-line message."""
+    """Make all that is printed harmless, and give a failure to print a one-line message."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # Windows pipes default to a narrow code page
     output: Any = _Output(sys.stdout or io.StringIO())

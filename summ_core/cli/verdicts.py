@@ -39,7 +39,10 @@ def download(
 
 
 def table_judge(name: str | None, pairs: Iterable[tuple[str, str]]) -> KeptJudge | None:
-    """Say how long a table will take. If the default checker can't be had, say that instead."""
+    """Open the checker for a table, and say how long the table will take.
+
+    If the default checker can't be had, say that and return None.
+    """
     try:
         open_judge(name or DEFAULT_CHECKER)
     except SummscopeError as error:

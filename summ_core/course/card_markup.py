@@ -98,7 +98,7 @@ def _example(example: Example) -> str:
 
 
 def _side(label: str, side: Side, other: Side) -> str:
-    """It is named by its model, unless the two differ only in their search."""
+    """Write one side of an example, named by its model unless both sides have the same one."""
     name = f"<small>{escape(side.model)}</small>" if side.model != other.model else ""
     summaries = "".join(f"<p>{''.join(_marked(written))}</p>" for written in side.summaries)
     return f"<dt>{label}{name}</dt><dd>{summaries}</dd>"

@@ -13,7 +13,7 @@ from summ_core.studies.analysis import Results, load_results
 
 @dataclass(frozen=True)
 class MethodCard:
-    """Get them from `summ_core.method_cards`."""
+    """A card shows one method and what it did. Get cards from `summ_core.method_cards`."""
 
     ABOUT: ClassVar[str] = (
         "What each idea is for, where it sits in the network, and what it did in our small runs. "
@@ -26,7 +26,7 @@ class MethodCard:
     example: Example | None  # None if its weights are not shipped
 
     def to_html(self) -> str:
-        """Give its findings as markup, which course/cards.css styles."""
+        """Return the card's findings as HTML, which the viewer's cards.css styles."""
         return findings_html(self.method, self.effects, self.example)
 
 
@@ -46,6 +46,6 @@ def method_cards(
 
 
 def _remoteness(effect: Effect, method: MethodInfo) -> tuple[bool, ...]:
-    """An effect of the card's own two models leads."""
+    """Give a sort key under which an effect of the card's own two models comes first."""
     is_other = effect.after["model"] != method.model
     return effect.is_own, is_other, not is_other and effect.before["model"] != method.baseline

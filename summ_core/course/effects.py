@@ -7,7 +7,7 @@ from summ_core.studies.analysis import Results
 
 
 class Effect(NamedTuple):
-    """This is a change in ROUGE-1 between two rows of a study, with its 95% interval."""
+    """An effect is a change in ROUGE-1 between two rows of a study, with its 95% interval."""
 
     study: str
     is_own: bool
@@ -37,7 +37,7 @@ def effects_by_method(
 
 
 def in_order(studies: Sequence[Results]) -> list[Results]:
-    """Those that repeat a paper's experiment lead, and one with no scores yet is left out."""
+    """Sort studies with those that repeat a paper first, and leave out any with no scores yet."""
     return sorted((x for x in studies if x.tests), key=lambda study: not study.published())
 
 

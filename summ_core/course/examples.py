@@ -37,7 +37,7 @@ class Measure(Schema):
 
 
 class Example(Schema):
-    """It has a method's effect on the text that shows it best, and on how many texts it helps."""
+    """An example shows a method on the text that suits it best, and counts the texts it helps."""
 
     asked: str  # a digest of the texts and the measure
     measure: Measure

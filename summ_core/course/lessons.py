@@ -27,7 +27,7 @@ Load = Callable[[str], Summarizer]
 
 
 class Side(Schema):
-    """One of the two summaries that a lesson sets side by side."""
+    """A side is one of the two summaries that a lesson sets side by side."""
 
     label: str
     model: str
@@ -39,7 +39,7 @@ class Side(Schema):
 
 
 class Lesson(Schema):
-    """One step of the course. Get them from `summ_core.list_lessons`."""
+    """A lesson is one step of the course. Get lessons from `summ_core.list_lessons`."""
 
     name: str
     title: str
@@ -62,7 +62,7 @@ class Lesson(Schema):
     measured: str = ""  # a sentence, to be filled from the sides' rows in that study
 
     def run(self, own_text: str | None = None, load: Load = catalogue.load) -> dict[str, Any]:
-        """What the lesson draws, as JSON values.
+        """Run the lesson's models, and return what it draws as JSON values.
 
         `own_text` replaces the example or, where the summaries are given, the first summary.
         """
@@ -109,20 +109,23 @@ class Lesson(Schema):
 
 
 def list_lessons() -> list[Lesson]:
-    """The steps of the course, in order."""
+    """List the steps of the course, in order."""
     entries = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
     return [Lesson(name=name, **entry) for name, entry in entries.items()]
 
 
 @cache
 def _rows_of(study: str, test: str) -> dict[str, dict[str, Any]]:
-    """ROUGE-1 is the mean over seeds, as on the Methods page."""
+    """Return a study's rows by model, with ROUGE-1 as the mean over seeds, as Methods has it."""
     rows = Results(CHECKPOINTS / RESULTS_FOLDER / study).rows(test)
     return {x["model"]: x | {"rouge1": (x["rouge1_seeds"] or [x["rouge1"]])[0]} for x in rows}
 
 
 def _as_drawn(trace: Trace, has_tree: bool) -> Any:
-    """Small, and the same on every run. Only a given summary keeps its check: one idea a step."""
+    """Trim a trace so that it is small, and the same on every run.
+
+    Only a given summary keeps its check, since each step teaches one idea.
+    """
     recorded = recorded_check(trace.text, trace.summary)
     check = recorded.to_dict() if recorded else trace.check
     unseen = {"seconds": 0, "check": check if trace.what_if.summary else None}

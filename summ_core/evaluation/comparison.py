@@ -24,7 +24,7 @@ _MOST_NOTES = 3  # of one system's rows, since a metric's error may differ in ea
 
 
 class Scored(NamedTuple):
-    """One system's summary of one row."""
+    """This is one system's summary of one row."""
 
     summary: str
     figures: dict[str, float]  # in percent but for `words`, and `support`, which is from 0 to 1
@@ -39,7 +39,7 @@ class Scored(NamedTuple):
 
 
 class Comparison:
-    """Checks and scores each of the `systems`: columns of summaries, or names mapped to columns.
+    """A comparison checks and scores `systems`: columns of summaries, or names mapped to columns.
 
     ROUGE and the `metrics` ("bleu", "bertscore") need a `reference_column`. Verdicts take time, so
     they are asked for, with `model=True` or a checker's name. A system has a total of `support` and
@@ -111,7 +111,7 @@ class Comparison:
         self.notes = self._notes()
 
     def worst_first(self) -> list[tuple[int, str]]:
-        """The row's index and the system, for each summary that was checked."""
+        """List the checked summaries from worst to best, each as its row's index and its system."""
         ranks = [
             (rank(scored.check), index, system)
             for system, rows in self.rows.items()
@@ -121,7 +121,7 @@ class Comparison:
         return [(index, system) for _, index, system in sorted(ranks)]
 
     def test(self, system: str, baseline: str) -> dict[str, dict[str, float]]:
-        """A paired permutation test of each figure, on the `rows` where both systems have it.
+        """Run a paired permutation test of each figure, on the `rows` where both systems have it.
 
         A test needs a score for each row, so BLEU's is on `sentence_bleu`. Under six rows, no
         difference can be ruled out, and `low` and `high` are infinite.
@@ -220,7 +220,7 @@ def _with_verdict(scored: Scored, check: Check | None) -> Scored:
 
 
 def _tenths(result: Check) -> tuple[float, ...]:
-    """By characters, of the runs of words that the check aligned."""
+    """Give the percentage of the check's aligned characters that lie in each tenth of the text."""
     spans = [source for sentence in result.sentences for _, source in sentence.matches]
     size, total = len(result.text) / _PARTS, sum(end - start for start, end in spans)
     within = (

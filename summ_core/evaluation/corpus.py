@@ -36,7 +36,7 @@ _HASHED_CHARACTERS = 400
 
 @dataclass(frozen=True)
 class Evaluation:
-    """Each example's figures, in percent but for lengths, and for support, which is from 0 to 1.
+    """This holds each example's figures, in percent but for lengths and for support (0 to 1).
 
     `rouge1` is F1, or recall under a byte limit; `rouge1_f1` and its kin are always what they say.
     A row lacks a figure that it does not count in, such as ROUGE if it has no reference.
@@ -55,7 +55,7 @@ class Evaluation:
         return fmean(self.column(name))
 
     def totals(self) -> dict[str, float]:
-        """Each figure for the whole corpus."""
+        """Return each figure for the whole corpus."""
         return totals(self.rows) | self.pooled
 
     def adding(self, name: str, column: Sequence[float | None]) -> "Evaluation":
@@ -71,7 +71,10 @@ class Evaluation:
 
 
 def has_likelihood(parts: Iterable[str]) -> bool:
-    """A model that cannot write a reference gives it a likelihood that means nothing."""
+    """Say whether a model with these parts has a likelihood.
+
+    One that cannot write a reference gives it a likelihood that means nothing.
+    """
     return {method.name for method in list_methods() if method.only_extracts}.isdisjoint(parts)
 
 
@@ -97,7 +100,10 @@ def summarize_all(
     advance: Callable[[int], None] = lambda count: None,
     **settings: Any,
 ) -> list[list[str]]:
-    """Each text's candidates, one sentence a line. Under torchrun, the processes share them."""
+    """Return each text's candidates, one sentence a line.
+
+    Under torchrun, processes share the texts.
+    """
     texts, outputs, errors = processes.own_share([example.text for example in examples]), [], []
     size = 1 if summarizer.server else _CHUNK
     for start in range(0, len(texts), size):
@@ -112,12 +118,12 @@ def summarize_all(
 
 
 def at_length(tokens: int | None) -> dict[str, Any]:
-    """The search settings under which a model writes just so many tokens."""
+    """Return the search settings under which a model writes just so many tokens."""
     return {"min_length": tokens, "max_length": tokens, "whole_sentences": False} if tokens else {}
 
 
 def cut_to(tokens: int | None, outputs: list[list[str]]) -> list[list[str]]:
-    """For the systems that cannot be told a length, such as lead-3."""
+    """Cut summaries to this many tokens, for systems that cannot be told a length, such as lead-3."""
 
     def cut(summary: str) -> str:
         beyond = split_tokens(summary)[tokens:]
@@ -133,7 +139,10 @@ def score_outputs(
     metrics: Sequence[str] = (),
     advance: Callable[[int], None] = lambda count: None,
 ) -> Evaluation:
-    """`metrics` asks for those that cost time, by the names that `named_metric` takes."""
+    """Score each example's candidates.
+
+    `metrics` asks for the slow ones, by the names that `named_metric` takes.
+    """
     asked = [named_metric(name) for name in metrics]
     if len(outputs) != len(examples):
         raise SummscopeError(f"There are {len(outputs):,} outputs for {len(examples):,} examples.")
@@ -162,7 +171,7 @@ def score_outputs(
 
 
 def example_key(example: Example) -> str:
-    """A short name for a text, the same in its raw and tokenized forms."""
+    """Return a short name for a text, the same in its raw and tokenized forms."""
     words = "".join(token.word for token in split_tokens(example.text[: 5 * _HASHED_CHARACTERS]))
     plain = re.sub(r"[^a-z0-9]", "", words)[:_HASHED_CHARACTERS]
     return sha256(plain.encode()).hexdigest()[:10]

@@ -17,13 +17,13 @@ _RANGES = dict.fromkeys([*ROUGES, "doubtful"], (0, 100)) | {
 
 
 def tested(further: Sequence[str]) -> list[str]:
-    """The figures that get an interval and a paired test: all but the counts of findings."""
+    """List the figures that get an interval and a paired test: all but the counts of findings."""
     counts = {"unchecked", *(f"finding_{kind}" for kind in KINDS)}
     return [*ROUGES, *(name for name in further if name not in counts)]
 
 
 def possible(name: str, low: float, high: float) -> tuple[float, float]:
-    """The part of a mean's interval that the figure can reach."""
+    """Return the part of a mean's interval that the figure can reach."""
     least, most = _RANGES.get(name, (-inf, inf))
     return max(low, least), min(high, most)
 
@@ -51,7 +51,10 @@ def figures(result: Evaluation) -> dict[str, Any]:
 
 
 def paired_tests(result: Evaluation, baseline: Evaluation) -> dict[str, dict[str, float | None]]:
-    """A test needs a score for each example, so BLEU's is on sentence BLEU, and is named so."""
+    """Test each figure against the baseline's.
+
+    A test needs a score for each example, so BLEU's is on sentence BLEU, and is named so.
+    """
     from summ_core.metrics.intervals import paired_difference
 
     tests = {}
@@ -64,7 +67,7 @@ def paired_tests(result: Evaluation, baseline: Evaluation) -> dict[str, dict[str
 
 
 def notes(systems: Sequence[tuple[str, Evaluation]]) -> list[str]:
-    """What each system's figures leave out, or score as 0."""
+    """Say what each system's figures leave out, or score as 0."""
     found = []
     for name, result in systems:
         if lacking := len(result.rows) - len(result.column("rouge1")):
@@ -134,5 +137,5 @@ def _spread(ends: Sequence[float | None], form: str) -> str:
 
 
 def _finite(value: float) -> float | None:
-    """JSON has no infinity."""
+    """Return None for an infinite value, since JSON has no infinity."""
     return value if isfinite(value) else None

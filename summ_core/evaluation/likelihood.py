@@ -30,7 +30,7 @@ _BATCH = 16
 
 
 def reference_likelihoods(folder: Path, examples: Sequence[Example]) -> list[float | None]:
-    """Each example's, in nats: a mean over its references, if any, of their means over words."""
+    """Return each example's log-likelihood in nats a word, averaged over its references, if any."""
     checkpoint = load_checkpoint(folder)
     engine, vocabulary = engine_for(checkpoint, torch.device("cpu")), checkpoint.vocabulary
     share, pairs = processes.own_share(list(examples)), []
@@ -55,7 +55,10 @@ def word_log_probs(
     parts: Sequence[Document],
     summaries: Sequence[Sequence[str]],
 ) -> list[list[float]]:
-    """Of each summary's words and its end, less the words that the corpus itself has lost."""
+    """Return the log-probability of each summary's words and of its end.
+
+    Words that the corpus itself has lost are left out.
+    """
     can_copy, found = engine.model.can_copy, []
     pairs = list(zip(summaries, parts, strict=True))
     rows = [[*to_actions(words, part, vocabulary, can_copy), END] for words, part in pairs]
@@ -78,7 +81,7 @@ def word_log_probs(
 def _ways_to_write(
     word: str, copies: dict[str, list[int]], vocabulary: Vocabulary
 ) -> dict[int, float]:
-    """log P(word | action), for each action that can stand for the word."""
+    """Return log P(word | action), for each action that can stand for the word."""
     ways, shape = {UNKNOWN: _LETTER * (len(word) + 1)}, fold(word)
     if is_shape(shape) and (action := vocabulary.output_id(shape)):
         ways[action] = _DIGIT * sum(a != b for a, b in zip(word, shape, strict=False))

@@ -11,7 +11,7 @@ from summ_core.metrics.interface import BLEU, Metric, bertscore_metric
 
 
 def named_metric(request: str) -> Metric:
-    """From "support", "completeness", "bleu" or "bertscore". A model may follow a colon."""
+    """Look up "support", "completeness", "bleu" or "bertscore". A model may follow a colon."""
     name, _, model = request.partition(":")
     if name == "support":
         return Metric(name, partial(_support, model=model or DEFAULT_CHECKER))
@@ -31,7 +31,10 @@ def _support(summary: str, text: str, _: Sequence[str], model: str) -> dict[str,
 
 
 def _completeness(summary: str, text: str, _: Sequence[str]) -> dict[str, float]:
-    """As for support, a text that can't be read gives no figure, and an empty summary the worst."""
+    """Score completeness.
+
+    As for support, a text that can't be read gives no figure, and an empty summary gives the worst.
+    """
     try:
         checkable_text(text)
     except CannotCheck:

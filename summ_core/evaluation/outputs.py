@@ -19,7 +19,7 @@ _ROWS_COMPARED = 40
 
 
 def summary_column(table: Table, given: str | None, text_column: str | None = None) -> str:
-    """The column named `given`, or else the one with a usual name, or else the only other."""
+    """Find the column named `given`, or else the one with a usual name, or else the only other."""
     others = [column for column in table.columns if column != text_column]
     if given in table.columns:
         return given
@@ -39,7 +39,7 @@ def summary_column(table: Table, given: str | None, text_column: str | None = No
 
 
 def cell_text(cell: Any) -> str:
-    """A list holds a sentence an item."""
+    """Read a cell as text. A list is read as one sentence an item."""
     if isinstance(cell, list):
         return "\n".join(map(cell_text, cell))
     return "" if is_missing(cell) else str(cell)
@@ -53,7 +53,10 @@ def column_outputs(table: Table, column: str | None) -> list[str]:
 
 
 def file_outputs(path: Path, column: str | None, expected: int) -> list[str]:
-    """A table's column, or a summary a line. `expected` tells them apart under a table's suffix."""
+    """Read summaries from a table's column, or one a line.
+
+    A .csv file may be either, and the `expected` number of summaries tells which.
+    """
     if not (column or is_table(path)):
         return read_outputs(path)
     if not column and path.suffix.lower() in (".csv", ".tsv"):
@@ -66,7 +69,7 @@ def file_outputs(path: Path, column: str | None, expected: int) -> list[str]:
 
 
 def order_note(summaries: Sequence[str], texts: Sequence[str]) -> str | None:
-    """A warning, if most summaries have far more words from another row's text than from theirs."""
+    """Return a warning if many summaries share far more words with another row's text than theirs."""
     sources = [_words(text) for text in texts[:_ROWS_COMPARED]]
     strays, compared = [], 0
     for row, words in enumerate(map(_words, summaries[: len(sources)])):

@@ -19,14 +19,14 @@ Figures = Mapping[str, float]
 
 
 def is_empty(summary: str) -> bool:
-    """A dash or a full stop says no more than a blank does."""
+    """Say whether a summary has no letter or digit. A dash says no more than a blank does."""
     return not any(map(str.isalnum, summary))
 
 
 def overlap(
     summary: str, references: Sequence[str], max_bytes: int | None = None
 ) -> tuple[dict[str, float], str | None]:
-    """ROUGE's figures, and why they are absent or may mislead."""
+    """Return rOUGE's figures, and why they are absent or may mislead."""
     if not references:
         return {}, None
     try:
@@ -57,7 +57,7 @@ def description(summary: str, text: str) -> dict[str, float]:
 def further_figures(
     summary: str, text: str, references: Sequence[str], asked: Iterable[Metric]
 ) -> tuple[dict[str, float], str | None]:
-    """The metrics that were asked for and the user's own, and why one is absent."""
+    """Score the metrics that were asked for and the user's own, and say why one is absent."""
     figures: dict[str, float] = {}
     note = None
     for metric in asked:
@@ -72,7 +72,7 @@ def further_figures(
 
 
 def totals(rows: Sequence[Figures]) -> dict[str, float]:
-    """Each figure's mean over the rows that have it."""
+    """Return each figure's mean over the rows that have it."""
     names = dict.fromkeys(name for row in rows for name in row)
     return {name: fmean(row[name] for row in rows if name in row) for name in names}
 
@@ -83,7 +83,7 @@ def pooled(
     references: Sequence[Sequence[str]],
     metrics: Iterable[Metric],
 ) -> dict[str, float]:
-    """The corpus figures that are no means, such as BLEU, over the rows that have them."""
+    """Return the corpus figures that are no means, such as BLEU, over the rows that have them."""
     found = {}
     for metric in metrics:
         counted = [index for index, row in enumerate(rows) if metric.name in row]
@@ -96,7 +96,7 @@ def pooled(
 def pairs(
     rows: Sequence[Figures], others: Sequence[Figures], name: str
 ) -> list[tuple[float, float]]:
-    """Two systems' values of a figure, on the rows where both have it."""
+    """Return two systems' values of a figure, on the rows where both have it."""
     both = zip(rows, others, strict=True)
     return [(row[name], other[name]) for row, other in both if name in row and name in other]
 

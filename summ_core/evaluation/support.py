@@ -23,9 +23,10 @@ class Checked(NamedTuple):
 
 
 def checked(text: str, summary: str, model: Model) -> Checked:
-    """A text that cannot be checked gives no figure. A summary that claims nothing gives the worst.
+    """Check a summary, and return its figures.
 
-    The first is the same for every system, and so no system gains by what it leaves out.
+    A text that cannot be checked gives no figure, and that is the same for every system. A summary
+    that claims nothing gives the worst, so that no system gains by what it leaves out.
     """
     try:
         checkable_text(text)
@@ -57,7 +58,10 @@ def not_averaged(checks: Sequence[Check | None]) -> tuple[str, ...]:
 
 
 def rank(result: Check) -> tuple[float, int]:
-    """Sort the worst first. One with no verdict comes between the doubtful and the rest."""
+    """Give a sort key for worst first.
+
+    A check with no verdict comes just after the doubtful ones.
+    """
     return (0.5 if result.score is None else result.score), -len(result.findings)
 
 

@@ -31,7 +31,7 @@ _FEWEST_IN_A_GROUP = 10
 
 
 class Results:
-    """One study. Get it from `summ_core.load_results`. `test` is a key of `tests`."""
+    """These are one study's results, from `summ_core.load_results`. `test` is a key of `tests`."""
 
     DETAILS = DETAILS  # the groups of further columns that `table` can have
 
@@ -54,15 +54,15 @@ class Results:
         self.tests = {test.name: test.title for test in self._study.tests if test.name in scored}
 
     def rows(self, test: str) -> Table:
-        """Each model's scores from its first seed, whose weights are the ones that are kept."""
+        """Return each model's scores from its first seed, whose weights are the ones that are kept."""
         return [self._row(test, runs, runs[:1]) for runs in self._scored(test).values()]
 
     def means(self, test: str) -> Table:
-        """The same as means over each model's seeds, with intervals that cover the seeds too."""
+        """Return `rows` as means over each model's seeds, with intervals that cover the seeds too."""
         return [self._row(test, runs, runs) for runs in self._scored(test).values()]
 
     def rouge1(self, test: str) -> Table:
-        """ROUGE-1 as in `rows`, whose intervals take far longer to work out."""
+        """Return only the ROUGE-1 of `rows`, which is far quicker, since it needs no intervals."""
         return [
             {
                 "model": model,
@@ -98,7 +98,7 @@ class Results:
         return None
 
     def effects(self, test: str, measure: str = "rouge1") -> Table:
-        """For each two models that differ in one part, a paired test on their seeds' mean.
+        """Run a paired test, on their seeds' mean, for each two models that differ in one part.
 
         Its interval `covers_seeds` too, if either has several.
         """
@@ -115,7 +115,7 @@ class Results:
         return sorted(table, key=lambda effect: effect["part"])
 
     def by_length(self, test: str, measure: str = "rouge2") -> Table:
-        """Mean scores by the text's length in words, in groups, each named by its longest."""
+        """Return mean scores by the text's length in words, in groups, each named by its longest."""
         lengths = self._examples[self._test(test).corpus].lengths
         width = _ARTICLE_GROUP if median(lengths) > _ARTICLE_GROUP else _SENTENCE_GROUP
         groups: dict[int, list[int]] = {}
@@ -132,7 +132,7 @@ class Results:
         return table
 
     def curves(self) -> Table:
-        """Every validation of every run that the study trained."""
+        """Return every validation of every run that the study trained."""
         runs = (run for seeds in self._runs.values() for run in seeds if run.seed is not None)
         return [{"model": r.model, "seed": r.seed, **point} for r in runs for point in r.curve]
 
@@ -147,7 +147,7 @@ class Results:
         measure: str = "rouge1",
         data: str | os.PathLike[str] | None = None,
     ) -> Table:
-        """Each example by how much `model` gained on it, most first.
+        """Rank the examples by how much `model` gained on each, most first.
 
         With the study's data folder, each also has its `text` and its `references`.
         """
@@ -170,7 +170,7 @@ class Results:
         return sorted(table.values(), key=lambda row: -row["gain"])
 
     def flags(self, test: str, model: str | None = None) -> str:
-        """The options with which `summscope evaluate` repeats this test, or one row of it."""
+        """Return the options with which `summscope evaluate` repeats this test, or one row of it."""
         plan, search = self._test(test), self._rows[model].search if model in self._rows else {}
         settings = plan.search | search
         settings |= plan.model_dump(include={"max_bytes", "equal_length", "limit"})
@@ -191,7 +191,10 @@ class Results:
         return next(test for test in self._study.tests if test.name == name)
 
     def _scored(self, test: str, measure: str = "rouge1") -> dict[str, list[Run]]:
-        """A seed whose weights were not kept lacks any test or measure that was added later."""
+        """Return, by model, the runs that have this measure on this test.
+
+        A seed whose weights were not kept lacks any test or measure that was added later.
+        """
         self._test(test)
         scored = {
             model: [r for r in runs if test in r.scores and measure in r.scores[test].by_example]
@@ -200,7 +203,7 @@ class Results:
         return {model: runs for model, runs in scored.items() if runs}
 
     def _row(self, test: str, runs: list[Run], counted: list[Run]) -> dict[str, Any]:
-        """One model's runs, with the means of those that are `counted`."""
+        """Make one model's row from its runs, with the means of those that are `counted`."""
         first, plan = runs[0], self._rows.get(runs[0].model)
         row = {"model": first.model, "trained_here": first.seed is not None, **first.traits}
         row["runs_as"] = (plan.model, plan.search) if plan and plan.model else (first.model, {})
@@ -222,7 +225,10 @@ class Results:
     def _difference(
         self, model: str, baseline: str, test: str, measure: str
     ) -> tuple["Estimate", bool]:
-        """With whether it covers the seeds. A lone seed is taken to vary as the study's do."""
+        """Estimate the gain over the baseline, and say whether its interval covers the seeds.
+
+        A model with one seed is taken to vary as the study's others do.
+        """
         from summ_core.metrics.intervals import mean_of, paired_difference
 
         scored = self._scored(test, measure)
@@ -252,7 +258,10 @@ class Results:
 
 
 def _keep_checkers_apart(scored: list[Scores]) -> None:
-    """Only one checker's figures are `support`. The earlier rules' are `rules_support`."""
+    """Keep the name `support` for the most used checker's figures, and prefix any other's.
+
+    Figures from the earlier rules become `rules_support`.
+    """
     usual = Counter(scores.checker for scores in scored if scores.checker).most_common(1)
     for scores in scored:
         if not usual or scores.checker != usual[0][0]:
@@ -260,7 +269,7 @@ def _keep_checkers_apart(scored: list[Scores]) -> None:
 
 
 def _counted(runs: list[Run], test: str, measure: str) -> dict[int, tuple[float, ...]]:
-    """Each run's score, for each example that has one in all of them."""
+    """Return each run's score, for each example that has one in all of them."""
     by_seed = (run.scores[test].by_example[measure] for run in runs)
     return {i: each for i, each in enumerate(zip(*by_seed, strict=True)) if None not in each}
 
@@ -285,7 +294,10 @@ def _interval(runs: list[Run], test: str, measure: str) -> tuple[float, float]:
 
 
 def _added_part(model: dict[str, Any], other: dict[str, Any]) -> str | None:
-    """The one way in which a model goes beyond another. The base is a general-attention LSTM."""
+    """Name the one part by which a model goes beyond another, if they differ in just one.
+
+    The base is a general-attention LSTM.
+    """
     changed = [
         key for key in ("family", "rnn", "attention", "additions") if model[key] != other[key]
     ]
@@ -306,6 +318,6 @@ def _added_part(model: dict[str, Any], other: dict[str, Any]) -> str | None:
 
 
 def load_results(folder: str | os.PathLike[str] | None = None) -> list[Results]:
-    """The studies in a folder that `summscope study` wrote; by default, the shipped ones."""
+    """Load the studies in a folder that `summscope study` wrote; by default, the shipped ones."""
     plans = sorted(Path(folder or CHECKPOINTS, RESULTS_FOLDER).glob("*/study.json"))
     return [Results(plan.parent) for plan in plans]

@@ -42,7 +42,7 @@ class Row(Schema):
 
 
 class Test(Schema):
-    """A corpus, and a way to decode it."""
+    """A test is a corpus, and a way to decode it."""
 
     name: Name
     title: str
@@ -69,7 +69,10 @@ class Test(Schema):
 
 
 class Published(Schema):
-    """A paper's own figure. `system` is a row's name if the row is our run of that system."""
+    """This is a paper's own figure.
+
+    `system` is a row's name if the row is our run of that system.
+    """
 
     system: str
     test: str  # a test's name if the measure and the corpus match; otherwise a description
@@ -110,7 +113,7 @@ class Study(Schema):
         return self
 
     def recipe_of(self, row: Row, seed: int) -> Recipe:
-        """The shared recipe, less the loss terms for parts that this variant lacks."""
+        """Return the row's recipe: the shared one, less the loss terms for parts that it lacks."""
         shared = self.recipe
         if "architecture" in row.recipe.get("model", {}):  # its sizes are of another kind
             shared = shared | {"model": {}}

@@ -95,7 +95,7 @@ def read_stored(path: Path, kind: type[_Record]) -> _Record:
 
 
 def pick_examples(examples: Sequence[Example], path: Path) -> list[Example]:
-    """Those that a study scored, in its order, from any copy of the corpus that holds them."""
+    """Pick the examples that a study scored, in its order, from any corpus that holds them."""
     keys = read_stored(path, Examples).keys
     by_key: dict[str, list[Example]] = {}
     for example in examples:
@@ -109,7 +109,7 @@ def pick_examples(examples: Sequence[Example], path: Path) -> list[Example]:
 
 
 def read_study_folder(folder: Path) -> tuple[Study, list[Run], dict[str, Examples]]:
-    """The runs come in the study's order, then any that it does not list."""
+    """Read a study's plan, runs and examples. Runs come in the plan's order, then unlisted ones."""
     study = read_stored(folder / "study.json", Study)
     wanted = [(r.name, seed) for r in study.rows for seed in ([None] if r.model else r.seeds)]
     listed = [run_path(folder, *run) for run in [*wanted, *((name, None) for name in study.others)]]

@@ -46,7 +46,7 @@ from summ_core.training.recipe import Recipe, read_recipe
 
 
 class Job(NamedTuple):
-    """One seed of a row. A row that names its model has neither seed nor recipe."""
+    """A job is one seed of a row. A row that names its model has neither seed nor recipe."""
 
     row: Row
     seed: int | None
@@ -92,7 +92,10 @@ class Runner:
         self._verdicts = VerdictQueue(self.work, self.tell)
 
     def run(self, only: Sequence[str] = ()) -> None:
-        """A name in `only` that the study lacks is trained as a further variant."""
+        """Train and score what is missing.
+
+        A name in `only` that the study lacks is trained as a further variant.
+        """
         rows = [Row.model_construct(name=name, model=name) for name in self.study.others]
         rows += self.study.rows
         names = [row.name for row in rows]
@@ -233,7 +236,7 @@ class Runner:
         return scores, [candidates[0] for candidates in outputs]
 
     def _settings(self, test: Test) -> str:
-        """Without the likelihood, which can be added to scores that are there."""
+        """Digest a test's settings, less the likelihood, which can be added to existing scores."""
         # Scores that took missing references for 0 get another digest, and so are made again.
         lacking = [n for n, x in enumerate(self.corpora[test.corpus]) if not x.references]
         search = sorted(test.search_for().items())

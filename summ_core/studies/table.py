@@ -42,7 +42,7 @@ Row = Mapping[str, Any]
 
 
 def study_table(rows: Sequence[Row], kept: Sequence[Row], details: Sequence[str]) -> Figures:
-    """The `rows` are means over seeds, and `kept` is the same models with the kept seed alone.
+    """Make the table from `rows`, the means over seeds, and `kept`, those of the kept seed alone.
 
     Columns that say nothing about these rows are left out.
     """

@@ -74,7 +74,10 @@ class VerdictQueue:
 
 
 def lacks_verdicts(scores: Scores, test: Test) -> bool:
-    """Where no checker can be had, any checker's will do."""
+    """Say whether scores still need this test's checker.
+
+    If it can't be had, any checker's will do.
+    """
     if not (name := _checker_of(test)):
         return False
     try:
@@ -91,6 +94,6 @@ def read_summaries(copy: Path) -> list[str] | None:
 
 
 def _checker_of(test: Test) -> str:
-    """Return the name of the checker that it asks for, or else nothing."""
+    """Return the name of the checker that the test asks for, or else an empty string."""
     requests = (request.partition(":") for request in test.metrics)
     return next((model or DEFAULT_CHECKER for name, _, model in requests if name == "support"), "")

@@ -48,9 +48,10 @@ def name_on_server(name: str) -> str:
 
 
 def named_server() -> Server:
-    """The client would fall back on OpenAI's own host, which nobody has named.
+    """Read the server from the environment, and refuse to go on if none is named.
 
-    No message quotes a variable, since a key may have been put in the wrong one.
+    The client would fall back on OpenAI's own host, which nobody has named. No message quotes a
+    variable, since a key may have been put in the wrong one.
     """
     url, key = (os.environ.get(f"OPENAI_{x}", "").strip() for x in ("BASE_URL", "API_KEY"))
     if not url:

@@ -67,7 +67,10 @@ def _finding(rejection: Rejection) -> Message:
 
 
 def _new_sentence(reply: str, others: str) -> str:
-    """A model may introduce its sentence, put it in quotes, or give the whole summary again."""
+    """Find the new sentence in a reply.
+
+    A model may introduce it, put it in quotes, or give the whole summary again.
+    """
     sentences = (reply[slice(*claim.span)] for claim in claims_in(reply))
     for sentence in sentences:
         if sentence[0] in '"“' and sentence[-1] in '"”' and not {*sentence[1:-1]} & {*'"“”'}:
@@ -78,5 +81,5 @@ def _new_sentence(reply: str, others: str) -> str:
 
 
 def _rejection(verifier: Verifier, before: str, sentence: str) -> Rejection | None:
-    """Judge it after the sentences before it, to which it may refer."""
+    """Judge a new sentence in the context of those before it, to which it may refer."""
     return next((x for x in verifier(before + sentence) if x.span[1] > len(before)), None)

@@ -57,7 +57,7 @@ class _Piece(NamedTuple):
 
 
 class Chat:
-    """It keeps its latest replies in memory, so that a summary and its trace are one call."""
+    """A chat with one model keeps its latest replies, so that a summary and its trace are one call."""
 
     def __init__(self, server: Server, model: str) -> None:
         self.server, self._model = server, model
@@ -106,7 +106,10 @@ class Chat:
     def _read(
         self, messages: Sequence[Message], options: dict[str, Any], limit: int, hear: Listener
     ) -> Reply:
-        """The limit is kept here, since a server's own would count a model's reasoning too."""
+        """Read a streamed reply, up to `limit` tokens.
+
+        The limit is kept here, since a server's own would count a model's reasoning too.
+        """
         content, text, refusal, finish, tokens_read, length = "", "", "", "", 0, 0
         with closing(self._pieces(messages, options)) as pieces:
             for piece in pieces:
@@ -156,7 +159,10 @@ class Chat:
         raise failure  # outside the handler, since the client's error may quote the key
 
     def _open(self, messages: Sequence[Message], options: dict[str, Any]) -> Any:
-        """Some models refuse an option by its name, as reasoning ones do a temperature."""
+        """Open the stream, and try again without any option that the model refuses by name.
+
+        Reasoning models refuse a temperature, for instance.
+        """
         import openai
 
         wanted = options | {"stream_options": {"include_usage": True}}
@@ -188,7 +194,10 @@ class Chat:
 
 
 def _http_client(server: Server) -> Any:
-    """Neither a redirect, nor a proxy for a local server, may take a text somewhere else."""
+    """Make a client that follows no redirect, and uses no proxy for a local server.
+
+    Either could take a text somewhere else.
+    """
     import openai
 
     with suppress(ImportError, OSError, ValueError):  # the error may quote a proxy's password
@@ -206,7 +215,7 @@ def _piece_of(chunk: Any) -> _Piece:
 
 
 def _options_named(body: object) -> set[str]:
-    """OpenAI names one in `param`, and other servers in quotes."""
+    """Find the options that an error names: OpenAI's in `param`, and other servers' in quotes."""
     param = body.get("param") if isinstance(body, dict) else None
     if isinstance(param, str):
         return {param}

@@ -42,7 +42,7 @@ def quotation(said: Any, server: Server) -> str:
 
 
 def failure_of(error: Exception, server: Server) -> NoReply:
-    """The client has made its own retries by now."""
+    """Turn the client's error, which comes after its own retries, into a message for the user."""
     import openai
 
     it = f"The server at {server.host}"

@@ -20,7 +20,10 @@ _NOT_ALIGNED = re.compile(r"[^A-Za-z0-9]")
 def rating_scorer(
     chat: Chat, asking: Callable[[str], Message], part: Document, trace: Trace
 ) -> Scorer | None:
-    """One call, which holds the summary and not the text, finds whether the server can do this."""
+    """Return a scorer that uses the server's log-probabilities, or None if it gives none.
+
+    One call, which holds the summary and not the text, finds that out.
+    """
 
     def by_sentence(text: str) -> list[list[float]] | None:
         said = {"role": "assistant", "content": trace.summary}
@@ -47,7 +50,10 @@ def rating_scorer(
 
 
 def _by_sentence(rated: Rated, trace: Trace) -> list[list[float]] | None:
-    """The prompt ends with the summary. A mark goes with the letter before it."""
+    """Group the log-probabilities at the prompt's end by the summary's sentences.
+
+    Punctuation goes with the letter before it. Tokens that don't spell the summary give None.
+    """
     letters = [""] * (trace.summary_sentences[-1] + 1)
     for number, token in zip(trace.summary_sentences, trace.summary_tokens, strict=True):
         letters[number] += _NOT_ALIGNED.sub("", token)

@@ -45,11 +45,14 @@ class ServedSummarizer(Summarizer):
         return other
 
     def count_calls(self, trace: Trace, *, ablations: int = ABLATIONS) -> int:
-        """One more finds whether the server gives log-probabilities."""
+        """Count the ablations, and one more call to find whether the server gives log-probabilities."""
         return super().count_calls(trace, ablations=ablations) + 1
 
     def _scorer(self, part: Document, trace: Trace) -> "Scorer":
-        """The other summaries are not verified, or the calls could not be counted beforehand."""
+        """Score ablations by the server's log-probabilities, or else by new summaries.
+
+        Those are not verified, or the calls could not be counted beforehand.
+        """
         from summ_core.api.served.rating import rating_scorer
 
         rating = rating_scorer(self._chat, partial(_asking, trace.search), part, trace)
@@ -124,7 +127,7 @@ class ServedSummarizer(Summarizer):
 
 
 def _asking(search: SearchSettings, text: str) -> Message:
-    """Half a surrogate pair, which a table's cell may hold, cannot be sent."""
+    """Put the text into the prompt. Unpaired surrogates, which cannot be sent, are replaced."""
     prompt = search.prompt or ""
     if TEXT_MARK not in prompt:
         prompt = f"{prompt.rstrip()}\n\n{TEXT_MARK}".lstrip()
