@@ -79,6 +79,12 @@ def effects_of(key: str, test: str, measure: str) -> Table:
     return studies()[key].results.effects(test, measure)
 
 
+def effect_between(key: str, test: str, model: str, baseline: str) -> dict[str, Any]:
+    """Return the difference in ROUGE-1 between two rows of a study, with its interval."""
+    effects = effects_of(key, test, "rouge1")
+    return next(x for x in effects if (x["model"], x["baseline"]) == (model, baseline))
+
+
 @st.cache_data(show_spinner=False, max_entries=64)
 def seed_deviation(key: str, test: str, measure: str) -> tuple[float, str] | None:
     own = studies()[key]
@@ -102,15 +108,17 @@ def extremes_of(
 
 @st.cache_data(show_spinner=False)
 def weakness_of(name: str) -> str | None:
-    """Return a warning, if the model's own study puts it far behind a model that it was set against."""
+    """Return a warning if the model's own study puts it far behind one of its baselines."""
     if name in DEFAULTS:  # the first page need not wait for every study
         return None
     for study in studies().values():
         test, title = next(iter(study.results.tests.items()))
         rows = study.results.rouge1(test)
         others = [row for row in rows if not row["trained_here"]]
-        for row in rows if others else ():
-            best = max(others, key=lambda other: other["rouge1"])
+        if not others:
+            continue
+        best = max(others, key=lambda other: other["rouge1"])
+        for row in rows:
             is_it = row["trained_here"] and study.name_in_app(row["model"]) == name
             if is_it and row["rouge1"] < best["rouge1"] - _WEAK_BY:
                 return (

@@ -44,6 +44,7 @@ from summ_core.models.variants import variant_id
 from summ_core.render.page import viewer_assets
 from summ_core.search.settings import SEARCH_SETTINGS
 from summ_core.studies.analysis import Results, load_results
+from summ_core.studies.conclusions import list_conclusions
 from summ_core.summary.intake import split_sections
 from summ_core.summary.result import Candidate, Summary, Word
 
@@ -92,6 +93,7 @@ __all__ = [
     "check_seconds",
     "checker_is_ready",
     "download",
+    "list_conclusions",
     "list_lessons",
     "list_methods",
     "list_models",

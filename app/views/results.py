@@ -13,14 +13,21 @@ from app.components.messages import literal, show_warning
 from app.components.plots import show_figure
 from app.components.results_table import MEASURES, show_table
 from app.figures.study_charts import effects_chart, line_chart, speed_chart
-from app.findings import FINDINGS
-from app.studies import DATA_FOLDER, Study, effects_of, extremes_of, seed_deviation, studies
+from app.studies import (
+    DATA_FOLDER,
+    Study,
+    effect_between,
+    effects_of,
+    extremes_of,
+    seed_deviation,
+    studies,
+)
 from app.visitor import session
 from app.widgets import Binding, bound, item
-from summ_core import Results
+from summ_core import Results, list_conclusions
 
 _LIKELIHOOD = {"likelihood": "Log-likelihood"}
-_FINDINGS_RANGE = (-6, 13)  # one scale, so that the charts compare
+_EFFECTS_RANGE = (-6, 13)  # one scale, so that the charts compare
 
 
 def show() -> None:
@@ -33,7 +40,7 @@ def show() -> None:
     work.switched_on.setdefault("findings", not work.study)
     if findings := lazy_expander("What we learned", item(work.switched_on, "findings", False)):
         with findings:
-            _show_findings()
+            _show_conclusions()
     title = "Which explanation should a person believe?"
     if believable := lazy_expander(title, item(work.switched_on, "believable", False)):
         with believable:
@@ -64,13 +71,16 @@ def _one_of(offered: Sequence[str], name: str, default: str = "") -> Binding:
     return chosen if chosen.value in offered else chosen._replace(value=default or offered[0])
 
 
-def _show_findings() -> None:
-    places = [place for _ in range(0, len(FINDINGS), 2) for place in st.columns(2, gap="large")]
-    for place, (text, lines) in zip(places, FINDINGS.items(), strict=False):
+def _show_conclusions() -> None:
+    conclusions = list_conclusions()
+    places = [place for _ in range(0, len(conclusions), 2) for place in st.columns(2, gap="large")]
+    for place, conclusion in zip(places, conclusions, strict=False):
         with place:
-            st.markdown(text)
-            figure = effects_chart([x.effect for x in lines], "ROUGE-1", [x.label for x in lines])
-            figure.update_layout(height=210, margin_t=0).update_xaxes(range=_FINDINGS_RANGE)
+            st.markdown(conclusion.text)
+            lines = conclusion.evidence
+            effects = [effect_between(x.study, x.test, x.model, x.baseline) for x in lines]
+            figure = effects_chart(effects, "ROUGE-1", [x.label for x in lines])
+            figure.update_layout(height=210, margin_t=0).update_xaxes(range=_EFFECTS_RANGE)
             st.plotly_chart(figure, config={"displayModeBar": False})
 
 

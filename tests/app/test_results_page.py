@@ -5,8 +5,7 @@ from statistics import stdev
 
 import summ_core
 from app.explanations import TABLE, default_method
-from app.findings import FINDINGS
-from app.studies import studies
+from app.studies import effect_between, studies
 from summ_core.locations import CHECKPOINTS
 from tests.app.pages import first_table, open_page, widget
 from tests.models.selector.tiny import TEXT
@@ -41,10 +40,13 @@ def test_results_open_on_the_survey_s_table():
 
 
 def test_results_open_on_findings_that_the_stored_scores_bear_out():
-    assert len(open_page("results").get("plotly_chart")) == len(FINDINGS) + 1
+    conclusions = summ_core.list_conclusions()
+    assert conclusions
+    assert len(open_page("results").get("plotly_chart")) == len(conclusions) + 1
     assert len(open_page("results", study="seass").get("plotly_chart")) == 1
-    for line in (line for lines in FINDINGS.values() for line in lines):
-        assert (line.effect["low"] > 0, line.effect["high"] > 0) == (line.is_gain, True), line
+    for line in (line for conclusion in conclusions for line in conclusion.evidence):
+        effect = effect_between(line.study, line.test, line.model, line.baseline)
+        assert (effect["low"] > 0, effect["high"] > 0) == (line.is_gain, True), line
 
 
 def test_the_table_of_explanations_marks_the_method_that_inspect_opens_on():
