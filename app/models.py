@@ -30,9 +30,10 @@ def catalogue() -> dict[str, ModelInfo]:
     A public app offers only what its owner has downloaded.
     """
     infos = summ_core.list_models(pretrained=True)
-    for info in summ_core.list_models(folder=OWN_FOLDER) if OWN_FOLDER else ():
-        title = f"{info.name} (yours)"
-        infos.append(replace(info, name=own_name(info.name), title=title, featured=True))
+    if OWN_FOLDER:
+        for info in summ_core.list_models(folder=OWN_FOLDER):
+            title = f"{info.name} (yours)"
+            infos.append(replace(info, name=own_name(info.name), title=title, featured=True))
     for name in list(_ADDED):
         with suppress(SummscopeError):  # it has gone since
             infos.append(replace(summ_core.model_info(name), name=name, featured=True))
@@ -88,12 +89,13 @@ def model_label(name: str) -> str:
     info = catalogue()[name]
     if info.title != name:
         return info.title
-    names = ["no attention"] * (info.parts.get("attention") == "none")
-    parts = (
-        ", ".join([*names, *map(summ_core.short_title, info.mechanisms[1:])]) or "attention alone"
-    )
-    is_in_name = parts.replace(" ", "-") == name
-    return f"{name} for {info.task}s" + f" ({parts})" * (not is_in_name)
+    names = [summ_core.short_title(mechanism) for mechanism in info.mechanisms[1:]]
+    if info.parts.get("attention") == "none":
+        names.insert(0, "no attention")
+    parts = ", ".join(names) or "attention alone"
+    if parts.replace(" ", "-") == name:  # the name says it already
+        return f"{name} for {info.task}s"
+    return f"{name} for {info.task}s ({parts})"
 
 
 def title_of(name: str) -> str:

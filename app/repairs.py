@@ -43,7 +43,8 @@ def repair_column(column: Column, edit: Any) -> None:
     if len(work.columns) < MOST:
         work.columns.insert(place + 1, repaired)
     else:
-        work.set_aside += [column] if column.is_typed else []
+        if column.is_typed:
+            work.set_aside.append(column)
         work.columns[place] = repaired
 
 

@@ -32,7 +32,7 @@ class Reader:
         self._stop()
 
     def read(self, reader: Callable[..., _Result], data: bytes, name: str, **more: Any) -> _Result:
-        """Read a file in the process with `reader`, a function of the core's such as `read_file`."""
+        """Read a file in the process with `reader`, a core function such as `read_file`."""
         command = [sys.executable, "-P", str(_WORKER), *sys.path]
         pipe = subprocess.PIPE
         self._process = self._process or subprocess.Popen(command, stdin=pipe, stdout=pipe)

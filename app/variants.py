@@ -50,13 +50,16 @@ def variant_options(model: str, came_from: str = "") -> dict[str, Any]:
         if way:
             switches.append(way | {"part": summ_core.part_info(name).model_dump()})
     choices = []
-    for label, values in CHOICES.items() if now.task == "article" else ():
-        field = label.lower()
-        for value in (x for x in values if x != getattr(now, field)):
-            wanted = now._replace(rnn=value) if field == "rnn" else now._replace(attention=value)
-            if way := way_to(wanted, attrgetter(field)):
-                text = f"Try {value.upper()}" if field == "rnn" else f"Try the {value} score"
-                choices.append(way | {"part": _PART_OF[field], "label": text})
+    if now.task == "article":
+        for label, values in CHOICES.items():
+            field = label.lower()
+            for value in (x for x in values if x != getattr(now, field)):
+                wanted = (
+                    now._replace(rnn=value) if field == "rnn" else now._replace(attention=value)
+                )
+                if way := way_to(wanted, attrgetter(field)):
+                    text = f"Try {value.upper()}" if field == "rnn" else f"Try the {value} score"
+                    choices.append(way | {"part": _PART_OF[field], "label": text})
     return {"switches": switches, "choices": choices, "variant": _named(model)}
 
 
@@ -69,7 +72,9 @@ def _differences(wanted: Switches, found: Switches) -> list[str]:
     notes = [("" if x in found.on else "no ") + METHODS[x].title for x in changed]
     if found.attention != wanted.attention:
         notes.append(f"{found.attention} attention")
-    return notes + ([found.rnn.upper()] if found.rnn != wanted.rnn else [])
+    if found.rnn != wanted.rnn:
+        notes.append(found.rnn.upper())
+    return notes
 
 
 def _named(model: str) -> str:

@@ -72,4 +72,6 @@ def _use_row(batch: Batch, key: str, system: str) -> None:
 
 def _cut(cell: Any, length: int) -> str:
     text = "" if cell is None else str(cell)
-    return text[:length].encode(errors="replace").decode() + "…" * (len(text) > length)
+    if len(text) > length:
+        text = text[:length] + "…"
+    return text.encode(errors="replace").decode()

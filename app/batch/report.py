@@ -66,7 +66,7 @@ class Report:
 
     @cached_property
     def lacking_verdicts(self) -> list[Pair]:
-        """List the pairs that lack a verdict, grouped by text so that the checker reads each once."""
+        """List the pairs that lack a verdict, by text, so that the checker reads each once."""
         by_text: dict[str, dict[str, None]] = {}
         for index, text in enumerate(self.comparison.texts):
             for scored in (rows[index] for rows in self.comparison.rows.values()):
@@ -91,7 +91,9 @@ class Report:
         name = (
             "" if is_text or cell is None else str(cell).encode(errors="replace").decode().strip()
         )
-        return f"Row {index + 1:,}" + f" ({name})" * (0 < len(name) <= _LONGEST_NAME)
+        if name and len(name) <= _LONGEST_NAME:
+            return f"Row {index + 1:,} ({name})"
+        return f"Row {index + 1:,}"
 
     def unchecked(self) -> list[tuple[int, str]]:
         rows = self.comparison.rows

@@ -120,7 +120,9 @@ def _read(files: list[Upload], sheet: str | None) -> Table:
                 f"The app takes {MOST_ROWS:,} rows at a time; "
                 "summscope summarize and summscope check take more."
             )
-        for index, (name, data) in enumerate(() if tables else files):
+        if tables:
+            return table
+        for index, (name, data) in enumerate(files):
             table.places.append(name)
             table.rows.append({"file": name, "text": ""})
             try:

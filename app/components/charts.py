@@ -119,9 +119,10 @@ def charts_of(trace: Trace) -> dict[str, Chart]:
     charts = {}
     for title, signals in groups.items():
         about = " ".join(dict.fromkeys(literal(signal.meaning) for signal in signals))
-        equation = f" ${signals[0].equation}$" * bool(signals[0].equation)
+        if signals[0].equation:
+            about += f" ${signals[0].equation}$"
         draw = _DRAWINGS.get(signals[0].name, partial(_by_axes, signals))
-        charts[title] = Chart(draw, about + equation, signals)
+        charts[title] = Chart(draw, about, signals)
     featured = {title: chart for title, chart in charts.items() if chart.signals[0].featured}
     tree = {"Beam tree": _BEAM_TREE} if trace.tree else {}
     return featured | tree | charts | (_FROM_ATTENTION if trace.attention else {})

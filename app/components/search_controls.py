@@ -139,8 +139,9 @@ def _decoder(
     chosen = decoder_of(column.usable)
 
     def use(decoder: str) -> None:
-        for name in DECODERS[chosen] if chosen else ():
-            column.settings.pop(name, None)
+        if chosen:
+            for name in DECODERS[chosen]:
+                column.settings.pop(name, None)
         column.settings.update(DECODERS.get(decoder, {}))
 
     def title(decoder: str) -> str:

@@ -56,7 +56,7 @@ class Switches(NamedTuple):
 
 
 def nearest(wanted: Switches, fits: Callable[[Switches], bool] = bool) -> tuple[int, str] | None:
-    """Find the nearest of the papers' trained variants, as its distance in switches and its name."""
+    """Return the distance in switches to the papers' nearest trained variant, and its name."""
     infos = (
         i
         for i in catalogue().values()
@@ -95,10 +95,11 @@ def switches() -> None:
     for name in current.offered:
         switch = Binding(f"switch-{name}", name in shown.on, partial(flip, name))
         bound(st.toggle, sentence_case(METHODS[name].title), to=switch)
-    for label, options in CHOICES.items() if current.task == "article" else ():
-        part = label.lower()
-        switch = Binding(f"switch-{part}", getattr(shown, part), partial(change, part))
-        bound(st.segmented_control, label, options, to=switch, required=True)
+    if current.task == "article":
+        for label, options in CHOICES.items():
+            part = label.lower()
+            switch = Binding(f"switch-{part}", getattr(shown, part), partial(change, part))
+            bound(st.segmented_control, label, options, to=switch, required=True)
     distance, name = (shown != current and nearest(shown.wanted)) or (0, "")
     if distance:
         st.button(

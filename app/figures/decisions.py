@@ -90,7 +90,7 @@ def _step_titles(trace: Trace, pinned: int | None) -> list[str]:
 
 
 def _in_view(trace: Trace, count: int, pinned: int | None = None) -> list[float]:
-    """Return the range of sentences to open on: around the pinned word's, or else the first pick."""
+    """Return the range of sentences to open on, around the pinned word's or the first pick."""
     centre = taken(trace)[(trace.summary_steps or [])[pinned or 0][0]]
     first = max(0, min(centre - _SENTENCES_IN_VIEW // 2, count - _SENTENCES_IN_VIEW))
     return [first - 0.5, min(count, first + _SENTENCES_IN_VIEW) - 0.5]

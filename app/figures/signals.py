@@ -92,11 +92,12 @@ def sentence_table(trace: Trace, signal: Signal) -> pd.DataFrame:
     words, rows = zip(getattr(trace, signal.name), spaces, trace.summary_tokens, strict=True), []
     for number, run in groupby(words, key=lambda word: int(word[0])):
         spans = np.array(trace.source_spans)[np.equal(trace.source_sentences, number)]
+        spaced = (f" {token}" if space else token for _, space, token in run)
         rows.append(
             {
                 "Sentence": number + 1,
                 "In the article": " ".join(trace.text[spans[0, 0] : spans[-1, 1]].split()),
-                "In the summary": "".join(" " * space + token for _, space, token in run).strip(),
+                "In the summary": "".join(spaced).strip(),
             }
         )
     return pd.DataFrame(rows).set_index("Sentence")

@@ -53,7 +53,9 @@ _DECIMALS: dict[Hashable, int] = {"Support": 2, "Words": 0, "Time, ms": 0}
 
 def show() -> None:
     work = session.current()
-    columns, work.tint = work.columns, work.tint if work.tint in _TINTS else "Attention"
+    columns = work.columns
+    if work.tint not in _TINTS:
+        work.tint = "Attention"
     with st.container(horizontal=True, vertical_alignment="bottom"):
         article_popover(with_reference=True)
         tint = session.choice("tint")

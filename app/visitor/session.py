@@ -60,7 +60,7 @@ class Visit:
 
     @property
     def drawing(self) -> str:
-        """Return a token that changes when the work is restored, so that components are drawn anew."""
+        """Return a token that changes when the work is restored, so that components redraw."""
         return f"{self.id} {self.is_restored}"
 
     def take(self, box: str, typed: Typed) -> None:
@@ -218,7 +218,7 @@ def open_text(article: str, reference: str) -> None:
 
 
 def show_text(name: str) -> None:
-    """Show this text on the next run, after any edit that the same click brings to the one in view."""
+    """Show this text on the next run, since the same click may bring an edit of the old one."""
     visit().text_to_show = name
 
 

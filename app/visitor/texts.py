@@ -144,7 +144,7 @@ class Texts:
             self.text.checked = Checked(old.set_aside[-1], True, (*old.typed, *old.set_aside[:-1]))
 
     def _keeping_summary(self, change: Callable[[str], None], article: str) -> None:
-        """Change the article but keep a typed summary, since either box of Check may be filled first."""
+        """Change the article but keep a typed summary, since either may be filled in first."""
         name, old = self.in_view, self.text
         checked = old.checked
         change(article)

@@ -89,7 +89,7 @@ class Work:
             columns[owner].settings.pop(PROMPT, None)
 
     def use_columns(self, columns: list[Column]) -> None:
-        """Replace Compare's columns, and set aside the summaries that were typed into the old ones."""
+        """Replace Compare's columns, and set aside any summaries typed into the old ones."""
         self.set_aside += [column for column in self.columns if column.is_typed]
         self.columns = columns
 

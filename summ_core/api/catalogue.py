@@ -79,7 +79,9 @@ def list_models(
         return list(map(_describe, checkpoints_in(Path(folder)).values()))
     shipped = [*map(_describe, checkpoints_in(CHECKPOINTS).values())]
     shipped += [info for info, _ in SUMMARIZERS.values()]
-    return shipped + [_describe_hub_model(name) for name in HUB_MODELS if pretrained]
+    if pretrained:
+        shipped += map(_describe_hub_model, HUB_MODELS)
+    return shipped
 
 
 def model_info(name_or_folder: str | os.PathLike[str]) -> ModelInfo:

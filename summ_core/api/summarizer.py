@@ -191,7 +191,7 @@ class Summarizer(ABC):
         return len(ablations_of(trace, ablations))
 
     def heads(self, trace: Trace) -> "Heads":
-        """Return the trace's attention by layer and head, if `trace.heads` says that it has several."""
+        """Return the trace's attention by layer and head, if `trace.heads` says it has several."""
         self._check_trace(trace)
         return self._heads(document_at(trace.text, trace.source_spans), trace)
 

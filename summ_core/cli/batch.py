@@ -135,7 +135,7 @@ def _replaced(
 
 
 def _keep_earlier(journal: Journal, replaced: list[dict[str, str]], out: Path, format: str) -> None:
-    """Write the replaced summaries beside the output, with those that belong to none of its rows."""
+    """Write the replaced summaries beside the output, with any that match none of its rows."""
     others = (summary for key in [*journal.earlier_keys] for summary in journal.take_earlier(key))
     if rows := [*replaced, *({"summary": summary} for summary in others)]:
         path, columns = out.with_stem(f"{out.stem}.earlier"), ["place", "model", "summary"]

@@ -83,11 +83,12 @@ def _check_one(text: str, summary: str, model: Model, prints: bool) -> Check:
     """Print each sentence as soon as its verdict has come."""
     printed = 0
     for result in check_in_steps(text, summary, model):
-        for sentence in result.sentences[printed:] if prints else ():
-            if sentence.support is None and not result.note:
-                break
-            options.say(sentence.describe(text) + "\n")
-            printed += 1
+        if prints:
+            for sentence in result.sentences[printed:]:
+                if sentence.support is None and not result.note:
+                    break
+                options.say(sentence.describe(text) + "\n")
+                printed += 1
     if prints:
         options.say(result.conclusion())
     elif result.note:

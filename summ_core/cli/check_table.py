@@ -43,7 +43,7 @@ class CheckedTable:
             options.tell(f"Note: {note}")
 
     def check(self, checker: str | None, no_verdict: bool) -> None:
-        """Check every row: first with no model, so that a stop leaves a whole report, then with one."""
+        """Check all rows with no model, so that a stop leaves a whole report, and then with one."""
         texts, systems = self._texts, list(self._written.values())
         rows = [index for index in range(len(texts)) if index not in self._rows]
         with options.progress_bar() as bar:
@@ -111,7 +111,7 @@ class CheckedTable:
             options.tell(f"In all, {len(problems):,} summaries are not checked; --json says why.")
 
     def _system(self, name: str) -> dict[str, Any]:
-        """Give a system's mean support, and how many of its summaries are doubtful or have a finding."""
+        """Give a system's mean support, and count its doubtful summaries and its findings."""
         counted = {i: one for i, system, one in self._listed() if system == name and one.figures}
         checks = [one.check for one in counted.values() if one.check]
         kinds = Counter(kind for one in checks for kind in {x.kind for x in one.findings})
@@ -121,7 +121,7 @@ class CheckedTable:
         support = doubtful = None
         if counted and not not_averaged(checks):
             support = round(fmean(one.figures["support"] for one in counted.values()), 4)
-            doubtful = sum(bool(one.figures["doubtful"]) for one in counted.values())
+            doubtful = sum(1 for one in counted.values() if one.figures["doubtful"])
         return {
             "rows": len(counted),
             "empty": sum(is_empty(self._written[name][index]) for index in counted),
@@ -147,7 +147,8 @@ class CheckedTable:
                 line = "no verdict on {without_verdict:,} of {rows:,}".format(**system)
             else:
                 line = "support {support:.2f}; {doubtful:,} of {rows:,} doubtful".format(**system)
-                line += f", counting {system['empty']:,} empty" if system["empty"] else ""
+                if system["empty"]:
+                    line += f", counting {system['empty']:,} empty"
             if system["completeness"] is not None:
                 line += f"; completeness {system['completeness']:.2f}"
             kinds = ", ".join(f"{kind} {n:,}" for kind, n in system["findings"].items() if n)

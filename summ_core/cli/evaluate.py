@@ -93,7 +93,7 @@ def evaluate(
         raise SummscopeError("--record scores a model as it is stored, with no other settings.")
     if record and model == LEAD_NAME:
         raise SummscopeError(f"{model} has no card to record scores in.")
-    if len(columns) + bool(against and columns) > 2:
+    if len(columns) > (1 if against else 2):
         raise SummscopeError("evaluate compares two systems; summscope check takes any number.")
     if likelihood and (outputs or columns or not checkpoint_of(model)):
         raise SummscopeError("--likelihood needs a model that Summscope trained, such as writer.")

@@ -26,7 +26,7 @@ class MethodCard:
     example: Example | None  # None if its weights are not shipped
 
     def to_html(self) -> str:
-        """Return the card's findings as HTML, which the viewer's cards.css styles."""
+        """Return the card's findings as HTML, which render/site/cards.css styles."""
         return findings_html(self.method, self.effects, self.example)
 
 

@@ -129,6 +129,7 @@ def _as_drawn(trace: Trace, has_tree: bool) -> Any:
     recorded = recorded_check(trace.text, trace.summary)
     check = recorded.to_dict() if recorded else trace.check
     unseen = {"seconds": 0, "check": check if trace.what_if.summary else None}
-    unseen |= {} if has_tree else {"tree": None}
+    if not has_tree:
+        unseen["tree"] = None
     values = trace.model_copy(update=unseen).to_json()
     return json.loads(values, parse_float=lambda number: round(float(number), 4))

@@ -123,7 +123,7 @@ def at_length(tokens: int | None) -> dict[str, Any]:
 
 
 def cut_to(tokens: int | None, outputs: list[list[str]]) -> list[list[str]]:
-    """Cut summaries to this many tokens, for systems that cannot be told a length, such as lead-3."""
+    """Cut summaries to this many tokens, for systems such as lead-3 that take no length."""
 
     def cut(summary: str) -> str:
         beyond = split_tokens(summary)[tokens:]

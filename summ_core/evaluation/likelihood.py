@@ -66,8 +66,9 @@ def word_log_probs(
     assert tables is not None
     for (words, part), table in zip(pairs, tables, strict=True):
         copies: dict[str, list[int]] = {}
-        for action, word in enumerate(part.words if can_copy else (), vocabulary.output_size):
-            copies.setdefault(word, []).append(action)
+        if can_copy:
+            for action, word in enumerate(part.words, vocabulary.output_size):
+                copies.setdefault(word, []).append(action)
         ways = [_ways_to_write(word, copies, vocabulary) for word in words] + [{END: 0.0}]
         log_probs = (
             (step[list(way)].clamp(min=LOWEST_LOG_PROB) + step.new_tensor(list(way.values())))

@@ -46,7 +46,8 @@ def cell_text(cell: Any) -> str:
 
 
 def column_outputs(table: Table, column: str | None) -> list[str]:
-    for index, problem in table.problems.items():
+    if table.problems:
+        index, problem = next(iter(table.problems.items()))
         raise SummscopeError(f"{table.name}, {table.places[index]}: {problem}.")
     column = summary_column(table, column)
     return [cell_text(row.get(column)) for row in table.rows]
@@ -69,12 +70,13 @@ def file_outputs(path: Path, column: str | None, expected: int) -> list[str]:
 
 
 def order_note(summaries: Sequence[str], texts: Sequence[str]) -> str | None:
-    """Return a warning if many summaries share far more words with another row's text than theirs."""
+    """Return a warning if many summaries match another row's text far better than their own."""
     sources = [_words(text) for text in texts[:_ROWS_COMPARED]]
     strays, compared = [], 0
     for row, words in enumerate(map(_words, summaries[: len(sources)])):
         shared = [len(words & source) for source in sources]
-        compared += bool(words)
+        if words:
+            compared += 1
         if max(shared) > max(2 * shared[row], len(words) / 2):
             strays.append((row, shared.index(max(shared))))
     if len(strays) < 2 or 3 * len(strays) < compared:

@@ -19,7 +19,7 @@ class Checked(NamedTuple):
 
     @property
     def row(self) -> dict[str, float]:
-        return self.figures | {"unchecked": 100 * (self.check is None)}
+        return self.figures | {"unchecked": 100 if self.check is None else 0}
 
 
 def checked(text: str, summary: str, model: Model) -> Checked:
@@ -41,12 +41,13 @@ def checked(text: str, summary: str, model: Model) -> Checked:
 
 def with_figures(result: Check) -> Checked:
     kinds = {finding.kind for finding in result.findings}
-    findings = {f"finding_{kind}": 100.0 * (kind in kinds) for kind in KINDS}
+    findings = {f"finding_{kind}": 100.0 if kind in kinds else 0.0 for kind in KINDS}
     if result.score is None:
         return Checked(findings, result)
     if not any(sentence.is_claim for sentence in result.sentences):
         return Checked(_WORST | findings, result)
-    return Checked({"support": result.score, "doubtful": 100 * result.doubtful, **findings}, result)
+    doubtful = 100 if result.doubtful else 0
+    return Checked({"support": result.score, "doubtful": doubtful, **findings}, result)
 
 
 def not_averaged(checks: Sequence[Check | None]) -> tuple[str, ...]:

@@ -54,11 +54,11 @@ class Results:
         self.tests = {test.name: test.title for test in self._study.tests if test.name in scored}
 
     def rows(self, test: str) -> Table:
-        """Return each model's scores from its first seed, whose weights are the ones that are kept."""
+        """Return each model's scores from its first seed, the one whose weights are kept."""
         return [self._row(test, runs, runs[:1]) for runs in self._scored(test).values()]
 
     def means(self, test: str) -> Table:
-        """Return `rows` as means over each model's seeds, with intervals that cover the seeds too."""
+        """Return `rows` as means over each model's seeds, with intervals that cover the seeds."""
         return [self._row(test, runs, runs) for runs in self._scored(test).values()]
 
     def rouge1(self, test: str) -> Table:
@@ -115,7 +115,7 @@ class Results:
         return sorted(table, key=lambda effect: effect["part"])
 
     def by_length(self, test: str, measure: str = "rouge2") -> Table:
-        """Return mean scores by the text's length in words, in groups, each named by its longest."""
+        """Average the scores in groups by the text's words. A group is named by its longest."""
         lengths = self._examples[self._test(test).corpus].lengths
         width = _ARTICLE_GROUP if median(lengths) > _ARTICLE_GROUP else _SENTENCE_GROUP
         groups: dict[int, list[int]] = {}
@@ -170,14 +170,15 @@ class Results:
         return sorted(table.values(), key=lambda row: -row["gain"])
 
     def flags(self, test: str, model: str | None = None) -> str:
-        """Return the options with which `summscope evaluate` repeats this test, or one row of it."""
+        """Return the options with which `summscope evaluate` repeats a test, or one row of it."""
         plan, search = self._test(test), self._rows[model].search if model in self._rows else {}
         settings = plan.search | search
         settings |= plan.model_dump(include={"max_bytes", "equal_length", "limit"})
         given = ((name, value) for name, value in settings.items() if value is not None)
         flags = [f"--{name.replace('_', '-')} {value}" for name, value in given]
         runs = self._scored(test, LIKELIHOOD)
-        flags += ["--likelihood"] * (model in runs if model else bool(runs))
+        if model in runs or (runs and not model):
+            flags.append("--likelihood")
         for name, _, scorer in (request.partition(":") for request in plan.metrics):
             if name == "support":
                 flags.append(f"--checker {scorer}" if scorer else "--verdict")

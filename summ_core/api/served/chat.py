@@ -57,7 +57,7 @@ class _Piece(NamedTuple):
 
 
 class Chat:
-    """A chat with one model keeps its latest replies, so that a summary and its trace are one call."""
+    """A chat keeps its latest replies, so that a summary and its trace are one call."""
 
     def __init__(self, server: Server, model: str) -> None:
         self.server, self._model = server, model

@@ -45,7 +45,7 @@ class ServedSummarizer(Summarizer):
         return other
 
     def count_calls(self, trace: Trace, *, ablations: int = ABLATIONS) -> int:
-        """Count the ablations, and one more call to find whether the server gives log-probabilities."""
+        """Count the ablations, and one more call that tests the server for log-probabilities."""
         return super().count_calls(trace, ablations=ablations) + 1
 
     def _scorer(self, part: Document, trace: Trace) -> "Scorer":
