@@ -4,11 +4,11 @@ from pydantic import ValidationError
 
 
 class SummscopeError(Exception):
-    """Bad input of any kind. The message is one line that names the cause."""
+    """This error reports bad input of any kind, in one line that names the cause."""
 
 
 def first_problem(error: ValidationError) -> str:
-    """One line for the first thing that pydantic refused."""
+    """Describe in one line the first thing that pydantic refused."""
     problem = error.errors()[0]
     place = ".".join(str(part) for part in problem["loc"])
     if problem["type"] == "extra_forbidden":

@@ -19,7 +19,7 @@ _Value = TypeVar("_Value")
 
 
 def processors() -> int:
-    """Count those that this process may use, under its affinity and its container's quota."""
+    """Count the processors that this process may use, under its affinity and its quota."""
     import joblib  # type: ignore[import-untyped]
 
     return joblib.cpu_count()
@@ -27,7 +27,7 @@ def processors() -> int:
 
 @cache
 def fit_threads() -> None:
-    """Keep torch, which knows nothing of a quota, within those. This happens only once."""
+    """Limit torch's threads to the usable processors, once. Torch knows nothing of a quota."""
     import torch
 
     if not os.environ.get(THREADS_VARIABLE):
@@ -35,7 +35,7 @@ def fit_threads() -> None:
 
 
 def find_device(name: str | None = None) -> "torch.device":
-    """By default, the one that the environment names, or else the CPU."""
+    """Return the named device; by default, the one that the environment names, or the CPU."""
     import torch
 
     fit_threads()  # every network is placed through here
@@ -50,7 +50,7 @@ def find_device(name: str | None = None) -> "torch.device":
 
 @contextmanager
 def joined(device: str = "cpu") -> Iterator[str]:
-    """Yields this process's own device."""
+    """Join the other processes that torchrun started, if any, and yield this one's device."""
     if "LOCAL_RANK" not in os.environ or "MASTER_ADDR" not in os.environ:
         yield device
         return
@@ -80,7 +80,7 @@ def own_share(items: list[_Value]) -> list[_Value]:
 
 
 def gathered(share: list[_Value]) -> list[_Value]:
-    """The results of every process's `own_share`, in the order of the whole."""
+    """Collect the results for every process's `own_share`, in the order of the whole."""
     if count() == 1:
         return share
     shares: list[Any] = [None] * count()

@@ -18,7 +18,7 @@ from summ_core.errors import SummscopeError, first_problem
 
 
 class Schema(BaseModel):
-    """Immutable, and strict about names, so that a misspelt setting is never ignored."""
+    """A schema is immutable and strict about names, so that a misspelt setting is never ignored."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
 
@@ -38,7 +38,7 @@ class DeclaredSetting(NamedTuple):
 
 
 class OpenSchema(Schema):
-    """It also takes the settings that mechanisms declare, and holds those that are changed."""
+    """This schema also takes the settings that mechanisms declare, and holds the changed ones."""
 
     model_config = ConfigDict(extra="allow")
 
@@ -62,9 +62,14 @@ class OpenSchema(Schema):
 
     @model_serializer(mode="wrap")
     def _with_defaults(self, dump: Any, options: SerializationInfo) -> Any:
-        """Not a plugin's, or whatever was stored beside it would need that plugin."""
+        """Add the declared settings' defaults to a dump.
+
+        A plugin's are left out, or everything that is stored while it is loaded would need it.
+        """
         values = dump(self)
-        for name, setting in () if options.exclude_defaults else self.declared_settings().items():
+        if options.exclude_defaults:
+            return values
+        for name, setting in self.declared_settings().items():
             if not (setting.is_plugin or (options.exclude_none and setting.default is None)):
                 values.setdefault(name, setting.default)
         return values
@@ -79,7 +84,7 @@ _adapter = cache(TypeAdapter[Any])
 
 
 def refuse_newer(values: Any, known: int, subject: object, key: str = "format_version") -> None:
-    """Called before parsing, since a newer format may not parse."""
+    """Refuse stored values of a newer format. Call it before parsing, which they may not pass."""
     version = values.get(key) if isinstance(values, dict) else None
     if isinstance(version, int) and version > known:
         raise SummscopeError(

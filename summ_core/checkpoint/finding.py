@@ -14,7 +14,7 @@ WRITER = "writer"  # it does for the default what needs a decoder of words
 
 
 def checkpoints_in(parent: Path) -> dict[str, Path]:
-    """By name, the default model first."""
+    """Find a folder's checkpoints by name, the default model first."""
     folders = [config.parent for config in parent.glob(f"*/{CONFIG_FILE}")]
     folders.sort(key=lambda folder: (folder.name != DEFAULT_MODEL, folder.name))
     return {folder.name: folder for folder in folders}
@@ -23,7 +23,10 @@ def checkpoints_in(parent: Path) -> dict[str, Path]:
 def find_checkpoint(
     name_or_folder: str | os.PathLike[str], other_names: Iterable[str] = ()
 ) -> Path:
-    """The message for an unknown name also looks among `other_names` for one like it."""
+    """Find the folder of a shipped model or of a user's own.
+
+    The message for an unknown name suggests a like one, also from among `other_names`.
+    """
     shipped = checkpoints_in(CHECKPOINTS)
     if isinstance(name_or_folder, str) and name_or_folder in shipped:
         return shipped[name_or_folder]
@@ -34,7 +37,8 @@ def find_checkpoint(
         raise SummscopeError(f"The run in {folder} has not finished; its command resumes it.")
     name = os.fspath(name_or_folder)
     known = {other.lower(): other for other in [*shipped, *other_names]}
-    guess = "".join(f" Did you mean {known[x]}?" for x in get_close_matches(name.lower(), known, 1))
+    matches = get_close_matches(name.lower(), known, 1)
+    guess = f" Did you mean {known[matches[0]]}?" if matches else ""
     raise SummscopeError(
         f"Unknown model {name!r}.{guess} Give article, headline, lead-3 or a checkpoint folder; "
         "`summscope models` lists the others. A Hugging Face name needs its publisher/ in front, "

@@ -65,7 +65,10 @@ HUB_MODELS = {
 
 
 def hub_name(name: object) -> str | None:
-    """The full name, unless it looks like a folder's. One that we offer needs no publisher."""
+    """Return a model's full name on the Hub, or None if the name is not one or is a folder's.
+
+    A model that we offer needs no publisher.
+    """
     if not isinstance(name, str) or os.path.isdir(name):
         return None
     known = next((full for full in HUB_MODELS if name in (full, full.split("/")[1])), None)

@@ -40,7 +40,7 @@ def is_transformer_folder(folder: Path) -> bool:
 
 
 def read_generation(folder: Path) -> Generation:
-    """Its generation config, under any settings that its config keeps for summarization."""
+    """Read a model's generation config, and over it any settings that it has for summarization."""
     config, path = read_json(folder / "config.json"), folder / "generation_config.json"
     try:
         task = (config.get("task_specific_params") or {}).get("summarization", {})
@@ -73,7 +73,10 @@ def read_generation(folder: Path) -> Generation:
 def _lengths(
     given: dict[str, Any], is_pair: bool, positions: int | None
 ) -> tuple[dict[str, Any], list[str]]:
-    """In new pieces. `min_length` and `max_length` also count the start, or the whole prompt."""
+    """Return a model's limits on length in new pieces, with notes on any that cannot be kept.
+
+    Its own `min_length` and `max_length` also count the start, or the whole prompt.
+    """
     lengths, notes = {"min_length": 0, "max_length": _USUAL_LENGTH}, []
     for ours, new in (("min_length", "min_new_tokens"), ("max_length", "max_new_tokens")):
         if new in given:

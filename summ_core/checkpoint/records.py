@@ -34,7 +34,7 @@ class MissingPluginError(SummscopeError):
 
 
 class Config(Schema):
-    """All that is needed to run the weights."""
+    """A config holds all that is needed to run the weights."""
 
     format_version: int = FORMAT_VERSION
     tokenizer_version: int = TOKENIZER_VERSION
@@ -48,7 +48,7 @@ class Config(Schema):
 
 
 class About(Schema):
-    """The part of a card that a recipe's author writes."""
+    """This is the part of a model's card that a recipe's author writes."""
 
     title: str = ""
     description: str = ""
@@ -67,7 +67,7 @@ class TrainingRecord(Schema):
 
 
 class Score(Schema):
-    """ROUGE F1 of the stored weights with the stored search settings."""
+    """A score is the ROUGE F1 of the stored weights with the stored search settings."""
 
     data: str
     examples: int
@@ -96,7 +96,9 @@ def read_config(folder: Path) -> Config:
             raise damaged(folder, f"{CONFIG_FILE} has no {key}")
         refuse_newer(values, known, f"The checkpoint {folder}", key)
     plugins = values.get("plugins")
-    for mechanism, file in plugins.items() if isinstance(plugins, dict) else ():
+    if not isinstance(plugins, dict):  # parsing refuses anything else below
+        plugins = {}
+    for mechanism, file in plugins.items():
         if mechanism not in mechanisms():
             raise MissingPluginError(
                 f"The checkpoint {folder} needs the plugin {file}, which adds the mechanism "
@@ -106,7 +108,7 @@ def read_config(folder: Path) -> Config:
 
 
 def read_card(folder: Path) -> Card:
-    """A model runs without its card."""
+    """Read a model's card, or return a blank one, since a model runs without it."""
     return read_record(folder, CARD_FILE, Card) if (folder / CARD_FILE).exists() else Card()
 
 

@@ -59,5 +59,5 @@ def load_checkpoint(folder: Path) -> Checkpoint:
 
 
 def _checksum(vocabulary: Vocabulary) -> str:
-    """Of what the weights depend on, so that neither a spelling nor the file's layout moves it."""
+    """Hash only what the weights depend on, so that spellings and the file's layout may change."""
     return sha256(json.dumps([vocabulary.words, vocabulary.output_size]).encode()).hexdigest()

@@ -16,7 +16,10 @@ _SMALLEST_QUANTISED = 8192
 
 
 def pack(weights: Mapping[str, Tensor], precision: Precision = "float32") -> bytes:
-    """In int8, each row of a large matrix is its own scale times integers within ±127."""
+    """Serialize weights as safetensors.
+
+    In int8, each row of a large matrix is its own scale times integers within ±127.
+    """
     refuse_non_finite(weights)
     stored = {}
     for name, weight in weights.items():

@@ -21,7 +21,10 @@ def align(
     replace_unknown: bool,
     given: Sequence[str] = (),
 ) -> list[Choice]:
-    """`attention` [T, S] is that of these very actions. The user wrote the first words, `given`."""
+    """Find the word and the source position that each action stands for.
+
+    `attention` [T, S] is that of these very actions. The user wrote the first words, `given`.
+    """
     choices: list[Choice] = []
     order = attention[:, : len(document.words)].argsort(descending=True, stable=True).tolist()
     for action, share, by_attention in zip(actions, copy_share, order, strict=False):
@@ -44,7 +47,7 @@ def align(
 
 
 def _place_of(word: str, by_attention: list[int], document: Document, last: Choice) -> int | None:
-    """Where the source has the word, or a number of its shape, or the word with accents."""
+    """Find where the source has the word, or a number of its shape, or the word with accents."""
     words = document.words
     if last.position is not None and words[last.position + 1 : last.position + 2] == [word]:
         return last.position + 1
@@ -55,7 +58,7 @@ def _place_of(word: str, by_attention: list[int], document: Document, last: Choi
 
 
 def _stand_in(by_attention: list[int], document: Document, last: Choice) -> int | None:
-    """The most attended real word (survey §5.1), other than the one just written."""
+    """Find the most attended real word (survey §5.1), other than the one just written."""
 
     def is_real(position: int) -> bool:
         word = document.words[position]

@@ -15,7 +15,7 @@ from summ_core.text.document import Document
 
 
 class DecoderOutput(NamedTuple):
-    """A summary's actions, without the end, and what the model showed as it took them."""
+    """This record holds a summary's actions, less the end, and what the model showed for each."""
 
     actions: Sequence[int]
     attention: Tensor | None  # [T, S]
@@ -30,7 +30,10 @@ class Detokenized(NamedTuple):
 
 
 class Codec(ABC):
-    """A `part` is the opening of a document: as much as the model reads."""
+    """A codec turns a document into a model's input, and the model's actions into words.
+
+    A `part` is as much of a document as the model reads.
+    """
 
     start: int  # the action before a summary's first
     end: int
@@ -47,8 +50,8 @@ class Codec(ABC):
         return self
 
     def notes(self, search: SearchSettings) -> tuple[str, ...]:
-        """On any setting that a search cannot honour."""
-        return ("This model takes no prompt, so yours was not used.",) * bool(search.prompt)
+        """Word a note on each setting that a search cannot honour."""
+        return ("This model takes no prompt, so yours was not used.",) if search.prompt else ()
 
     @abstractmethod
     def part_of(self, document: Document) -> Document: ...
@@ -58,7 +61,7 @@ class Codec(ABC):
 
     @abstractmethod
     def shares(self, part: Document) -> Tensor | None:
-        """[S, tokens] how each source position divides among the part's tokens.
+        """Say how each source position divides among the part's tokens. [S, tokens]
 
         A position that is not from the text has a row of zeros. None means that the positions are
         the tokens, for a model that reads too many for such a matrix.
@@ -68,18 +71,18 @@ class Codec(ABC):
     def bans(
         self, parts: Sequence[Tokenized], source: Source, search: SearchSettings
     ) -> list[Constraint]:
-        """What this kind of model must never write."""
+        """Return the constraints against what this kind of model must never write."""
 
     def early_ends(self, min_lengths: Tensor, search: SearchSettings) -> list[Constraint]:
-        """Bans on ending too soon."""
+        """Return the constraints against ending too soon."""
         return [MinLength(min_lengths, self.end)]
 
     def own_rules(self, source: Source, search: SearchSettings, given: int) -> OwnRules | None:
-        """A pretrained model's. The user wrote the `given` first actions."""
+        """Return a pretrained model's own rules, which spare the `given` first actions."""
         return None
 
     def stop_early(self, source: Source, is_short: Tensor, min_lengths: Tensor) -> Constraint:
-        """Keeps a model from filling out its summary of the texts that are too short for one."""
+        """Keep a model from padding out its summary of a text that is too short for one."""
         nothing = source.mask[:, :0]
         return StopEarly(
             is_short, min_lengths, source.mask.sum(1), min_lengths[:0], nothing, self.end
@@ -87,14 +90,14 @@ class Codec(ABC):
 
     @abstractmethod
     def actions(self, text: str, part: Document, can_copy: bool) -> list[int]:
-        """The actions that write `text`, without the opening or the end."""
+        """Return the actions that write `text`, without the opening or the end."""
 
     @abstractmethod
     def action_count(self, part: Document, can_copy: bool) -> int: ...
 
     @abstractmethod
     def label(self, action: int, part: Document) -> str:
-        """One action, for a reader."""
+        """Name one action for a reader."""
 
     @abstractmethod
     def detokenize(

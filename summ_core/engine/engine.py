@@ -56,7 +56,7 @@ class Engine:
     barred: tuple[tuple[int, ...], ...] = ()  # openings that its search may not write
 
     def set_up_for(self, settings: SearchSettings) -> tuple["Engine", SearchSettings]:
-        """With the settings' prompt, and the settings within what the model can write."""
+        """Return an engine with the settings' prompt, and settings that the model can keep to."""
         if settings.sentences or settings.words:
             raise SummscopeError(
                 "A length in sentences or words needs a model that chooses sentences, such as "
@@ -114,7 +114,10 @@ class Engine:
 
     @torch.no_grad()
     def _unpenalised(self, memory: Any, found: Hypothesis, limit: int | None) -> Hypothesis:
-        """Penalties stay in its score alone. At the `limit`, its end was forced."""
+        """Recompute a hypothesis's log-probability without the penalties, which stay in its score.
+
+        One that reached the `limit` had its end forced, and so counts as cut.
+        """
         log_probs = self.force(memory, [found.actions]).log_probs[0].tolist()
         cut, path = found.cut or len(log_probs) == limit, replace(found.path, log_probs=log_probs)
         return replace(found, log_prob=sum(log_probs), cut=cut, path=path)
@@ -122,7 +125,7 @@ class Engine:
     def _trimmed(
         self, found: list[Hypothesis], part: Document, settings: SearchSettings
     ) -> list[Hypothesis]:
-        """Those that were cut go back to their last full stop, and all are ranked again."""
+        """Trim the hypotheses that were cut back to their last full stop, and rank all again."""
 
         def trim(whole: Hypothesis) -> Hypothesis:
             labels = (self.codec.label(action, part) for action in whole.actions)
@@ -151,7 +154,7 @@ class Engine:
         settings: SearchSettings,
         given: str = "",
     ) -> list[Decoded]:
-        """A document's best hypotheses as prose, in their final order."""
+        """Write a document's best hypotheses as prose, in their final order."""
         found = found if settings.reranks else found[: settings.n_best]
         decoded = [self._write(encoded, row, x, settings, given) for x in found]
         if settings.reranks:
@@ -188,7 +191,7 @@ class Engine:
         settings: SearchSettings,
         given: str = "",
     ) -> Detokenized:
-        """`attention` [T, S] and `copy_share` [T] are those of these very actions."""
+        """Turn actions into words, given their own `attention` [T, S] and `copy_share` [T]."""
         ended = bool(actions) and actions[-1] in self.codec.ends
         body = actions[:-1] if ended else actions
         shares = [0.0] * len(body) if copy_share is None else copy_share.tolist()
@@ -223,7 +226,7 @@ def _verbatim(source: Source, end: int, others: Sequence[Constraint]) -> Constra
 def notes_on(
     codec: Codec, whole: Document, part: Document, settings: SearchSettings | None, best: Candidate
 ) -> tuple[str, ...]:
-    """What a reader should know about a summary. `settings` is None if it was not searched for."""
+    """Word the notes for a summary's reader. `settings` is None if no search took place."""
     notes = [describe_cut(part, whole)]
     is_asked = settings and (settings.sentences or settings.words)  # then min_length has no say
     if settings and not is_asked and min_length_for(part, settings) < settings.min_length:
@@ -244,7 +247,7 @@ def notes_on(
 
 
 def min_length_for(part: Tokenized, settings: SearchSettings) -> int:
-    """Never more than half the source, or the model would have to pad with invention.
+    """Lower the minimum length to half the source, or the model would pad with invention.
 
     A fixed length, which DUC's measure calls for, is kept as it is.
     """

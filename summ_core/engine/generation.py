@@ -30,11 +30,13 @@ def own_rules(
     before: Tensor,
     given: int,
 ) -> OwnRules:
-    """For one text. `before` [1, n] is what the decoder reads first: the start, or the `source`
-    [1, S] itself. The user wrote the `given` first actions, so no rule holds for those.
+    """Build the rules that a generation config sets for one text.
+
+    `before` [1, n] is what the decoder reads first: the start, or the `source` [1, S] itself. The
+    user wrote the `given` first actions, so no rule holds for those.
     """
     device, first = source.device, before.shape[1]
-    skips = first == 1 and "forced_bos_token_id" in values
+    first_free = 2 if first == 1 and "forced_bos_token_id" in values else first
     makers: dict[str, Any] = {  # in the order in which `generate` applies them
         "sequence_bias": library.SequenceBiasLogitsProcessor,
         "encoder_repetition_penalty": lambda x: library.EncoderRepetitionPenaltyLogitsProcessor(
@@ -55,7 +57,7 @@ def own_rules(
         ),
         "suppress_tokens": lambda x: library.SuppressTokensLogitsProcessor(x, str(device)),
         "begin_suppress_tokens": lambda x: library.SuppressTokensAtBeginLogitsProcessor(
-            x, first + skips, str(device)
+            x, first_free, str(device)
         ),
         "renormalize_logits": lambda x: library.LogitNormalization(),
     }

@@ -31,7 +31,10 @@ def by_marginal_relevance(
 
 
 def picks(text: Tensor, candidates: Tensor, weight: float) -> list[tuple[int, float]]:
-    """Each in turn has the most of ν cos(it, text) - (1 - ν) max cos(it, an earlier pick)."""
+    """Rank the candidates, and return each one's index with its merit.
+
+    Each in turn has the most of ν cos(it, text) - (1 - ν) max cos(it, an earlier pick).
+    """
     units = functional.normalize(candidates, dim=1)
     relevance = (units @ functional.normalize(text, dim=0)).tolist()
     likeness, picked = (units @ units.T).tolist(), dict[int, float]()

@@ -34,7 +34,7 @@ _REASONS = (
 
 
 class PieceCodec(Codec):
-    """It takes one text at a time."""
+    """This codec serves a pretrained Transformer, one text at a time."""
 
     is_heavy = True
 
@@ -155,14 +155,17 @@ class PieceCodec(Codec):
         return Detokenized(verbatim_words(text, spans), steps)
 
     def _pieces(self, part: Document) -> list[Piece]:
-        """With spans in the document's text, which the prompt's pieces lie outside."""
+        """Split a part and its prompt into pieces, with spans in the document's text.
+
+        The prompt's pieces lie outside the part.
+        """
         first, last = part.tokens[0].start, part.tokens[-1].end
         pieces = split(part.text[first:last], self.frame, self.tokenizer, self.limit)
         return [Piece(id, first + start, first + end) for id, start, end in pieces]
 
 
 def _limits(config: Any, tokenizer: Any) -> tuple[int, int]:
-    """How many pieces a model can read, and how many it can write."""
+    """Return how many pieces a model can read, and how many it can write."""
 
     def positions(side: str) -> int | None:
         own = getattr(config, side, config).get_text_config()

@@ -15,14 +15,17 @@ class Piece(NamedTuple):
 
 
 class Frame(NamedTuple):
-    """All that a model reads around the text."""
+    """A frame is all that a model reads before and after the text."""
 
     before: str
     after: str
 
 
 def frame_of(prompt: str, tokenizer: Any, reasons_in: Marks | None = None) -> Frame:
-    """A chat model gets the prompt as a user's message, in its own template."""
+    """Divide a prompt at the text's place.
+
+    A chat model gets the prompt as a user's message, in its own template.
+    """
     if prompt.count(TEXT_MARK) > 1:
         raise SummscopeError(f"A prompt can have {TEXT_MARK} only once.")
     if TEXT_MARK not in prompt:
@@ -44,7 +47,7 @@ def frame_of(prompt: str, tokenizer: Any, reasons_in: Marks | None = None) -> Fr
 
 
 def split(text: str, frame: Frame, tokenizer: Any, limit: int) -> list[Piece]:
-    """At most `limit` pieces. It is the text's end that gives way, and never the prompt."""
+    """Split a framed text into at most `limit` pieces, by cutting the text and never the prompt."""
     whole, shift = frame.before + text + frame.after, len(frame.before)
     pieces, special = [], {*tokenizer.all_special_ids, *tokenizer.added_tokens_decoder}
     # A chat template writes its own special tokens.

@@ -8,7 +8,7 @@ import torch
 
 
 class Marks(NamedTuple):
-    """What a model writes around its reasoning."""
+    """A model writes these marks around its reasoning."""
 
     opening: str
     closing: str

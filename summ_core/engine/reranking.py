@@ -34,7 +34,10 @@ def reranked(
 def _by_mutual_information(
     engine: Engine, decoded: Sequence[Decoded], part: Document, settings: SearchSettings
 ) -> list[Decoded]:
-    """Li et al. 2016; Eq. 47: log P(summary | text) + λ log P(text | summary) + β length."""
+    """Rerank by maximum mutual information (Li et al. 2016; Eq. 47).
+
+    The score is log P(summary | text) + λ log P(text | summary) + β length.
+    """
     if not settings.reverse_model and len(part.tokens) > _LONGEST_FOR_THE_SHIPPED_MODEL:
         raise SummscopeError(
             "The shipped reverse model knows only sentences and their headlines: "
@@ -64,7 +67,10 @@ def reverse_log_probs(engine: Engine, summaries: Sequence[str], part: Document) 
 @lru_cache(maxsize=2)
 @torch.inference_mode(False)
 def _reverse_engine(folder: Path, checksum: str) -> Engine:
-    """The checksum is only the cache's key, so that a retrained model is loaded again."""
+    """Load a reverse model.
+
+    The checksum only keys the cache, so that a retrained one is reloaded.
+    """
     config, vocabulary, model = load_checkpoint(folder)
     device = find_device()
     return Engine(model.to(device), WordCodec(vocabulary, config.reading), device)

@@ -25,7 +25,7 @@ _TOKENS_A_WORD = 0.75
 
 @dataclass(frozen=True)
 class SelectorEngine(Engine):
-    """It searches one text at a time."""
+    """This engine searches over a text's sentences, one text at a time."""
 
     model: Selector
     codec: SentenceCodec
@@ -39,8 +39,13 @@ class SelectorEngine(Engine):
         return self, settings
 
     def source(self, parts: Sequence[Document], settings: SearchSettings) -> Source:
-        """Tell the model of a long summary, or it would fill that with the shortest sentences."""
-        length = _TOKENS_A_WORD * settings.words or _TOKENS_A_SENTENCE * settings.sentences
+        """Build the source, with the summary's target length.
+
+        Without that, the model would fill a long summary with the shortest sentences.
+        """
+        length: float = _TOKENS_A_SENTENCE * settings.sentences
+        if settings.words:
+            length = _TOKENS_A_WORD * settings.words
         return replace(self.codec.source(parts), target_lengths=torch.full((len(parts),), length))
 
     def rules(
@@ -71,7 +76,9 @@ class SelectorEngine(Engine):
         distinct: dict[frozenset[int], Hypothesis] = {}
         for hypothesis in found:
             distinct.setdefault(frozenset(hypothesis.actions), hypothesis)
-        wanted = [*distinct.values()][: None if settings.reranks else settings.n_best]
+        wanted = list(distinct.values())
+        if not settings.reranks:
+            wanted = wanted[: settings.n_best]
         return [[self._finished(encoded, each, settings) for each in wanted]]
 
     def _write(

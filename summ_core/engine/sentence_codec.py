@@ -95,12 +95,14 @@ class SentenceCodec(Codec):
         self, found: list[tuple[int, int]], part: Document, search: SearchSettings
     ) -> list[tuple[int, int]]:
         if not search.words:
-            limit = search.sentences * MAX_LENGTH or search.max_length
+            limit = search.sentences * MAX_LENGTH if search.sentences else search.max_length
             return found[:limit]
         tokens, count, last = part.tokens, 0, -2
         for place, (position, _) in enumerate(found):
             is_joined = position == last + 1 and tokens[last].end == tokens[position].start
-            count, last = count + (not is_joined), position
+            if not is_joined:
+                count += 1
+            last = position
             if count > search.words:
                 return found[:place]
         return found

@@ -67,7 +67,7 @@ class WordCodec(Codec):
         return to_actions(read_document(text).words, part, self.vocabulary, can_copy)
 
     def action_count(self, part: Document, can_copy: bool) -> int:
-        return self.vocabulary.output_size + can_copy * len(part.tokens)
+        return self.vocabulary.output_size + (len(part.tokens) if can_copy else 0)
 
     def label(self, action: int, part: Document) -> str:
         return to_word(action, part, self.vocabulary)

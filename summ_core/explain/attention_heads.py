@@ -22,7 +22,10 @@ from summ_core.text.tokens import is_word
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Heads:
-    """Layers and heads count from 0. T and S are the trace's summary and source tokens."""
+    """This record holds a trace's attention for each layer and head.
+
+    Layers and heads count from 0. T and S are the trace's summary and source tokens.
+    """
 
     _trace: Trace
     _on_text: Tensor  # [layers, heads, T, S]
@@ -30,12 +33,18 @@ class Heads:
 
     @property
     def attention(self) -> NDArray[np.float32]:
-        """[layers, heads, T, S] What a row lacks of 1 went to a prompt or to the summary so far."""
+        """Return every head's attention. [layers, heads, T, S]
+
+        What a row lacks of 1 went to a prompt or to the summary so far.
+        """
         return self._on_text.numpy()
 
     @cached_property
     def copying(self) -> NDArray[np.float32]:
-        """[layers, heads] The mean attention on the word being written, where the text has it."""
+        """Measure each head's mean attention on the word being written, where the text has it.
+
+        The result is [layers, heads].
+        """
         source = np.array([token.casefold() for token in self._trace.source_tokens])
         words = [token.casefold() for token in self._trace.summary_tokens]
         same = np.array([(source == word) & is_word(word) for word in words])  # [T, S]
@@ -43,16 +52,16 @@ class Heads:
         return (on_same / max(1, same.any(1).sum())).numpy()
 
     def ranked(self) -> list[tuple[int, int]]:
-        """Each layer and head, the one that copies most first."""
+        """List each head as (layer, head), beginning with the one that copies most."""
         order = np.argsort(-self.copying, axis=None, kind="stable")
         return [divmod(place, self.copying.shape[1]) for place in order.tolist()]
 
     def maps(self, rows: int, columns: int) -> NDArray[np.float32]:
-        """[layers, heads, rows, columns] Small pictures: the largest weight in each cell."""
+        """Shrink each head's attention to a picture of its peaks. [layers, heads, rows, columns]"""
         return functional.adaptive_max_pool2d(self._on_text, (rows, columns)).numpy()
 
     def trace(self, layer: int, head: int) -> Trace:
-        """The trace with this head's attention, and its coverage, in place of the mean."""
+        """Return the trace with this head's attention and coverage in place of the mean."""
         check_heads(self._trace.heads, [(layer, head)])
         on_text = self._on_text[layer, head]
         signals = tuple(x for x in self._trace.signals if x.name != "decoder_attention")

@@ -24,7 +24,7 @@ _MOST_FAILURES = 2
 
 
 class Scorer(NamedTuple):
-    """It rates each of the summary's M sentences, and then the whole, on a part of the text."""
+    """A scorer rates each of the summary's M sentences, and then the whole, on part of the text."""
 
     measure: Measure
     scores: Callable[[Sequence[bool]], Sequence[float]]  # the kept sentences [N] -> [M + 1]
@@ -59,7 +59,10 @@ def contextcite(
     scorer: Scorer,
     progress: Progress,
 ) -> Attribution:
-    """One set of ablations serves every sentence of the summary."""
+    """Attribute a summary to the text's sentences.
+
+    One set of ablations serves every sentence of the summary.
+    """
     scores: dict[tuple[bool, ...], Sequence[float]] = {}
     for done, kept in enumerate(ablations):
         progress(done / len(ablations))

@@ -17,11 +17,14 @@ class Parting(NamedTuple):
 
 
 def parting(engine: Engine, part: Document, trace: Trace, word: int, instead: str | int) -> Parting:
-    """Words of several pieces part at the first piece that differs."""
+    """Find the step at which a summary's word and another word part.
+
+    Words of several pieces part at the first piece that differs.
+    """
     codec, candidate = engine.codec, trace.candidates[trace.candidate]
     if isinstance(instead, str):
         # A piece holds the space before it, so the word is spelled as it would be after another.
-        lead = "the " * candidate.spaces[word]
+        lead = "the " if candidate.spaces[word] else ""
         spelled, before = (
             codec.actions(x, part, engine.model.can_copy) for x in (lead + instead, lead)
         )

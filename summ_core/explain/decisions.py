@@ -5,7 +5,10 @@ from summ_core.search.bars import Bar, Cause
 
 
 class Decision(Schema):
-    """One step. Lists run over the text's N sentences, and all scores are in ROUGE points."""
+    """A decision records one step of a sentence selector.
+
+    Lists run over the text's N sentences, and all scores are in ROUGE points.
+    """
 
     sentence: int | None  # the one that was taken, or None for the stop, which scores 0
     scores: list[float]  # each is the sum of its terms

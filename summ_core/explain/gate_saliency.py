@@ -11,7 +11,7 @@ from summ_core.models.source import Source
 
 
 def gate_slopes(score: Callable[[Tensor], Tensor], gate: Tensor) -> Tensor:
-    """The Euclidean norm of the score's derivative by each word's gate. [S]"""
+    """Return the Euclidean norm of the score's derivative by each word's gate. [S]"""
     return _gradient(score, gate).norm(dim=-1)
 
 
@@ -34,7 +34,7 @@ def _gradient(score: Callable[[Tensor], Tensor], gate: Tensor) -> Tensor:
 def gate_saliency(
     engine: Engine, source: Source, gate: Tensor, actions: Sequence[int]
 ) -> tuple[Tensor, Forced]:
-    """Of the whole summary. Its forward pass comes back too, which spares a trace one."""
+    """Return the gate's saliency for the whole summary, and the forward pass for reuse."""
     passes = []
 
     def score(gates: Tensor) -> Tensor:

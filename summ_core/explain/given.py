@@ -15,7 +15,7 @@ _LETTER_COST = log(27)  # of a letter or the word's end, drawn at random
 
 
 def likeliest_actions(engine: Engine, encoded: Encoded, actions: Sequence[int]) -> tuple[int, ...]:
-    """Under a hard switch, several actions write one word. A search would take the likeliest."""
+    """Choose the likeliest action for each word, where a hard switch offers several."""
     model, (part,), memory = engine.model, encoded.parts, encoded.memory
     if not model.can_copy:
         return tuple(actions)
@@ -34,12 +34,14 @@ def likeliest_actions(engine: Engine, encoded: Encoded, actions: Sequence[int]) 
 
 
 def spelling_costs(engine: Engine, encoded: Encoded, actions: Sequence[int], text: str) -> Tensor:
-    """[T] <unk> stands for every word that a model cannot write, so such a word is also spelled.
+    """Charge each word that the model can write only as <unk> for spelling it out. [T]
 
-    Otherwise gibberish, which is all <unk>, would be likelier than English.
+    Without that, gibberish, which is all <unk>, would be likelier than English.
     """
     costs = torch.zeros(len(actions), device=engine.device)
-    for step, word in enumerate([] if engine.codec.is_heavy else read_document(text).words):
+    if engine.codec.is_heavy:
+        return costs
+    for step, word in enumerate(read_document(text).words):
         if engine.codec.label(actions[step], encoded.parts[0]) == UNKNOWN_WORD != word:
             costs[step] = spelling_cost(word)
     return costs

@@ -51,7 +51,7 @@ def check_heads(counts: tuple[int, int] | None, chosen: Sequence[tuple[int, int]
 
 
 def given_actions(engine: Engine, part: Document, given: str | Sequence[int]) -> tuple[int, ...]:
-    """The first actions of a summary, from a user's text or from an earlier trace."""
+    """Turn a user's text or an earlier trace's actions into a summary's checked first actions."""
     codec, can_copy = engine.codec, engine.model.can_copy
     if isinstance(given, str):
         given = [*codec.opening, *codec.actions(given, part, can_copy)]
@@ -63,7 +63,7 @@ def given_actions(engine: Engine, part: Document, given: str | Sequence[int]) ->
 
 
 def _positions(tokens: Sequence[int], shares: Tensor | None, count: int) -> Tensor:
-    """[S] true where the source holds any part of these tokens."""
+    """Mark the source positions that hold any part of these tokens. [S]"""
     if not all(0 <= token < count for token in tokens):
         raise SummscopeError(
             f"The model read {count} tokens, so positions run from 0 to {count - 1}."

@@ -19,7 +19,10 @@ def mixing_fields(
     steps: Sequence[int],
     alternatives: Sequence[Sequence[Alternative]],
 ) -> dict[str, Any]:
-    """`steps` has each word's first action. The `alternatives` come back divided."""
+    """Return the trace's `vocabulary`, and its `alternatives` with their generated shares.
+
+    `steps` has each word's first action.
+    """
     if forced.generating is None:
         return {}
     generating = forced.generating[0, list(steps)].detach().cpu()  # [T, V]

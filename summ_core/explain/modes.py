@@ -12,7 +12,7 @@ _cudnn_settings: list[bool] = []  # one for each explanation under way; the firs
 
 @contextmanager
 def explaining() -> Iterator[None]:
-    """Tensors made here can enter a backward pass, whatever mode the caller is in.
+    """Let the tensors made inside enter a backward pass, whatever mode the caller is in.
 
     captum turns gradients on where it needs them. cuDNN refuses an RNN's backward pass in eval
     mode, and its switch is shared by all threads, so the last one out puts it back.

@@ -17,7 +17,7 @@ LEFT_THE_TEXT = (
 
 
 def keeps_to_text(encoded: Encoded, actions: Sequence[int]) -> bool:
-    """Whether a search under the copy constraint can go on from `actions`."""
+    """Tell whether a search under the copy constraint can go on from `actions`."""
     return Quotable(encoded.source, 0).locate(actions) is not None
 
 

@@ -15,7 +15,11 @@ _SENTENCES = 10  # those after them count as one more
 
 
 class Profile(Schema):
-    """Percentages of the attribution's size, whatever its sign. Each text counts alike."""
+    """A profile says where in a corpus's texts a model finds what it writes.
+
+    Its figures are percentages of the attribution's size, whatever its sign. Each text counts
+    alike.
+    """
 
     model: str
     method: ProfileMethod
@@ -28,7 +32,7 @@ class Profile(Schema):
 
 
 def shares_of(trace: Trace, values: Sequence[float]) -> list[NDArray[np.float64]]:
-    """One text's `read`, `by_tenth`, `by_sentence` and `words_by_sentence`."""
+    """Return one text's `read`, `by_tenth`, `by_sentence` and `words_by_sentence`."""
     sizes = np.abs(values) + 1e-30
     sizes, count = sizes / sizes.sum(), len(sizes)
     # A token that lies across two tenths is divided between them.

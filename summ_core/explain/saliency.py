@@ -22,8 +22,8 @@ from summ_core.explain.trace import Attribution, Method, Progress, Trace
 from summ_core.search.constraints import LOWEST_LOG_PROB
 from summ_core.text.document import Document
 
-_PATH_STEPS = {False: 32, True: 12}  # by whether the model is heavy
-_PASSES_AT_ONCE = {False: 16, True: 1}
+_PATH_STEPS, _HEAVY_PATH_STEPS = 32, 12
+_PASSES_AT_ONCE = 16  # a heavy model takes one at a time
 
 _Reading = Callable[[Any, int], Tensor]  # a memory, and how many texts it holds -> their scores
 
@@ -51,7 +51,9 @@ def attribute(
 
     is_heavy, scores = engine.codec.is_heavy, list[Tensor]()
     units = part.sentence_of if is_heavy else range(len(part.tokens))
-    passes = {"occlusion": units[-1] + 2, "integrated-gradients": _PATH_STEPS[is_heavy] + 2}
+    path_steps = _HEAVY_PATH_STEPS if is_heavy else _PATH_STEPS
+    at_once = 1 if is_heavy else _PASSES_AT_ONCE
+    passes = {"occlusion": units[-1] + 2, "integrated-gradients": path_steps + 2}
 
     def score(embeddings: Tensor | None, gate: Tensor | None = None) -> Tensor:
         count = 1 if embeddings is None else len(embeddings)
@@ -81,14 +83,14 @@ def attribute(
         gains = InputXGradient(score).attribute(embeddings.clone().requires_grad_())
         values = by_token(gains)
     elif method == "occlusion":
-        values = _occlusion(score, embeddings, blank, shares, units, is_heavy)
+        values = _occlusion(score, embeddings, blank, shares, units, at_once)
         about["by_sentence"] = is_heavy
     else:
         gains, error = IntegratedGradients(score).attribute(  # Sundararajan et al. 2017
             embeddings.clone(),
             baselines=blank,
-            n_steps=_PATH_STEPS[is_heavy],
-            internal_batch_size=_PASSES_AT_ONCE[is_heavy],
+            n_steps=path_steps,
+            internal_batch_size=at_once,
             return_convergence_delta=True,
         )
         values, about["convergence_error"] = by_token(gains), error.item()
@@ -103,9 +105,9 @@ def _occlusion(
     blank: Tensor,
     shares: Tensor | None,
     units: Sequence[int],
-    is_heavy: bool,
+    at_once: int,
 ) -> Tensor:
-    """How far the score falls when the embeddings of a unit, a word or a sentence, are blanked."""
+    """Measure how far the score falls when the embeddings of each word or sentence are blanked."""
     groups = torch.tensor(units, device=embeddings.device)
     if shares is not None:
         groups = groups[shares.argmax(1)]
@@ -113,7 +115,7 @@ def _occlusion(
         embeddings,
         baselines=blank,
         feature_mask=groups[None, :, None],
-        perturbations_per_eval=_PASSES_AT_ONCE[is_heavy],
+        perturbations_per_eval=at_once,
     )
     if shares is None:
         return falls[0, :, 0]
@@ -126,7 +128,10 @@ def _log_probability(engine: Engine, actions: Sequence[int], steps: Sequence[int
 
 
 def _log_odds(engine: Engine, ours: Sequence[int], theirs: list[int]) -> _Reading:
-    """Of our last action against the likeliest of `theirs` (Yin and Neubig 2022)."""
+    """Make a scorer of the log-odds of our last action against the likeliest of `theirs`.
+
+    That contrast is Yin and Neubig's (2022).
+    """
 
     def read(memory: Any, count: int) -> Tensor:
         every = engine.force(memory, [ours] * count, distributions=True).distributions

@@ -40,7 +40,10 @@ def signal_fields(
     steps: list[list[int]],
     shares: Tensor | None,
 ) -> dict[str, Any]:
-    """`steps` are the actions that wrote each word, and `shares` [S, tokens] the codec's."""
+    """Turn a model's signals into a trace's fields, word by word.
+
+    `steps` are the actions that wrote each word, and `shares` [S, tokens] come from the codec.
+    """
     assert shares is not None
     wrote = who_wrote(steps, forced.log_probs.shape[1])
     mean = wrote / wrote.sum(1, keepdim=True)
@@ -75,7 +78,7 @@ def signal_fields(
 
 
 def who_wrote(steps: list[list[int]], actions: int) -> Tensor:
-    """[words, T] 1 where an action wrote a word."""
+    """Mark with a 1 each action that wrote each word. [words, T]"""
     wrote = torch.zeros(len(steps), actions)
     for word, places in enumerate(steps):
         wrote[word, places] = 1
@@ -83,7 +86,7 @@ def who_wrote(steps: list[list[int]], actions: int) -> Tensor:
 
 
 def attention_fields(on_text: Tensor) -> dict[str, Tensor]:
-    """`on_text` [words, tokens] is scaled so that each row sums to one."""
+    """Scale each row of `on_text` [words, tokens] to sum to one, and add its coverage."""
     attention = on_text / on_text.sum(1, keepdim=True).clamp(min=1e-30)
     return {
         "attention": attention,
@@ -93,19 +96,23 @@ def attention_fields(on_text: Tensor) -> dict[str, Tensor]:
 
 
 def attention_shares(on_text: Tensor, on_source: Tensor) -> dict[str, Tensor]:
-    """`on_source` [words] is all that went to the text and the prompt; 0 for a head that is off."""
+    """Divide each word's attention among the text, the prompt and the summary so far.
+
+    `on_source` [words] is all that went to the text and the prompt, and is 0 for a head that is
+    off.
+    """
     text, own = on_text.sum(1), (1 - on_source) * (on_source > 0)
     parts = (text, on_source - text, own)
     return {signal.name: part.clamp(min=0) for signal, part in zip(_SHARES, parts, strict=True)}
 
 
 def as_lists(tensors: dict[str, Tensor]) -> dict[str, Any]:
-    """Seven decimals are short in JSON, and as exact as float32."""
+    """Turn tensors into lists with seven decimals, which are short and as exact as float32."""
     return {name: x.double().round(decimals=7).tolist() for name, x in tensors.items()}
 
 
 def draft_fields(engine: Engine, encoded: Encoded) -> dict[str, Any]:
-    """The words along a signal's `draft` axis."""
+    """Return the words along a signal's `draft` axis, if the model has such a signal."""
     if not any("draft" in signal.axes for signal in engine.model.signals):
         return {}
     (actions,) = engine.model.source_signals(encoded.memory)["draft"].tolist()

@@ -36,7 +36,10 @@ Progress = Callable[[float], None]  # hears the share of the work that is done
 
 
 class WhatIf(Schema):
-    """A user's changes. Positions index `source_tokens`; a summary is text or actions."""
+    """A what-if holds a user's changes to one run.
+
+    Positions index `source_tokens`, and a prefix or a summary is text or actions.
+    """
 
     close_gate: tuple[int, ...] = ()
     hide: tuple[int, ...] = ()
@@ -51,20 +54,20 @@ class WhatIf(Schema):
 
 
 class Causes(Schema):
-    """They say how much each of the text's sentences made the model write one of the summary's."""
+    """Causes say how much each of the text's sentences led to one of the summary's."""
 
     weights: list[float]  # [N]
     fit: float | None  # their predictions' correlation with the scores of held-out ablations
 
     @property
     def ranking(self) -> list[int]:
-        """List the text's sentences that speak for it, the strongest first."""
+        """List the text's sentences that have a positive weight, the strongest first."""
         order = sorted(range(len(self.weights)), key=lambda number: -self.weights[number])
         return [number for number in order if self.weights[number] > 0]
 
 
 class Attribution(Schema):
-    """How much each source token matters to a log-probability, or to a difference of two."""
+    """An attribution says how much each source token matters to a log-probability or log-odds."""
 
     method: Method
     word: int | None  # the summary token explained, or None for the whole summary
@@ -102,7 +105,7 @@ class TracedCandidate(Schema):
 
 
 class Node(Schema):
-    """One extension that the search weighed."""
+    """A node is one extension that the search weighed."""
 
     parent: int | None  # an index into the tree; None for a first word
     step: int
@@ -116,7 +119,7 @@ class Node(Schema):
 
 
 class StandardSignals(Schema):
-    """Format 1 has a key for each of these signals, which is None where a model lacks it."""
+    """Every trace has a key for each of these signals, which is None where the model lacks it."""
 
     attention: Matrix | None = None
     raw_attention: Matrix | None = None
@@ -135,7 +138,7 @@ class StandardSignals(Schema):
 
 
 class Trace(StandardSignals):
-    """What the model lacks is None."""
+    """A trace records how one summary came about. A field is None where the model lacks it."""
 
     model_config = ConfigDict(extra="allow")
 
@@ -189,12 +192,12 @@ class Trace(StandardSignals):
 
     @model_validator(mode="after")
     def _check_names(self) -> Self:
-        for name in (self.model_extra or {}).keys() - {signal.name for signal in self.signals}:
-            raise ValueError(f"{name} is not a known signal")
+        if unknown := (self.model_extra or {}).keys() - {signal.name for signal in self.signals}:
+            raise ValueError(f"{min(unknown)} is not a known signal")
         return self
 
     def prefix_with(self, word: int, alternative: int) -> tuple[int, ...]:
-        """A `prefix` for explain: the summary up to `word`, then one of its alternatives."""
+        """Make a `prefix` for `explain`: the summary up to `word`, then one of its alternatives."""
         steps, options = self.summary_steps or [], self.alternatives or []
         if not (0 <= word < len(options) and 0 <= alternative < len(options[word])):
             raise SummscopeError(f"The trace has no alternative {alternative} for word {word}.")
@@ -202,8 +205,10 @@ class Trace(StandardSignals):
         return (*actions[: steps[word][0]], options[word][alternative].action)
 
     def rival(self, word: int) -> str | int | None:
-        """An `instead` for attribute. Where a finding starts at this word, it is what the text has
-        there; otherwise it is the likeliest other action.
+        """Suggest what to set against a summary's word, as `instead` for `attribute`.
+
+        Where a finding starts at this word, it is what the text has there. Otherwise it is the
+        likeliest other action.
         """
         if not 0 <= word < len(self.alternatives or ()):
             raise SummscopeError(f"The trace has no alternatives for word {word}.")
@@ -245,7 +250,7 @@ class Trace(StandardSignals):
         return [self.summary[a:b] for a, b in pairwise(accumulate([0, *ends], max))]
 
     def including(self, *attributions: Attribution) -> Self:
-        """A copy whose exports also hold these."""
+        """Return a copy whose exports also hold these attributions."""
         return self.model_copy(update={"attributions": (*self.attributions, *attributions)})
 
     def to_dict(self) -> dict[str, Any]:
@@ -263,7 +268,7 @@ class Trace(StandardSignals):
         return json.dumps(self.to_dict(), ensure_ascii=False)
 
     def to_html(self, pinned: int | None = None, method: str | None = None) -> str:
-        """One page that works offline. It opens on this summary token and saliency method."""
+        """Make one page that works offline, and opens on this summary token and saliency method."""
         # A selector's viewer draws its decisions, and these two would be most of a long page.
         lighter = dict.fromkeys(("attention", "coverage") if self.decisions else ())
         return offline_page(self.model, self.model_copy(update=lighter).to_dict(), pinned, method)

@@ -85,13 +85,13 @@ def explain(
     notes = notes_on(
         engine.codec, whole, part, search if beam_steps else None, decoded[0].candidate
     )
-    notes += (LEFT_THE_TEXT,) * leaves_text
+    if leaves_text:
+        notes += (LEFT_THE_TEXT,)
     if what_if.given_text and UNKNOWN_WORD in map(label, given):
-        notes += (
-            "The model can neither copy nor generate some of your words; it saw <unk> there."
-            + " Each also pays for its letters, as if they were drawn at random."
-            * (not beam_steps),
-        )
+        note = "The model can neither copy nor generate some of your words; it saw <unk> there."
+        if not beam_steps:
+            note += " Each also pays for its letters, as if they were drawn at random."
+        notes += (note,)
     return Trace(
         model=name,
         search=search,
@@ -132,7 +132,8 @@ def _scored(
 ) -> Decoded:
     if len(actions) <= len(engine.codec.opening):
         raise SummscopeError("The summary is empty: there is nothing to score.")
-    actions += (engine.codec.end,) * isinstance(what_if.summary, str)
+    if isinstance(what_if.summary, str):
+        actions += (engine.codec.end,)
     forced = engine.force(encoded.memory, [actions])
     words, _ = _detokenized(engine, forced, actions, encoded.parts[0], search, what_if)
     costs = spelling_costs(engine, encoded, actions, what_if.given_text)
@@ -164,7 +165,7 @@ def _replayed(
     search: SearchSettings,
     what_if: WhatIf,
 ) -> dict[str, Any]:
-    """Every field that depends on the candidate."""
+    """Work out every field that depends on the candidate."""
     (part,) = encoded.parts
     fields: dict[str, Any] = {}
     # A large model's backward pass would hold up the trace, so `attribute` makes it on request.
@@ -199,7 +200,7 @@ def _replayed(
 def _alternatives(
     engine: Engine, encoded: Encoded, forced: Forced, steps: list[int], search: SearchSettings
 ) -> list[list[Alternative]]:
-    """Less what the model may never write, such as a number that the text has nothing like."""
+    """List each step's likeliest actions, less those that the model may never write."""
     assert forced.distributions is not None
     (part,), chosen = encoded.parts, forced.distributions[:, steps]
     only_document = torch.zeros(1, dtype=torch.long, device=engine.device)

@@ -87,7 +87,10 @@ def path_of(nodes: Sequence[Node], actions: Sequence[int], group: int) -> list[i
 
 
 def _branch(attempt: Attempt, nodes: list[Node], path: list[int], label: Label) -> list[Node]:
-    """It leaves the `path` where the two first differ, in the first row that has room."""
+    """Make the nodes of a rejected sentence.
+
+    They leave the `path` where the two first differ, in the first row that has room.
+    """
     hypothesis = attempt.draft.hypothesis
     pairs = zip(hypothesis.actions[: attempt.end - 1], path, strict=False)
     start = next(

@@ -23,7 +23,10 @@ def every_line(text: str) -> list[re.Match[str]]:
 
 
 class Edited:
-    """A text after edits, which come in order and do not overlap."""
+    """This class applies edits to a text, and maps places between the old text and the new.
+
+    The edits must come in order, and may not overlap.
+    """
 
     def __init__(self, before: str, edits: Iterable[Edit]) -> None:
         # Each change: where it starts and ends in `text`, and in `before`.
@@ -50,7 +53,7 @@ class Edited:
         return after + max(0, end - stop)
 
     def place_after(self, place: int) -> int:
-        """A place within an edit moves to where that starts."""
+        """Map a place in the old text to the new. One within an edit moves to the edit's start."""
         index = bisect_right(self.changes, place, key=lambda change: change[2]) - 1
         start, stop, _, after = self.changes[index]
         return start if place < after else stop + place - after

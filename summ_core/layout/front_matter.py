@@ -53,7 +53,7 @@ _DATE_OR_CAPTION = re.compile(
 
 
 def story_start(text: str, is_corpus: bool = False) -> int:
-    """Where the story begins; 0 unless lines above it are clearly not part of it.
+    """Find where the story begins, which is 0 unless lines above it are clearly not part of it.
 
     A corpus keeps the looser rule for titles that its stored scores were made with.
     """
@@ -79,7 +79,7 @@ def story_start(text: str, is_corpus: bool = False) -> int:
 
 
 def _under_byline(lines: list[str]) -> int:
-    """The number of the line after a byline, above which all is front matter; or else 0."""
+    """Return the number of the line after a byline, or 0. All above that line is front matter."""
     words = 0
     for number, (line, following) in enumerate(pairwise(lines), start=1):
         if words > _MOST_ABOVE_BYLINE:
@@ -113,7 +113,7 @@ def _goes_on(line: str) -> bool:
 
 
 def is_title(line: str, following: str, is_apart: bool) -> bool:
-    """Not the first line of a wrapped sentence, which also has no stop, but fills its width."""
+    """Tell a title from the first line of a wrapped sentence, which fills its width."""
     words = line.split()
     if len(words) > _LONGEST_TITLE or _goes_on(following) or line[-1] in ",;:":
         return False

@@ -36,7 +36,10 @@ def may_be_mail(text: str) -> bool:
 
 
 def mail_edits(text: str, subject: str | None = None) -> Iterator[Edit]:
-    """`subject` is given where the text is known to be a mail's body."""
+    """Yield the edits that remove a mail's headers, signature and quoted mail.
+
+    `subject` is given where the text is known to be a mail's body.
+    """
     found = every_line(text)
     lines = [line[0].strip() for line in found]
     roles = _roles(lines, subject or "")
@@ -131,7 +134,7 @@ def _is_quoted(lines: list[str], first: int) -> bool:
 
 
 def _mark_signature(lines: list[str], roles: _Roles) -> None:
-    """It is the sender's last few lines, under a line of two hyphens."""
+    """Mark as a signature the sender's last few lines, if they stand under two hyphens."""
     own = [index for index, line in enumerate(lines) if line and not roles[index]]
     for index in own[1:][-_MOST_SIGNATURE_LINES - 1 :]:
         if lines[index] == "--":

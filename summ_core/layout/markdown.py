@@ -34,7 +34,7 @@ _MEASURED_RULES = ("backticks", "escape", "entity", "link", "image", "autolink",
 
 
 class _Leaf(NamedTuple):
-    """A block that holds no other."""
+    """A leaf is a Markdown block that holds no other block."""
 
     role: Role
     start: int  # of its first line
@@ -75,7 +75,10 @@ def markdown_edits(text: str, keep_all: bool = False, keep_tables: bool = False)
 
 @cache
 def _parser() -> "MarkdownIt":
-    """Indented text and HTML are read as prose, since a pasted paragraph may look like either."""
+    """Build a parser that reads indented text and HTML as prose.
+
+    A pasted paragraph may look like either.
+    """
     from markdown_it import MarkdownIt, rules_inline
 
     parser = MarkdownIt().enable(["table", "strikethrough"])
@@ -162,7 +165,7 @@ def _leaf_edits(
 
 
 def _inline_edits(source: str, references: dict[str, Any], closed_tags: set[str]) -> Iterator[Edit]:
-    """Yield edits in no order; they may overlap."""
+    """Yield the edits that remove inline markup. They come in no order, and may overlap."""
     opened: list[tuple[int, int]] = []
     tags: dict[str, int] = {}  # where each open HTML element starts
     for token, start, end in _inline_tokens(source, references):
@@ -207,7 +210,7 @@ def _inline_tokens(source: str, references: dict[str, Any]) -> Iterator[tuple["T
 
 
 def _struck(source: str, start: int, end: int) -> Edit:
-    """The space before it goes too, unless a word follows at once."""
+    """Remove struck-out text, and the space before it unless a word follows at once."""
     if source[start - 1 : start] == " " and not source[end : end + 1].strip(" .,;:!?)"):
         start -= 1
     return Edit(start, end, role="struck out")

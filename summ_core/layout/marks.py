@@ -48,11 +48,13 @@ def raised(text: str) -> str:
     """Write a superscript. Its digits stay raised, so a note's mark is never read as a quantity."""
     inner = text.strip()
     is_number = inner and not inner.strip("0123456789-–−, ")
-    return inner.translate(_RAISE) + " " * text[-1].isspace() if is_number else text
+    if not is_number:
+        return text
+    return inner.translate(_RAISE) + (" " if text[-1].isspace() else "")
 
 
 def dateline_length(paragraph: str, is_first: bool) -> int:
-    """Of an opening such as "LONDON (Reuters) - " or "(CNN) -- "; or else 0."""
+    """Count the characters of a dateline such as "LONDON (Reuters) - ", or give 0."""
     match = _DATELINE.match(paragraph)
     if not match or not match["doubtful"]:
         return match.end() if match else 0
@@ -65,7 +67,10 @@ def dateline_length(paragraph: str, is_first: bool) -> int:
 
 
 def note_marks(text: str) -> Iterator[tuple[int, int]]:
-    """Their spans. A number that might be a quantity or a name's must continue a count."""
+    """Yield the spans of the marks that refer to footnotes.
+
+    A number that might be a quantity or part of a name counts only if it continues a sequence.
+    """
     found = [(match, *_judge(match)) for match in _MARK.finditer(text)]
     found = [(match, word, is_sure) for match, word, is_sure in found if is_sure is not None]
     numbers = [[int(x) for x in re.findall(r"\d+", match[0])] or [-9] for match, _, _ in found]
@@ -80,7 +85,10 @@ def note_marks(text: str) -> Iterator[tuple[int, int]]:
 
 
 def _judge(match: re.Match[str]) -> tuple[str, bool | None]:
-    """The word before it, and True for a mark, False for what may be one, or None."""
+    """Return the word before a possible note mark, and a verdict on the mark.
+
+    The verdict is True if it surely is one, False if it may be one, and None if it is not.
+    """
     text, start = match.string, match.start()
     before = _WORD_BEFORE.search(text, max(0, start - 40), start)
     word, marks = before.groups() if before else ("", "")

@@ -37,19 +37,21 @@ _APPENDIX = re.compile(r"(?:#+ )|(?i:appendi(?:x|ces)|annex|acknowledge?ments?|s
 
 
 def abstract_at(blocks: Sequence[Block]) -> int:
-    """The index of the abstract's first paragraph, if it is near the top; or else 0."""
+    """Return the index of the abstract's first paragraph, if it is near the top; or else 0."""
     prose = 0
     for index, block in enumerate(blocks):
         if label := ABSTRACT.match(block.text):
-            return index + (label.end() == len(block.text))
-        prose += _prose_words(block.text) * ends_sentence(block.text)
+            is_label_alone = label.end() == len(block.text)
+            return index + 1 if is_label_alone else index
+        if ends_sentence(block.text):
+            prose += _prose_words(block.text)
         if prose > _MOST_ABOVE_ABSTRACT:
             break
     return 0
 
 
 def is_address(text: str) -> bool:
-    """An author's institution or e-mail address, or a publisher's line."""
+    """Tell whether a text is an author's institution or e-mail address, or a publisher's line."""
     words = [word for word in text.split() if word not in FUNCTION_WORDS]
     plain = sum(word.rstrip(".,").isalpha() and word.islower() for word in words)
     is_sentence = ends_sentence(text) and (plain > 0 or text.isupper())
@@ -57,7 +59,10 @@ def is_address(text: str) -> bool:
 
 
 def reference_ranges(blocks: Sequence[Block]) -> Iterator[tuple[int, int]]:
-    """Each bibliography's first block and its end. Without its heading it needs a few entries."""
+    """Yield each bibliography's first block and its end.
+
+    One without a heading needs a few entries to count.
+    """
     index = 0
     while index < len(blocks):
         is_labelled = bool(REFERENCES.match(blocks[index].text))
@@ -93,6 +98,6 @@ def _end_of_entries(blocks: Sequence[Block], first: int) -> int:
 
 
 def _prose_words(text: str) -> int:
-    """How many words it has, or 0 if too few of them are the small words of a sentence."""
+    """Count a text's words, or give 0 if too few of them are the small words of a sentence."""
     words = text.lower().split()
     return len(words) if 10 * sum(word in FUNCTION_WORDS for word in words) >= 3 * len(words) else 0

@@ -59,7 +59,11 @@ def find_blocks(text: str, lines: list[Line]) -> list[Block]:
 
 
 def _split(text: str, lines: list[Line]) -> Iterator[Block]:
-    """Also where a line ends with its sentence, since wrapping may hide a paragraph's end."""
+    """Divide a text into blocks.
+
+    A block also ends where a line ends with its sentence, since wrapping may hide a paragraph's
+    end.
+    """
     first, story = None, story_start(text)
     for line, following in zip_longest(lines, lines[1:]):
         first = first or line
@@ -85,12 +89,13 @@ def _labelled_role(block: Block, before: Block | None) -> Role:
 
 
 def _front_length(text: str, blocks: list[Block], roles: list[Role]) -> int:
-    """How many blocks stand above the story: a news title and byline, or a paper's title block."""
+    """Count the blocks above the story: a news title and byline, or a paper's title block."""
     start, length = story_start(text), 0
     for index, block in enumerate(blocks[:_MOST_FRONT_BLOCKS]):
         is_listed = _is_listed(blocks, index) and not _is_styled(block)
         if roles[index] not in STORY_ROLES or (block.start < start and not is_listed):
-            length += length == index
+            if length == index:
+                length += 1
         elif is_story(block.text[:_LONGEST_JUDGED]) and not (
             is_address(block.text) and _is_styled(block)
         ):
@@ -109,7 +114,7 @@ def _front_length(text: str, blocks: list[Block], roles: list[Role]) -> int:
 
 
 def _bare_headings(text: str, blocks: list[Block], roles: list[Role]) -> Iterator[int]:
-    """Short lines with no stop, between one passage and the next.
+    """Yield the unmarked headings: short lines with no stop, between one passage and the next.
 
     Bullets count for nothing in telling where a run of such lines ends, since copying a page
     loses them, and the copy must read as the page does.
@@ -148,7 +153,7 @@ def _is_short(block: Block) -> bool:
 
 
 def _is_listed(blocks: list[Block], index: int) -> bool:
-    """A number with no other beside it is a heading's."""
+    """Tell whether a block is a list item. A number with no other beside it marks a heading."""
     marker = blocks[index].marker
     if not any(c.isalnum() for c in marker):
         return bool(marker)
@@ -156,7 +161,7 @@ def _is_listed(blocks: list[Block], index: int) -> bool:
 
 
 def _is_styled(block: Block) -> bool:
-    """Written as titles and names are: with capitals, or a section's number."""
+    """Tell whether a block is written as titles and names are, with capitals or a number."""
     if block.marker and not any(c.isalnum() for c in block.marker):
         return False
     words = [word for word in _WORD.findall(block.text) if word not in FUNCTION_WORDS]

@@ -15,7 +15,10 @@ _LONGEST_TITLE = 25  # tokens
 
 
 def section_starts(document: Document, tidied: Tidied) -> list[int]:
-    """In the original: evenly spaced, at a heading, a paragraph or a sentence if one is near."""
+    """Choose where each section starts in the original text.
+
+    The starts are evenly spaced, but move to a heading, a paragraph or a sentence if one is near.
+    """
     tokens, cuts = document.tokens, [0]
     while (left := len(tokens) - cuts[-1]) > (SECTION_TOKENS if cuts[1:] else WHOLE_TOKENS):
         first = cuts[-1]

@@ -64,7 +64,10 @@ def subtitle_edits(text: str) -> Iterator[Edit]:
 
 
 def _joint(last: str, is_apart: bool) -> str:
-    """A paragraph gets the stop that it lacks, or it would pass for a heading."""
+    """Choose what goes between two spoken lines.
+
+    A paragraph gets the stop that it lacks, or it would pass for a heading.
+    """
     if not last:
         return ""
     if not is_apart:

@@ -45,7 +45,7 @@ _LONGEST_PART = 40
 
 
 class Opening(NamedTuple):
-    """Where a paragraph begins."""
+    """An opening says where a paragraph begins."""
 
     start: int  # in the original, with any headings above it and its own bullet or number
     has_heading: bool
@@ -64,7 +64,7 @@ class Tidied:
         return self.steps[-1].text
 
     def span(self, start: int, end: int) -> tuple[int, int]:
-        """From `text` to `original`."""
+        """Map a span of `text` to its span in `original`."""
         for step in reversed(self.steps):
             start, end = step.start_before(start), step.end_before(end)
         return min(start, end), end
@@ -74,7 +74,7 @@ class Tidied:
 
 
 def tidy(original: str, keep_all: bool = False) -> Tidied:
-    """The paragraphs and list items, without their bullets, note marks and dateline.
+    """Keep a text's paragraphs and list items, without their bullets, note marks and dateline.
 
     With `keep_all`, only markup, struck-out text, bullets and note marks go.
     """
@@ -105,7 +105,8 @@ def tidy(original: str, keep_all: bool = False) -> Tidied:
                 start = step.start_before(start)
             openings[story.place_after(block.start)] = Opening(start, bool(above))
         is_open = block.end not in ends and bool(following and following.role in STORY_ROLES)
-        breaks |= set() if is_open else {story.place_after(block.end)}
+        if not is_open:
+            breaks.add(story.place_after(block.end))
         above = []
     left_out = frozenset(story.left_out.union(*(step.left_out for step in steps)))
     return Tidied(original, (*steps, story), left_out, frozenset(breaks), openings)
@@ -124,7 +125,7 @@ def _without_markup(text: str, keep_all: bool) -> Iterator[Edited]:
 
 
 def tidy_as_corpus(original: str, keep_all: bool = False) -> Tidied:
-    """Only a title or byline goes. Stored scores and training state depend on the result."""
+    """Remove only a title or byline. Stored scores and training state depend on the result."""
     original = _SURROGATE.sub("\ufffd", original)
     whole = original.translate(_SAME_LENGTH)
     start = 0 if keep_all else story_start(whole, is_corpus=True)
@@ -143,7 +144,7 @@ def tidy_to_spans(original: str, spans: Sequence[tuple[int, int]]) -> Tidied:
 
 
 def _cuts(text: str, blocks: list[Block], keep_all: bool) -> Iterator[Edit]:
-    """Yield what goes, in order."""
+    """Yield in order the edits that remove all that is not the story."""
     is_first = True
     marks = list(note_marks(text))
     for block, following in zip_longest(blocks, blocks[1:]):
@@ -163,7 +164,7 @@ def _cuts(text: str, blocks: list[Block], keep_all: bool) -> Iterator[Edit]:
 
 
 def _layout_edits(text: str, layout: re.Pattern[str], start: int) -> Iterator[Edit]:
-    """Ligatures, invisible characters and words split across lines become plain."""
+    """Yield the edits that undo ligatures, invisible characters and words split across lines."""
 
     @cache
     def own_words() -> frozenset[str]:
@@ -180,7 +181,7 @@ def _layout_edits(text: str, layout: re.Pattern[str], start: int) -> Iterator[Ed
 
 
 def _is_compound(text: str, hyphen: re.Match[str], own_words: frozenset[str]) -> bool:
-    """Whether a hyphen at the end of a line belongs to its word, as in well-known."""
+    """Tell whether a hyphen at the end of a line belongs to its word, as in well-known."""
     before = text[max(0, hyphen.start() - _LONGEST_PART) : hyphen.start()]
     left = _letters(before[::-1])[::-1]
     right = _letters(text[hyphen.end() : hyphen.end() + _LONGEST_PART])

@@ -30,7 +30,10 @@ def bertscore(
 
 
 def _f1(ours: _Pieces, theirs: _Pieces) -> float:
-    """Each piece takes its closest. The opening and closing marks can be taken, but don't count."""
+    """Match each piece with its closest in the other text, and return the F1.
+
+    The tokenizer's opening and closing marks can be matched, but don't count themselves.
+    """
     similarity = ours.vectors @ theirs.vectors.T  # [summary pieces, reference pieces]
     precision = float(similarity.amax(1)[ours.counts].mean())
     recall = float(similarity.amax(0)[theirs.counts].mean())
@@ -38,7 +41,7 @@ def _f1(ours: _Pieces, theirs: _Pieces) -> float:
 
 
 def _pieces(text: str, model: str) -> _Pieces | None:
-    """Return None for a text in which the tokenizer finds nothing."""
+    """Embed a text's pieces, or return None if the tokenizer finds nothing in it."""
     encoder, text = _encoder(model), " ".join(text.split())
     if text and encoder.network.config.model_type == "roberta":
         text = f" {text}"  # its pieces hold the space before a word

@@ -11,7 +11,7 @@ def sentence_bleu(summary: str, text: str, references: Sequence[str]) -> float:
 
 
 def corpus_bleu(summaries: Sequence[str], references: Sequence[Sequence[str]]) -> float:
-    """From the pooled counts, so it is no mean of the sentences' scores."""
+    """Compute BLEU from the pooled counts, which is not the mean of the sentences' scores."""
     streams = list(zip_longest(*(map(_line, texts) for texts in references)))
     return _scorer(is_for_one=False).corpus_score([*map(_line, summaries)], streams).score
 

@@ -37,7 +37,10 @@ _TAKEN = (
 
 
 def add_metric(name: str, score: Scoring) -> None:
-    """`score(summary, text, references)` gives a number. A corpus gets its mean."""
+    """Add a metric to report beside ROUGE.
+
+    `score(summary, text, references)` gives a number. A corpus gets its mean.
+    """
     if name in METRICS or name in _TAKEN:
         raise SummscopeError(f"There is already a metric named {name}.")
     METRICS[name] = Metric(name, score)

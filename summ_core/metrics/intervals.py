@@ -24,7 +24,7 @@ class Estimate(NamedTuple):
 
 
 class SeedNoise(NamedTuple):
-    """How one seed's mean score varies."""
+    """These figures say how much a model's mean score varies from one seed to another."""
 
     variance: float
     by_example: float  # the part of it that more examples would average away
@@ -32,7 +32,7 @@ class SeedNoise(NamedTuple):
 
 
 def paired_difference(values: Sequence[float], baseline: Sequence[float]) -> Estimate:
-    """A paired permutation test, whose interval holds the differences that it would not reject.
+    """Run a paired permutation test. Its interval holds the differences it would not reject.
 
     Swapping the systems on some examples lowers the difference just if the mean gain on those is
     positive. So the means of subsets give both the test and its interval (Hartigan 1969).
@@ -48,7 +48,7 @@ def paired_difference(values: Sequence[float], baseline: Sequence[float]) -> Est
 
 
 def seed_noise(models: Sequence[BySeed]) -> SeedNoise | None:
-    """Pooled over those of the models that have several seeds."""
+    """Estimate the noise between seeds, pooled over the models that have several."""
     variance, by_example, freedom = 0.0, 0.0, sum(len(scores) - 1 for scores in models)
     for scores in models:
         spread = np.subtract(scores, np.mean(scores, 0))  # [seeds, examples]
@@ -61,7 +61,7 @@ def seed_noise(models: Sequence[BySeed]) -> SeedNoise | None:
 def mean_of(
     values: Sequence[float], noise: SeedNoise | None = None, seeds: Sequence[int] = ()
 ) -> Estimate:
-    """Student's interval over the examples and, given their `noise`, over the seeds too.
+    """Estimate a mean with Student's interval over the examples and, given `noise`, the seeds.
 
     The values are then one model's means over its seeds, or the differences between two models'
     means, and `seeds` says how many each model has.
@@ -77,7 +77,7 @@ def mean_of(
         of_examples = max(0, of_examples - share * noise.by_example)
     variance = of_examples + of_seeds
     if not variance:
-        return Estimate(mean, mean, mean, float(not mean))
+        return Estimate(mean, mean, mean, 0.0 if mean else 1.0)
     # Satterthwaite's degrees of freedom.
     freedom = variance**2 / (of_examples**2 / (count - 1) + of_seeds**2 / seed_freedom)
     sizes, within = _student(freedom)
@@ -87,7 +87,7 @@ def mean_of(
 
 
 def _subset_means(gains: np.ndarray) -> np.ndarray:
-    """Of every subset but the empty one or, where those are too many, of a seeded sample."""
+    """Average every non-empty subset of the gains or, if they are too many, a seeded sample."""
     count = len(gains)
     if 2**count <= _SWAPS:
         members = np.arange(1, 2**count)[:, None] >> np.arange(count) & 1  # [subsets, examples]
@@ -102,7 +102,7 @@ def _subset_means(gains: np.ndarray) -> np.ndarray:
 
 
 def _student(freedom: float) -> tuple[np.ndarray, np.ndarray]:
-    """Sizes of Student's t, and the chance that it is within each.
+    """Tabulate sizes of Student's t, and the chance that it is within each.
 
     With t = √freedom tan θ, the density of θ is a power of cos θ, which is summed here.
     """

@@ -14,7 +14,10 @@ _MOST_PIECES = 512
 
 
 class Pretrained:
-    """If it `only_encodes`, it needs neither a pooler nor a decoder."""
+    """This class loads a Transformer that scores text.
+
+    If it `only_encodes`, it needs neither a pooler nor a decoder.
+    """
 
     def __init__(
         self, name: str, auto_class: str, purpose: str, only_encodes: bool = False

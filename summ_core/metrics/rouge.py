@@ -23,7 +23,7 @@ NON_LATIN_NOTE = "ROUGE reads only the letters a to z and digits; other characte
 
 
 class Measure(NamedTuple):
-    """Percentages."""
+    """A measure gives precision, recall and F1 as percentages."""
 
     precision: float
     recall: float
@@ -68,7 +68,7 @@ def rouge(summary: str, references: str | Sequence[str], max_bytes: int | None =
 
 
 def _rouge_l(summary: list[list[str]], reference: list[list[str]]) -> Any:
-    """A word counts at most as often as the summary has it."""
+    """Compute summary-level ROUGE-L. A word counts at most as often as the summary has it."""
     written = Counter(word for line in summary for word in line)
     hits = (Counter(union_words(reference, summary)) & written).total()
     sizes = (written.total(), sum(map(len, reference)))
@@ -86,7 +86,7 @@ def _token_lines(text: str) -> list[list[str]]:
 
 
 def _pooled(scores: Sequence[Any], sizes: Sequence[int]) -> Measure:
-    """As ROUGE-1.5.5 averages: all matches, over all the references' n-grams."""
+    """Average over references as ROUGE-1.5.5 does: all matches, over all their n-grams."""
     precision = 100 * fmean(score.precision for score in scores)
     recall = 100 * fmean([score.recall for score in scores], sizes) if any(sizes) else 0.0
     return Measure(precision, recall, 2 * precision * recall / (precision + recall or 1))
@@ -112,7 +112,7 @@ def _is_non_latin(text: str) -> bool:
 
 @cache
 def rouge_scorer(*kinds: str) -> Any:
-    """rouge-score's own, for some of rouge1, rouge2 and rougeL."""
+    """Build rouge-score's own scorer for some of rouge1, rouge2 and rougeL."""
     from rouge_score.rouge_scorer import RougeScorer
 
     names = [kind.replace("rougeL", "rougeLsum") for kind in kinds]

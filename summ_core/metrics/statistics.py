@@ -11,7 +11,7 @@ _REPEAT = 3
 
 
 class Statistics(Schema):
-    """Shares, from 0 to 1."""
+    """These figures describe a summary's wording. All but `words` are shares from 0 to 1."""
 
     words: int  # as spaces divide them
     copy_rate: float  # of words, those that stand beside the same neighbour in the text
@@ -28,7 +28,10 @@ class Described(NamedTuple):
 def describe(
     tokens: Sequence[str], summary: str, document: Document, replaced: Collection[int] = ()
 ) -> Described:
-    """The tokens that were `replaced` stand in for unknown words, so they were not copied."""
+    """Measure how much a summary copies, invents and repeats.
+
+    The tokens that were `replaced` stand in for unknown words, so they were not copied.
+    """
     owned = [
         (i, t.word) for i, text in enumerate(tokens) for t in split_tokens(text) if is_word(t.word)
     ]
@@ -58,7 +61,7 @@ def describe(
 
 
 def distinct_ngrams(summaries: Sequence[str]) -> tuple[float, float]:
-    """Li et al. 2016: of all their words and pairs of words, the shares that are distinct."""
+    """Return the shares of distinct words and of distinct pairs of words (Li et al. 2016)."""
     rows = [[t.word for t in split_tokens(each) if is_word(t.word)] for each in summaries]
     words, pairs = ([run for row in rows for run in _runs(row, size)] for size in (1, 2))
     return len(set(words)) / max(1, len(words)), len(set(pairs)) / max(1, len(pairs))

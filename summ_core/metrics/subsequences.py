@@ -19,7 +19,7 @@ def common_length(first: Sequence[str], second: Sequence[str]) -> int:
 
 
 def union_words(reference: Sequence[Sequence[str]], summary: Sequence[Sequence[str]]) -> list[str]:
-    """The words of a reference's sentences that are in a subsequence shared with a summary's.
+    """List the reference's words that lie in a subsequence shared with a summary's sentence.
 
     Among equally long subsequences it takes the one that ROUGE-1.5.5 and rouge-score take. All the
     reference's sentences lie in one integer, with a gap after each that stops a carry.
@@ -61,7 +61,10 @@ def _next_column(column: int, matches: int, whole: int) -> int:
 
 
 def _columns_backwards(matches: list[int], whole: int) -> Iterator[tuple[int, int]]:
-    """A long sentence's columns are worked out twice, so that few are held at once."""
+    """Yield each word's matches and column, the last word first.
+
+    A long sentence's columns are worked out twice, so that few are held at once.
+    """
 
     def columns(start: int, before: int) -> list[int]:
         part = matches[start : start + _COLUMNS_HELD]

@@ -42,7 +42,7 @@ _WRITES = "It keeps a state for the summary so far, and joins that with what att
 
 
 def stages_of(mechanism: Mechanism) -> list[Stage]:
-    """List the stages that its parts fill, in the order that it declares them."""
+    """List the stages that a mechanism's parts fill, in the order that it declares them."""
     if mechanism.is_network:
         return ["encoder", "attention", "decoder"]
     return list(dict.fromkeys(map(_stage_of, mechanism.loaded().parts))) or ["decoder"]
@@ -53,7 +53,7 @@ def _stage_of(part: type[Any]) -> Stage:
 
 
 def _described(mechanism: Mechanism) -> PartInfo:
-    """A mechanism of several parts stands where the one with signals does."""
+    """Describe a mechanism. One of several parts is placed where the part with signals is."""
     kinds = mechanism.loaded().parts
     shown = [_stage_of(part) for part in kinds if part.signals]
     return PartInfo(
@@ -160,7 +160,7 @@ def _of_selector(config: SelectorConfig) -> tuple[PartInfo, ...]:
 
 
 def parts_of_pretrained(config: Any, decoder_layers: int) -> tuple[PartInfo, ...]:
-    """`config` is the library's own."""
+    """Describe the parts of a Hugging Face model, given that library's own `config`."""
     layers, reads = 0, "It has no encoder: the decoder's own layers read the text, left to right."
     if config.is_encoder_decoder:
         layers, reads = getattr(config, "encoder", config).num_hidden_layers, _READS

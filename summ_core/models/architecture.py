@@ -17,14 +17,18 @@ class Architecture(OpenSchema):
 
     @property
     def active(self) -> list[Mechanism]:
-        """The mechanisms that are turned on."""
+        """Return the mechanisms that are turned on."""
         return []
 
     @property
     def mechanisms(self) -> tuple[str, ...]:
-        """Attention, and the names of its further parts. Every head that copies is a pointer."""
-        listed = (x.name for x in self.active if x.listed)
-        return tuple(dict.fromkeys(["attention", *["pointer"] * self.can_copy, *listed]))
+        """List the names of the model's mechanisms, attention first.
+
+        Every head that copies counts as a pointer.
+        """
+        names = ["attention", "pointer"] if self.can_copy else ["attention"]
+        names += (x.name for x in self.active if x.listed)
+        return tuple(dict.fromkeys(names))
 
     @property
     def can_copy(self) -> bool:
@@ -32,12 +36,12 @@ class Architecture(OpenSchema):
 
     @property
     def selects_sentences(self) -> bool:
-        """Whether its actions are the text's sentences, and not words."""
+        """Tell whether the model's actions are the text's sentences, and not words."""
         return False
 
     @property
     def parts(self) -> dict[str, Any]:
-        """What tells one variant from another, beside its mechanisms."""
+        """Return the settings that tell one variant from another, beside its mechanisms."""
         return {"family": self.architecture, "rnn": None, "attention": None, "additions": False}
 
     @property
@@ -45,16 +49,18 @@ class Architecture(OpenSchema):
         return f"A {self.architecture} model."
 
     def check_needs(self) -> None:
-        """For a validator."""
+        """Raise a ValueError if a mechanism lacks a setting or clashes with another."""
         for mechanism in (active := self.active):
             for name, value in mechanism.needs.items():
                 if getattr(self, name) != value:
                     need = f"needs {name} = {value}" if value else f"cannot be combined with {name}"
                     raise ValueError(f"{mechanism.name} {need}")
-            for other in active if mechanism.allows is not None else ():
-                if other.name not in (mechanism.name, *(mechanism.allows or ())):
+            if mechanism.allows is None:
+                continue
+            for other in active:
+                if other.name not in (mechanism.name, *mechanism.allows):
                     raise ValueError(f"{mechanism.name} cannot be combined with {other.name}")
 
     @abstractmethod
     def matrix_sizes(self, vocabulary: Vocabulary) -> tuple[int, int]:
-        """How many numbers its largest stored matrix holds, and its largest of any kind."""
+        """Count the numbers in the largest stored matrix, and in the largest of any kind."""

@@ -6,10 +6,10 @@ from torch.nn import functional
 
 
 def coverage_before(attention: Tensor) -> Tensor:
-    """u_t, the attention of all earlier steps. [..., T, S] -> [..., T, S]"""
+    """Sum the attention of all earlier steps, u_t. [..., T, S] -> [..., T, S]"""
     return functional.pad(attention[..., :-1, :].cumsum(-2), (0, 0, 1, 0))
 
 
 def coverage_loss(attention: Tensor) -> Tensor:
-    """Eq. 18, the attention that each step spends on what was read before. -> [..., T]"""
+    """Measure the attention that each step spends on what was read before (Eq. 18). -> [..., T]"""
     return torch.minimum(attention, coverage_before(attention)).sum(-1)

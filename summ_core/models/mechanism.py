@@ -19,7 +19,10 @@ class LossTerm(NamedTuple):
 
 @dataclass
 class Mechanism:
-    """docs/extending.md describes these fields."""
+    """A mechanism is a piece of a model that a config can turn on.
+
+    Its fields are described in docs/extending.md.
+    """
 
     name: str
     title: str = ""
@@ -50,11 +53,11 @@ class Mechanism:
 
     @property
     def is_network(self) -> bool:
-        """Whether its part is a whole model, and not a filler of the RNN's slots."""
+        """Tell whether its part is a whole model, and not a filler of the RNN's slots."""
         return "architecture" in self.switch
 
     def part(self, kind: _Part) -> _Part:
-        """Decorates a class. Its base class says which slot of the model it fills."""
+        """Register a class as a part. Its base class says which slot of the model it fills."""
         kind.signals = [replace(x, equation=x.equation or self.equation) for x in kind.signals]
         self.parts.append(kind)
         return kind
@@ -66,7 +69,7 @@ class Mechanism:
         per: Literal["token", "word", "text"] = "token",
         in_warm_start: bool = True,
     ) -> Callable[[_Loss], _Loss]:
-        """Decorates a function from a LossInput to the term's values."""
+        """Register a function as a loss term. It takes a LossInput, and gives the term's values."""
 
         def declare(compute: _Loss) -> _Loss:
             self.losses.append(LossTerm(name or self.name, compute, weight, per, in_warm_start))
@@ -75,7 +78,7 @@ class Mechanism:
         return declare
 
     def loaded(self) -> "Mechanism":
-        """With its parts and losses, which need torch."""
+        """Import the mechanism's parts and losses, which need torch, and return it."""
         if not self.plugin:
             importlib.import_module(f"summ_core.models.mechanisms.{self.name.replace('-', '_')}")
         return self

@@ -23,7 +23,7 @@ class MethodInfo:
 
 
 def list_methods() -> list[MethodInfo]:
-    """In the survey's order; a plugin's come last."""
+    """List the methods in the survey's order, with any plugin's last."""
     names = [x.name for x in fields(MethodInfo) if x.name != "settings"]
     ours, added = (
         [

@@ -26,7 +26,7 @@ P_GEN = Signal(
 
 
 class HeadMemory(Protocol):
-    """What a head reads of a model's memory."""
+    """This is all that a head reads of a model's memory."""
 
     @property
     def source(self) -> Source: ...
@@ -41,7 +41,7 @@ MemoryT = TypeVar("MemoryT", bound=HeadMemory)
 
 
 class HeadInput(NamedTuple):
-    """[B, K, ...] from a step, and [B, T, ...] when forcing."""
+    """A head reads these vectors, which are [B, K, ...] in a step and [B, T, ...] when forcing."""
 
     readout: Tensor
     features: Tensor  # contexts ⊕ decoder state
@@ -60,22 +60,22 @@ class HeadOutput(NamedTuple):
 
 
 class Head(nn.Module, Generic[MemoryT]):
-    """Eq. 6: the vocabulary alone."""
+    """This head gives all of a step's probability to the vocabulary (Eq. 6)."""
 
     def __init__(self, output_size: int, has_bias: bool = True) -> None:
         super().__init__()
         self.bias = nn.Parameter(torch.zeros(output_size)) if has_bias else None
 
     def distribution(self, memory: MemoryT, given: HeadInput) -> HeadOutput:
-        """Log-probabilities of every action."""
+        """Return the log-probabilities of every action."""
         return HeadOutput(self._logits(memory, given.readout).log_softmax(-1), {})
 
     def score(self, memory: MemoryT, given: HeadInput, actions: Tensor) -> HeadOutput:
-        """Log-probabilities of `actions` [B, T] alone."""
+        """Return the log-probabilities of `actions` [B, T] alone."""
         return HeadOutput(self.generating(memory, given.readout, actions), {})
 
     def generating(self, memory: MemoryT, readout: Tensor, actions: Tensor) -> Tensor:
-        """The vocabulary's log-probabilities of `actions` [B, T], projecting real tokens only."""
+        """Return the vocabulary's log-probabilities of `actions` [B, T], skipping the padding."""
         real = actions != PAD
         if not readout.is_cpu:  # picking the real ones would make the host wait for the GPU
             rows, words = readout.flatten(0, -2), actions.flatten()
@@ -89,7 +89,7 @@ class Head(nn.Module, Generic[MemoryT]):
 
 
 class CopyingHead(Head[MemoryT], ABC):
-    """A head that divides each step's probability between the vocabulary and the source."""
+    """This head divides each step's probability between the vocabulary and the source."""
 
     def distribution(self, memory: MemoryT, given: HeadInput) -> HeadOutput:
         logits = self._logits(memory, given.readout)
@@ -114,9 +114,9 @@ class CopyingHead(Head[MemoryT], ABC):
         return HeadOutput(log_probs, {"p_gen": switch.sigmoid()}, (copied - generated).sigmoid())
 
     def _actions(self, memory: MemoryT) -> Tensor:
-        """[B, S] the action that gets each position's share."""
+        """Return the action that gets each position's share of the probability. [B, S]"""
         return memory.source.copy_ids
 
     @abstractmethod
     def _switch(self, given: HeadInput, logits: Callable[[], Tensor]) -> Tensor:
-        """The logit of p_gen. The vocabulary's `logits` cost much, so they come on request."""
+        """Return the logit of p_gen. The vocabulary's `logits` cost much, so come on request."""

@@ -9,7 +9,10 @@ Stage = Literal["encoder", "gate", "attention", "decoder", "output"]
 
 
 class PartInfo(Schema):
-    """One that is named for its stage is that stage itself. Any other is a mechanism in it."""
+    """This record describes one part of a model.
+
+    A part that is named for its stage is that stage itself. Any other is a mechanism in it.
+    """
 
     name: str
     stage: Stage

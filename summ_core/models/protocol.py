@@ -16,7 +16,7 @@ from summ_core.models.tensors import map_tensors
 
 
 class State(Protocol):
-    """What changes from one hypothesis to the next."""
+    """A state holds what changes from one hypothesis to the next."""
 
     def select(self, parents: Tensor) -> Self:
         """Continue each document's hypotheses `parents` [B, K], which may repeat.
@@ -38,7 +38,7 @@ STOP = 0  # where a step picks a sentence, this pick ends the summary, and n + 1
 
 
 def join_steps(steps: Sequence[Signals]) -> Signals:
-    """[B, K, ...] from each of T steps -> [B, K T, ...]"""
+    """Join the signals of T steps, each [B, K, ...], into tensors [B, K T, ...]."""
     joined = {}
     for name, first in steps[0].items():
         rows = [step[name] for step in steps]
@@ -61,7 +61,7 @@ class Step:
 
 @dataclass(frozen=True)
 class Forced:
-    """For K candidates, [B, T] below is [B, K, T]."""
+    """This is the result of teacher forcing. For K candidates, [B, T] below is [B, K, T]."""
 
     log_probs: Tensor  # [B, T] of the forced actions; meaningless on padding
     signals: Signals
@@ -76,26 +76,26 @@ class Forced:
         return self.log_probs if self.scores is None else self.scores
 
     def shaped_as(self, actions: Tensor) -> Self:
-        """From [B, K T, ...]."""
+        """Reshape every tensor from [B, K T, ...] to begin with the shape of `actions`."""
         return map_tensors(lambda tensor: tensor.unflatten(1, actions.shape[1:]), self)
 
 
 class Seq2Seq(Protocol[MemoryT, StateT]):
-    """A model that writes a summary one action at a time. No method writes to the model.
+    """A Seq2Seq writes a summary one action at a time. No method writes to the model.
 
     Its memory holds all that is constant while decoding, once for each document.
     """
 
     @property
     def signals(self) -> Sequence[Signal]:
-        """What forcing and `source_signals` give for a trace to show."""
+        """List the signals that forcing and `source_signals` give for a trace to show."""
         ...
 
     @property
     def can_copy(self) -> bool: ...
 
     def embed(self, source: Source) -> Tensor:
-        """Word embeddings [B, S, E]."""
+        """Look up the source's word embeddings. [B, S, E]"""
         ...
 
     def encode(
@@ -105,15 +105,15 @@ class Seq2Seq(Protocol[MemoryT, StateT]):
         ...
 
     def gate(self, memory: MemoryT) -> Tensor | None:
-        """The selective gate's values [B, S, D], if there is one."""
+        """Return the selective gate's values [B, S, D], or None if the model has no gate."""
         ...
 
     def source_signals(self, memory: MemoryT) -> Signals:
-        """What it made of the source before it wrote anything, [B, S] or [B, N]."""
+        """Return what the model made of the source before it wrote anything, [B, S] or [B, N]."""
         ...
 
     def start(self, memory: MemoryT) -> StateT:
-        """One empty hypothesis for each document."""
+        """Begin one empty hypothesis for each document."""
         ...
 
     def step(
@@ -123,7 +123,7 @@ class Seq2Seq(Protocol[MemoryT, StateT]):
         ...
 
     def narrow(self, memory: MemoryT, state: StateT, rows: Tensor) -> tuple[MemoryT, StateT]:
-        """The same for only some of the documents."""
+        """Keep only these `rows` of the batch's documents, in the memory and in the state."""
         ...
 
     def force(self, memory: MemoryT, actions: Tensor, distributions: bool = False) -> Forced:
@@ -133,7 +133,7 @@ class Seq2Seq(Protocol[MemoryT, StateT]):
 
 @runtime_checkable
 class WithHeads(Protocol):
-    """A Seq2Seq whose decoder attends to the source in several layers, or with several heads.
+    """This kind of Seq2Seq attends to the source in several layers, or with several heads.
 
     In `step` and `force` alike, a head in the source's `heads_off` has all its weights set to 0
     after the softmax (Michel et al. 2019).
@@ -141,11 +141,11 @@ class WithHeads(Protocol):
 
     @property
     def heads(self) -> tuple[int, int]:
-        """How many layers attend to the source, and how many heads each has."""
+        """Count the layers that attend to the source, and the heads that each has."""
         ...
 
     def attention_by_head(self, memory: Any, actions: Tensor) -> Tensor:
-        """[B, layers, heads, T, S] as it is when `actions` [B, T] are forced.
+        """Force `actions` [B, T], and return every head's attention. [B, layers, heads, T, S]
 
         What a row lacks of 1 went to the summary so far, in a model that attends to both at once.
         """
@@ -160,7 +160,7 @@ class WithGateOfOnes(Protocol):
 
 
 class LossInput(NamedTuple):
-    """What a mechanism's loss term reads: a batch, forced through the model."""
+    """A mechanism's loss term reads this record of a batch that was forced through the model."""
 
     signals: Signals  # [B, T, ...]
     log_probs: Tensor  # [B, T]
@@ -172,7 +172,7 @@ class LossInput(NamedTuple):
 
 
 class WordWeights(NamedTuple):
-    """The weights that have a row for each word."""
+    """These are the weights that have a row for each word."""
 
     embeddings: Tensor
     output: Tensor | None
@@ -180,29 +180,29 @@ class WordWeights(NamedTuple):
 
 
 class Trainable(nn.Module, Seq2Seq[Any, Any]):
-    """A model that is trained here and kept in a checkpoint."""
+    """This kind of model is trained here, and kept in a checkpoint."""
 
     loss_terms: Sequence[LossTerm] = ()
 
     @abstractmethod
     def embed_actions(self, source: Source, actions: Tensor) -> Tensor:
-        """[B, K] -> [B, K, E], as `step` takes them in `fed`."""
+        """Embed actions as `step` takes them in `fed`. [B, K] -> [B, K, E]"""
 
     @abstractmethod
     def word_weights(self) -> WordWeights: ...
 
     @classmethod
     def fits(cls, config: Any) -> bool:
-        """As the part of a mechanism, a whole model is never left out."""
+        """Return True, since a part that is a whole model suits any config that names it."""
         return True
 
     def read_corpus(self, texts: Sequence[Tokenized]) -> None:
-        """Called with the training texts before the first step, for what is counted."""
+        """Count whatever the model needs from the training texts, before the first step."""
 
     def pretrained_parameters(self) -> Iterator[nn.Parameter]:
         """List the weights that began in a pretrained encoder, which learn more slowly."""
         return iter(())
 
     def frozen(self) -> Self:
-        """For use and not for training."""
+        """Switch off dropout and gradients, for use and not for training."""
         return self.eval().requires_grad_(False)

@@ -9,17 +9,17 @@ from summ_core.models.source import Source
 
 
 def sentence_lengths(source: Source) -> Tensor:
-    """[B, N]; 0 past a document's last sentence."""
+    """Count each sentence's tokens, with 0 past a document's last sentence. [B, N]"""
     return _count(source.mask, source)
 
 
 def visible_sentences(source: Source) -> Tensor:
-    """[B, N] true for those with a word that attention may go to."""
+    """Mark the sentences that have a word that attention may go to. [B, N]"""
     return _count(source.visible, source) > 0
 
 
 def pool_sentences(values: Tensor, source: Source, reduce: str) -> Tensor:
-    """The "mean" or "amax" over each sentence's words. [B, S, D] -> [B, N, D]"""
+    """Take the "mean" or "amax" over each sentence's words. [B, S, D] -> [B, N, D]"""
     count = int(source.sentences.max()) + 1
     places = source.sentences.where(source.mask, count)[..., None].expand_as(values)
     pooled = values.new_zeros(len(values), count + 1, values.shape[2])  # the last takes the padding
@@ -27,12 +27,12 @@ def pool_sentences(values: Tensor, source: Source, reduce: str) -> Tensor:
 
 
 def by_position(values: Tensor, source: Source) -> Tensor:
-    """Each word gets its sentence's value. [B, K, N] -> [B, K, S]"""
+    """Give each word its sentence's value. [B, K, N] -> [B, K, S]"""
     return values.gather(-1, source.sentences[:, None].expand(-1, values.shape[1], -1))
 
 
 def extraction_loss(logits: Tensor, given: LossInput) -> Tensor:
-    """Each text's mean binary cross-entropy over its sentences. [B, N] -> [B]"""
+    """Average the binary cross-entropy of picking each of a text's sentences. [B, N] -> [B]"""
     wanted = torch.zeros_like(logits)
     for row, sentences in enumerate(given.oracle_sentences()):
         wanted[row, sentences] = 1
@@ -47,6 +47,6 @@ def _count(counted: Tensor, source: Source) -> Tensor:
 
 
 def sentence_sums(values: Tensor, sentences: Tensor) -> Tensor:
-    """At each position, the sum of `values` over its sentence."""
+    """Give each position the sum of `values` over its sentence."""
     sentences = sentences.expand_as(values)
     return torch.zeros_like(values).scatter_add(-1, sentences, values).gather(-1, sentences)

@@ -14,7 +14,10 @@ _AXES = [*_STEP_AXES, ("source",), ("sentences",)]
 
 @dataclass(frozen=True)
 class Signal:
-    """A decoder step gives one whose first axis is the summary; the encoder gives any other."""
+    """A signal describes an inner value that a model shows.
+
+    If its first axis is the summary, each decoder step gives it. Otherwise the encoder does.
+    """
 
     name: str
     axes: Sequence[Axis]

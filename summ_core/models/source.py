@@ -20,7 +20,7 @@ from summ_core.text.vocabulary import PAD, UNKNOWN, Vocabulary
 
 @dataclass(frozen=True)
 class Source:
-    """A padded batch of documents. A tensor is [B, S] unless it is marked."""
+    """A source is a padded batch of documents. Each tensor is [B, S] unless it is marked."""
 
     ids: Tensor  # rows of the embedding table
     copy_ids: Tensor  # the action that writes each word
@@ -42,7 +42,7 @@ class Source:
         return map_tensors(lambda tensor: torch.cat([tensor] * times), self)
 
     def heads_on(self, layer: int, heads: int) -> Tensor:
-        """[heads] false for those of this layer that are switched off."""
+        """Mark the heads of this layer that are not switched off. [heads]"""
         if not self.heads_off:
             return self.mask.new_ones(heads)
         return self.mask.new_tensor([(layer, head) not in self.heads_off for head in range(heads)])
@@ -72,7 +72,7 @@ def make_source(documents: Sequence[Tokenized], vocabulary: Vocabulary) -> Sourc
 
 
 def plain_source(ids: Tensor) -> Source:
-    """For a model that reads nothing but its `ids` [B, S], which have no padding."""
+    """Make a source for a model that reads nothing but its `ids` [B, S], with no padding."""
     mask = torch.ones_like(ids, dtype=torch.bool)
     return Source(ids, ids, mask.long(), torch.zeros_like(ids), mask, mask, mask)
 
@@ -80,13 +80,16 @@ def plain_source(ids: Tensor) -> Source:
 def to_actions(
     words: Sequence[str], document: Tokenized, vocabulary: Vocabulary, can_copy: bool
 ) -> list[int]:
-    """The actions that write `words`: a copy if possible, else the word's shape, else unknown."""
+    """Find the action for each word: a copy if possible, else the word's shape, else unknown."""
     copies = _copy_actions(document, vocabulary) if can_copy else {}
     return [copies.get(word) or vocabulary.output_id(fold(word)) or UNKNOWN for word in words]
 
 
 def input_ids(source: Source, actions: Tensor, output_size: int) -> Tensor:
-    """A copied word takes its source embedding, since more words are read than generated."""
+    """Find each action's row in the embedding table.
+
+    A copied word takes its source embedding, since more words are read than generated.
+    """
     copied = source.ids.gather(1, (actions - output_size).clamp(min=0))
     return actions.where(actions < output_size, copied)
 

@@ -13,7 +13,7 @@ _Nest = TypeVar("_Nest")
 
 
 def map_tensors(change: Callable[[Tensor], Tensor], nest: _Nest) -> _Nest:
-    """Applies `change` to every tensor in nested dataclasses, tuples and dictionaries."""
+    """Apply `change` to every tensor in nested dataclasses, tuples and dictionaries."""
     result: Any = nest
     if isinstance(nest, Tensor):
         result = change(nest)
@@ -30,7 +30,10 @@ def map_tensors(change: Callable[[Tensor], Tensor], nest: _Nest) -> _Nest:
 
 
 def safe_log(probabilities: Tensor) -> Tensor:
-    """In place where it can be. The logarithm of 0 would spoil a whole gradient."""
+    """Take the logarithm, in place unless a gradient is needed.
+
+    For a gradient it clamps first, since the logarithm of 0 would spoil all of it.
+    """
     return (
         probabilities.clamp(min=1e-30).log()
         if probabilities.requires_grad
@@ -39,13 +42,13 @@ def safe_log(probabilities: Tensor) -> Tensor:
 
 
 def discounted(rewards: Tensor, discount: float) -> Tensor:
-    """Each step's return. [B, T] -> [B, T]"""
+    """Give each step the discounted sum of the rewards from it on. [B, T] -> [B, T]"""
     steps = torch.arange(rewards.shape[1], device=rewards.device)
     return rewards @ (discount ** (steps[:, None] - steps).clamp(min=0)).tril().to(rewards.dtype)
 
 
 def step_weights(decoder_size: int, initial: list[float]) -> nn.Linear:
-    """A layer that weighs some cues afresh at each step, starting from `initial`."""
+    """Make a layer that weighs some cues afresh at each step, starting from `initial`."""
     layer = nn.Linear(decoder_size, len(initial))
     nn.init.zeros_(layer.weight)
     layer.bias = nn.Parameter(torch.tensor(initial))

@@ -14,7 +14,7 @@ PickPolicy = Callable[[int, Tensor], Tensor]  # a step and its log-probabilities
 
 
 class Extraction(NamedTuple):
-    """There is one step more than there can be sentences, for the stop."""
+    """An extraction holds the extractor's picks: a step for each sentence, and one for the stop."""
 
     picks: Tensor  # [B, steps]
     log_probs: Tensor  # [B, steps, 1 + N]
@@ -22,7 +22,10 @@ class Extraction(NamedTuple):
 
 
 class TwoStage(Trainable):
-    """An extractor picks sentences, and an abstractor rewrites each. They learn apart."""
+    """In this kind of model, an extractor picks sentences, and an abstractor rewrites each.
+
+    The two learn apart.
+    """
 
     extractor: Callable[[Source, Tensor, PickPolicy], Extraction]  # also takes the embeddings
     abstractor: Trainable

@@ -13,17 +13,20 @@ _SEASS_ID = re.compile(r"(seass|s2s-att)(-pointer)?")
 
 
 def variant_id(family: str, attention: str, rnn: str, mechanisms: Collection[str]) -> str:
-    """The papers' id for a model with these parts. Those that an id cannot say are left out."""
+    """Return the papers' id for a model with these parts, less those that an id cannot say."""
     if family == "seass":
-        return ("seass" if "gate" in mechanisms else "s2s-att") + "-pointer" * (
-            "pointer" in mechanisms
-        )
-    digits = "".join(str(int(name in mechanisms)) for name in _DIGITS)
-    return _LETTERS[attention] + digits + "-gru" * (rnn == "gru") + "-gate" * ("gate" in mechanisms)
+        variant = "seass" if "gate" in mechanisms else "s2s-att"
+        return f"{variant}-pointer" if "pointer" in mechanisms else variant
+    variant = _LETTERS[attention] + "".join("1" if x in mechanisms else "0" for x in _DIGITS)
+    if rnn == "gru":
+        variant += "-gru"
+    if "gate" in mechanisms:
+        variant += "-gate"
+    return variant
 
 
 def named_variants() -> dict[str, tuple[str, dict[str, Any]]]:
-    """Those that go by a name: the variant that each modifies, and the settings that it changes."""
+    """Map each named variant to the one that it modifies, and the settings that it changes."""
     return {
         x.model: (x.modifies or x.baseline, {**x.switch, **x.mends})
         for x in mechanisms().values()

@@ -11,7 +11,7 @@ from summ_core.models.protocol import Step
 
 @dataclass(frozen=True)
 class Path:
-    """A hypothesis's own steps."""
+    """A path holds what the model gave at each step of one hypothesis."""
 
     log_probs: list[float]  # [T]
     attention: Tensor | None  # [T, S]
@@ -40,14 +40,16 @@ class Backpointers:
         )
 
     def path(self, document: int, length: int, place: int, total: float) -> Path:
-        """The hypothesis whose last action extended `place` in the beam."""
+        """Trace back the hypothesis whose last action extended `place` in the beam."""
         log_probs, attention, copying = [], [], []
         for record in reversed(self.steps[:length]):
             here = record.documents.index(document), place
             before = record.totals[here].item()
             log_probs.append(total - before)
-            attention += [] if record.attention is None else [record.attention[here]]
-            copying += [] if record.copying is None else [record.copying[here]]
+            if record.attention is not None:
+                attention.append(record.attention[here])
+            if record.copying is not None:
+                copying.append(record.copying[here])
             place, total = int(record.origins[here]), before
         return Path(log_probs[::-1], _in_order(attention), _in_order(copying))
 

@@ -29,7 +29,7 @@ class Hypothesis:
 
 
 class BeamStep(NamedTuple):
-    """The extensions that one step weighed, [B, G, C]: each group's, its first choice first."""
+    """These are the extensions [B, G, C] that one step weighed, each group's first choice first."""
 
     log_probs: Tensor
     parents: Tensor  # places in the beam
@@ -49,7 +49,7 @@ def beam_search(
     watch: Callable[[BeamStep], None] | None = None,
     rules: OwnRules | None = None,
 ) -> list[list[Hypothesis]]:
-    """Each document's hypotheses, best first. `previous` [B, 1] holds the start action.
+    """Find each document's hypotheses, best first. `previous` [B, 1] holds the start action.
 
     The beam is one group or several. A group is done once as many have ended as it has places,
     unless a pretrained model's own `rules` say otherwise.
@@ -133,7 +133,7 @@ def _allowed(
 
 
 def _by_group(values: Tensor, places: Tensor) -> Tensor:
-    """[B, K, ...] -> [B, G, W, ...], as a view."""
+    """View a beam by its groups. [B, K, ...] -> [B, G, W, ...]"""
     grouped = values.unflatten(1, (-1, places.shape[1]))
     return grouped.expand(-1, len(places), *grouped.shape[2:])
 
@@ -147,7 +147,7 @@ class _Finished(NamedTuple):
 
 
 class _FinishedPool:
-    """The hypotheses that have left each document's beam."""
+    """This pool keeps the hypotheses that have left each document's beam."""
 
     def __init__(self, documents: int, groups: int, settings: SearchSettings) -> None:
         self.by_document: list[list[_Finished]] = [[] for _ in range(documents)]
@@ -157,7 +157,10 @@ class _FinishedPool:
     def add(
         self, documents: Tensor, history: Tensor, parents: Tensor, totals: Tensor, cut: bool
     ) -> None:
-        """`totals` are [B, G, any]; the others may have their groups joined."""
+        """Keep each hypothesis whose total is finite.
+
+        `totals` are [B, G, any], and the other tensors may have their groups joined.
+        """
         for row, group, rank in (totals > -inf).nonzero().tolist():
             place, document = group * totals.shape[2] + rank, int(documents[row])
             actions, parent = history[row, place].tolist(), int(parents.flatten(1)[row, place])
@@ -166,11 +169,11 @@ class _FinishedPool:
             self.by_group[document, group] += 1
 
     def counts(self, documents: Tensor) -> Tensor:
-        """[B, G, 1]"""
+        """Count each group's finished hypotheses. [B, G, 1]"""
         return self.by_group.to(documents.device)[documents]
 
     def worst(self, documents: Tensor, width: int) -> Tensor:
-        """[B, G, 1] the lowest of each group's `width` best scores; -inf if it has fewer."""
+        """Return the lowest of each group's `width` best scores, or -inf if fewer. [B, G, 1]"""
 
         def lowest(pool: list[_Finished], group: int) -> list[float]:
             scores = [self._score(found) for found in pool if found.group == group]

@@ -16,7 +16,7 @@ LOWEST_LOG_PROB = -100.0  # what a forced word costs when the model rules it out
 
 class Constraint(Protocol):
     def __call__(self, log_probs: Tensor, history: Tensor, documents: Tensor) -> None:
-        """`log_probs` [B, K, actions] follow the actions `history` [B, K, steps].
+        """Ban actions in `log_probs` [B, K, actions], which follow `history` [B, K, steps].
 
         `documents` [B] says which of the search's documents are still in the batch.
         """
@@ -24,7 +24,7 @@ class Constraint(Protocol):
 
 @dataclass(frozen=True)
 class Banned:
-    """Actions that a document may never take."""
+    """This constraint bans the actions that a document may never take."""
 
     banned: Tensor  # [B, n] true for each banned action among the first n
 
@@ -84,7 +84,7 @@ class Verbatim:
 
 @dataclass(frozen=True)
 class Prefix:
-    """Forces the first actions. The constraints `after` apply only once they are written."""
+    """This constraint forces the first actions. Those in `after` apply once they are written."""
 
     actions: Sequence[int]
     after: Sequence[Constraint]
@@ -114,7 +114,7 @@ class Barred:
 
 @dataclass(frozen=True)
 class NoRepeat:
-    """No run of `size` actions twice (Paulus et al. 2017)."""
+    """This constraint allows no run of `size` actions twice (Paulus et al. 2017)."""
 
     size: int
 

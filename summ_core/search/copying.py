@@ -15,7 +15,7 @@ Places = frozenset[tuple[int, int]]
 
 
 class Quotable:
-    """The sentences of one text that have no hidden word, as the actions that write them."""
+    """This class holds a text's sentences that have no hidden word, as actions that write them."""
 
     def __init__(self, source: Source, row: int) -> None:
         length = int(source.mask[row].sum())
@@ -56,7 +56,10 @@ class Quotable:
 
 
 class CopyConstraint:
-    """It serves one search, since it remembers where each hypothesis stands."""
+    """This constraint allows only the text's own sentences, whole and in order.
+
+    It serves one search, since it remembers where each hypothesis stands.
+    """
 
     def __init__(self, source: Source, min_lengths: Tensor, max_length: int, end: int) -> None:
         self.texts = [Quotable(source, row) for row in range(len(source.ids))]

@@ -24,7 +24,7 @@ class Options(NamedTuple):
 
 
 class ExtractRules:
-    """Says which actions may follow others, for one text."""
+    """These rules say which of one text's sentences a summary may take next."""
 
     def __init__(
         self,
@@ -56,8 +56,8 @@ class ExtractRules:
         if len(actions) < len(self.prefix):
             return Options([stop, *bars], self.prefix[len(actions)], "user")
         for number in chosen:
-            for companion in self._companions(number, chosen):
-                return Options([stop, *bars], companion + 1, "rule")
+            if companions := self._companions(number, chosen):
+                return Options([stop, *bars], companions[0] + 1, "rule")
         return Options([stop, *bars])
 
     def _bar(
@@ -92,7 +92,10 @@ class ExtractRules:
 
 
 class ScoreSteering:
-    """Makes a beam add up the sentences' scores, in place of log-probabilities. It serves once."""
+    """This hook makes a beam add up the sentences' scores, in place of log-probabilities.
+
+    It serves one search.
+    """
 
     def __init__(self, rules: ExtractRules, merges: bool) -> None:
         self.rules, self.merges = rules, merges

@@ -20,8 +20,10 @@ class OwnRules:
     forces_end: bool  # at the length limit
 
     def is_done(self, best: Tensor, worst: Tensor, length: int, settings: SearchSettings) -> Tensor:
-        """Whether a group may stop, given its `best` running total and the `worst` score that a
-        finished hypothesis needs for a place, which is -inf while one is free.
+        """Tell whether a group may stop.
+
+        `best` is its best running total. `worst` is the score that a finished hypothesis needs for
+        a place, which is -inf while one is free.
         """
         if length == settings.max_length:  # those that the limit cuts compete too
             return torch.zeros_like(best, dtype=torch.bool)

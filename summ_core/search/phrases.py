@@ -20,7 +20,10 @@ _ROOM = 11  # tokens, within which the model chooses what to keep
 
 @dataclass(frozen=True)
 class WholePhrases:
-    """A lone sentence is free of it, and so is a hypothesis that a prefix has led off the text."""
+    """This constraint allows only the headlines that a story's sentence gives.
+
+    A lone sentence is free of it, and so is a hypothesis that a prefix has led off the text.
+    """
 
     steps: Tensor  # [B, S + 1, S + 1] from each position or the start, to each or the end
     actions: Tensor  # [B, S + 1] the action that writes each position, and then the end
@@ -57,7 +60,7 @@ def whole_phrases(
     min_lengths: Tensor,
     others: Sequence[Constraint],
 ) -> Sequence[Constraint]:
-    """The constraints to use in place of `others`."""
+    """Return the constraints that keep phrases whole, to use in place of `others`."""
     stories = {row: part for row, part in enumerate(parts) if part.sentence_of[-1] > 0}
     if not stories:
         return others

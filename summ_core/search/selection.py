@@ -15,7 +15,7 @@ from summ_core.search.settings import MAX_LENGTH, SearchSettings
 
 
 class Extensions(NamedTuple):
-    """[B, G, C], each group's first choice first."""
+    """These extensions of a beam are [B, G, C], with each group's first choice first."""
 
     totals: Tensor
     parents: Tensor  # places in the group
@@ -47,7 +47,10 @@ def selection_for(settings: SearchSettings, end: int, ends: int = 1) -> Selectio
 
 @dataclass(frozen=True)
 class Best:
-    """Beam search. With a penalty γ, a parent's k-th best child loses γ k (Li et al.; Eq. 46)."""
+    """This selection takes the likeliest extensions, as beam search does.
+
+    With a penalty γ, a parent's k-th best child loses γ k (Li et al.; Eq. 46).
+    """
 
     width: int
     sibling_penalty: float = 0
@@ -67,7 +70,10 @@ class Best:
 
 @dataclass(frozen=True)
 class Diverse:
-    """Vijayakumar et al. 2016; Eq. 48. A word costs λ for each earlier group that chose it now."""
+    """This selection keeps a beam's groups apart (Vijayakumar et al. 2016; Eq. 48).
+
+    A word costs λ for each earlier group that chose it at this step.
+    """
 
     best: Best
     groups: int
@@ -117,7 +123,7 @@ class Sampling:
 
 
 def draw(weights: Tensor, uniforms: Tensor) -> Tensor:
-    """An index for each row of `weights` [..., n], given a uniform number for each [...]."""
+    """Draw an index for each row of `weights` [..., n], given a uniform number for each [...]."""
     # A GPU sums out of order, so in single precision a weight of 0 could add a little and be drawn.
     running = weights.cumsum(-1, dtype=torch.float64 if weights.is_cuda else torch.float32)
     wanted = uniforms[..., None] * running[..., -1:] * (1 - 1e-6)

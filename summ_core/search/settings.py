@@ -85,7 +85,7 @@ class SearchSettings(Schema):
     @model_validator(mode="before")
     @classmethod
     def _open_stored(cls, values: Any) -> Any:
-        """Stored checkpoints, recipes and traces have a `shortlist`, which no search has now."""
+        """Drop the `shortlist` setting, which only stored checkpoints, recipes and traces have."""
         if not isinstance(values, dict):
             return values
         return {name: value for name, value in values.items() if name != "shortlist"}
@@ -105,7 +105,10 @@ class SearchSettings(Schema):
         return self
 
     def changed(self, **changes: Any) -> Self:
-        """A copy with `changes`. None changes nothing; one length limit moves the other aside."""
+        """Return a copy with `changes`, of which a None changes nothing.
+
+        A new limit on length moves the other limit out of its way.
+        """
         given = {name: value for name, value in changes.items() if value is not None}
         low, high = given.get("min_length"), given.get("max_length")
         if low is None and isinstance(high, int) and 0 < high < 2 * self.min_length:

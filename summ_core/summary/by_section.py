@@ -9,7 +9,7 @@ from summ_core.summary.result import Candidate, Summary, Word
 
 
 def joined(summaries: Sequence[Summary], spans: Sequence[tuple[int, int]]) -> Summary:
-    """A section without words, such as a rule between two others, adds nothing."""
+    """Join the sections' summaries into one. A section without words adds nothing."""
     if len(summaries) == 1:
         return summaries[0]
     words: list[Word] = []
@@ -24,8 +24,10 @@ def joined(summaries: Sequence[Summary], spans: Sequence[tuple[int, int]]) -> Su
         sum(getattr(x, name) for x in summaries) for name in ("tokens_read", "tokens_total")
     )
     notes = [f"The text was summarized in {len(spans)} sections, each on its own."]
-    notes += ["The model read only the start of each."] * (read < 0.9 * total)
-    notes += [FOREIGN_NOTE] * (2 * sum(FOREIGN_NOTE in x.notes for x in summaries) > len(spans))
+    if read < 0.9 * total:
+        notes.append("The model read only the start of each.")
+    if 2 * sum(FOREIGN_NOTE in x.notes for x in summaries) > len(spans):
+        notes.append(FOREIGN_NOTE)
     told = {note for summary in summaries[1:] for note in summary.notes}
     if FRONT_MATTER_NOTE in told:  # what stands above a later section is its heading
         told = told - {FRONT_MATTER_NOTE} | {LEFT_OUT_NOTES["heading"]}

@@ -44,7 +44,7 @@ _TOO_LONG_A_WORD = re.compile(rf"(?<!\S)\S{{{limits.WORD_CHARACTERS + 1}}}")
 
 @dataclass(frozen=True)
 class Intake:
-    """Models see the tidied text. Every position in a result is moved back to the user's own."""
+    """An intake holds the tidied text that models see, and maps results back to the user's own."""
 
     tidied: Tidied
     document: Document
@@ -54,7 +54,7 @@ class Intake:
         skipped = summary.characters_skipped
         return replace(
             summary,
-            characters_skipped=skipped and self.tidied.span(skipped, skipped + 1)[0],
+            characters_skipped=self.tidied.span(skipped, skipped + 1)[0] if skipped else 0,
             candidates=tuple(map(self._candidate, summary.candidates)),
             characters_read=len(self.tidied.original)
             if is_all
@@ -74,7 +74,9 @@ class Intake:
     @property
     def notes(self) -> tuple[str, ...]:
         left_out = (note for kind, note in LEFT_OUT_NOTES.items() if kind in self.tidied.left_out)
-        return (*[FOREIGN_NOTE] * looks_foreign(self.tidied.text), *left_out)
+        if looks_foreign(self.tidied.text):
+            return (FOREIGN_NOTE, *left_out)
+        return tuple(left_out)
 
 
 def take_in(text: object) -> Intake:
@@ -96,7 +98,7 @@ def take_in(text: object) -> Intake:
 
 
 def document_at(text: str, spans: Sequence[tuple[int, int]]) -> Document:
-    """The text as it was read when its tokens had these spans.
+    """Split a text as it was split when its tokens had these spans.
 
     Version 0.1 read all text as a corpus, and its traces' actions point at those tokens. A later
     version may have left out other lines or marks than this one does.
@@ -130,7 +132,7 @@ def check_size(text: str, name: str) -> None:
 
 
 def split_sections(text: str) -> list[tuple[int, int]]:
-    """The spans of the parts that `summarize(text, by_section=True)` takes one by one.
+    """Return the spans of the parts that `summarize(text, by_section=True)` takes one by one.
 
     They cover the text, and each is short enough for the article models to read whole.
     """

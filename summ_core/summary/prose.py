@@ -26,7 +26,7 @@ _ENCLOSING = "".join([*_CLOSING_FORM, *_CLOSING_FORM.values()])
 
 
 class Choice(NamedTuple):
-    """A token of the summary, and the source position that holds it, if any does."""
+    """A choice is a token of the summary, with the source position that holds it, if any does."""
 
     word: str
     position: int | None
@@ -90,7 +90,10 @@ class _Writer:
         self.last, self.last_in_run = choice, in_run
 
     def stop(self) -> None:
-        """News highlights that end on a quote have no full stop, and models learn that."""
+        """Add a full stop if the summary lacks one.
+
+        News highlights that end on a quote have no full stop, and models learn that.
+        """
         self._close_brackets()
         places = [i for i, word in enumerate(self.words) if word.text.strip(_ENCLOSING)]
         if places and not (last := self.words[places[-1]]).text.endswith((*STOPS, "…")):
@@ -98,7 +101,7 @@ class _Writer:
             self.words[places[-1]] = replace(last, text=f"{text}.")
 
     def finish(self) -> tuple[Word, ...]:
-        """Close what was left open; a quote, at the end of the passage that opened it."""
+        """Close any open brackets, and each open quote at the end of the passage that opened it."""
         self._close_brackets()
         for place in reversed(self.quotes.values()):
             last = self.words[place].sentence
@@ -109,7 +112,10 @@ class _Writer:
         return tuple(self.words)
 
     def _close_brackets(self) -> None:
-        """Within their sentence: before its stop, unless they hold all of it."""
+        """Close the open brackets within their sentence.
+
+        They close before its stop, unless they hold the whole sentence.
+        """
         end = last = len(self.words) - 1
         while self.brackets and end > 0 and not self.words[end].text.strip(_AT_THE_END):
             end -= 1
@@ -119,7 +125,7 @@ class _Writer:
             self._close(place, last if holds_all and end > place else end)
 
     def _close(self, place: int, end: int) -> None:
-        """An opener with nothing after it goes."""
+        """Close the opener at `place` after the word at `end`, or drop it if it holds nothing."""
         closer, text = _CLOSING_FORM.get(self.words[place].text, ""), self.words[end].text
         if end > place:
             self.words[end] = replace(self.words[end], text=text + closer)
@@ -127,7 +133,7 @@ class _Writer:
             self.words[place] = replace(self.words[place], text="", space_before=False)
 
     def _finds_opener(self, closer: str) -> bool:
-        """Which is then no longer open."""
+        """Tell whether a closing mark has an open partner, and if so, count that as closed."""
         if closer in QUOTES:
             return self.quotes.pop(closer, None) is not None
         if not self._is_open(_OPENER_OF[closer]):
@@ -140,14 +146,17 @@ class _Writer:
         return opener in self.quotes or opener == innermost
 
     def _stop_after_pause(self, in_run: bool) -> str:
-        """A colon that ends a line needs no stop. Any other such mark gives way to it."""
+        """Return the stop that replaces a comma, semicolon or colon, and erase that mark.
+
+        A colon that ends a line of the article stays, and needs no stop.
+        """
         if self.last.word == ":" and in_run:
             return ""
         self.words[-1] = replace(self.words[-1], text="")
         return "."
 
     def _has_no_partner(self, choice: Choice, in_run: bool) -> bool:
-        """As the marks do in '99, in 5'11" and in 1)."""
+        """Tell whether a quote or bracket stands alone, as in '99, in 5'11" and in 1)."""
         word, position, document = choice.word, choice.position, self.document
         if position is None or (word not in QUOTES and word != ")"):
             return False
@@ -165,7 +174,7 @@ class _Writer:
 
     @cached_property
     def _first_openers(self) -> dict[tuple[int, str], int]:
-        """For each sentence, where it first opens each kind of quote or bracket."""
+        """Find where each sentence first opens each kind of quote or bracket."""
         document = self.document
         return {
             (document.sentence_of[position], word): position
@@ -193,14 +202,16 @@ class _Writer:
             # A closing quote that was copied from afar may precede a new sentence of the article.
             if is_new and (self.sentence_ended or self.last_in_run):
                 self._close_brackets()
-                self.runs_on |= {self.sentence} if in_run and self.last_in_run else set()
+                if in_run and self.last_in_run:
+                    self.runs_on.add(self.sentence)
                 self.sentence += 1
                 self.capital_due = True
             self.sentence_ended = False
-        self.sentence_ended |= choice.word in STOPS and not (in_run and self._goes_on(choice))
+        if choice.word in STOPS and not (in_run and self._goes_on(choice)):
+            self.sentence_ended = True
 
     def _goes_on(self, stop: Choice) -> bool:
-        """Whether the article's sentence goes on after this stop, as it does after "et al."."""
+        """Tell whether the article's sentence goes on after this stop, as after "et al."."""
         document, here = self.document, stop.position or 0
         numbers = document.sentence_of[here : here + 2]
         is_inside = len(numbers) == 2 and numbers[0] == numbers[1]
@@ -215,8 +226,9 @@ class _Writer:
             opener = self.words[self.quotes[word]].text if word in self.quotes else None
             if closes and opener:
                 return _CLOSING_FORM[opener]
-            curly = position is not None and self._written(choice) in _CURLY[word]
-            return _CURLY[word][closes] if curly else word
+            if position is None or self._written(choice) not in _CURLY[word]:
+                return word
+            return _CURLY[word][1] if closes else _CURLY[word][0]
         if choice.typed:
             return choice.typed
         if position is None:

@@ -26,7 +26,7 @@ class Rejection:
 
 @dataclass(frozen=True)
 class Repair:
-    """It records one place in a summary where the model's first choice was not kept."""
+    """A repair records one place in a summary where the model's first choice was not kept."""
 
     rejected: tuple[Rejection, ...]  # each try that failed, in order
     outcome: Outcome
@@ -43,7 +43,7 @@ class Verifier(Protocol):
 
 
 def with_quotations(draft: str, rejections: Iterable[Rejection]) -> tuple[str, tuple[Repair, ...]]:
-    """Put its quotation in place of each rejected sentence, unless the summary has that already."""
+    """Replace each rejected sentence with its quotation, unless the summary has that already."""
     summary, done, repairs = "", 0, []
     for rejection in rejections:
         start, end = rejection.span
@@ -60,7 +60,7 @@ def with_quotations(draft: str, rejections: Iterable[Rejection]) -> tuple[str, t
 def without_gaps(
     summary: str, repairs: Sequence[Repair], verifier: Verifier
 ) -> tuple[str, tuple[Repair, ...]]:
-    """Drop the bullets of what was left out. If that was every sentence, quote for the last."""
+    """Drop the bullets of sentences that were left out. If none is left, quote for the last."""
     if any(repair.outcome == "left out" for repair in repairs):
         summary = _BARE_BULLET.sub("", summary).strip()
     if summary or not repairs:

@@ -14,7 +14,7 @@ Failure = Literal["passing", "final"]
 
 @dataclass(frozen=True)
 class Word:
-    """One token of a summary, as it is written.
+    """A word is one token of a summary, as it is written.
 
     It is "copied" when the pointer gave it most of its probability, and "replaced" when it
     stands in for an unknown word or for a number that the model gave only the shape of.
@@ -44,12 +44,15 @@ class Candidate:
     @property
     def sentences(self) -> list[str]:
         groups = groupby(self.words, key=lambda word: word.sentence)
-        joined = ("".join(" " * w.space_before + w.text for w in words) for _, words in groups)
+        joined = (
+            "".join(f" {word.text}" if word.space_before else word.text for word in words)
+            for _, words in groups
+        )
         return [sentence.strip() for sentence in joined if sentence.strip()]
 
     @property
     def text(self) -> str:
-        """With a paragraph for each section."""
+        """Return the summary as prose, with a paragraph for each section."""
         if self.written is not None:
             return self.written
         sections = (tuple(words) for _, words in groupby(self.words, lambda word: word.section))
@@ -58,7 +61,7 @@ class Candidate:
 
 @dataclass(frozen=True)
 class Summary:
-    """The best candidate's `text`, `sentences` and `words`, and how it came about."""
+    """A summary has the best candidate's `text`, `sentences` and `words`, and how it came about."""
 
     model: str
     candidates: tuple[Candidate, ...] = ()  # best first
@@ -89,7 +92,7 @@ class Summary:
 
     @property
     def leaves_sections(self) -> bool:
-        """Whether `by_section` would have the model read parts of the text that it has not."""
+        """Tell whether `by_section` would have the model read parts of the text that it has not."""
         is_joined = any(word.section for word in self.words)
         return self.tokens_total > max(self.tokens_read, WHOLE_TOKENS) and not is_joined
 

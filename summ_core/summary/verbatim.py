@@ -12,7 +12,7 @@ def words_as_written(text: str) -> tuple[Word, ...]:
 
 
 def verbatim_words(text: str, spans: Sequence[Sequence[int]]) -> tuple[Word, ...]:
-    """Each span starts where the one before it ends."""
+    """Make a word of each span of the text. Each span starts where the one before it ends."""
     document = read_document(text)
     numbered = list(zip(document.tokens, document.sentence_of, strict=True))
     words, sentence = [], 0

@@ -10,20 +10,24 @@ _SHARED_STEM = 5
 
 
 class Casing:
-    """How each word is written inside a sentence: as the article does it, or else as usual."""
+    """This class chooses each word's letter case: the article's own, or else the usual one."""
 
     def __init__(self, document: Document, usual: Mapping[str, str]) -> None:
         self.document = document
         self.usual = usual
 
     def inner(self, word: str) -> str:
-        """The article's own first spelling of it inside a sentence, if it has one."""
+        """Return the article's first spelling of a word inside a sentence, or "" if it has none."""
         places = (i for i, other in enumerate(self.document.words) if other == word)
         tokens = (self.document.tokens[i] for i in places if not self._opens_clause(i))
         return next((surface(self.document.text, token) for token in tokens), "")
 
     def of_copied(self, position: int, in_run: bool) -> str:
-        """`in_run`: the summary also has the token before it, so its capital is still due."""
+        """Spell a copied word, without any capital that it owes only to opening a clause.
+
+        `in_run` says that the summary also has the token before it, so that the capital is still
+        due.
+        """
         token = self.document.tokens[position]
         written = surface(self.document.text, token)
         if in_run or not (self._opens_clause(position) and written.istitle()):
@@ -47,7 +51,7 @@ class Casing:
         return word.capitalize() if is_name else word
 
     def _opens_clause(self, position: int) -> bool:
-        """Whether a capital here might be owed to the place, not to the word."""
+        """Tell whether a capital here might be owed to the place, not to the word."""
         if position == 0:
             return True
         before = self.document.words[position - 1]
@@ -57,7 +61,7 @@ class Casing:
         return not is_word(before) and before not in (",", "-", "&", "/")
 
     def _opens_name(self, position: int) -> bool:
-        """As "New" does in "New York", and "The" does not in "The Hague said"."""
+        """Tell whether a word opens a name, as "New" does in "New York" and "The" never does."""
         word, following = self.document.words[position], self.document.tokens[position + 1 :][:1]
         if not following or word in _SMALL_WORDS:
             return False
@@ -71,5 +75,5 @@ _SMALL_WORDS = frozenset(
 
 
 def capitalise(text: str) -> str:
-    """For the first word of a sentence; `iPhone` and `eBay` stay as they are."""
+    """Capitalise the first word of a sentence, but leave `iPhone` and `eBay` as they are."""
     return text[0].upper() + text[1:] if text.islower() else text

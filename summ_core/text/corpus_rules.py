@@ -41,7 +41,7 @@ def ends_on_abbreviation(text: str, token: Token) -> bool:
 
 
 def _hard_breaks(text: str) -> set[int]:
-    """Where lines end because their author ended them, not because they were wrapped."""
+    """Find where lines end because their author ended them, and not by wrapping."""
     lines = list(re.finditer(r"\S(?:[^\r\n]*\S)?", text))
     if len(lines) < 2:
         return set()
@@ -69,7 +69,8 @@ def number_sentences(text: str, tokens: list[Token], closers: frozenset[int]) ->
                 ((last.word != "." or last.end == start) and text[start].islower())
                 or INNER_STOP.match(text, last.start)
             )
-            sentence += not (goes_on or word == ",")
+            if not goes_on and word != ",":
+                sentence += 1
             ended = False
         ended = ended or word in STOPS
         numbers.append(sentence)

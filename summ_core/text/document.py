@@ -41,18 +41,21 @@ class Document:
 
     @cached_property
     def is_prose(self) -> bool:
-        """False for tokenized text, whose spaces say nothing about how it was written."""
+        """Tell prose from tokenized text, whose spaces say nothing about how it was written."""
         marks = [(a, b) for a, b in pairwise(self.tokens) if b.word in (",", ".", "'s")]
         marks = [(a, b) for a, b in marks if a.word != "."]  # as in a spaced ellipsis
         return 2 * sum(a.end < b.start for a, b in marks) <= len(marks)
 
     def head(self, length: int) -> "Document":
-        """The first `length` tokens, with spans into the same text."""
+        """Return the first `length` tokens, with spans into the same text."""
         return Document(self.text, self.tokens[:length], self.sentence_of[:length], self.closers)
 
 
 def read_document(text: str, breaks: Collection[int] | None = None) -> Document:
-    """`breaks` are where its paragraphs end, if that is known better than its lines show."""
+    """Split a text into tokens and sentences.
+
+    `breaks` are where its paragraphs end, if that is known better than its lines show.
+    """
     if is_tokenized(text):
         return read_as_corpus(text)
     tokens = keep_whole(text, split_tokens(text))
@@ -64,7 +67,7 @@ def read_document(text: str, breaks: Collection[int] | None = None) -> Document:
 
 
 def read_as_corpus(text: str) -> Document:
-    """By fixed rules, on which stored scores, traces and training state depend."""
+    """Split a text by the fixed rules on which stored scores, traces and training state depend."""
     tokens = corpus_rules.with_implied_stops(text, split_tokens(text))
     closers = _find_closers(text, tokens, is_prose=False)
     numbers = corpus_rules.number_sentences(text, tokens, closers)
@@ -72,7 +75,7 @@ def read_as_corpus(text: str) -> Document:
 
 
 def is_tokenized(text: str) -> bool:
-    """Whether it has spaces before its punctuation, or has neither punctuation nor capitals."""
+    """Tell whether a text has spaces before its punctuation, or no punctuation and no capitals."""
     opening = text[:_CHARACTERS_JUDGED]
     spaced, attached = len(_SPACED_MARK.findall(opening)), len(_ATTACHED_MARK.findall(opening))
     is_bare = not attached and opening.isascii() and not _CAPITAL.search(opening)

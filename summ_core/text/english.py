@@ -36,12 +36,12 @@ def is_content_word(word: str) -> bool:
 
 @cache
 def common_words() -> frozenset[str]:
-    """The words of the default models' vocabularies, in lower case."""
+    """Return the words of the default models' vocabularies, in lower case."""
     return frozenset(Path(__file__).with_name("words.txt").read_text(encoding="utf-8").split())
 
 
 def looks_foreign(text: str) -> bool:
-    """False in doubt, as for a few words or a list of names."""
+    """Tell whether a text is clearly not English. A few words or a list of names never are."""
     found = _LETTERS.findall(text[:_CHARACTERS_JUDGED])
     words = [word.lower() for word in found if not word.istitle()]  # names are of any language
     # Most English texts end here, and never pay for loading the identifier.

@@ -13,7 +13,10 @@ _LOOKAHEAD = 6  # sentences, which is past the reach of any denial
 
 
 class Extracts:
-    """Sentences are numbered from 0, and positions are those of the document's tokens."""
+    """This class measures a document's sentences, and knows what each must bring to an extract.
+
+    Sentences are numbered from 0, and positions are those of the document's tokens.
+    """
 
     def __init__(self, document: Document) -> None:
         numbers = document.sentence_of

@@ -12,7 +12,10 @@ _UNSTOPPED_SHARE = 0.4
 
 
 def is_unlike_news(document: Document) -> bool:
-    """Blogs and papers speak as "I" or "we" outside quotes; notes are lines with no full stop."""
+    """Tell whether a text reads like a blog, a paper or notes.
+
+    Blogs and papers speak as "I" or "we" outside quotes; notes are lines with no full stop.
+    """
     opening = document.head(_TOKENS_JUDGED)
     unquoted, is_quoted = [], False
     for position, word in enumerate(opening.words):

@@ -12,7 +12,10 @@ START = -1
 
 
 class Headlines(NamedTuple):
-    """A graph over the story's positions, from START to the end, which is its length."""
+    """This graph holds a story's allowed headlines, as paths over its positions.
+
+    A path runs from START to the end, whose position is the story's length.
+    """
 
     moves: dict[int, set[int]]  # the positions that may be written after each
     fewest: dict[int, int]  # how many words must still follow each
@@ -28,7 +31,10 @@ def capitals_of(document: Document) -> list[bool]:
 
 
 def headlines_of(sentences: Sequence[Sequence[str]], capitals: Sequence[bool]) -> Headlines:
-    """The claim is the first sentence. `capitals` is true for each word that has one."""
+    """Find the headlines that a story allows, taking its first sentence as the claim.
+
+    `capitals` is true for each word that has a capital.
+    """
     kept = [0, *(1 + place for place in caveats(sentences[1:]))]
     written, skips, start = set[int](), list[range](), 0
     for number, words in enumerate(sentences):
@@ -52,6 +58,6 @@ def headlines_of(sentences: Sequence[Sequence[str]], capitals: Sequence[bool]) -
 
 
 def _stop(words: Sequence[str]) -> int | None:
-    """The place of the closing full stop, which a quotation mark may follow."""
+    """Return the place of the closing full stop, which a quotation mark may follow."""
     places = (i for i in range(1, len(words)) if words[i] == "." and i >= len(words) - 2)
     return next(places, None)

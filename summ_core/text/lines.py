@@ -40,7 +40,7 @@ def ends_sentence(text: str) -> bool:
 
 
 def comes_next(number: str, following: str) -> bool:
-    """As 3 and 4, c and d, or iii and iv do."""
+    """Tell whether one list number follows another, as 4 does 3, d does c, and iv does iii."""
     number, following = number.lower(), following.lower()
     if number.isdecimal() and following.isdecimal():
         return int(following) == int(number) + 1
@@ -81,7 +81,10 @@ def _is_meant(line: re.Match[str], following: re.Match[str], width: int) -> bool
 
 
 def _markers(lines: list[str], opens_paragraph: list[bool]) -> Iterator[str]:
-    """A wrapped line may open on a dash, an age or an initial, which mark no list."""
+    """Yield each line's bullet or number, or "" if it is no list item.
+
+    A wrapped line may open on a dash, an age or an initial, which mark no list.
+    """
     found = [MARKER.match(line) for line in lines]
     numbers = [(match and match["number"]) or "" for match in found]
     following = [""] * len(lines)

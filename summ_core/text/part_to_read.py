@@ -30,7 +30,10 @@ class ReadingSettings(Schema):
 def part_to_read(
     document: Document, settings: ReadingSettings, rate: Rater | None = None
 ) -> Document:
-    """The opening of the document, ending on a whole sentence unless that loses too much."""
+    """Choose the part of a document that a model reads.
+
+    By default it is the opening, which ends on a whole sentence unless that loses too much.
+    """
     if settings.news_sentence and rate:
         return _news_part(document, settings, rate)
     numbers = document.sentence_of
@@ -44,7 +47,10 @@ def part_to_read(
 
 
 def _news_part(document: Document, settings: ReadingSettings, rate: Rater) -> Document:
-    """A story's sentences are read whole, since a qualifier may come last. A lone one is cut."""
+    """Choose the sentence that seems to hold the news, with the next one and any caveats.
+
+    A story's sentences are read whole, since a qualifier may come last. A lone sentence is cut.
+    """
     story = document.head(_STORY_TOKENS)
     numbers, sentences = story.sentence_of, sentences_of(story.words, story.sentence_of)
     if len(sentences) == 1:
@@ -68,7 +74,7 @@ def _news_part(document: Document, settings: ReadingSettings, rate: Rater) -> Do
 
 
 def run_of(document: Document, start: int, end: int) -> Document:
-    """These tokens as a document of their own, with spans into the same text."""
+    """Return a run of tokens as a document of its own, with spans into the same text."""
     numbers = document.sentence_of[start:end]
     return Document(
         document.text,
@@ -79,7 +85,7 @@ def run_of(document: Document, start: int, end: int) -> Document:
 
 
 def describe_cut(read: Document, whole: Document) -> str | None:
-    """What to tell the user when words were left unread."""
+    """Word a note for the user if the model left words unread."""
     skipped = whole.tokens.index(read.tokens[0])
     if not skipped and not any(map(is_word, whole.words[len(read.tokens) :])):
         return None

@@ -61,7 +61,7 @@ _BOUNDED = _MODALS | NEGATIONS | {"only"}
 
 
 def harmless(words: Sequence[str], names: Sequence[bool]) -> list[range]:
-    """The stretches that may go. `names` is true for each word that has a capital."""
+    """Find the stretches that a headline may drop. `names` is true for each word with a capital."""
     found = list(_days(words, names))
     if sum(is_word(x) and not is_left_out(words, i) for i, x in enumerate(words)) > _SHORT:
         opening = _opening(words)
@@ -78,7 +78,7 @@ def harmless(words: Sequence[str], names: Sequence[bool]) -> list[range]:
 
 
 def is_left_out(words: Sequence[str], place: int) -> bool:
-    """Whether it is one of the small words that headlines do without."""
+    """Tell whether a word is one of the small ones that headlines do without."""
     word, (before, after) = words[place], _neighbours(words, place)
     if word == "but":
         return place == 0 and is_word(after) and after != "for"
@@ -96,7 +96,7 @@ def is_left_out(words: Sequence[str], place: int) -> bool:
 
 
 def _days(words: Sequence[str], names: Sequence[bool]) -> Iterator[range]:
-    """As in "on Monday night" and "last week", where it dates something that happened."""
+    """Yield phrases such as "on Monday night" and "last week", where they date a past event."""
     for place, (before, word) in enumerate(pairwise(words), start=1):
         if word not in _DAYS and (before, word) not in (("this", "week"), ("last", "week")):
             continue
@@ -111,7 +111,7 @@ def _days(words: Sequence[str], names: Sequence[bool]) -> Iterator[range]:
 
 
 def _sets_the_scene(words: Sequence[str], opening: int, verb: int, pauses: list[int]) -> bool:
-    """Whether the opening phrase only says when or amid what, and the subject comes right after."""
+    """Tell whether the opening phrase only says when or amid what, right before the subject."""
     kinds = (x in _OCCASIONS or x.endswith(("ing", "ed")) for x in words[:2])
     is_known = any(kinds) or "after" in words[:5]
     if opening <= _BRIEF + 1 or not is_known or not _SAYS.isdisjoint(words[:opening]):
@@ -130,7 +130,7 @@ def _sets_the_scene(words: Sequence[str], opening: int, verb: int, pauses: list[
 def _asides(
     words: Sequence[str], names: Sequence[bool], pauses: list[int], verb: int
 ) -> Iterator[range]:
-    """As in "Okonedo, 58, a captain, was" and "in Akron, Ohio, on", and not in a list."""
+    """Yield asides, as in "Okonedo, 58, a captain, was" and "in Akron, Ohio, on", but no lists."""
     before = [pause for pause in pauses if pause < verb and words[pause] in (",", "--")]
     if len(before) > 1 and before[-1] + 1 == verb and _describes(words[before[0] + 1]):
         yield range(before[0], verb)
@@ -146,7 +146,7 @@ def _asides(
 def _endings(
     words: Sequence[str], names: Sequence[bool], opening: int, verb: int, sources: list[int]
 ) -> Iterator[range]:
-    """Closing phrases, each up to the next attribution or the sentence's end."""
+    """Yield the closing phrases that may go, each up to the next attribution or the end."""
     end = max((place + 1 for place, word in enumerate(words) if word not in STOPS), default=0)
     for start in range(max(verb, opening) + 1, end):
         head, stop = words[:start], min([end, *(x for x in sources if x >= start)])
@@ -172,7 +172,7 @@ def _endings(
 
 
 def _is_ending(head: Sequence[str], tail: Sequence[str]) -> bool:
-    """Whether a tail with no pause before it only says where, when or why a thing happened."""
+    """Tell whether a tail with no pause before it only says where, when or why a thing happened."""
     opener, *rest = _segment(tail, 0) or [""]
     if opener != "after" and _is_verb(head[-1]):
         return False  # "shot and killed", "appeared in court"
@@ -200,13 +200,19 @@ def _is_ending(head: Sequence[str], tail: Sequence[str]) -> bool:
 
 
 def _tells_an_event(words: Sequence[str]) -> bool:
-    """In a plan, a rule or a denial, a time, a place or a cause may say how far it holds."""
+    """Tell whether the words report an event, and not a plan, a rule or a denial.
+
+    In those, a time, a place or a cause may say how far the claim holds, and so must stay.
+    """
     is_state = any(a in ("is", "are") and not b.endswith("ing") for a, b in pairwise([*words, ""]))
     return _BOUNDED.isdisjoint(words) and not is_state
 
 
 def _opens_detail(words: Sequence[str], names: Sequence[bool], pause: int) -> bool:
-    """Whether what follows a pause is of a known kind. Any other afterthought may bear on all."""
+    """Tell whether a pause is followed by a known kind of detail.
+
+    Any other afterthought may bear on the whole sentence.
+    """
     clause = _segment(words, pause + 1)
     if words[pause] not in (",", "--") or not clause:
         return False
@@ -229,13 +235,13 @@ def _describes(opener: str) -> bool:
 
 
 def _is_outside(words: Sequence[str], place: int) -> bool:
-    """Whether no quotation and no bracket is open before this place."""
+    """Tell whether no quotation and no bracket is open before this place."""
     before = words[:place]
     return before.count('"') % 2 == 0 and before.count("(") == before.count(")")
 
 
 def _opening(words: Sequence[str]) -> int:
-    """The length of a phrase before the subject, as in "After the storm, crews ..."; or 0."""
+    """Count the tokens of any phrase before the subject, as in "After the storm, crews ..."."""
     first = next((word for word in words if word not in _JOINS), "")
     is_time = any(a in _SPANS and b in ("after", "before", "ago") for a, b in pairwise(words[:5]))
     opens = is_time or first in _OPENINGS or first.endswith(("ing", "ed", "ly"))
@@ -243,14 +249,14 @@ def _opening(words: Sequence[str]) -> int:
 
 
 def _verb_after_aside(words: Sequence[str], opening: int, pauses: list[int]) -> int:
-    """Its place in "Okonedo, who led the crew, was rescued"; or else 0."""
+    """Find the verb after an aside, as in "Okonedo, who led the crew, was rescued", or give 0."""
     if any(map(_is_verb, _segment(words, opening))):
         return 0
     return next((x + 1 for x in pauses[1:] if _is_verb(_neighbours(words, x)[1])), 0)
 
 
 def _main_verb(words: Sequence[str], opening: int, sources: list[int]) -> int:
-    """Its likely place, or 0. A guess that is too late only makes a headline longer."""
+    """Guess the main verb's place, or give 0. A late guess only makes a headline longer."""
     told = {at + 1 + i for at in sources for i in range(len(_segment(words, at + 1)))}
     doubtful, is_subordinate, is_aside = 0, False, False
     for place in range(max(1, opening), len(words) - 1):
@@ -274,7 +280,7 @@ def _is_verb(word: str) -> bool:
 
 
 def _opens_attribution(words: Sequence[str], pause: int) -> bool:
-    """As the comma does in ", police said on Monday" and in ", according to the mayor"."""
+    """Tell whether a comma opens an attribution, such as ", police said on Monday"."""
     clause = [word for word in _segment(words, pause + 1) if word not in QUOTES]
     if words[pause] != "," or not clause:
         return False
@@ -290,5 +296,5 @@ def _neighbours(words: Sequence[str], place: int) -> tuple[str, str]:
 
 
 def _segment(words: Sequence[str], start: int) -> list[str]:
-    """Up to the next pause or stop."""
+    """Return the words from `start` up to the next pause or stop."""
     return list(takewhile(lambda word: word not in _PAUSES and word not in STOPS, words[start:]))

@@ -67,33 +67,33 @@ _REPLIES = word_set("say says said insists insisted")
 
 
 def is_qualified(words: Sequence[str]) -> bool:
-    """Whether they hold a negation, an exception, a condition, a hedge or a retraction."""
+    """Tell whether the words hold a negation, exception, condition, hedge or retraction."""
     return not (NEGATIONS | _TURNS | _LIMITS).isdisjoint(words) or reverses(words)
 
 
 def reverses(words: Sequence[str]) -> bool:
-    """Whether they call something untrue, mistaken or undone."""
+    """Tell whether the words call something untrue, mistaken or undone."""
     return bool(_REVERSALS.search(" ".join(words)))
 
 
 def may_frame(words: Sequence[str]) -> bool:
-    """Whether a sentence could present what follows it as a mere claim."""
+    """Tell whether a sentence could present what follows it as a mere claim."""
     return bool(_FRAMES.search(" ".join(words)))
 
 
 def frames(words: Sequence[str]) -> bool:
-    """Whether a sentence leads into the next as a mere claim, by a colon or by being brief."""
+    """Tell whether a sentence presents the next as a mere claim, by a colon or by being brief."""
     is_lead_in = ":" in words[-2:] or sum(map(is_word, words)) <= _BRIEF
     return is_lead_in and may_frame(words)
 
 
 def may_object(words: Sequence[str]) -> bool:
-    """Whether anything in a sentence could tell against the one before it."""
+    """Tell whether anything in a sentence could tell against the one before it."""
     return not (NEGATIONS.isdisjoint(words) and _TURNS.isdisjoint(words[:1])) or reverses(words)
 
 
 def denials(following: Sequence[Sequence[str]]) -> list[int]:
-    """Which of the sentences after a claim seem to deny it or take it back, by their places."""
+    """Find the places of the sentences after a claim that seem to deny it or take it back."""
     found, distance = [], 0
     for place, sentence in enumerate(following):
         if distance > _REACH:
@@ -118,14 +118,20 @@ def caveats(following: Sequence[Sequence[str]]) -> list[int]:
 
 
 def _restricts(sentence: Sequence[str]) -> bool:
-    """What bears on the sentence before comes early, so there a plainer word is enough."""
+    """Tell whether a sentence states an exception or a condition to the one before it.
+
+    What bears on that sentence comes early, so in the opening a plainer word is enough.
+    """
     opening = list(filter(is_word, sentence))[:_EARLY]
     is_early = reverses(opening) or _PICKS_UP.search(" ".join(opening))
     return "?" not in sentence and bool(is_early or _RESTRICTION.search(" ".join(sentence)))
 
 
 def _objects(sentence: Sequence[str]) -> bool:
-    """The briefer a sentence is, the less it needs to show it, since it costs little to keep."""
+    """Tell whether a sentence seems to deny the one before it.
+
+    A brief one needs less evidence, since it costs little to keep.
+    """
     text, length = " ".join(sentence), sum(map(is_word, sentence))
     if "?" in sentence:
         return False

@@ -49,7 +49,10 @@ _APOSTROPHES = str.maketrans("'’", "xx")
 def split_sentences(
     text: str, tokens: list[Token], closers: Collection[int], breaks: Collection[int]
 ) -> tuple[list[Token], list[int]]:
-    """The tokens, with the stops that headings and abbreviations imply, and their sentences."""
+    """Return the tokens, and the number of each one's sentence.
+
+    The tokens gain the full stops that headings and abbreviations imply.
+    """
     completed: list[Token] = []
     numbers: list[int] = []
     starts = list(_starts(text, tokens, closers, breaks))
@@ -58,7 +61,8 @@ def split_sentences(
         last = next((tokens[i] for i in reversed(range(start, end)) if i not in closers), None)
         if last and last.word not in _ENDS and end < len(tokens):
             place = sentence[-1].end
-            sentence += [Token(".", place, place)] * (place in breaks or last.word.endswith("."))
+            if place in breaks or last.word.endswith("."):
+                sentence.append(Token(".", place, place))
         completed += sentence
         numbers += [number] * len(sentence)
     return completed, numbers
@@ -67,7 +71,7 @@ def split_sentences(
 def _starts(
     text: str, tokens: list[Token], closers: Collection[int], breaks: Collection[int]
 ) -> Iterator[int]:
-    """The position of each sentence's first token, from the second sentence on."""
+    """Yield the position of each sentence's first token, from the second sentence on."""
     proposed = _proposed(text, tokens, breaks)
     first, last, item = 0, 0, MARKER.match(text, tokens[0].start) if tokens else None
     is_due, is_cased = False, not text.islower()
@@ -96,13 +100,16 @@ def _starts(
 
 
 def _proposed(text: str, tokens: list[Token], breaks: Collection[int]) -> set[int]:
-    """The library never ends a sentence within a quotation, so it is shown no quotes."""
+    """Find the tokens at which sentencex would start a sentence.
+
+    It never ends a sentence within a quotation, so it is shown no quotes.
+    """
     pieces: list[str] = []
     position_at, length, end, first = {}, 0, 0, None
     for position, token in enumerate(tokens):
         first = position if first is None else first
         if token.word not in QUOTES:
-            gap = " " * bool(pieces and _SPACE.search(text, end, token.start))
+            gap = " " if pieces and _SPACE.search(text, end, token.start) else ""
             piece = gap + text[token.start : token.end].translate(_APOSTROPHES)
             if token.word in _ORDINARY and not _NUMBER.match(text, token.end):
                 piece += "xx"
@@ -118,7 +125,7 @@ def _proposed(text: str, tokens: list[Token], breaks: Collection[int]) -> set[in
 
 
 def _is_next_item(item: re.Match[str] | None, marker: re.Match[str] | None) -> bool:
-    """In a list that runs on in one line: "1. Mend the pier 2. Raise the wall"."""
+    """Tell whether a marker goes on with a list in one line: "1. Mend the pier 2. Raise it"."""
     if not (item and marker and item["number"] and marker["number"]):
         return False
     opens_on_capital = marker.string[marker.end()].isupper()
@@ -129,7 +136,10 @@ def _is_next_item(item: re.Match[str] | None, marker: re.Match[str] | None) -> b
 def _opens_sentence(
     text: str, tokens: list[Token], first: int, last: int, position: int, is_proposed: bool
 ) -> bool:
-    """`first` opened the sentence so far, and `last` is its last token but for closing marks."""
+    """Decide whether the token at `position` starts a new sentence.
+
+    The sentence so far began at `first`, and `last` is its last token but for closing marks.
+    """
     stop, token = tokens[last], tokens[position]
     written = text[token.start : token.end]
     if written.islower() and (stop.word != "." or last < position - 1):

@@ -17,7 +17,7 @@ BRACKETS = {"(": ")", "[": "]", "{": "}"}
 
 
 class Token(NamedTuple):
-    """A normalised, lower-case word and its span. An implied full stop has an empty span."""
+    """A token is a normalised, lower-case word with its span. An implied stop's span is empty."""
 
     word: str
     start: int
@@ -98,7 +98,7 @@ def split_tokens(text: str) -> list[Token]:
 
 
 def keep_whole(text: str, tokens: list[Token]) -> list[Token]:
-    """An e-mail address or a joined emoji becomes one token, so no model copies half of it."""
+    """Make one token of each e-mail address or joined emoji, so that no model copies half of it."""
     if text.isascii() and "@" not in text:
         return tokens
     inner = {place for x in _WHOLE.finditer(text) for place in range(x.start() + 1, x.end())}
@@ -127,7 +127,7 @@ def _normalise(piece: str) -> str:
 
 
 def surface(text: str, token: Token) -> str:
-    """The token as its author wrote it, less any corpus escape."""
+    """Return the token as its author wrote it, less any corpus escape."""
     piece = text[token.start : token.end]
     if not (piece.isascii() or _WHOLE.match(piece)):  # an emoji needs its joiners
         piece = _INVISIBLES.sub("", piece)
@@ -138,7 +138,7 @@ def surface(text: str, token: Token) -> str:
 
 @lru_cache(maxsize=1 << 17)
 def fold(word: str) -> str:
-    """The form that has an embedding: digits as #, any currency sign as ¤, no accents."""
+    """Return the form of a word that has an embedding: digits as #, currencies as ¤, no accents."""
     if len(word) == 1 and unicodedata.category(word) == "Sc":
         return CURRENCY
     letters = unicodedata.normalize("NFD", word)
@@ -147,10 +147,10 @@ def fold(word: str) -> str:
 
 
 def is_shape(folded: str) -> bool:
-    """Whether a folded word stands for a number or a currency without saying which."""
+    """Tell whether a folded word stands for a number or a currency without saying which."""
     return "#" in folded or folded == CURRENCY
 
 
 def is_word(word: str) -> bool:
-    """Whether a token is a word or a number, not punctuation or a corpus's unknown word."""
+    """Tell whether a token is a word or a number, and neither punctuation nor `<unk>`."""
     return word != UNKNOWN_WORD and any(c.isalnum() or c == "#" for c in word)

@@ -17,7 +17,7 @@ PAD, UNKNOWN, START, END = range(len(SPECIALS))
 
 
 class Vocabulary(Schema):
-    """Folded words. A model reads all of them, and can generate the first `output_size`."""
+    """A model reads all of these folded words, and can generate the first `output_size`."""
 
     words: tuple[str, ...]
     output_size: int
@@ -48,7 +48,7 @@ class Vocabulary(Schema):
         return self.ids.get(fold(word), UNKNOWN)
 
     def output_id(self, word: str) -> int | None:
-        """The id that generates exactly this word."""
+        """Return the id that generates exactly this word, or None if the model cannot."""
         index = self.ids.get(word)
         return index if index is not None and index < self.output_size else None
 
@@ -59,7 +59,7 @@ def build_vocabulary(
     output_size: int,
     cased: Iterable[Document] = (),
 ) -> Vocabulary:
-    """The commonest summary words, then the commonest of all other words."""
+    """Take the commonest summary words as outputs, then fill up with the commonest other words."""
     everywhere: Counter[str] = Counter()
     in_summaries: Counter[str] = Counter()
     for source, summary in pairs:

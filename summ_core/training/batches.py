@@ -41,7 +41,7 @@ def make_batch(
 
 
 class BatchOrder:
-    """Shuffles each epoch, and batches pairs of like length to spare padding."""
+    """This class shuffles each epoch, and batches pairs of like length to spare padding."""
 
     def __init__(self, pairs: Pairs, size: int, seed: int) -> None:
         self.pairs, self.size, self.seed = pairs, size, seed
@@ -68,7 +68,10 @@ class BatchOrder:
 
 
 class Plan:
-    """Each step's stage and pairs. Stages with the same pairs and batch size share one order."""
+    """A plan gives each step its stage and its pairs.
+
+    Stages with the same pairs and batch size share one order.
+    """
 
     def __init__(self, recipe: Recipe, data: TrainingData) -> None:
         self.stages, self.max_tokens = recipe.stages, recipe.reading.max_tokens
@@ -88,7 +91,7 @@ class Plan:
         self.total_steps = self._ends[-1]
 
     def at(self, step: int) -> tuple[list[Pair], Stage, int]:
-        """Also how many steps of its stage came before."""
+        """Return a step's pairs, its stage, and how many steps of that stage came before."""
         number = bisect_right(self._ends, step)
         stage, order = self.stages[number], self._orders[number]
         elsewhere = sum(self._lengths[i] for i in range(number) if self._orders[i] is not order)

@@ -22,7 +22,10 @@ _SIZE = 48
 
 
 class Critic(Estimator):
-    """V = σ(v · tanh(W [h_text; h_summary] + b)), trained to tell references from samples."""
+    """The critic learns to tell references from samples.
+
+    Its value is V = σ(v · tanh(W [h_text; h_summary] + b)).
+    """
 
     def __init__(self, embedding_size: int) -> None:
         super().__init__(embedding_size)
@@ -40,7 +43,7 @@ class Critic(Estimator):
         return Estimate(actor.loss + critic, episode.rewards_of(actions).mean(1))
 
     def logits(self, episode: Episode, *summaries: Tensor) -> list[Tensor]:
-        """Each [B, K, T] -> [B, K]"""
+        """Give each summary the logit that a person wrote it. Each [B, K, T] -> [B, K]"""
         model, source, found = episode.model, episode.source, []
         text = self.text(model.embed(source).detach(), source.mask)[:, None]
         for actions in summaries:
@@ -54,14 +57,14 @@ class Critic(Estimator):
 
 
 class _Reader(nn.Module):
-    """The last states of a GRU in each direction, over the words that `mask` marks."""
+    """This module runs a GRU in each direction, over only the words that `mask` marks."""
 
     def __init__(self, embedding_size: int) -> None:
         super().__init__()
-        self.rnns = nn.ModuleList(nn.GRU(embedding_size, _SIZE, batch_first=True) for _ in "fb")
+        self.rnns = nn.ModuleList(nn.GRU(embedding_size, _SIZE, batch_first=True) for _ in range(2))
 
     def forward(self, words: Tensor, mask: Tensor) -> Tensor:
-        """[N, T, E] and [N, T] -> [N, 2 H]"""
+        """Return the last states of both directions. [N, T, E] and [N, T] -> [N, 2 H]"""
         last, states = (mask.sum(1) - 1).clamp(min=0)[:, None, None], []
         ways = (words.float(), mask), (words.float().flip(1), mask.flip(1))
         for rnn, (row, is_read) in zip(self.rnns, ways, strict=True):

@@ -29,9 +29,9 @@ class Model(NamedTuple):
 def with_edits(
     new: Model, weights_sha256: str, folder: Path, before: Recipe, now: Recipe
 ) -> Model | None:
-    """The folder's model, changed only where the recipe has changed since it was written.
+    """Return the folder's model, changed only where the recipe has changed since it was written.
 
-    None if the folder's model is damaged, or is from another run.
+    Return None if that model is damaged, or is from another run.
     """
     try:
         config, vocabulary, _ = load_checkpoint(folder)
@@ -55,7 +55,7 @@ def with_edits(
 
 
 def keep_aside(folder: Path) -> Path:
-    """Copies the folder's model, and returns where to."""
+    """Copy the folder's model to a new folder, and return that folder."""
     kept = replaced_name(folder.resolve())
     try:
         kept.mkdir()

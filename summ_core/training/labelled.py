@@ -14,7 +14,7 @@ from summ_core.training.sentence_labels import SentenceLabels
 
 
 def read_labels(files: Iterable[Path]) -> dict[str, SentenceLabels]:
-    """Return the labels by their texts' ids."""
+    """Read files of sentence labels, and return the labels by their texts' ids."""
     found = (
         _parsed(line, f"The labels in {file}, line {number}, are impossible")
         for file in files
@@ -33,7 +33,7 @@ def _parsed(line: str, failure: str) -> SentenceLabels:
 
 
 def labelled_pair(example: Example, labels: SentenceLabels, max_tokens: int) -> Pair:
-    """Divide the text where the labels say that its sentences start, and end it with them."""
+    """Make a pair whose text is the labelled sentences, divided as the labels divide them."""
     page = strip_page_furniture(example.text)
     words: list[str] = []
     numbers: list[int] = []

@@ -23,5 +23,8 @@ def tune_process(threads: int | None = None) -> None:
 
 
 def seconds_spent(on_cpu: bool = True) -> float:
-    """A clock. With one thread, its own time counts, and not what other work took of its core."""
+    """Read the clock that times training.
+
+    With one thread it counts this process's own time, and not what other work took of its core.
+    """
     return time.process_time() if on_cpu and torch.get_num_threads() == 1 else time.perf_counter()

@@ -13,7 +13,7 @@ _LONGEST_SENTENCE = 60
 
 
 def sentence_pairs(pair: Pair, with_stops: bool) -> Iterator[Pair]:
-    """The warm start: each line, with the sentence that holds most of its words, if that is most.
+    """Pair each summary line with the sentence that holds most of its words, for the warm start.
 
     Such short, cheap pairs teach a model without a pointer to reproduce words.
     """
@@ -28,7 +28,10 @@ def sentence_pairs(pair: Pair, with_stops: bool) -> Iterator[Pair]:
 
 
 def matched_sentences(pair: Pair) -> dict[int, list[str]]:
-    """Chen and Bansal 2018: each line takes the free sentence with the best ROUGE-L recall."""
+    """Match each summary line with a sentence, as Chen and Bansal 2018 do.
+
+    Each line takes the free sentence with the best ROUGE-L recall.
+    """
     sentences, matched = dict(enumerate(sentences_of(pair))), {}
     for line in lines_of(pair)[: len(sentences)]:
         lengths = {number: common_length(line, words) for number, words in sentences.items()}

@@ -26,7 +26,10 @@ _MOST_STRIDES = 4  # along one weight, in one round
 
 
 class MertObjective(Seq2SeqObjective):
-    """A step is one round over the weights, on its batch. No parameter gets a gradient."""
+    """In this objective, a step is one round of tuning on its batch.
+
+    No parameter gets a gradient.
+    """
 
     def forward(self, pairs: Sequence[Pair], stage: Stage = PLAIN, step: int = 0) -> Losses:
         if not isinstance(stage.strategy, Mert):
@@ -48,7 +51,7 @@ class MertObjective(Seq2SeqObjective):
 
 
 def climb(weights: Tensor, merit: Callable[[], float], stride: float) -> float:
-    """Moves each weight in turn, in place, for as long as `merit` rises. Returns its last value."""
+    """Move each weight in turn, in place, while `merit` rises, and return its last value."""
     best = merit()
     for weight in weights:
         for move in (stride, -stride):

@@ -11,7 +11,10 @@ from summ_core.training.strategies import MinimumRisk
 
 
 class ExpectedRisk(Estimator):
-    """Σ Q(y) (1 - R(y)) over the reference and the distinct samples, where Q ∝ P(y)^sharpness."""
+    """This loss is Σ Q(y) (1 - R(y)) over the reference and the distinct samples.
+
+    Q is proportional to P(y)^sharpness.
+    """
 
     def forward(self, episode: Episode, strategy: MinimumRisk) -> Estimate:
         both = episode.references, episode.sample(False)
@@ -25,5 +28,5 @@ class ExpectedRisk(Estimator):
 
 
 def _is_repeat(actions: Tensor) -> Tensor:
-    """[B, K, T] -> [B, K], true for a summary that stands earlier too."""
+    """Mark each summary that an earlier one of its text equals. [B, K, T] -> [B, K]"""
     return (actions[:, :, None] == actions[:, None]).all(-1).tril(-1).any(-1)

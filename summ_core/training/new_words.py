@@ -15,7 +15,7 @@ _SAMPLE = 30_000
 
 
 def with_new_words(start: Checkpoint, pairs: Pairs, most: int) -> Vocabulary:
-    """It can also generate the commonest summary words that could be neither written nor copied."""
+    """Extend a vocabulary by the commonest summary words that it could neither write nor copy."""
     old, needed = start.vocabulary, Counter[str]()
     for pair in map(pairs.__getitem__, range(min(len(pairs), _SAMPLE) if most else 0)):
         copied = set(pair.words if start.config.model.can_copy else ())
@@ -28,7 +28,10 @@ def with_new_words(start: Checkpoint, pairs: Pairs, most: int) -> Vocabulary:
 
 
 def weights_for(vocabulary: Vocabulary, start: Checkpoint) -> dict[str, Tensor]:
-    """Each word keeps its rows. New ones begin as the unknown word, and share its probability."""
+    """Fit a model's weights to a larger vocabulary.
+
+    Each word keeps its rows. New ones begin as the unknown word, and share its probability.
+    """
     old = start.vocabulary
     embeddings, output, bias = start.model.word_weights()
     added = vocabulary.output_size - old.output_size

@@ -39,7 +39,7 @@ PLAIN = Stage(steps=1)
 
 
 class Losses(NamedTuple):
-    """Their mean over all processes is the whole batch's."""
+    """These are one process's losses. Their mean over all processes is the whole batch's."""
 
     total: Tensor
     cross_entropy: Tensor  # for each summary token, in nats
@@ -47,7 +47,7 @@ class Losses(NamedTuple):
 
 
 class Share(NamedTuple):
-    """One process's part of a batch, and what turns its sums into means over the whole."""
+    """A share is one process's part of a batch, with factors that turn its sums into means."""
 
     batch: Batch
     by_token: float
@@ -56,7 +56,10 @@ class Share(NamedTuple):
 
 
 class Objective(nn.Module, ABC):
-    """It is a module so that DistributedDataParallel can wrap it."""
+    """An objective computes a batch's losses.
+
+    It is a module so that DistributedDataParallel can wrap it.
+    """
 
     def __init__(self, recipe: Recipe, vocabulary: Vocabulary) -> None:
         super().__init__()
@@ -66,19 +69,20 @@ class Objective(nn.Module, ABC):
 
     @abstractmethod
     def forward(self, pairs: Sequence[Pair], stage: Stage = PLAIN, step: int = 0) -> Losses:
-        """`step` counts from the stage's start."""
+        """Compute the losses of these pairs. `step` counts from the stage's start."""
 
     def share_of(self, pairs: Sequence[Pair]) -> Share:
         local = processes.own_share(list(pairs))
         # A process with no pair must still join the backward pass, so it runs one for nothing.
-        weight, device = processes.count() * bool(local), next(self.parameters()).device
+        weight = processes.count() if local else 0
+        device = next(self.parameters()).device
         tokens = sum(min(len(pair.summary) + 1, self.recipe.data.summary_tokens) for pair in pairs)
         words = sum(len(pair.words) for pair in pairs)
         batch = make_batch(local or pairs[:1], self.recipe, self.codec.vocabulary, device)
         return Share(batch, weight / tokens, weight / words, weight / len(pairs))
 
     def policy_for(self, batch: Batch, strategy: PolicyGradient) -> Policy:
-        """Samples keep to the model's search settings, but for those that the strategy sets."""
+        """Make the policy for sampling, from the search settings and the strategy's changes."""
         search = self.recipe.search.changed(
             min_length=strategy.min_length,
             max_length=strategy.max_length,
@@ -93,7 +97,7 @@ class Objective(nn.Module, ABC):
 
 
 class Seq2SeqObjective(Objective):
-    """Cross-entropy (Eq. 29) with the mechanisms' loss terms, and any reward (Eq. 41)."""
+    """This objective is cross-entropy (Eq. 29), the mechanisms' terms and any reward (Eq. 41)."""
 
     def __init__(self, model: Trainable, recipe: Recipe, vocabulary: Vocabulary) -> None:
         super().__init__(recipe, vocabulary)
@@ -136,7 +140,7 @@ class Seq2SeqObjective(Objective):
     def _rewards(
         self, pairs: Sequence[Pair], strategy: PolicyGradient, step: int, actions: Tensor
     ) -> Tensor:
-        """[B, K, T] -> [B, K]"""
+        """Reward each sampled summary. [B, K, T] -> [B, K]"""
         attempts, bonuses, weight = [], [], strategy.opening_weight
         for pair, rows in zip(pairs, actions.tolist(), strict=True):
             # ROUGE would pay for writing a corpus's mark for an unknown word.
@@ -144,7 +148,7 @@ class Seq2SeqObjective(Objective):
             text, opening = as_lines(pair.words), as_lines(sentences_of(pair)[0])
             for summary in (as_lines(self.words_of(row, pair)) for row in rows):
                 attempts.append(Attempt(summary, reference, text))
-                bonuses.append(weight and weight * opening_reward(summary, opening))
+                bonuses.append(weight * opening_reward(summary, opening) if weight else 0.0)
         rewards = load_reward(strategy.rewards[step % len(strategy.rewards)])(attempts)
         totals = list(map(add, rewards, bonuses))
         return torch.tensor(totals, device=actions.device).view(actions.shape[:2])
@@ -153,7 +157,7 @@ class Seq2SeqObjective(Objective):
 def likelihood_losses(
     model: Trainable, share: Share, memory: Any, forced: Forced, stage: Stage
 ) -> Losses:
-    """Cross-entropy, and each of the model's loss terms that the stage gives a weight."""
+    """Add up cross-entropy and each of the model's loss terms that the stage gives a weight."""
     source, actions, pairs = share.batch
     real = actions != PAD  # [B, T]
     log_probs = _reachable(forced.log_probs)

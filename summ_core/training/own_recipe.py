@@ -49,7 +49,7 @@ def recipe_for(
     columns: dict[str, str | None],
     seed: int | None,
 ) -> tuple[Recipe, Path]:
-    """Also the data folder that it is relative to."""
+    """Make a recipe for a corpus, and return it with the data folder that it is relative to."""
     task = task or (task_of(start_from) if start_from else None)
     names = columns.get("text_column"), columns.get("reference_column")
     examples = read_corpus(corpus, task or "article", *names)
@@ -121,7 +121,10 @@ def _selects_sentences(model: str) -> bool:
 
 
 def _for_a_selector(values: dict[str, Any]) -> dict[str, Any]:
-    """Keep the pieces and the quoting, and let ROUGE count for more than our own ratings do."""
+    """Adapt a recipe to a selector, which keeps its vocabulary and goes on quoting.
+
+    ROUGE then counts for more than our own ratings of sentences do.
+    """
     search = values["search"]
     changes = {
         "data": {"new_words": 0},

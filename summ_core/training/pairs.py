@@ -27,7 +27,10 @@ class Pair(NamedTuple):
 
 
 def tokenize_pair(text: str, summary: str, task: Task, max_tokens: int) -> Pair:
-    """An article's summary ends each line with a stop; a headline has none."""
+    """Tokenize a text and its summary.
+
+    An article's summary ends each line with a stop; a headline has none.
+    """
     # Every piece between spaces is at least one token, so the rest need not be tokenized.
     *kept, _ = text.split(" ", max_tokens + 1)
     document = read_as_corpus(text if len(kept) <= max_tokens or "" in kept else " ".join(kept))
@@ -90,7 +93,7 @@ class Pairs(Sequence[Pair]):
         return Pair(*text, *summary, index >= self.second_task_from, self.labels.get(index))
 
     def lengths(self) -> np.ndarray:
-        """[pairs, 2] of each text and its summary."""
+        """Count the tokens of each text and its summary. [pairs, 2]"""
         return np.diff(self.bounds).reshape(-1, 2)
 
     def fingerprint(self) -> str:

@@ -12,7 +12,7 @@ from summ_core.training.rollouts import Rollout
 
 
 class Episode(NamedTuple):
-    """A batch, as an estimator sees it."""
+    """An episode is a batch as an estimator sees it."""
 
     model: Trainable
     source: Source
@@ -22,14 +22,14 @@ class Episode(NamedTuple):
 
 
 class Estimate(NamedTuple):
-    """[B] each, as a mean over a text's samples."""
+    """An estimate has each text's loss and reward [B], as means over its samples."""
 
     loss: Tensor
     reward: Tensor
 
 
 class Estimator(nn.Module):
-    """Eq. 39: -(R - b) log P, where b is the mean reward of the text's other samples.
+    """This loss is -(R - b) log P, where b is the mean reward of the text's other samples (Eq. 39).
 
     Any weights of a subclass are trained and resumed with the model's, and are in no checkpoint.
     """
@@ -44,7 +44,7 @@ class Estimator(nn.Module):
 
 
 class GreedyBaseline(Estimator):
-    """Eq. 41: b is the reward of the greedy summary."""
+    """This estimator takes the reward of the greedy summary as its baseline b (Eq. 41)."""
 
     def forward(self, episode: Episode, strategy: Any) -> Estimate:
         actions, log_probs = episode.sample(True)
@@ -59,11 +59,14 @@ def reinforced(log_probs: Tensor, rewards: Tensor, baseline: Tensor) -> Estimate
 def actor_critic_losses(
     log_probs: Tensor, values: Tensor, rewards: Tensor, real: Tensor, discount: float
 ) -> Tensor:
-    """The actor follows the advantage, and the critic learns the return. All are [B, steps]."""
+    """Return each step's loss.
+
+    The actor follows the advantage, and the critic learns the return. All are [B, steps].
+    """
     advantage = discounted(rewards * real, discount) - values
     return (advantage.square() - advantage.detach() * log_probs) * real
 
 
 def mean_of_others(values: Tensor, dim: int) -> Tensor:
-    """A baseline that does not depend on its own sample, and so adds no bias."""
+    """Average the other samples, as a baseline that adds no bias since it leaves out its own."""
     return (values.sum(dim, keepdim=True) - values) / (values.shape[dim] - 1)

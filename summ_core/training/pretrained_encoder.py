@@ -29,7 +29,7 @@ class Bert(NamedTuple):
 
 
 def open_bert(name: str) -> Bert:
-    """Open a folder, or a model on the Hub."""
+    """Open a BERT from a folder or from the Hub."""
     from transformers import AutoModel
 
     folder = Path(name) if Path(name).is_dir() else hub.cached_folder(name) or hub.fetch(name)

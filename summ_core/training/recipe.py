@@ -37,7 +37,10 @@ _Weight = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 
 
 class DataSettings(Schema):
-    """File patterns are relative to the data folder. A file named twice is seen twice as often."""
+    """These settings name a recipe's data.
+
+    File patterns are relative to the data folder. A file named twice is seen twice as often.
+    """
 
     train: Patterns = Field(min_length=1)
     validation: Patterns = ()  # by default, some training texts are held out
@@ -65,7 +68,7 @@ class DataSettings(Schema):
 
 
 class Stage(OpenSchema):
-    """A stretch of training with one source length and one objective, and its loss weights."""
+    """A stage is a stretch of training with its own source length, objective and loss weights."""
 
     steps: int | None = Field(None, ge=1)
     epochs: float | None = Field(None, gt=0)
@@ -164,7 +167,9 @@ class Recipe(Schema):
                     raise ValueError(
                         f"{own} is the strategy of a {owner.name} model, and its only one"
                     )
-        for mechanism in () if self.start_from else self.model.active:
+        if self.start_from:
+            return self
+        for mechanism in self.model.active:
             weights = (stage.weight_of(term) for stage in self.stages for term in mechanism.losses)
             has_parts = (part.fits(self.model) for part in mechanism.parts)
             if mechanism.loaded().losses and not (any(has_parts) or any(weights)):
@@ -174,7 +179,7 @@ class Recipe(Schema):
 
 
 def unused_weights(model: Architecture) -> dict[str, str]:
-    """The weights that turn on a loss term which this model lacks, each with its mechanism."""
+    """Map each weight that would turn on a loss term which this model lacks to its mechanism."""
     lacking = (x for x in mechanisms().values() if x not in model.active)
     return {f"{t.name}_weight": x.name for x in lacking for t in x.loaded().losses if not t.weight}
 
@@ -204,7 +209,7 @@ def migrated(values: dict[str, Any]) -> dict[str, Any]:
 
 
 def with_inherited(values: dict[str, Any]) -> dict[str, Any]:
-    """What a recipe leaves out about its model comes from the one that it starts from."""
+    """Fill in what a recipe leaves out about its model from the model that it starts from."""
     values = migrated(values)
     if not isinstance(values.get("start_from"), str):
         return values

@@ -20,7 +20,10 @@ ENTAILMENT_MODEL = "cross-encoder/nli-deberta-v3-xsmall"
 
 
 class Attempt(NamedTuple):
-    """Each is tokens between spaces, one sentence a line."""
+    """An attempt is a sampled summary with its reference and its text.
+
+    Each is written as tokens between spaces, one sentence a line.
+    """
 
     summary: str
     reference: str
@@ -28,7 +31,10 @@ class Attempt(NamedTuple):
 
     @property
     def relative_length(self) -> float:
-        """At most 1, or running on would earn more than any choice of words."""
+        """Divide the summary's length by the reference's.
+
+        The result is at most 1, or running on would earn more than any choice of words.
+        """
         return min(1, len(_words(self.summary)) / max(len(_words(self.reference)), 1))
 
 
@@ -37,7 +43,7 @@ Reward = Callable[[Sequence[Attempt]], list[float]]
 
 @cache
 def load_reward(name: str) -> Reward:
-    """A sum of several is their weighted mean."""
+    """Find the reward of this name. A sum of several gives their weighted mean."""
     if not (terms := reward_terms(name)):
         return _users_reward(name)
     parts, weights = [_built_in(term) for term, _ in terms], [weight for _, weight in terms]
@@ -45,22 +51,23 @@ def load_reward(name: str) -> Reward:
 
 
 def rouge(kind: str, summary: str, reference: str) -> float:
-    """F1, from 0 to 1."""
+    """Return one kind of ROUGE F1, from 0 to 1."""
     (score,) = rouge_scorer(kind).score(reference, summary).values()
     return float(score.fmeasure)
 
 
 def novelty(attempt: Attempt) -> float:
-    """Kryściński et al. 2018: the share of its distinct trigrams that the text lacks.
+    """Return the share of a summary's distinct trigrams that the text lacks.
 
-    It is scaled by its length against the reference's, or three odd words would earn it all.
+    The measure is that of Kryściński et al. 2018. It is scaled by the summary's length against
+    the reference's, or three odd words would earn it all.
     """
     written, read = _runs(attempt.summary), _runs(attempt.text)
     return len(written - read) / max(len(written), 1) * attempt.relative_length
 
 
 def entailment(batch: Sequence[Attempt], model: str = ENTAILMENT_MODEL) -> list[float]:
-    """Pasunuru and Bansal 2018: how surely the reference implies each sentence, on average.
+    """Rate how surely the reference implies each sentence, on average (Pasunuru and Bansal 2018).
 
     It is scaled by length as novelty is, since a summary that says little is easily implied.
     """
@@ -74,9 +81,10 @@ def entailment(batch: Sequence[Attempt], model: str = ENTAILMENT_MODEL) -> list[
 
 
 def opening_reward(summary: str, opening: str) -> float:
-    """From 0 to 1, which a ROUGE-2 of one half reaches, so that the sentence may be shortened.
+    """Reward a summary from 0 to 1 for opening as the text does.
 
-    Highlights stand under a headline and often skip the main event, which a reader needs.
+    A ROUGE-2 of one half earns it all, so that the sentence may be shortened. Highlights stand
+    under a headline and often skip the main event, which a reader needs.
     """
     return min(1, 2 * rouge("rouge2", summary.split("\n")[0], opening))
 
@@ -96,7 +104,7 @@ def _built_in(name: str) -> Reward:
 
 
 def _words(text: str) -> list[str]:
-    """ROUGE ignores punctuation, so a summary could be padded with it for free."""
+    """List a text's words without punctuation, which could pad a summary for free."""
     return [token for token in text.split() if any(map(str.isalnum, token))]
 
 

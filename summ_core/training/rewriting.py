@@ -76,7 +76,11 @@ class RewriteObjective(Objective):
         return share.by_text * losses.sum(), share.by_text * rewards[picks * real == STOP].sum()
 
     def _rewards(self, pairs: Sequence[Pair], picks: Tensor) -> Tensor:
-        """A rewrite earns ROUGE-L against the line in its place; the stop, the whole's ROUGE-1."""
+        """Reward each of the extractor's picks.
+
+        A sentence earns its rewrite's ROUGE-L against the reference's line in the same place. The
+        stop earns the whole summary's ROUGE-1.
+        """
         picked = [
             [sentences[pick - 1][:_LONGEST_SENTENCE] for pick in row if pick != STOP]
             for sentences, row in zip(map(sentences_of, pairs), picks.tolist(), strict=True)
@@ -95,7 +99,8 @@ class RewriteObjective(Objective):
         pairs, model = [short_pair(words, []) for words in sentences], self.abstractor.model
         source, actions, _ = make_batch(pairs, self.recipe, self.codec.vocabulary, device)
         policy = Policy([], _LONGEST_REWRITE)
-        rollout = roll_out(model, model.encode(source), actions * PAD, policy, 0, with_greedy=True)
+        no_openings = torch.full_like(actions, PAD)
+        rollout = roll_out(model, model.encode(source), no_openings, policy, 0, with_greedy=True)
         rows = rollout.actions[:, 0].tolist()
         return [as_lines(self.words_of(*pair)) for pair in zip(rows, pairs, strict=True)]
 

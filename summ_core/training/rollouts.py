@@ -23,7 +23,7 @@ def force_partly(
     strategy: ScheduledSampling | EndToEnd,
     truth_rate: float,
 ) -> Forced:
-    """Scores the reference `actions` [B, T], though each is fed back only at the `truth_rate`."""
+    """Score the reference `actions` [B, T], though each is fed back only at the `truth_rate`."""
     state, previous = model.start(memory), torch.full_like(actions[:, :1], START)
     fed, log_probs = None, []
     signals: list[Signals] = []
@@ -44,7 +44,7 @@ def force_partly(
 def fuse_best(
     model: Trainable, source: Source, log_probs: Tensor, count: int
 ) -> tuple[Tensor, ...]:
-    """Eq. 32: the best action [B, 1], and the best few's embeddings by probability [B, 1, E]."""
+    """Return the best action [B, 1], and the best few's blended embeddings [B, 1, E] (Eq. 32)."""
     best, actions = log_probs.topk(min(count, log_probs.shape[1]))
     return actions[:, :1], best.softmax(1)[:, None] @ model.embed_actions(source, actions)
 
@@ -55,7 +55,7 @@ class Rollout(NamedTuple):
 
 
 class Policy(NamedTuple):
-    """The model's distribution, sharpened, and renormalised over what the constraints allow."""
+    """A policy is the model's distribution, sharpened, over what the constraints allow."""
 
     constraints: Sequence[Constraint]
     max_length: int
@@ -70,8 +70,8 @@ def roll_out(
     samples: int,
     with_greedy: bool = False,
 ) -> Rollout:
-    """Each text's samples, then any greedy summary. All start with the padded `openings`."""
-    count = samples + with_greedy
+    """Sample each text's summaries, then any greedy one. All start with the padded `openings`."""
+    count = samples + 1 if with_greedy else samples
     previous = openings.new_full((len(openings), count), START)
     state = model.start(memory).select(torch.zeros_like(previous))
     documents = torch.arange(len(openings), device=openings.device)

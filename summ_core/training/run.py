@@ -38,7 +38,7 @@ _LOCK_FILE = ".training.lock"
 
 @contextmanager
 def claimed_run(out: Path) -> Iterator[None]:
-    """So that no two runs share a folder."""
+    """Lock a run's folder, so that no two runs share it."""
     if out.is_file():
         raise _in_use(out)
     is_new = not out.exists()
@@ -52,7 +52,7 @@ def claimed_run(out: Path) -> Iterator[None]:
 
 
 def open_run(recipe: Recipe, data_folder: Path, out: Path, device_name: str = "cpu") -> Trainer:
-    """A trainer at the start of the recipe, or wherever the run in `out` had got to."""
+    """Return a trainer at the start of the recipe, or wherever the run in `out` had got to."""
     device = processes.find_device(device_name)
     saved = load_state(out / STATE_FILE) if (out / STATE_FILE).exists() else None
     if saved:
@@ -97,7 +97,10 @@ def open_run(recipe: Recipe, data_folder: Path, out: Path, device_name: str = "c
 
 
 def write_model(trainer: Trainer, out: Path) -> Path | None:
-    """Edits to a model that this run wrote before stay. Returns where any other one is kept."""
+    """Write the trained model to `out`, and keep any edits to one that this run wrote before.
+
+    Any other model there is copied aside, and the folder of that copy is returned.
+    """
     recipe, progress = trainer.recipe, trainer.progress
     trainer.model.load_state_dict(_final_weights(trainer))
     card = Card(
@@ -142,7 +145,10 @@ def write_curve(curve: list[CurvePoint], out: Path) -> None:
 
 
 def _final_weights(trainer: Trainer) -> dict[str, torch.Tensor]:
-    """Blending keeps some of what fine-tuning would forget (Wortsman et al. 2022)."""
+    """Return the kept weights, blended with any `start_share` of those that the run began with.
+
+    Blending keeps some of what fine-tuning would forget (Wortsman et al. 2022).
+    """
     recipe = trainer.recipe
     if not recipe.start_share:
         return trainer.kept
@@ -165,7 +171,7 @@ def _start_of(recipe: Recipe) -> Checkpoint:
 
 
 def _can_start_in(out: Path, recipe: Recipe) -> bool:
-    """If it is empty, or holds what a run of this recipe leaves once its state is deleted."""
+    """Tell whether a folder is empty, or holds a run of this recipe whose state was deleted."""
     if not out.is_dir():
         return False
     names = {path.name for path in out.iterdir() if path.suffix != ".partial"}
@@ -198,4 +204,5 @@ def _hardware(device: torch.device) -> str:
     if device.type == "cuda":
         return torch.cuda.get_device_name(device)
     threads = torch.get_num_threads()
-    return f"{platform.machine()} {device.type.upper()}, {threads} thread{'s' * (threads > 1)}"
+    unit = "threads" if threads > 1 else "thread"
+    return f"{platform.machine()} {device.type.upper()}, {threads} {unit}"

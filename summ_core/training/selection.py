@@ -33,7 +33,7 @@ _LABEL_WEIGHT = 0.7
 
 
 class SelectorObjective(Objective):
-    """Its `cross_entropy` is the gate's, for each word of the text."""
+    """This objective trains a selector. Its `cross_entropy` is the gate's, for each word."""
 
     def __init__(self, model: Selector, recipe: Recipe, vocabulary: Vocabulary) -> None:
         super().__init__(recipe, vocabulary)
@@ -127,16 +127,19 @@ def gate_targets(pair: Pair) -> list[float]:
     places, singles = [i for i, stem in enumerate(stems) if stem], set(wanted)
     doubles = set(pairwise(filter(None, wanted)))
     paired = {i for a, b in pairwise(places) if (stems[a], stems[b]) in doubles for i in (a, b)}
-    return [
-        1.0
-        if i in paired
-        else 0.5 * (stem in singles and (is_content_word(word) or word.isdigit()))
-        for i, (word, stem) in enumerate(zip(pair.words, stems, strict=True))
-    ]
+    targets = []
+    for place, (word, stem) in enumerate(zip(pair.words, stems, strict=True)):
+        if place in paired:
+            targets.append(1.0)
+        elif stem in singles and (is_content_word(word) or word.isdigit()):
+            targets.append(0.5)
+        else:
+            targets.append(0.0)
+    return targets
 
 
 class ExtractScores:
-    """The mean of ROUGE-1 and ROUGE-2 F1, for any sets of one text's sentences."""
+    """This class scores any sets of one text's sentences by the mean of ROUGE-1 and ROUGE-2 F1."""
 
     def __init__(self, pair: Pair, device: torch.device | None = None) -> None:
         sentences = [rouge_tokens(" ".join(words)) for words in sentences_of(pair)]

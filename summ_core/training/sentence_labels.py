@@ -11,7 +11,7 @@ from summ_core.summary.intake import Intake
 
 
 class SentenceLabels(Schema):
-    """Sentences are numbered from 0, in the order of `spans`."""
+    """These labels describe one text's sentences, numbered from 0 in the order of `spans`."""
 
     id: str  # from `text_id`
     spans: tuple[tuple[int, int], ...]  # in characters, so that they outlive the sentence splitter

@@ -21,7 +21,7 @@ STATE_VERSION = 1
 
 
 class CurvePoint(Schema):
-    """One validation. Losses are cross-entropy for each token; ROUGE is F1."""
+    """A point records one validation. Losses are cross-entropy for each token, and ROUGE is F1."""
 
     step: int
     pairs_seen: int

@@ -23,7 +23,7 @@ class _Decaying(Schema):
         return self
 
     def truth_rate(self, step: int) -> float:
-        """Eq. 31: the probability of feeding the reference's word, at this step of the stage."""
+        """Return the probability of feeding the reference's word at this step (Eq. 31)."""
         if self.decay == "linear":
             rate = 1 - self.alpha * step
         elif self.decay == "exponential":
@@ -34,13 +34,13 @@ class _Decaying(Schema):
 
 
 class ScheduledSampling(_Decaying):
-    """Bengio et al. 2015; Eq. 30. The decoder is sometimes fed a word that it sampled."""
+    """The decoder is sometimes fed a word that it sampled (Bengio et al. 2015; Eq. 30)."""
 
     name: Literal["scheduled-sampling"]
 
 
 class EndToEnd(_Decaying):
-    """Ranzato et al. 2015; Eq. 32. It is sometimes fed a blend of its likeliest words."""
+    """The decoder is sometimes fed a blend of its likeliest words (Ranzato et al. 2015; Eq. 32)."""
 
     name: Literal["end-to-end"]
     top_k: int = Field(5, ge=1, le=100)
@@ -51,7 +51,7 @@ _TERM = re.compile(rf" *(?:(?=[\d.]*[1-9])(\d*\.?\d+) *\* *)?({'|'.join(_REWARDS
 
 
 def reward_terms(name: str) -> list[tuple[str, float]]:
-    """The names and weights in a sum such as 9*rougeL+novelty; none for a user's function."""
+    """Parse a sum such as 9*rougeL+novelty into names and weights. A user's function has none."""
     module, _, function = name.rpartition(":")
     if module and function.isidentifier():
         return []
@@ -85,22 +85,22 @@ class PolicyGradient(Schema):
 
     @property
     def rewards(self) -> list[str]:
-        """Those that the steps take in turn."""
+        """List the rewards that the steps take in turn."""
         return list(filter(None, [self.reward, self.alternate_reward]))
 
     def sampled_tokens(self, step: int) -> float:
-        """How many at a summary's end; the reference gives those before."""
+        """Count the tokens to sample at a summary's end. The reference gives those before them."""
         return inf
 
 
 class Reinforce(PolicyGradient):
-    """Williams 1992; Eq. 39. A sample's baseline is the mean reward of its text's other samples."""
+    """A sample's baseline is the mean reward of the other samples (Williams 1992; Eq. 39)."""
 
     name: Literal["reinforce"]
 
 
 class Mixer(PolicyGradient):
-    """Ranzato et al. 2015. Cross-entropy on a summary's start, and REINFORCE on a growing end."""
+    """Cross-entropy trains a summary's start, and REINFORCE a growing end (Ranzato et al. 2015)."""
 
     name: Literal["mixer"]
     delta: int = Field(2, ge=1)  # tokens
@@ -111,35 +111,35 @@ class Mixer(PolicyGradient):
 
 
 class SelfCritical(PolicyGradient):
-    """Rennie et al. 2017; Eq. 41. The baseline is the reward of greedy search."""
+    """A sample's baseline is the reward of greedy search (Rennie et al. 2017; Eq. 41)."""
 
     name: Literal["self-critical"]
     samples: int = Field(1, ge=1, le=64)
 
 
 class MinimumRisk(PolicyGradient):
-    """Shen et al. 2016. The expected cost over a few samples and the reference."""
+    """The loss is the expected cost over a few samples and the reference (Shen et al. 2016)."""
 
     name: Literal["minimum-risk"]
     sharpness: float = Field(5e-3, gt=0, le=10)  # their α
 
 
 class LearnedCritic(PolicyGradient):
-    """Li et al. 2018. A classifier pays the samples; `reward` is only what the curve shows."""
+    """A classifier pays the samples, and `reward` is only what the curve shows (Li et al. 2018)."""
 
     name: Literal["learned-critic"]
     gamma: float = Field(0.5, gt=0, le=1)  # likelihood is the paper's other critic
 
 
 class Mert(Schema):
-    """Och 2003, as Rush et al. 2015 use it for ABS+. The measure is the mean of the ROUGEs."""
+    """MERT (Och 2003) tunes ABS+ as Rush et al. 2015 do, here for the mean of the ROUGEs."""
 
     name: Literal["mert"]
     stride: float = Field(1.0, gt=0, le=100)  # of the first round; each later one halves it
 
 
 class ActorCritic(Schema):
-    """Chen and Bansal 2018. Only the extractor of a `rewrite` model learns."""
+    """Only the extractor of a `rewrite` model learns, from rewards (Chen and Bansal 2018)."""
 
     name: Literal["actor-critic"]
     discount: float = Field(0.95, gt=0, le=1)

@@ -22,7 +22,10 @@ _ARRAYS = ("tokens", "sentences", "bounds")
 def cached(
     file: Path, settings: object, make: Callable[[], tuple[Pairs, int]]
 ) -> tuple[Pairs, int]:
-    """The pairs and the count of empty ones. A cache that cannot be used only costs time."""
+    """Return a file's pairs and its count of empty ones, from the cache or else from `make`.
+
+    A cache that cannot be used only costs time.
+    """
     try:
         content = "".join(map(_digest, [file, *reference_files(file)]))
     except OSError:

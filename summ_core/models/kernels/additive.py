@@ -23,9 +23,10 @@ _LARGEST_QUERY = _LARGEST_KEY + 10  # past it, tanh is ±1 in float32 whatever t
 
 
 class AdditiveKeys(SharedMatrix):
-    """sigmoid(2 k + 2 q) = Q / (Q + K), with Q = exp(2 q) and K = exp(-2 k).
+    """These keys are stored so that the concat score needs no exponential for each activation.
 
-    That trades an exponential for each activation for a division, which is five times as fast.
+    sigmoid(2 k + 2 q) = Q / (Q + K), with Q = exp(2 q) and K = exp(-2 k). That trades an
+    exponential for each activation for a division, which is five times as fast.
     """
 
     def __init__(self, values: Tensor) -> None:
@@ -33,7 +34,7 @@ class AdditiveKeys(SharedMatrix):
         self._scratch = self.values.new_empty(0)
 
     def scratch(self, *shape: int) -> Tensor:
-        """Kept from step to step, since fresh pages cost more than the arithmetic done in them."""
+        """Return a buffer that is kept between steps, since fresh pages cost more than the sums."""
         if self._scratch.shape != shape:
             with torch.inference_mode(False):  # or a later pass with gradients could not write it
                 self._scratch = self.values.new_empty(shape)
@@ -55,7 +56,7 @@ class _Inputs(NamedTuple):
 
 
 def additive_score(keys: AdditiveKeys, query: Tensor, v: Tensor, terms: Sequence[Term]) -> Tensor:
-    """query [B, K, A] and v [A] -> [B, K, S]"""
+    """Score every position, given `query` [B, K, A] and `v` [A]. -> [B, K, S]"""
     if query.numel() * keys.values.shape[1] <= _FEW or not query.is_cpu:
         return _plain_score(_Inputs(keys, query, v, terms))
     if not torch.is_grad_enabled():
@@ -73,7 +74,10 @@ def _plain_score(given: _Inputs) -> Tensor:
 
 
 def _sigmoids(given: _Inputs) -> Iterator[tuple[slice, Tensor]]:
-    """Each block of documents, with its sigmoid(2 x) [b, K, A, S], which the next overwrites."""
+    """Yield each block of documents with its sigmoid(2 x) [b, K, A, S].
+
+    The next block overwrites that tensor.
+    """
     keys, query, _, terms = given
     documents, hypotheses, width = query.shape
     length = keys.values.shape[1]
@@ -106,13 +110,13 @@ def _score(given: _Inputs) -> Tensor:
 
 
 def _weigh(weights: Tensor, block: Tensor) -> Tensor:
-    """[A] and [b, K, A, S] -> [b, K, S]"""
+    """Take the weighted sum over the attention width. [A] and [b, K, A, S] -> [b, K, S]"""
     flat = block.flatten(0, 1)
     return torch.bmm(weights.expand(len(flat), 1, -1), flat).view(block[:, :, 0].shape)
 
 
 def _gather(block: Tensor, weights: Tensor) -> Tensor:
-    """[b, K, A, S] and [b, K, S] -> [A]"""
+    """Take the weighted sum over all but the width. [b, K, A, S] and [b, K, S] -> [A]"""
     return (weights[:, :, None] @ block.mT).sum((0, 1, 2))
 
 

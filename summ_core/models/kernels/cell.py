@@ -9,7 +9,10 @@ RnnCell = nn.LSTMCell | nn.GRUCell
 
 
 def shared_weights(rnn: RnnCell) -> tuple[SharedMatrix, ...]:
-    """There are none unless they are being learned on a CPU, since a GPU has a fused cell."""
+    """Wrap a cell's weights so that their gradient is summed once for all steps.
+
+    It returns none unless they are being learned on a CPU, since a GPU has a fused cell.
+    """
     is_learning = torch.is_grad_enabled() and rnn.weight_ih.requires_grad
     weights = (rnn.weight_ih, rnn.weight_hh) if is_learning and rnn.weight_ih.is_cpu else ()
     return tuple(SharedMatrix(weight[None]) for weight in weights)
@@ -18,7 +21,7 @@ def shared_weights(rnn: RnnCell) -> tuple[SharedMatrix, ...]:
 def run_cell(
     rnn: RnnCell, inputs: Tensor, state: tuple[Tensor, ...], weights: tuple[SharedMatrix, ...] = ()
 ) -> tuple[Tensor, ...]:
-    """`inputs` and each part of the `state` are [B, K, any width]."""
+    """Advance the cell one step. `inputs` and each part of the `state` are [B, K, any width]."""
     inputs, flat = inputs.flatten(0, 1), tuple(part.flatten(0, 1) for part in state)
     if weights:
         from_input = weights[0].match(inputs[None])[0] + rnn.bias_ih

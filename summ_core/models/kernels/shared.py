@@ -11,14 +11,14 @@ from torch.autograd.function import once_differentiable
 
 @dataclass
 class PendingGradient:
-    """What the steps have added to a matrix's gradient so far."""
+    """This record holds what the steps have added to a matrix's gradient so far."""
 
     factors: list[tuple[Tensor, Tensor]] = field(default_factory=list)  # [B, K, S] and [B, K, D]
     total: Tensor | None = None  # [B, S, D], for steps that add to it in place
 
 
 class SharedMatrix:
-    """Products with `values` [B, S, D].
+    """This class multiplies each decoder step by the same `values` [B, S, D].
 
     Plain autograd would build and add a [B, S, D] gradient at each step, which dominates
     training on a CPU. Here each step notes its two small factors, and one product sums them all.
@@ -32,26 +32,26 @@ class SharedMatrix:
         )
 
     def read(self, weights: Tensor) -> Tensor:
-        """Weighted sums. [B, K, S] -> [B, K, D]"""
+        """Take weighted sums of the values. [B, K, S] -> [B, K, D]"""
         if self.values.requires_grad:
             return _Product.apply(weights, self.tracked, self.columns, self.pending, False)
         return torch.bmm(weights, self.values)
 
     def read_few(self, weights: Tensor) -> Tensor:
-        """The same, for weights that are nearly all zero. A zero gets no gradient."""
+        """Do as `read` does, for weights that are nearly all zero. A zero gets no gradient."""
         if self.values.requires_grad and len(weights) > 1:
             return _SparseRead.apply(weights, self.tracked, self.pending)
         return self.read(weights)
 
     def match(self, queries: Tensor) -> Tensor:
-        """Dot products. [B, K, D] -> [B, K, S]"""
+        """Take each query's dot product with each value. [B, K, D] -> [B, K, S]"""
         if self.values.requires_grad:
             return _Product.apply(queries, self.tracked, self.columns, self.pending, True)
         return torch.bmm(queries, self.columns)
 
     @cached_property
     def columns(self) -> Tensor:
-        """[B, D, S]. A CPU streams these long rows faster than it does the values' own."""
+        """Return the values as [B, D, S], whose long rows a CPU streams faster."""
         return self.values.detach().mT.contiguous()
 
 
@@ -95,7 +95,7 @@ class _SparseRead(torch.autograd.Function):
 
 
 class _SumGradient(torch.autograd.Function):
-    """The identity. Autograd reaches it after every step, so it can sum what they left pending."""
+    """This identity runs last in the backward pass, and sums what the steps left pending."""
 
     @staticmethod
     def forward(ctx: Any, values: Tensor, pending: PendingGradient) -> Tensor:

@@ -18,9 +18,9 @@ _SMOOTHED = 5  # Q = 2 words on each side
 
 
 class ExtractiveFeatures(Head[Memory]):
-    """ABS+. Four indicators, each times its weight, join a word's log-probability.
+    """This head of ABS+ adds four weighted indicators to a word's log-probability.
 
-    All zero, as until MERT tunes them, the weights leave ABS as it is.
+    The weights are zero until MERT tunes them, and so leave ABS as it is.
     """
 
     tuned: Tensor
@@ -45,9 +45,10 @@ class ExtractiveFeatures(Head[Memory]):
 
 
 def indicators(words: Tensor, mask: Tensor, last_two: Tensor) -> Tensor:
-    """For writing each of `words` [B, S] after `last_two` [B, T, 2]. -> [B, T, S, 4]
+    """Compute ABS+'s indicators for writing each of `words` [B, S] after `last_two` [B, T, 2].
 
-    It is in the text; so is the pair that it ends; so is the triple; it comes before the last word.
+    The result is [B, T, S, 4]. The four say that the text has the word, has the pair that it ends,
+    has the triple that it ends, and has it before the last word written.
     """
     is_older, is_last = (
         (words[:, None] == x[..., None]) & mask[:, None] for x in last_two.mT.unbind(1)

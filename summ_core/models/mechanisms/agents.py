@@ -27,7 +27,10 @@ AGENTS = 3
 
 @mechanism.part
 class CommunicatingEncoder(Encoder):
-    """The agents share their weights. A sentence goes to the one in whose third it starts."""
+    """Three agents with shared weights each read a third of the text, and exchange messages.
+
+    A sentence goes to the agent in whose third it starts.
+    """
 
     def __init__(self, blueprint: Blueprint) -> None:
         super().__init__()
@@ -91,7 +94,7 @@ class AgentAttention(AttentionRule):
 
 @mechanism.part
 class LastContext(Context):
-    """The readout also reads the last step's context, which steadies the choice of agent."""
+    """This part gives the readout the last step's context, which steadies the choice of agent."""
 
     def __init__(self, blueprint: Blueprint) -> None:
         super().__init__()
@@ -106,7 +109,7 @@ class LastContext(Context):
 
 @mechanism.loss("cohesion", weight=0.1, per="text")
 def semantic_cohesion(given: LossInput) -> Tensor:
-    """The cosines between the decoder's states at each two full stops in a row."""
+    """Sum the cosines between the decoder's states at each two full stops in a row."""
     (last_context,) = (x for x in given.model.modules() if isinstance(x, LastContext))
     states, is_stop = given.signals["state"], given.actions == last_context.full_stop
     steps = torch.arange(is_stop.shape[1], device=is_stop.device)

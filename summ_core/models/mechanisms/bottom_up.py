@@ -24,7 +24,10 @@ COPY_SCALE = 2.0  # its λ, which gives back what the mask takes from copying
 
 @mechanism.part
 class ContentSelector(Refiner):
-    """It reads the summarizer's embeddings, and teaches them nothing."""
+    """This tagger marks the words worth copying.
+
+    It reads the summarizer's embeddings, and sends no gradient back to them.
+    """
 
     signals = (
         Signal(
@@ -52,7 +55,10 @@ class ContentSelector(Refiner):
 
 @mechanism.part
 class MaskedPointer(PointerGenerator):
-    """It trains with no mask. Renormalising both shares comes to moving the switch."""
+    """This pointer copies only the words that the selector marks, though it trains with no mask.
+
+    Renormalising the generated and the copied shares comes to moving the switch.
+    """
 
     def distribution(self, memory: Memory, given: HeadInput) -> HeadOutput:
         return super().distribution(memory, self._masked(memory, given))
@@ -73,7 +79,7 @@ class MaskedPointer(PointerGenerator):
 
 
 def copied_words(words: Tensor, mask: Tensor, summary: Tensor) -> Tensor:
-    """Reads the summary [B, T] as the longest runs of `words` [B, S], each at its first place."""
+    """Mark the `words` [B, S] that the summary [B, T] copied, as longest runs at first places."""
     same = (words[:, None] == summary[..., None]) & mask[:, None]  # [B, T, S]
     runs = [torch.zeros_like(words)]  # from each pair of places on, the last step first
     for matches in reversed(same.unbind(1)):

@@ -24,7 +24,7 @@ def _normalised(inputs: int, outputs: int) -> nn.Sequential:
 
 
 class ResidualBlock(nn.Module):
-    """It convolves at half the width."""
+    """This block of ByteNet convolves at half the width, and adds the result to its input."""
 
     def __init__(self, config: NetworkConfig, depth: int) -> None:
         super().__init__()

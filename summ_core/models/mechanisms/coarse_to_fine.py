@@ -70,7 +70,7 @@ class CoarseToFine(HierarchicalAttention):
 
 
 def _within_sentences(scores: Tensor, source: Source) -> Tensor:
-    """A log-softmax over each sentence's words."""
+    """Take a log-softmax over each sentence's words."""
     sentences = source.sentences[:, None].expand_as(scores)
     tops = scores.detach().scatter_reduce(
         -1, sentences, scores.detach(), "amax", include_self=False
@@ -81,7 +81,10 @@ def _within_sentences(scores: Tensor, source: Source) -> Tensor:
 
 @mechanism.loss("choice", weight=0.3)
 def reinforce_choices(given: LossInput) -> Tensor:
-    """A word's log-probability is the reward. The baseline is the other texts' mean return."""
+    """Train the choice of sentence by REINFORCE.
+
+    A word's log-probability is the reward. The baseline is the other texts' mean return.
+    """
     real = given.actions != PAD  # [B, T]
     returns = discounted(given.log_probs.detach().clamp(min=_LOWEST_REWARD) * real, _DISCOUNT)
     baseline = (returns.sum(0) - returns) / (real.sum(0) - 1).clamp(min=1)

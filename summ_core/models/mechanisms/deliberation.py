@@ -25,7 +25,7 @@ _LONGEST_DRAFT = 20
 
 
 class Decoder(nn.Module):
-    """Bahdanau et al.'s, for any number of sequences: it attends, and then it steps."""
+    """This is Bahdanau et al.'s decoder, for any number of sequences: it attends, then steps."""
 
     def __init__(self, config: NetworkConfig, widths: Sequence[int]) -> None:
         super().__init__()
@@ -37,7 +37,10 @@ class Decoder(nn.Module):
         self.readout = nn.Linear(width + sum(widths) + size, width)
 
     def forward(self, words: Tensor, past: Past, final: Tensor, *read: Vectors) -> Vectors:
-        """Each of `read` is keys, values and padding. -> readouts, states, and each attention"""
+        """Return the readouts, the states and the attention to each sequence in `read`.
+
+        Each of those is a tuple of keys, values and padding.
+        """
         weights = shared_weights(self.cell)
 
         def attend(hidden: Tensor) -> tuple[list[Tensor], list[Tensor]]:
@@ -117,7 +120,10 @@ class Deliberation(Network):
 
     @torch.no_grad()
     def _draft(self, final: Tensor, read: Vectors) -> tuple[Tensor, Tensor]:
-        """Greedy search. -> its words [B, M], and each one's state ⊕ embedding [B, M, H + E]"""
+        """Write a draft by greedy search.
+
+        It returns the words [B, M], and each one's state ⊕ embedding [B, M, H + E].
+        """
         last, cache = torch.full((len(final), 1, 1), START, device=final.device), Cache()
         ended, words, states = torch.zeros_like(last, dtype=torch.bool), [], []
         table = self.output_weights
@@ -136,5 +142,5 @@ class Deliberation(Network):
 
 @mechanism.loss("draft")
 def drafting(given: LossInput) -> Tensor:
-    """The first decoder's own cross-entropy."""
+    """Return the first decoder's own cross-entropy."""
     return given.model.first_pass_loss(given.memory, given.actions)

@@ -18,12 +18,12 @@ mechanism = mechanisms()["drgd"]
 
 @mechanism.part
 class FirstLayer(Cell):
-    """It reads the last word alone."""
+    """The decoder's first layer reads the last word alone."""
 
 
 @mechanism.part
 class LatentLayer(Context):
-    """A second layer and a latent variable ξ, which replace the first's state and the context.
+    """A second layer and a latent variable ξ replace the first layer's state and the context.
 
     Decoding takes ξ's mean. With `posterior`, training draws ξ from a second Gaussian that has
     seen the word to come, and the KL term is against the first.

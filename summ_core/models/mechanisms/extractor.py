@@ -67,7 +67,7 @@ def extraction(given: LossInput) -> Tensor:
 
 @mechanism.loss("inconsistency", in_warm_start=False)
 def inconsistency(given: LossInput) -> Tensor:
-    """Low where the most attended words are in high-scoring sentences."""
+    """Penalise the steps whose most attended words are in low-scoring sentences."""
     attention, scores = (
         given.signals["raw_attention"],
         given.memory.encoding.values["sentence_scores"],

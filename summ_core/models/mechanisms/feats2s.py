@@ -26,7 +26,7 @@ _TAGGED_TEXTS = 10_000
 
 
 def tagged(texts: Sequence[list[str]]) -> Iterator[list[tuple[str, str]]]:
-    """Each word's part of speech and kind of entity."""
+    """Yield each text's tags: a part of speech and a kind of entity for each word."""
     try:
         import spacy
 
@@ -53,7 +53,7 @@ class FeatureRichEncoder(Encoder):
         self.rnn = Bidirectional(blueprint.rnn, width, config.encoder_size)
 
     def read_corpus(self, texts: Sequence[Tokenized]) -> None:
-        """A word gets its commonest tags. All the words outside the vocabulary count as one."""
+        """Give each word its commonest tags. All words outside the vocabulary count as one."""
         vocabulary, corpus = self.vocabulary, [text.words for text in texts]
         frequencies = Counter(row for words in corpus for row in {*map(vocabulary.input_id, words)})
         sample = corpus[:: max(1, len(corpus) // _TAGGED_TEXTS)]
@@ -69,7 +69,7 @@ class FeatureRichEncoder(Encoder):
             self.lexicon[row] = code * 100 + rarity
 
     def _as_written(self, word: str) -> str:
-        """A word that was never seen in cased text is most often a name."""
+        """Restore a word's case. One that was never seen in cased text is most often a name."""
         return self.vocabulary.spelling_of.get(word, word.capitalize())
 
     def forward(self, source: Source, inputs: Tensor) -> Encoding:

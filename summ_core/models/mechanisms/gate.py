@@ -18,7 +18,7 @@ mechanism = mechanisms()["gate"]
 
 
 class Gate(Refiner):
-    """Scales each state by `openness`, which saliency and what-if can then reach."""
+    """A gate scales each state by its `openness`, which saliency and what-if can then reach."""
 
     order = 10
     signals = (
@@ -34,7 +34,7 @@ class Gate(Refiner):
 
     @abstractmethod
     def openness(self, encoding: Encoding) -> Tensor:
-        """[B, S, D]"""
+        """Return how much of each state passes, from 0 to 1. [B, S, D]"""
 
     def forward(self, encoding: Encoding) -> Encoding:
         gate = encoding.gate  # set beforehand when the gate is being explained

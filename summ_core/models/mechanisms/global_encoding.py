@@ -26,7 +26,7 @@ class WordNorm(nn.BatchNorm1d):
 
 @mechanism.part
 class ConvolutionalGate(Gate):
-    """Three branches, as in Inception: windows of one word, of three, and of three twice over.
+    """This gate has three branches, as in Inception: windows of one word, three, and three twice.
 
     With `full_branches`, each is as wide as the states and each convolution is normalised, as in
     the authors' code. Otherwise each is a sixth as wide.

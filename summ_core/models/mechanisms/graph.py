@@ -78,7 +78,7 @@ class GraphAttention(AttentionRule):
         return scores + bias, torch.stack([ranks, earlier], 2), signals
 
     def _pagerank(self, given: RuleInput) -> Tensor:
-        """(1 - δ) (I - δ G D⁻¹)⁻¹ χ. The topic is the last node, with no edge to itself."""
+        """Solve (1 - δ) (I - δ G D⁻¹)⁻¹ χ. The topic is the last node, with no edge to itself."""
         left, right, among, padding = given.prepared
         topic = self.topic(given.hidden)
         from_topic = functional.pad(topic @ left.mT + padding, (0, 1), value=IMPOSSIBLE)

@@ -27,7 +27,7 @@ CHUNK_ATTENTION = Signal(
 
 @mechanism.part
 class HierarchicalEncoder(Encoder):
-    """Survey §2.7. One RNN reads each sentence alone, and another reads their last states."""
+    """One RNN reads each sentence alone, and another reads their last states (survey §2.7)."""
 
     def __init__(self, blueprint: Blueprint) -> None:
         super().__init__()
@@ -69,5 +69,5 @@ class HierarchicalAttention(AttentionRule):
 
 
 def chunk_padding(encoding: Encoding) -> Tensor:
-    """[B, 1, N]"""
+    """Return the bias that keeps attention off padded and hidden sentences. [B, 1, N]"""
     return ~visible_sentences(encoding.source)[:, None] * IMPOSSIBLE

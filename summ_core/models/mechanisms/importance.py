@@ -17,7 +17,10 @@ mechanism = mechanisms()["importance"]
 
 @mechanism.part
 class Importance(Refiner):
-    """How likely each word is to be used. It follows the gate, so that gate saliency covers it."""
+    """This part predicts how likely each word is to be used in a summary.
+
+    It follows the gate, so that gate saliency covers it.
+    """
 
     order = 20
     signals = (
@@ -41,7 +44,7 @@ class Importance(Refiner):
 
 @mechanism.part
 class ImportanceBias(AttentionRule):
-    """Draws attention to important words, and to sentences that are full of them."""
+    """This rule draws attention to important words, and to sentences that are full of them."""
 
     order = 30
 
@@ -63,7 +66,7 @@ class ImportanceBias(AttentionRule):
 
 @mechanism.loss(weight=0, per="word")
 def selection(given: LossInput) -> Tensor:
-    """Binary cross-entropy. A word is important if the summary has it beside the same neighbour."""
+    """Teach `Importance` which words the summary has beside the same neighbour as the text."""
     source, logits = given.source, given.memory.encoding.values["importance_logits"]
     same = (source.copy_ids[:, :, None] == given.actions[:, None]) & source.mask[..., None]
     opens_pair = (same[:, :-1, :-1] & same[:, 1:, 1:]).any(-1)  # [B, S - 1]

@@ -26,10 +26,10 @@ _DAMPING = 0.85
 
 
 def textrank(words: Tensor, is_candidate: Tensor) -> tuple[Tensor, Tensor]:
-    """Mihalcea and Tarau 2004: PageRank over candidates, linked where they follow each other.
+    """Rank candidates by PageRank, linked where they follow each other (Mihalcea and Tarau 2004).
 
-    Takes one text's word ids [S]. Gives each distinct candidate's first position and its score,
-    best first.
+    It takes one text's word ids [S], and gives each distinct candidate's first position and its
+    score, best first.
     """
     places = is_candidate.nonzero()[:, 0]
     distinct, nodes = words[places].unique(return_inverse=True)
@@ -47,7 +47,7 @@ def textrank(words: Tensor, is_candidate: Tensor) -> tuple[Tensor, Tensor]:
 
 @mechanism.part
 class KeywordEncoder(Refiner):
-    """Reads the best keywords, in their order, into one vector."""
+    """This part reads the best keywords, in their order, into one vector."""
 
     order = 40
     signals = (
@@ -79,7 +79,7 @@ class KeywordEncoder(Refiner):
 
 @mechanism.part
 class KeywordGuide(AttentionRule):
-    """The key vector joins the concat score: v · tanh(W h + W s + W k)"""
+    """This rule adds the key vector to the concat score: v · tanh(W h + W s + W k)."""
 
     order = 20
 

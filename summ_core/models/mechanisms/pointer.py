@@ -19,9 +19,8 @@ class PointerGenerator(Pointer):
 
     def __init__(self, blueprint: Blueprint, reads_word: bool = True) -> None:
         super().__init__(blueprint)
-        self.switch = nn.Linear(
-            blueprint.features_size + reads_word * blueprint.config.embedding_size, 1
-        )
+        word_size = blueprint.config.embedding_size if reads_word else 0
+        self.switch = nn.Linear(blueprint.features_size + word_size, 1)
 
     def _switch(self, given: HeadInput, logits: Callable[[], Tensor]) -> Tensor:
         return self.switch(torch.cat([given.features, given.embedded], -1)).squeeze(-1)

@@ -17,7 +17,10 @@ _FIRST_WIDER = 3  # the paper's encoder has a window of 6, then of 2
 
 
 def fo_pool(gates: Tensor, past: Past) -> tuple[Tensor, Tensor]:
-    """Z, F and O [B, K, T, 3 H] before their activations -> the cells, and the output gates"""
+    """Pool the gates Z, F and O [B, K, T, 3 H], given before their activations.
+
+    It returns the cells and the output gates.
+    """
     new, forget, output = gates.chunk(3, -1)
 
     def advance(both: Tensor, cell: Tensor) -> tuple[Vectors, Vectors]:
@@ -50,7 +53,7 @@ class Qrnn(Network):
             nn.init.kaiming_normal_(layer.weight, nonlinearity="linear")
 
     def read(self, source: Source, words: Tensor, padding: Tensor) -> Vectors:
-        """Backwards, as in the paper, so that the last states are of the opening words."""
+        """Read backwards, as the paper does, so that the last states are of the opening words."""
         states, finals = words, []
         for convolution, bridge in zip(self.encoder, self.bridges, strict=True):
             window = convolution.in_features // states.shape[-1]

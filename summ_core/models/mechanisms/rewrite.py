@@ -37,7 +37,7 @@ mechanism = mechanisms()["rewrite"]
 
 @dataclass(frozen=True)
 class Picked:
-    """M counts the sentences picked. A short text's last is repeated to fill them."""
+    """This record holds the M sentences that were picked. A short text's last is repeated."""
 
     source: Source
     sentences: Tensor  # [B, M]
@@ -221,7 +221,7 @@ class Rewriter(TwoStage):
     def _rewrite(
         self, memory: RewriteMemory, state: RewriteState, is_fresh: Tensor, fed: Tensor
     ) -> Step:
-        """The abstractor's step. Each hypothesis is a document to it, with its own sentence."""
+        """Take the abstractor's step. It sees each hypothesis as a document of one sentence."""
         number = state.number
         firsts = torch.arange(len(number), device=number.device)[:, None] * MAX_PICKS
         sentence = memory.abstractor.narrow((firsts + number).flatten())
@@ -239,5 +239,5 @@ class Rewriter(TwoStage):
 
 
 def _apart(tensor: Tensor) -> Tensor:
-    """[B, K, ...] -> [B * K, 1, ...]"""
+    """Make each hypothesis a document of its own. [B, K, ...] -> [B * K, 1, ...]"""
     return tensor.flatten(0, 1)[:, None]

@@ -19,7 +19,7 @@ mechanism = mechanisms()["transformer"]
 
 
 def with_positions(words: Tensor, places: Tensor) -> Tensor:
-    """Sines in the even dimensions, and cosines in the odd."""
+    """Add position encodings: sines in the even dimensions, and cosines in the odd."""
     width = words.shape[-1]
     dimensions = torch.arange(width, device=words.device)
     angles = places[:, None] * 10_000 ** (-(dimensions // 2) * 2 / width)
@@ -35,14 +35,14 @@ class MultiHead(nn.Module):
         self.key_value = nn.Linear(width, 2 * width, bias=False)
 
     def split(self, vectors: Tensor) -> Tensor:
-        """[..., T, E] -> [..., heads, T, E / heads]"""
+        """Divide vectors among the heads. [..., T, E] -> [..., heads, T, E / heads]"""
         return vectors.unflatten(-1, (self.count, -1)).transpose(-2, -3)
 
     def keys_and_values(self, projected: Tensor) -> Vectors:
         return tuple(map(self.split, projected.chunk(2, -1)))
 
     def weights(self, normed: Tensor, keys: Tensor, bias: Tensor) -> Tensor:
-        """-> [..., heads, T, S]"""
+        """Compute each head's attention. -> [..., heads, T, S]"""
         queries = self.split(self.query(normed)) / sqrt(keys.shape[-1])
         return (queries @ keys.mT + bias).softmax(-1)
 

@@ -11,7 +11,7 @@ from summ_core.text.vocabulary import Vocabulary
 
 
 class NetworkConfig(Architecture):
-    """docs/methods.md says which sizes each network reads."""
+    """This config holds the sizes of a network. docs/methods.md says which each network reads."""
 
     pointer: bool = False
     embedding_size: Width = 128
@@ -44,7 +44,7 @@ class NetworkConfig(Architecture):
     @property
     def description(self) -> str:
         (network,) = self.active
-        pointer = ", with a pointer" * (self.pointer and "pointer" not in network.needs)
+        pointer = ", with a pointer" if self.pointer and "pointer" not in network.needs else ""
         return f"{network.title} ({network.paper.partition(';')[0]}){pointer}."
 
     def matrix_sizes(self, vocabulary: Vocabulary) -> tuple[int, int]:

@@ -12,12 +12,12 @@ _Layer = TypeVar("_Layer", bound=nn.Module)
 
 
 def stack(layers: Iterable[_Layer]) -> Sequence[_Layer]:
-    """A ModuleList whose items keep their type."""
+    """Make a ModuleList whose items keep their type."""
     return cast(Sequence[_Layer], nn.ModuleList(layers))
 
 
 def windows(vectors: Tensor, mask: Tensor, size: int, dilation: int = 1) -> Tensor:
-    """Each word amid its neighbours, zeros past a text's ends. [B, S, W] -> [B, S, size W]
+    """Join each word with its neighbours, or zeros past the ends. [B, S, W] -> [B, S, size W]
 
     A linear layer on these is a convolution.
     """
@@ -27,18 +27,18 @@ def windows(vectors: Tensor, mask: Tensor, size: int, dilation: int = 1) -> Tens
 
 
 def attend(queries: Tensor, keys: Tensor, padding: Tensor) -> Tensor:
-    """Dot attention from any number of rows. [B, ..., W] and [B, S, W] -> [B, ..., S]"""
+    """Attend by dot products from any number of rows. [B, ..., W] and [B, S, W] -> [B, ..., S]"""
     weights = (queries.flatten(1, -2) @ keys.mT + padding).softmax(-1)
     return weights.unflatten(1, queries.shape[1:-1])
 
 
 def read(weights: Tensor, values: Tensor) -> Tensor:
-    """[B, ..., S] and [B, S, W] -> [B, ..., W]"""
+    """Take weighted sums of the values. [B, ..., S] and [B, S, W] -> [B, ..., W]"""
     return (weights.flatten(1, -2) @ values).unflatten(1, weights.shape[1:-1])
 
 
 def places_of(vectors: Tensor) -> Tensor:
-    """[B, S, W] -> [S]"""
+    """Number the positions from 0. [B, S, W] -> [S]"""
     return torch.arange(vectors.shape[1], device=vectors.device)
 
 

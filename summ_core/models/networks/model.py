@@ -36,7 +36,7 @@ class Decoded(NamedTuple):
 
 
 class OwnPointer(CopyingHead[Memory]):
-    """The pointer-generator with an attention of its own, since a network has none or many."""
+    """This pointer-generator has an attention of its own, since a network has none or many."""
 
     def __init__(self, output_size: int, width: int, state_size: int) -> None:
         super().__init__(output_size)
@@ -55,7 +55,10 @@ class OwnPointer(CopyingHead[Memory]):
 
 
 class Network(Trainable):
-    """Its source, its summary and its output layer share one table of embeddings."""
+    """A network is a whole model, whose subclass says only how to `read` and to `decode`.
+
+    Its source, its summary and its output layer share one table of embeddings.
+    """
 
     signals: Sequence[Signal] = ()
     embedding_std: float | None = None  # at the start; by default, that of a length of 1
@@ -70,15 +73,16 @@ class Network(Trainable):
         self.head = Head[Memory](self.output_size)
         if config.pointer:
             self.head = OwnPointer(self.output_size, width, state_size)
-        self.signals = [ATTENTION, *[P_GEN] * config.pointer, *self.signals]
+        common = [ATTENTION, P_GEN] if config.pointer else [ATTENTION]
+        self.signals = [*common, *self.signals]
 
     @abstractmethod
     def read(self, source: Source, words: Tensor, padding: Tensor) -> Vectors:
-        """`words` [B, S, E] -> the memory's `encoded`"""
+        """Encode the embedded `words` [B, S, E] into what the memory keeps as `encoded`."""
 
     @abstractmethod
     def decode(self, memory: Memory, words: Tensor, past: Past) -> Decoded:
-        """`words` [B, K, T, E] are the ones before each step."""
+        """Run the decoder over T steps, given the word before each as `words` [B, K, T, E]."""
 
     @property
     def can_copy(self) -> bool:
@@ -138,7 +142,7 @@ class Network(Trainable):
         return forced.shaped_as(actions)
 
     def forcing(self, memory: Memory, actions: Tensor) -> tuple[Tensor, Past]:
-        """What `decode` takes, to force `actions` [B, T] or [B, K, T]."""
+        """Prepare the words and the past that `decode` needs to force `actions` [B, (K,) T]."""
         rows = actions.reshape(len(actions), -1, actions.shape[-1])
         previous = functional.pad(rows[..., :-1], (1, 0), value=START)
         words = self.embed_actions(memory.source, previous.flatten(1))
@@ -158,7 +162,7 @@ class Network(Trainable):
 
 
 class Layered(Network):
-    """It attends to the source in every layer. Its `attention` is the mean of them all."""
+    """This network attends to the source in every layer. Its `attention` is their mean."""
 
     heads: tuple[int, int]
 

@@ -21,7 +21,7 @@ class Cache:
 
 
 class Past:
-    """One pass's view of the cache, which lets the same layers take one step or all of them.
+    """This view of the cache lets the same layers take one step or all of them in a pass.
 
     A search passes T = 1 with the last cache; forcing passes every step with an empty one.
     """
@@ -38,13 +38,13 @@ class Past:
         return Cache(self._end, tuple(self._kept))
 
     def so_far(self, new: Tensor) -> Tensor:
-        """[B, K, T, W] -> [B, K, earlier steps + T, W]"""
+        """Append new steps to the earlier ones. [B, K, T, W] -> [B, K, earlier steps + T, W]"""
         earlier = next(self._stored, None)
         self._kept.append(new if earlier is None else torch.cat([earlier, new], 2))
         return self._kept[-1]
 
     def windows(self, new: Tensor, size: int, dilation: int = 1) -> Tensor:
-        """Each step after the size - 1 before it, zeros at first. [B, K, T, W] -> [..., size W]"""
+        """Join each step with the `size` - 1 before it, or zeros. [B, K, T, W] -> [..., size W]"""
         documents, hypotheses, steps, width = new.shape
         blank = new.new_zeros(documents, hypotheses, (size - 1) * dilation, width)
         whole = torch.cat([next(self._stored, blank), new], 2)
@@ -54,7 +54,7 @@ class Past:
     def recur(
         self, advance: Callable[..., tuple[Vectors, Vectors]], inputs: Tensor, first: Vectors
     ) -> Vectors:
-        """Runs `advance(input, *state) -> (state, outputs)` over `inputs` [B, K, T, W].
+        """Run `advance(input, *state) -> (state, outputs)` over `inputs` [B, K, T, W].
 
         `first` is the state [B, any width] before the first step. Outputs get the axis T too.
         """

@@ -13,8 +13,9 @@ _ROOM = 128  # steps
 
 
 class RoomyLayer(DynamicLayer):
-    """Writes each step in place. The library's layer copies the prompt at every step, and again
-    whenever the beam is reordered.
+    """This cache layer writes each step in place.
+
+    The library's layer copies the prompt at every step, and again whenever the beam is reordered.
     """
 
     keys: Tensor
@@ -46,7 +47,7 @@ class RoomyLayer(DynamicLayer):
 
 
 def continued(prompt: Any, for_search: bool) -> Any:
-    """A cache that goes on from the prompt's, and leaves that as it is."""
+    """Make a cache that goes on from the prompt's, and leaves that one as it is."""
 
     def own(layer: Any) -> Any:
         if type(layer) is DynamicLayer:

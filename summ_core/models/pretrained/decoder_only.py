@@ -17,7 +17,10 @@ from summ_core.models.tensors import map_tensors
 
 
 class Memory(NamedTuple):
-    """The prompt's last piece takes the place of a start action, since it predicts the first."""
+    """This memory holds the prompt as the model has read it.
+
+    The prompt's last piece takes the place of a start action, since it predicts the first.
+    """
 
     source: Source
     networks: Networks
@@ -91,7 +94,7 @@ class DecoderOnly(PretrainedModel):
         return logits[:, ids.shape[1] - 1 : -1]
 
     def _after(self, memory: Memory, state: State, inputs: Tensor) -> dict[str, Any]:
-        """The library's arguments for `inputs` [B K, n, E], which follow what the state holds."""
+        """Build the library's arguments for `inputs` [B K, n, E], which follow the state's."""
         arguments = {"inputs_embeds": inputs, "cache": state.cache, "use_cache": True}
         visible, count = memory.source.visible, inputs.shape[1]
         if visible.all():

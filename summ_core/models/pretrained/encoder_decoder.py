@@ -44,7 +44,10 @@ class State:
 
 
 class EncoderDecoder(PretrainedModel):
-    """A gate of ones on the encoder's states changes nothing until it is closed or probed."""
+    """This class runs a Hugging Face encoder-decoder.
+
+    A gate of ones on the encoder's states changes nothing until it is closed or probed.
+    """
 
     attention_names = r"EncDecAttention|encoder_attn|cross_attn|crossattention"
     gate_of_ones = True
@@ -114,10 +117,13 @@ class EncoderDecoder(PretrainedModel):
 
 
 def _for_one_pass(network: Any) -> Any:
-    """On a short text, BigBird's encoder swaps its sparse attention for full attention for good."""
+    """Return a twin of a network that a pass would change, or else the network itself.
+
+    On a short text, BigBird's encoder swaps its sparse attention for full attention for good.
+    """
     return twin(network) if hasattr(network.get_encoder(), "set_attention_type") else network
 
 
 def _repeated(constant: Tensor, times: int) -> Tensor:
-    """[B, ...] -> [B times, ...]; for one document, without a copy."""
+    """Repeat each row, with no copy if there is only one. [B, ...] -> [B times, ...]"""
     return constant[:, None].expand(-1, times, *constant.shape[1:]).flatten(0, 1)

@@ -27,14 +27,14 @@ _OUTPUT_PROJECTION = r"(\.\w+)?\.(o|o_proj|out_proj|c_proj|dense)$"
 
 
 class Networks(NamedTuple):
-    """One set of weights, run in two ways."""
+    """These two networks run one set of weights in two ways."""
 
     fused: Any  # as `generate` runs it
     eager: Any  # slower, but it gives its attention back
 
 
 class Pass(NamedTuple):
-    """A forced pass. Attention is a tensor for each layer."""
+    """This is the result of a forced pass, whose attention is a tensor for each layer."""
 
     logits: Tensor  # [B, T, V]
     on_source: Sequence[Tensor]  # [B, heads, T, S]
@@ -42,7 +42,10 @@ class Pass(NamedTuple):
 
 
 class PretrainedModel(ABC):
-    """Its attention is the mean of all the heads that attend to the source."""
+    """This is the base of Hugging Face models.
+
+    Their attention is the mean of all the heads that attend to the source.
+    """
 
     signals = (ATTENTION, _ON_SUMMARY)
     can_copy = False
@@ -62,7 +65,7 @@ class PretrainedModel(ABC):
     def encode(
         self, source: Source, embeddings: Tensor | None = None, gate: Tensor | None = None
     ) -> Any:
-        """The memory holds its `source`."""
+        """Read the source into a memory, which must keep it as `source`."""
 
     @abstractmethod
     def start(self, memory: Any) -> Any: ...
@@ -77,11 +80,11 @@ class PretrainedModel(ABC):
 
     @abstractmethod
     def forced_pass(self, memory: Any, actions: Tensor) -> Pass:
-        """`actions` are [B, T]."""
+        """Force `actions` [B, T], and return the logits with each layer's attention."""
 
     @abstractmethod
     def plain_logits(self, ids: Tensor, actions: Tensor) -> Tensor:
-        """[B, T, V] from one ordinary call of the library, to check ours against."""
+        """Return the logits [B, T, V] of one ordinary call of the library, to check ours by."""
 
     def gate(self, memory: Any) -> Tensor | None:
         return None
@@ -110,9 +113,10 @@ class PretrainedModel(ABC):
         return torch.stack(self._while_on(memory.source, layers), 1)
 
     def networks_for(self, source: Source) -> Networks:
-        """A head is switched off in a copy, since visitors share the model.
+        """Return the networks with the source's `heads_off` switched off.
 
-        Blanking its slice of the output projection's input is the same as zeroing its weights.
+        That is done in copies, since visitors share the model. Blanking a head's slice of the
+        output projection's input is the same as zeroing its weights.
         """
         if not source.heads_off:
             return self.networks
@@ -140,12 +144,12 @@ def step_of(logits: Tensor, previous: Tensor, state: Any) -> Step:
 
 
 def beam_rows(parents: Tensor, width: int) -> Tensor:
-    """A cache has a row for each of a document's `width` hypotheses. [B, K] -> [B K]"""
+    """Find each parent's row in a cache of `width` rows for each document. [B, K] -> [B K]"""
     return (parents + width * torch.arange(len(parents), device=parents.device)[:, None]).flatten()
 
 
 def twin(network: Any) -> Any:
-    """New modules around the same tensors."""
+    """Copy a network's modules, but share its tensors."""
     return deepcopy(network, {id(x): x for x in (*network.parameters(), *network.buffers())})
 
 

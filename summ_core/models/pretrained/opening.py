@@ -47,7 +47,7 @@ def _start(network: Any) -> int:
 
 @torch.no_grad()
 def _verify(model: PretrainedModel, ids: Tensor) -> None:
-    """Stepping, forcing and passing embeddings must all give what one plain call gives."""
+    """Check that stepping, forcing and passing embeddings all give what one plain call gives."""
     source, actions = plain_source(ids), ids[:, :_STEPS]
     expected = model.plain_logits(ids, actions).log_softmax(-1)
     memory = model.encode(source, model.embed(source))

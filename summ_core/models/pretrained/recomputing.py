@@ -17,7 +17,10 @@ from summ_core.models.pretrained.network import twin
 
 
 def recomputing(network: Any) -> Any:
-    """Return a twin that does so. The library's own switch needs training mode, and no cache."""
+    """Return a twin of the network that recomputes its activations in the backward pass.
+
+    The library's own switch for that needs training mode, and no cache.
+    """
     copy = twin(network)
     for layer in copy.modules():
         if isinstance(layer, GradientCheckpointingLayer):
@@ -26,7 +29,10 @@ def recomputing(network: Any) -> Any:
 
 
 def _recomputed(forward: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
-    """A layer adds to the cache, so its second run gets the cache as the first run found it."""
+    """Run a layer without keeping its activations.
+
+    A layer adds to the cache, so its second run gets the cache as the first run found it.
+    """
     cache = next((x for x in (*args, *kwargs.values()) if isinstance(x, Cache)), None)
     if cache is None or any(type(layer) is not DynamicLayer for layer in cache.layers):
         return forward(*args, **kwargs)  # other kinds change in place

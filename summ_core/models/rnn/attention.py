@@ -24,7 +24,7 @@ RAW_ATTENTION = Signal(
 
 
 class Attended(NamedTuple):
-    """The first three are [B, K, S]."""
+    """This is one step's attention. Its weights and both scores are [B, K, S]."""
 
     weights: Tensor
     scores: Tensor  # masked, as they entered the softmax
@@ -50,7 +50,7 @@ class Attention(nn.Module):
         return AdditiveKeys(sum(shifts, self.scorer.key(states.values)))
 
     def score(self, keys: SharedMatrix, hidden: Tensor, terms: Sequence[Term]) -> Tensor:
-        """The scorer's equation, by its fast path."""
+        """Compute the scorer's equation by its fast path."""
         query = self.scorer.query(hidden)
         if isinstance(self.scorer, Concat):
             return additive_score(cast(AdditiveKeys, keys), query, self.scorer.out.weight[0], terms)

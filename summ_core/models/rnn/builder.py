@@ -19,13 +19,16 @@ def build_rnn(config: RnnConfig, vocabulary: Vocabulary) -> Trainable:
     slots = fill_slots(config, vocabulary)
     model = RnnModel(slots, vocabulary.output_size, config.dropout, config.drop_embeddings)
     model.loss_terms = [term for mechanism in config.active for term in mechanism.losses]
-    for wrapper in _parts(config, TwoStage).values():
+    if wrapper := next(iter(_parts(config, TwoStage).values()), None):
         return wrapper(parts.Blueprint(config, vocabulary), model)
     return model
 
 
 def fill_slots(config: RnnConfig, vocabulary: Vocabulary) -> Slots:
-    """Parts are made in a fixed order, so that a seed always gives the same weights."""
+    """Build the part for each slot.
+
+    Parts are made in a fixed order, so that a seed always gives the same weights.
+    """
     blueprint, is_seass = parts.Blueprint(config, vocabulary), config.family == "seass"
 
     def every(kind: type[parts.Part]) -> dict[str, Any]:
@@ -59,6 +62,6 @@ def fill_slots(config: RnnConfig, vocabulary: Vocabulary) -> Slots:
 
 
 def _parts(config: RnnConfig, kind: type) -> dict[str, Any]:
-    """By the key of their weights."""
+    """Find the active parts of one kind, by the key under which their weights are stored."""
     found = ((x.key, part) for x in config.active for part in x.loaded().parts)
     return {key: part for key, part in found if issubclass(part, kind)}

@@ -8,7 +8,7 @@ from summ_core.models.rnn.types import Encoding
 
 
 class Cell(Part):
-    """It starts from the ungated first backward state, and is fed the last word alone."""
+    """This cell starts from the ungated first backward state, and is fed the last word alone."""
 
     def __init__(self, blueprint: Blueprint, feedback_size: int = 0, start_size: int = 0) -> None:
         super().__init__()
@@ -19,17 +19,17 @@ class Cell(Part):
         self.bridge = nn.Linear(start_size or config.encoder_size, config.decoder_size)
 
     def start(self, encoding: Encoding) -> tuple[Tensor, ...]:
-        """The first state, each part [B, H]."""
+        """Return the decoder's first state, each part of which is [B, H]."""
         hidden, *cell = encoding.final  # forward ⊕ backward
         return (torch.tanh(self.bridge(hidden[:, -self.bridge.in_features :])), *cell)
 
     def feedback(self, context: Tensor, readout: Tensor) -> Tensor:
-        """What the next step reads beside its word."""
+        """Return what the next step reads beside its word."""
         return context[..., :0]
 
 
 class ContextFeedingCell(Cell):
-    """SEASS. It is fed the last context."""
+    """SEASS's cell is also fed the last context."""
 
     def __init__(self, blueprint: Blueprint) -> None:
         super().__init__(blueprint, blueprint.state_size)
@@ -39,7 +39,7 @@ class ContextFeedingCell(Cell):
 
 
 class InputFeedingCell(Cell):
-    """NATS. It starts from both directions (Eq. 1), and is fed the last readout (Eq. 7)."""
+    """NATS's cell starts from both directions (Eq. 1), and is fed the last readout (Eq. 7)."""
 
     def __init__(self, blueprint: Blueprint) -> None:
         super().__init__(blueprint, blueprint.config.readout_size, blueprint.state_size)

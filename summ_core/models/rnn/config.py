@@ -14,7 +14,10 @@ from summ_core.text.vocabulary import Vocabulary
 
 
 class RnnConfig(Architecture):
-    """A `variant` id may stand in for the switches; settings beside it take precedence."""
+    """This config holds the parts and sizes of an RNN model.
+
+    A `variant` id may stand in for the switches; settings beside it take precedence.
+    """
 
     architecture: Literal["rnn"] = "rnn"
     family: Literal["nats", "seass"] = "nats"  # whose decoder cell, start and readout
@@ -31,7 +34,10 @@ class RnnConfig(Architecture):
 
     @classmethod
     def declared_settings(cls) -> dict[str, DeclaredSetting]:
-        """A switch is true or false, unless several mechanisms share it as a choice of names."""
+        """Collect the mechanisms' switches and settings.
+
+        A switch is true or false, unless several mechanisms share it as a choice of names.
+        """
         settings: dict[str, DeclaredSetting] = {}
         choices = defaultdict[str, list[Any]](lambda: [None], head=["softmax"])
         for mechanism in (x for x in mechanisms().values() if not x.is_network):

@@ -16,11 +16,11 @@ _SHORTEST_CLASS = 16
 
 
 class Encoder(Part):
-    """Its `forward(source, inputs)` gives an Encoding."""
+    """An encoder's `forward(source, inputs)` gives an Encoding."""
 
 
 class Bidirectional(Encoder):
-    """Survey §2.1. Each direction is its own padded RNN.
+    """This encoder reads in both directions, each with its own padded RNN (survey §2.1).
 
     Reversing each row within its length is exact, and trains several times faster on a CPU
     than packed sequences do.
@@ -35,7 +35,7 @@ class Bidirectional(Encoder):
         return Encoding(source, inputs, *self.read(source.mask, inputs))
 
     def read(self, mask: Tensor, inputs: Tensor) -> tuple[Tensor, tuple[Tensor, ...]]:
-        """The states of any padded rows, and their final ones."""
+        """Read padded rows, and return all their states and their final ones."""
         last = mask.sum(1) - 1  # [B]
         right, right_final = run_padded(self.rightward, inputs, last)  # [B, S, D / 2]
         left, left_final = run_padded(self.leftward, mirrored(inputs, mask), last)
@@ -46,12 +46,15 @@ class Bidirectional(Encoder):
     def read_apart(
         self, mask: Tensor, inputs: Tensor, lengths: Tensor
     ) -> tuple[Tensor, tuple[Tensor, ...]]:
-        """Reads alone each of a text's chunks, of `lengths` [B, N]. Their finals are [B, N, D]."""
+        """Read each of a text's chunks alone, given their `lengths` [B, N].
+
+        The final states are [B, N, D].
+        """
         flat, width = lengths.flatten(), 2 * self.rightward.hidden_size
         starts = mask.flatten().nonzero()[:, 0]
         starts = starts[(flat.cumsum(0) - flat).clamp(max=len(starts) - 1)]
         states = inputs.new_zeros(mask.numel(), width)
-        finals = inputs.new_zeros(1 + isinstance(self.rightward, nn.LSTM), len(flat), width)
+        finals = inputs.new_zeros(2 if isinstance(self.rightward, nn.LSTM) else 1, len(flat), width)
         # Chunks of like length go together, to spare padding.
         classes = flat.clamp(min=_SHORTEST_CLASS).log2().ceil() * (flat > 0)
         for size_class in classes[classes > 0].unique():
@@ -66,7 +69,7 @@ class Bidirectional(Encoder):
 
 
 def mirrored(rows: Tensor, mask: Tensor) -> Tensor:
-    """Each of `rows` [B, S, W] reversed within its length."""
+    """Reverse each of `rows` [B, S, W] within its own length."""
     places = torch.arange(rows.shape[1], device=rows.device)
     order = torch.where(mask, mask.sum(1, keepdim=True) - 1 - places, places)
     offsets = torch.arange(len(rows), device=rows.device)[:, None] * rows.shape[1]
@@ -74,7 +77,7 @@ def mirrored(rows: Tensor, mask: Tensor) -> Tensor:
 
 
 def run_padded(rnn: nn.LSTM | nn.GRU, inputs: Tensor, last: Tensor) -> tuple[Tensor, list[Tensor]]:
-    """All states, and each row's state at its own last token. Never in mixed precision."""
+    """Return an RNN's states, and each row's state at its own last token, in full precision."""
     # Few CPUs can run an RNN in bfloat16, and CUDA's would give float16 whatever was asked for.
     with torch.autocast(inputs.device.type, enabled=False):
         return _run_padded(rnn, inputs.to(cast(Tensor, rnn.weight_ih_l0).dtype), last)

@@ -33,7 +33,10 @@ from summ_core.text.vocabulary import START
 
 @dataclass(frozen=True)
 class Slots:
-    """Parts of one kind go by name, so that a new one never renames another's weights."""
+    """These are an RNN model's parts.
+
+    Those of one kind go by name, so that a new one never renames another's weights.
+    """
 
     embedding: nn.Embedding
     features: Mapping[str, nn.Module]
@@ -49,7 +52,7 @@ class Slots:
 
 
 class _Output(NamedTuple):
-    """One pass through the recurrence, [B, K, ...]; or all of them joined, [B, K T, ...]."""
+    """This is the output of one step, [B, K, ...], or of all steps joined, [B, K T, ...]."""
 
     readout: Tensor
     features: Tensor
@@ -95,7 +98,7 @@ class RnnModel(Trainable):
         return isinstance(self.head, Pointer)
 
     def frozen(self) -> Self:
-        """For use and not for training, with each step's matrices stored column by column.
+        """Freeze the model for use, and store each step's matrices column by column.
 
         A CPU multiplies a beam's few rows by them twice as fast that way.
         """

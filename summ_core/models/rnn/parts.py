@@ -22,7 +22,7 @@ Vectors = tuple[Tensor, ...]  # [B, K, any width] each
 
 @dataclass
 class Blueprint:
-    """What every part is built from."""
+    """Every part is built from a blueprint."""
 
     config: RnnConfig
     vocabulary: Vocabulary
@@ -31,12 +31,12 @@ class Blueprint:
 
     @property
     def state_size(self) -> int:
-        """D, the width of an encoder state."""
+        """Return D, the width of an encoder state."""
         return 2 * self.config.encoder_size
 
     @property
     def features_size(self) -> int:
-        """The joint width of the vectors that the readout reads."""
+        """Return the joint width of the vectors that the readout reads."""
         return self.state_size + self.config.decoder_size + self.contexts_size
 
     @property
@@ -71,26 +71,29 @@ class Part(nn.Module):
 
     @classmethod
     def fits(cls, config: RnnConfig) -> bool:
-        """If not, the mechanism does without this part."""
+        """Tell whether the part suits this config. If not, its mechanism does without it."""
         return True
 
     def read_corpus(self, texts: Sequence[Tokenized]) -> None:
-        """Called with the training texts before the first step, for what is counted."""
+        """Count whatever the part needs from the training texts, before the first step."""
 
     def source_signals(self, encoding: Encoding) -> Signals:
-        """Asked for only by a trace. By default, its signals among the encoding's values."""
+        """Return the part's signals about the source, which only a trace asks for.
+
+        By default, it looks for them among the encoding's values.
+        """
         return {x.name: encoding.values[x.name] for x in self.signals if x.name in encoding.values}
 
 
 class Refiner(Part):
-    """Changes the encoder's output, or adds to it."""
+    """A refiner changes the encoder's output, or adds to it."""
 
     def forward(self, encoding: Encoding) -> Encoding:
         return encoding
 
 
 class CellInput(Part):
-    """Its `forward(step)` gives a further input [B, K, width] for the decoder's cell."""
+    """This part's `forward(step)` gives a further input [B, K, width] for the decoder's cell."""
 
     width: int
 
@@ -103,30 +106,30 @@ class RuleInput(NamedTuple):
 
 
 class AttentionRule(Part):
-    """Changes the scores [B, K, S] before the softmax. Its hooks are in the order that they run."""
+    """A rule changes the scores [B, K, S] before the softmax. Its methods run in this order."""
 
     def shifts(self, encoding: Encoding) -> list[Tensor]:
-        """Inputs [B, A] for the concat scorer that hold for a whole document."""
+        """Return inputs [B, A] for the concat scorer that hold for a whole document."""
         return []
 
     def prepare(self, encoding: Encoding) -> Any:
-        """Tensors [B, ...], alone or in a tuple."""
+        """Work out what the rule needs once for each document: a tensor [B, ...] or a tuple."""
         return None
 
     def start(self, blank: Tensor) -> Tensor:
-        """The first history, given zeros [B, 1, S]."""
+        """Return the first history, given zeros [B, 1, S]."""
         return blank[..., :0]
 
     def terms(self, history: Tensor) -> list[tuple[Tensor, Tensor]]:
-        """Inputs for the concat scorer: a value for each position [B, K, S], and weights [A]."""
+        """Return inputs for the concat scorer, each as values [B, K, S] and weights [A]."""
         return []
 
     def forward(self, scores: Tensor, given: RuleInput) -> tuple[Tensor, Tensor, Signals]:
-        """The new scores, the new history, and this step's signals."""
+        """Return the new scores, the new history, and this step's signals."""
         return scores, given.history, {}
 
     def remember(self, history: Tensor, attention: Tensor) -> Tensor:
-        """The history once the attention is known."""
+        """Return the new history, once the attention is known."""
         return history
 
 
@@ -139,14 +142,17 @@ class ContextInput(NamedTuple):
 
 
 class Context(Part):
-    """Changes the vectors that the readout reads: the source context first, the state last."""
+    """This part changes the vectors that the readout reads.
+
+    The source context comes first among them, and the decoder's state last.
+    """
 
     width = 0  # what it adds to their joint width
 
     def start(self, hidden: Tensor) -> Tensor:
-        """The first history, given the decoder's first state [B, 1, H]."""
+        """Return the first history, given the decoder's first state [B, 1, H]."""
         return hidden[..., :0]
 
     def forward(self, vectors: Vectors, given: ContextInput) -> tuple[Vectors, Tensor, Signals]:
-        """The new vectors, the new history, and this step's signals."""
+        """Return the new vectors, the new history, and this step's signals."""
         return vectors, given.history, {}

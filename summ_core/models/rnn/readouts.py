@@ -7,7 +7,7 @@ from summ_core.models.rnn.parts import Blueprint, Part
 
 
 class Readout(Part):
-    """NATS, Eq. 5: the attention hidden state."""
+    """NATS's readout projects the features to the attention hidden state (Eq. 5)."""
 
     def __init__(self, blueprint: Blueprint) -> None:
         super().__init__()
@@ -18,7 +18,7 @@ class Readout(Part):
 
 
 class MaxoutReadout(Part):
-    """SEASS: also reads the last word, then keeps the larger of each adjacent pair."""
+    """SEASS's readout also reads the last word, then keeps the larger of each adjacent pair."""
 
     def __init__(self, blueprint: Blueprint) -> None:
         super().__init__()
@@ -30,11 +30,11 @@ class MaxoutReadout(Part):
 
 
 class OutputWeights(Part):
-    """Its `forward(embeddings)` gives the output matrix [V, readout width], once for each pass."""
+    """This part's `forward(embeddings)` gives the output matrix [V, readout width], once a pass."""
 
 
 class FreeWeights(OutputWeights):
-    """Eq. 6."""
+    """These output weights are learned apart from the embeddings (Eq. 6)."""
 
     def __init__(self, blueprint: Blueprint) -> None:
         super().__init__()

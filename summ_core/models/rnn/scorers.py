@@ -20,7 +20,10 @@ class General(Dot):
 
 
 class Uniform(Dot):
-    """No attention. Every score is zero, so each step reads one vector: the states' mean."""
+    """This scorer stands for no attention.
+
+    Every score is 0, so each step reads the mean of the states.
+    """
 
     def __init__(self, key_size: int) -> None:
         super().__init__()

@@ -15,13 +15,16 @@ from summ_core.models.two_stage import MAX_PICKS, Extraction, PickPolicy
 
 
 def best_sentence(step: int, log_probs: Tensor) -> Tensor:
-    """Picks the stop only when no sentence is left, so that a search can go past it."""
+    """Pick the likeliest sentence, and stop only when none is left, so that a search can go on."""
     sentences = log_probs[:, 1:]
     return (sentences.argmax(1) + 1) * (sentences.amax(1) > IMPOSSIBLE / 2)
 
 
 class SentenceExtractor(nn.Module):
-    """A convolution over words, an LSTM over sentences, and a pointer network with a critic."""
+    """This network picks sentences in turn.
+
+    It is a convolution over words, an LSTM over sentences, and a pointer network with a critic.
+    """
 
     def __init__(self, embedding_size: int, size: int) -> None:
         super().__init__()

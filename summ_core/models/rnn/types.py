@@ -16,7 +16,7 @@ from summ_core.models.tensors import map_tensors
 
 @dataclass(frozen=True)
 class Encoding:
-    """The encoder's output, which each refiner may replace or add to."""
+    """An encoding is the encoder's output, which each refiner may replace or add to."""
 
     source: Source
     inputs: Tensor  # [B, S, E] what the encoder read
@@ -31,7 +31,7 @@ class Encoding:
 
 @dataclass(frozen=True)
 class Memory(HasOutputLayer):
-    """Constant while decoding, and held once for each document."""
+    """A memory holds what is constant while decoding, once for each document."""
 
     encoding: Encoding
     states: SharedMatrix
@@ -52,7 +52,7 @@ class Memory(HasOutputLayer):
 
 @dataclass(frozen=True)
 class RnnState:
-    """Every tensor is [B, K, ...]."""
+    """This state holds what each hypothesis hands to its next step. Every tensor is [B, K, ...]."""
 
     cell: tuple[Tensor, ...]  # the hidden state, then an LSTM's cell state
     feedback: Tensor  # what the last step hands to the cell beside the word
@@ -70,7 +70,7 @@ class RnnState:
 
 @dataclass(frozen=True)
 class StepInput:
-    """What a decoder step knows as it begins."""
+    """This is what a decoder step knows as it begins."""
 
     memory: Memory
     state: RnnState
@@ -79,9 +79,9 @@ class StepInput:
 
     @cached_property
     def copied(self) -> Tensor:
-        """Where the last word came from: its attention over the places that hold it. [B, K, S]
+        """Return the last word's attention over the source positions that hold it. [B, K, S]
 
-        All zero for a word that is not in the source.
+        It is all zero for a word that is not in the source.
         """
         holds = self.memory.source.copy_ids[:, None] == self.previous[..., None]
         return torch.where(holds, self.state.scores, IMPOSSIBLE).softmax(-1) * holds

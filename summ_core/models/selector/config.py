@@ -12,7 +12,10 @@ _Points = Annotated[float, Field(ge=0, le=1000)]
 
 
 class Worth(Schema):
-    """Each is in ROUGE points. Training never reads them, so they can be tuned afterwards."""
+    """These values say what each rating of a sentence is worth, in ROUGE points.
+
+    Training never reads them, so they can be tuned afterwards.
+    """
 
     main_point: _Points = 0  # earned by a summary that states it
     key_fact: _Points = 0  # earned by each

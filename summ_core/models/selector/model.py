@@ -58,7 +58,7 @@ class Memory:
 
 @dataclass(frozen=True)
 class Chosen:
-    """What each hypothesis's sentences have done so far."""
+    """This state records what each hypothesis's sentences have done so far."""
 
     picked: Tensor  # [B, K, N]
     said: Tensor  # [B, K, S] true for each token whose word they have
@@ -72,7 +72,7 @@ class Chosen:
 
 
 class Selector(Trainable):
-    """Action 0 stops, and action n + 1 takes sentence n."""
+    """This model picks whole sentences: action 0 stops, and action n + 1 takes sentence n."""
 
     signals = SIGNALS
     can_copy = False
