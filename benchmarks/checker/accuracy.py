@@ -4,6 +4,7 @@ python -m benchmarks.checker.accuracy DATA [--part test] [--sets NAME...] [--mod
 
 `--calibrate FILE` then moves the bias in those weights, so that a support of 0.5 is the best
 threshold on validation. `--record` writes the figures that the app and the commands quote.
+On validation it also prints the bars of a verified search, for `check/verifying.py`.
 """
 
 import argparse
@@ -23,6 +24,7 @@ from summ_core.check.verdict.stored import FORMAT
 
 SETS = ("ragtruth", "summedits", "frank-cnndm", "frank-xsum")
 MOST_FALSE_ALARMS = 0.17  # on RAGTruth; the aim is 0.2, and validation is a small sample
+CAUGHT = (0.8, 0.9)  # of small models' wrong summaries, by the bars for a first try and a retry
 _RESAMPLES = 1000
 
 Row = dict[str, Any]
@@ -144,10 +146,15 @@ def report(
         print(f"A support of {threshold:.2f} is now 0.5.")
     figures: dict[str, Any] = {"part": part}
     for name, (rows, checks) in judged.items():
-        figures[name] = figures_of(rows, scores_of(rows, checks, 1 / threshold - 1))
+        scores = scores_of(rows, checks, 1 / threshold - 1)
+        figures[name] = figures_of(rows, scores)
         if name == "ragtruth":
             figures[name] |= marked_words(rows, checks, threshold)
         print(name, json.dumps(figures[name]))
+        if (name, part) == ("frank-cnndm", "validation"):
+            for bar in np.quantile(scores.support[~scores.is_true], CAUGHT).round(2):
+                wrong, true = scores.recall(bar), scores.false_alarms(bar)
+                print(f"A bar of {bar} rejects {wrong:.0%} of wrong and {true:.0%} of true ones.")
     return figures
 
 
