@@ -11,7 +11,7 @@ from summ_core.locations import CHECKPOINTS
 from summ_core.text.vocabulary import Vocabulary
 
 # The layers that a text passes through on its way to a summary.
-_LAYERS = ("text", "models", "search", "checkpoint", "engine", "api")
+_LAYERS = ("text", "layout", "summary", "models", "search", "checkpoint", "engine", "check", "api")
 
 # The digest of each plugin's code as it was run, by the name of each mechanism that it added.
 MECHANISM_CODE: dict[str, str] = {}
