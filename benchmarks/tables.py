@@ -27,7 +27,7 @@ def blank_lines(size: int) -> Iterator[str]:
 
 def stray_quotes(size: int) -> Iterator[str]:
     yield "id,text\n0,It sank.\n"
-    yield from (f'{number}","The cat sat on the mat.\n' for number in range(size))
+    yield from (f'{number},"The "cat" sat on the mat."\n' for number in range(size))
 
 
 def same_names(size: int) -> Iterator[str]:

@@ -13,7 +13,7 @@ from tests.documents import samples
 
 TABLE = """id,text,summary
 007,A ferry sank. It was old. None died. More follows.,A ferry sank.
-2,"A stray quote,x
+2,"A "stray" quote",x
 3,,Nothing
 4,The mayor won.,
 """

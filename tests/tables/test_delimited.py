@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 
 import summ_core
 from summ_core import SummscopeError
-from summ_core.io.tables import delimited
 
 STORY = (
     "The ferry sank.\n\nIt was old, they said.\n\nThe mayor said {}.\n\nRepairs begin, at last.{}"
@@ -54,44 +53,42 @@ def test_a_well_formed_file_reads_as_it_was_written(rows, separator, quoting, he
     ],
     ids=range(8),
 )
-def test_a_stray_quote_among_paragraphs_costs_one_row(story, columns, separator):
+def test_a_stray_quote_among_paragraphs_is_refused_with_its_line(story, columns, separator):
     def line(number, text):
         cells = {"id": str(number), "text": text, "summary": "Short"}
         return separator.join(cells[name] for name in columns.split())
 
     texts = ["It rained.", f'"{story}"', "It snowed.", '"It froze, then\nthawed."']
-    table = read("\n".join([columns.replace(" ", separator), *map(line, range(4), texts)]))
-    assert [row["text"] for row in table.rows] == [
-        "It rained.",
-        story,
-        "It snowed.",
-        texts[3][1:-1],
+    last = 3 + story.count("\n")
+    with pytest.raises(SummscopeError, match=rf"a\.csv, line (3|{last}): a quote"):
+        read("\n".join([columns.replace(" ", separator), *map(line, range(4), texts)]))
+
+
+def test_a_lost_closing_quote_is_refused_with_the_line_of_its_cell():
+    with pytest.raises(SummscopeError, match="line 3: a quote is not closed"):
+        read('id,text,summary\n\n1,"It sank.\n\nIt was old.,Sunk\n2,It rained.,Rain\n3,"A, b",C\n')
+
+
+def test_quotes_that_are_not_doubled_within_one_line_cost_only_its_row():
+    table = read('id,text\n1,"The "Tern" sank, at last."\n2,"It rained,\nthen froze."\n')
+    assert table.problems == {0: "a quote is not closed, or is not doubled"}
+    assert table.rows == [
+        {"id": "1", "text": '"The "Tern" sank, at last."'},
+        {"id": "2", "text": "It rained,\nthen froze."},
     ]
-    assert table.problems == {1: "a quote is not closed, or is not doubled"}
-    assert table.places[1] == f"lines 3 to {3 + story.count(chr(10))}"
 
 
-def test_a_lost_closing_quote_costs_one_row():
-    table = read(
-        'id,text,summary\n1,"It sank.\n\nIt was old.,Sunk\n2,It rained.,Rain\n3,"A, b",C\n'
-    )
-    assert ([row["id"] for row in table.rows], list(table.problems)) == (["1", "2", "3"], [0])
-
-
-@pytest.mark.parametrize(
-    "row",
-    ['{}","The cat sat.', '{},"The cat sat.', '{},"The "cat" sat."', '{},""A', '{}, "A', '{},"A\n'],
+@given(
+    st.lists(st.sampled_from(['"No," she said.', '"It sank.', 'It rose."', "Rain."]), min_size=1)
 )
-def test_rows_of_stray_quotes_are_each_read_a_few_times(row, monkeypatch):
-    looks, lines_ahead = [], delimited._Records._from
+def test_a_tsv_that_was_written_without_quoting_keeps_its_quotes(texts):
+    table = read("id\ttext\n" + "".join(f"{n}\t{x}\n" for n, x in enumerate(texts)), "a.tsv")
+    assert ([row["text"] for row in table.rows], table.problems) == (texts, {})
+    assert table.places == [f"line {n + 2}" for n in range(len(texts))]
 
-    def counted(*arguments):
-        return (looks.append(line) or line for line in lines_ahead(*arguments))
 
-    monkeypatch.setattr(delimited._Records, "_from", counted)
-    table = read("id,text\n" + "".join(row.format(n) + "\n" for n in range(500)))
-    assert len(table.rows) == len(table.problems) == 500
-    assert len(looks) < 10 * 500
+def test_a_mark_for_inches_closes_no_cell():
+    assert read('id,text\n1,"Pipes, long"\n2,Pipes of 12"\n').rows[1]["text"] == 'Pipes of 12"'
 
 
 def test_repeated_names_stay_short_and_ambiguous():
