@@ -194,6 +194,14 @@ def test_only_the_story_is_read(name):
 
 
 @pytest.mark.parametrize(
+    "entry", ['<p class="video-text">{}</p>', '<h3><a href="/a">On the flood</a></h3><p>{}</p>']
+)
+def test_what_looks_like_clutter_stays_if_it_is_the_story(entry):
+    text = summ_core.read_file(page("".join(map(entry.format, PARAGRAPHS)), story=""), "a.html")
+    assert all(paragraph in text for paragraph in PARAGRAPHS)
+
+
+@pytest.mark.parametrize(
     ("name", "kind"),
     [("paper.pdf", "front matter"), ("references.pdf", "references"), ("hidden.docx", "note")],
 )
