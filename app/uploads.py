@@ -1,5 +1,6 @@
 """Reading visitors' files in a process of their own, which can be stopped where a thread cannot."""
 
+import mmap
 import pickle
 import subprocess
 import sys
@@ -14,6 +15,7 @@ from app.computing.cpu_queue import POLL_SECONDS, stop_if_unwanted
 from summ_core import SummscopeError
 
 READING_SECONDS = 60
+READING_MEGABYTES = 2_000
 
 _WORKER = Path(__file__).with_name("upload_worker.py")
 _Result = TypeVar("_Result")
@@ -46,6 +48,9 @@ class Reader:
                         raise SummscopeError(
                             f"Reading {name} is past the app's limit of {READING_SECONDS} seconds."
                         )
+                    if _megabytes(self._process) > READING_MEGABYTES:
+                        limit = f"{READING_MEGABYTES:,} MB of memory"
+                        raise SummscopeError(f"Reading {name} is past the app's limit of {limit}.")
                 if answer.exception():
                     raise SummscopeError(f"Cannot read {name}: it is damaged, or too large.")
             except BaseException:
@@ -60,6 +65,13 @@ class Reader:
             self._process = None
             with suppress(OSError), process:
                 process.kill()
+
+
+def _megabytes(process: subprocess.Popen[bytes]) -> float:
+    """Return the memory that a process holds. Only Linux tells, so elsewhere this is 0."""
+    with suppress(OSError):
+        return int(Path(f"/proc/{process.pid}/statm").read_text().split()[1]) * mmap.PAGESIZE / 1e6
+    return 0
 
 
 def _ask(process: subprocess.Popen[bytes], request: object) -> Any:

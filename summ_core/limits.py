@@ -11,7 +11,6 @@ ELEMENTS = 50_000  # of a web page
 PAGES = 500
 PAGE_LINES = 10_000
 PAGE_BYTES = 3 * MEGABYTE  # the drawing commands of one PDF page
-PDF_SECONDS = 60
 
 CHARACTERS = 1_000_000
 WORDS = 100_000

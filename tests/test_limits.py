@@ -20,8 +20,7 @@ ROWS = {
     "a document's file": "{DOCUMENT_BYTES}, and {UNPACKED_DOCUMENT_BYTES} unpacked",
     "a web page": "{MARKUP_BYTES} and {ELEMENTS} elements",
     "the XML in a Word file, or a file of subtitles": "{MARKUP_BYTES}",
-    "a PDF": "{UNPACKED_DOCUMENT_BYTES} unpacked, {PAGES} pages, {PAGE_BYTES} of drawing commands "
-    "and {PAGE_LINES} lines on a page, and {PDF_SECONDS} seconds",
+    "a PDF": "{PAGES} pages, and {PAGE_BYTES} of drawing commands and {PAGE_LINES} lines on a page",
     "a text": "{WORDS} words and {CHARACTERS} characters",
     "a word": "{WORD_CHARACTERS} characters",
     "a text that ROUGE scores": "{CHARACTERS} characters",

@@ -1,4 +1,5 @@
 import os
+import sys
 import time
 
 import pytest
@@ -37,6 +38,13 @@ def test_a_file_that_stalls_or_ends_its_reader_costs_only_itself(monkeypatch):
             with pytest.raises(SummscopeError, match=r"Reading b\.pdf is past the app's limit"):
                 reader.read(stall, b"", "b.pdf")
         assert reader.read(summ_core.read_file, b"It sank.", "c.txt") == "It sank."
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux tells a process's memory")
+def test_reading_ends_when_it_takes_too_much_memory(monkeypatch):
+    monkeypatch.setattr(uploads, "READING_MEGABYTES", 1)
+    with uploads.Reader() as reader, pytest.raises(SummscopeError, match="limit of 1 MB of memory"):
+        reader.read(stall, b"", "a.pdf")
 
 
 def test_reading_ends_when_the_visitor_leaves(monkeypatch):

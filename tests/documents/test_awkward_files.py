@@ -7,7 +7,7 @@ from contextlib import suppress
 import pytest
 
 import summ_core
-from benchmarks.shapes import DOCUMENTS
+from benchmarks.shapes import DOCUMENTS, pdf
 from summ_core import SummscopeError
 from tests.documents import samples
 
@@ -33,11 +33,16 @@ def test_a_text_that_opens_on_many_comments_is_no_web_page():
 
 
 def test_a_pdf_that_unpacks_past_the_limit_is_refused():
-    packed = zlib.compress(bytes(101_000_000), 1)
+    packed = zlib.compress(bytes(4_000_000), 1)
     head, _, tail = DOCUMENTS["lines.pdf"](1).partition(b"<< /Length")
     stream = b"<< /Filter /FlateDecode /Length %d >>\nstream\n%s\n" % (len(packed), packed)
-    with pytest.raises(SummscopeError, match=r"Unpacked, .* 100 MB"):
+    with pytest.raises(SummscopeError, match=r"A page of a\.pdf .* 3 MB"):
         summ_core.read_file(head + stream + tail[tail.index(b"endstream") :], "a.pdf")
+
+
+def test_a_glyph_that_its_font_does_not_name_is_left_out():
+    data = pdf(lambda _: r"60 700 Td (The ferry sank.\001) Tj")(1)
+    assert summ_core.read_file(data, "a.pdf") == "The ferry sank."
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""The lines on a PDF's pages, as pdfminer groups its characters."""
+"""The characters on each page of a PDF are grouped into lines."""
 
 import re
 from bisect import bisect_left
@@ -29,16 +29,19 @@ _MOST_DROP_CAPS = 20
 
 
 def read_pages(file: File) -> Iterator[Page]:
-    drawing = Drawing(file)
+    drawing, length = Drawing(file), 0
     for source in drawing.pages:
         for _ in range(2):  # again, if most of the text runs sideways
             page = drawing.draw(source)
             items = list(_items(page))
-            characters = [x for x in items if isinstance(x, LTChar) and x.get_text()]
+            characters = [x for x in items if isinstance(x, LTChar) and _is_legible(x)]
             usual = Counter(map(_angle, characters)).most_common(1)
             if not usual or usual[0][0] not in (90, 180, 270):
                 break
             source.rotate = (source.rotate + usual[0][0]) % 360
+        length += len(characters)
+        limits.check(f"The text of {file.name}", length, limits.CHARACTERS, "characters")
+        # A stamp in the margin or a watermark is not level.
         level = [x for x in characters if _angle(x) == 0 and page.is_voverlap(x) and x.size > 1]
         lines = _lines(page, level)
         limits.check(f"A page of {file.name}", len(lines), limits.PAGE_LINES, "lines")
@@ -50,8 +53,14 @@ def _items(holder: Any) -> Iterator[Any]:
         yield from _items(item) if isinstance(item, LTFigure) else [item]
 
 
+def _is_legible(character: LTChar) -> bool:
+    """Where a font does not say which character a glyph is, pdfminer writes "(cid:12)" for it."""
+    text = character.get_text()
+    return bool(text) and not text.startswith("(cid:")
+
+
 def _angle(character: LTChar) -> int:
-    """Of its baseline, to ten degrees. A margin stamp or a watermark is not level."""
+    """Return the angle of a character's baseline, to the nearest ten degrees."""
     across, up = character.matrix[:2]
     return round(degrees(atan2(up, across)) / 10) * 10 % 360
 
@@ -82,14 +91,14 @@ def _lines(page: LTPage, characters: list[LTChar]) -> list[Line]:
 
 
 def _is_justified(pieces: list[list[Any]], size: float) -> bool:
-    """Equal word spaces make one line, though pdfminer parts it where they are wide."""
+    """Tell whether pieces are evenly spaced, and so one line that pdfminer split at wide spaces."""
     inked = [x for piece in pieces for x in piece if isinstance(x, LTChar) and x.get_text().strip()]
     gaps = [gap for a, b in pairwise(inked) if abs(gap := b.x0 - a.x1) > 0.2 * size]
     return len(gaps) > 1 and min(gaps) > 0 and max(gaps) - min(gaps) < 0.15 * size
 
 
 def _line(items: Sequence[Any]) -> Line:
-    """`items` are its characters, and the spaces that pdfminer has put between them."""
+    """Build a line from its characters, and the spaces that pdfminer has put between them."""
     inked = [x for x in items if isinstance(x, LTChar) and x.get_text().strip()]
     size = median_high(x.size for x in inked)
     baseline = median_high(x.y0 for x in inked if x.size >= 0.99 * size)
@@ -119,12 +128,12 @@ def _join_drop_cap(cap: Line, lines: list[Line]) -> None:
     index = max(beside, key=lambda index: lines[index].bottom)
     word, known = re.split(r"\W", lines[index].text)[0].lower(), common_words()
     is_word = cap.text[-1] in "AI" and word in known and cap.text[-1].lower() + word not in known
-    text = cap.text + " " * is_word + lines[index].text
+    text = cap.text + (" " if is_word else "") + lines[index].text
     lines[index] = replace(lines[index], text=text, left=cap.left)
 
 
 def _with_bullets(lines: list[Line], shapes: list[LTCurve]) -> list[Line]:
-    """Browsers draw a list's bullets, as small shapes to the left of its items."""
+    """Put "•" before each line with a small shape to its left, which is how browsers print one."""
     dots = sorted((x.y0, x.x1) for x in shapes if 1 < x.width < 9 and abs(x.width - x.height) < 1)
 
     def has_bullet(line: Line) -> bool:
