@@ -1,1 +1,1 @@
-"""Reading and writing files: documents, tables and corpora."""
+"""This package reads and writes files: documents, tables, corpora and downloaded models."""

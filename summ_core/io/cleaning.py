@@ -1,4 +1,4 @@
-"""Page furniture in the tokenized CNN/Daily Mail training text, which pasted articles lack."""
+"""The tokenized CNN/Daily Mail text holds page furniture that a pasted article would lack."""
 
 import re
 

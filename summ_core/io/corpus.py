@@ -1,4 +1,4 @@
-"""Corpora: texts and their reference summaries."""
+"""A corpus is read from a table, as texts with their reference summaries."""
 
 import logging
 from collections.abc import Sequence
@@ -39,7 +39,7 @@ def read_corpus(
     output_columns: Sequence[str] = (),
     drops_marks: bool = False,
 ) -> list[Example]:
-    """An empty cell is an empty text. Where there are both, `task` picks summaries or titles.
+    """Read a table's texts and references. Where it has summaries and titles, `task` chooses.
 
     `output_columns` hold a system's summaries, so they are never taken for the references.
     `drops_marks` reads #N/A and its like as empty. Training and studies do not, since a stored run
@@ -76,7 +76,7 @@ def read_corpus(
 
 
 def read_outputs(path: Path) -> list[str]:
-    """Another system's summaries, one a line. A blank line is an empty summary."""
+    """Read another system's summaries, one a line. A blank line is an empty summary."""
     return lines_of(read_text(path))
 
 

@@ -1,4 +1,4 @@
-"""A user's file as bytes, bytes as text, and writing a file whole."""
+"""These functions read and unpack a user's file, decode its text, and write a file whole."""
 
 import bz2
 import gzip
@@ -36,7 +36,7 @@ class File(NamedTuple):
 
 
 def plain_suffix(name: str) -> str:
-    """In lower case, and under any compression's."""
+    """Return the suffix in lower case, past any compression: "A.CSV.gz" gives ".csv"."""
     return Path(_PACKED.sub("", name)).suffix.lower()
 
 
@@ -86,7 +86,7 @@ def read_within(stream: IO[bytes], name: str, limit: int) -> bytes:
 
 
 def zip_members(file: File, limit: int) -> dict[str, int]:
-    """Each member's size, which zipfile never reads past. Empty for any other kind of file."""
+    """Return each member's unpacked size by its name, or nothing if the file is no zip archive."""
     if not file.data.startswith(b"PK\x03\x04"):
         return {}
     try:

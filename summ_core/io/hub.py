@@ -1,4 +1,4 @@
-"""Fetching a model's files from the Hugging Face Hub. It needs no torch."""
+"""A model's files are fetched from the Hugging Face Hub here, without importing torch."""
 
 import json
 import re
@@ -17,7 +17,7 @@ _POLL_SECONDS = 0.1
 
 
 def read_json(path: Path) -> dict[str, Any]:
-    """Empty for a file that is missing or holds something else."""
+    """Return a file's JSON object, or an empty one if the file is missing or holds none."""
     try:
         found = json.loads(path.read_bytes())
     except (OSError, ValueError, RecursionError):
@@ -26,7 +26,7 @@ def read_json(path: Path) -> dict[str, Any]:
 
 
 def cached_folder(name: str) -> Path | None:
-    """Where a model is, if all of it has been downloaded."""
+    """Return a model's folder in the cache, or None unless all of it has been downloaded."""
     from huggingface_hub import try_to_load_from_cache
 
     with _reporting(name):  # it refuses a name that no model could have
@@ -41,7 +41,7 @@ def cached_folder(name: str) -> Path | None:
 
 
 def files_of(name: str) -> dict[str, int]:
-    """Asks the Hub for the files that a model needs, and their sizes. The weights come last."""
+    """Ask the Hub for the files that a model needs, and their sizes. The weights come last."""
     from huggingface_hub import get_hf_file_metadata, hf_hub_url, model_info
 
     with _reporting(name):
@@ -102,7 +102,7 @@ def _cause(error: Exception) -> str:
 
 
 def _counting_bar(arrived: dict[str, float], file: str, size: int) -> Any:
-    """Xet counts the bytes received apart from those written, and from threads of its own."""
+    """Make a silent progress bar that records in `arrived` how much of `file` has come."""
     from tqdm import tqdm
 
     class Counting(tqdm):  # type: ignore[misc]

@@ -1,4 +1,4 @@
-"""Writing where a user said to: nothing that is there is lost, and no two commands share it."""
+"""A command's output never destroys the file that it replaces, and no two commands share one."""
 
 import filecmp
 import os
@@ -15,7 +15,7 @@ from summ_core.errors import SummscopeError
 
 @contextmanager
 def claimed(path: Path, lock_file: Path | None = None) -> Iterator[None]:
-    """The system releases the lock when a process ends, however it ends."""
+    """Lock an output against other commands. The lock ends with the process, even a killed one."""
     lock_file = lock_file or path.with_name(f".{path.name}.lock")
     lock = FileLock(lock_file, timeout=0)
     try:
@@ -42,7 +42,7 @@ def check_output(path: Path) -> None:
 
 
 def write_output(path: Path, write: Callable[[IO[bytes]], object]) -> Path | None:
-    """Returns where the file that was at `path` is kept, if it held something else.
+    """Write a file. If it replaces one that held something else, return where that one is kept.
 
     Earlier ones are kept too, since a second run must not lose what the first one saved.
     """
@@ -65,7 +65,7 @@ def write_output(path: Path, write: Callable[[IO[bytes]], object]) -> Path | Non
 
 
 def replaced_name(path: Path) -> Path:
-    """A free name beside it."""
+    """Return a free name for the replaced file, such as out.replaced-1.csv for out.csv."""
     stem, suffix = (path.name, "") if path.is_dir() else (path.stem, path.suffix)
     names = (path.with_name(f"{stem}.replaced-{number}{suffix}") for number in count(1))
     return next(name for name in names if not os.path.lexists(name))

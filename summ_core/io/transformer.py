@@ -1,4 +1,4 @@
-"""The one loader of Hugging Face folders, for summarizers and scorers alike.
+"""Every Hugging Face folder is loaded here, for summarizers and scorers alike.
 
 It runs no code that a folder holds or names, reads no pickle, and draws no weight at random.
 """
@@ -20,7 +20,7 @@ _NO_TOKENIZER = "it has no tokenizer; save one into its folder with tokenizer.sa
 
 @contextmanager
 def refusing(subject: str, preface: str = "") -> Iterator[None]:
-    """Hold the library's own reports and bars back, so that a refusal is one line."""
+    """Turn any error in loading `subject` into a one-line message, and keep the library quiet."""
     from transformers.utils import logging
 
     verbosity = logging.get_verbosity()
@@ -71,7 +71,8 @@ def open_transformer(
 def open_as_stored(folder: Path, kind: Any) -> tuple[Any, Any]:
     """Do as `open_transformer` does, but leave the weights on disk, in their own precision.
 
-    Asked for that, the library would change torch's default type for every thread while it loads.
+    `from_pretrained` could keep that precision, but would change torch's default type for every
+    thread while it loads.
     """
     import torch
     from safetensors.torch import load_file
@@ -118,7 +119,7 @@ def _tokenizer(folder: Path) -> Any:
 
 
 def _refuse_pickles(folder: Path, config: Any) -> None:
-    """A config or an index can name a pickle, and the library then reads it whatever it is told."""
+    """Refuse weights in a pickle, which the library would read if a config or index names one."""
     indexes = (read_json(path) for path in folder.glob("*.safetensors.index.json"))
     named = [file for index in indexes for file in index.get("weight_map", {}).values()]
     if own := getattr(config, "transformers_weights", None):

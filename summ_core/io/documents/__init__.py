@@ -1,1 +1,1 @@
-"""Reading the text of a document: plain, Markdown, a web page, PDF or Word."""
+"""This package reads the text of a document. `file_types` chooses the reader for each file."""

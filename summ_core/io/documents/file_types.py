@@ -1,4 +1,4 @@
-"""Telling what kind of document a file is."""
+"""A document's first bytes and its suffix choose its reader. A new file type joins `_read`."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -31,12 +31,12 @@ _UNREADABLE = {
 
 
 def read_file(source: FileOrBytes, name: str | None = None) -> str:
-    """A document's text, from its path, or from its bytes and its `name`."""
+    """Return a document's text, given its path, or its bytes and its `name`."""
     return read_file_with_notes(source, name).text
 
 
 def read_file_with_notes(source: FileOrBytes, name: str | None = None) -> FileText:
-    """The same text, with notes on the file's encoding and on what the text lacks of it."""
+    """Return a document's text, with notes on its encoding and on what was left out of it."""
     file = open_file(source, name, limits.DOCUMENT_BYTES, limits.UNPACKED_DOCUMENT_BYTES)
     found = _read(file)
     check_size(found.text, f"The text of {file.name}")

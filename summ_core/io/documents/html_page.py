@@ -1,4 +1,4 @@
-"""HTML as a tree of what a browser would show."""
+"""HTML is parsed into a tree that holds only what a browser would show."""
 
 import re
 from contextlib import suppress
@@ -18,7 +18,7 @@ _MOST_STRIKING_RULES = 100
 
 
 def parse_page(html: str, name: str) -> tuple[Any, list[Block]]:
-    """Give the tree, and apart from it the struck-out passages."""
+    """Return the page's tree, and the struck-out passages that were taken out of it."""
     from lxml.etree import ParserError
 
     try:
@@ -28,9 +28,9 @@ def parse_page(html: str, name: str) -> tuple[Any, list[Block]]:
 
 
 def _parse(html: str, name: str) -> tuple[Any, list[Block]]:
-    """Its size is checked here, since finding the article takes far longer than parsing."""
     import lxml.html
 
+    # The limits are checked here, since finding the article takes far longer than parsing.
     limits.check(f"The page {name}", len(html), limits.MARKUP_BYTES, "bytes")
     html = _STRAY.sub("", html.replace("\f", " ").replace("\v", " "))
     parser = lxml.html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)

@@ -1,4 +1,4 @@
-"""The text of a saved mail, and the page in a web archive: both are MIME messages."""
+"""Saved mails and web archives are both MIME messages, which the `email` module parses."""
 
 import email
 import email.policy
@@ -36,7 +36,7 @@ def archived_page(file: File) -> str:
 
 
 def mail_text(file: File) -> FileText:
-    """Give the subject as a title, and what the sender wrote."""
+    """Return what the sender wrote, under the subject as a title."""
     message = _parse(file)
     body = message.get_body(("html", "plain"))  # only HTML shows what is struck out
     text = _content(body, file.name) if body else ""

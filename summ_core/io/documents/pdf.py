@@ -1,4 +1,4 @@
-"""The blocks of a PDF: from characters to lines, to columns, to paragraphs."""
+"""A PDF is read in steps: characters form lines, then columns, then paragraphs."""
 
 import logging
 import re

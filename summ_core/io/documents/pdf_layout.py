@@ -1,4 +1,4 @@
-"""A PDF's lines in reading order."""
+"""A page's lines are put in reading order, column by column."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -19,7 +19,7 @@ _NARROWEST_GUTTER = 0.6
 
 @dataclass(frozen=True)
 class Line:
-    """In points, from the page's lower left corner."""
+    """A line of text has its place in points, measured from the page's lower left corner."""
 
     text: str
     left: float
@@ -56,7 +56,7 @@ def is_prose(line: Line) -> bool:
 
 
 def columns_of(lines: list[Line], size: float, depth: int = 0) -> Iterator[list[Line]]:
-    """Down the page, and from left to right wherever successive rows share a gutter."""
+    """Yield the columns in reading order: downwards, and left to right across a gutter."""
     if depth == 0 and (stub := _stub(lines, size)):
         yield from columns_of(
             [x for x in lines if x.left < min(line.left for line in stub)], size, 1
@@ -69,11 +69,13 @@ def columns_of(lines: list[Line], size: float, depth: int = 0) -> Iterator[list[
         if not sides or depth == _MOST_COLUMNS:
             single += map(joined, band)
             continue
-        yield from [single] * bool(single)
+        if single:
+            yield single
         single = []
         for side in sides:
             yield from columns_of(side, size, depth + 1)
-    yield from [single] * bool(single)
+    if single:
+        yield single
 
 
 def _stub(lines: list[Line], size: float) -> list[Line]:
@@ -87,7 +89,7 @@ def _stub(lines: list[Line], size: float) -> list[Line]:
 
 
 def _sides(lines: list[Line], size: float) -> list[list[Line]]:
-    """Of the first gutter. A centred line under a heading makes none, nor do wide word spaces."""
+    """Split lines at their first gutter into a left and a right side, or return no sides."""
     least = NARROWEST_COLUMN * size
     stretches = _stretches([(line.left, line.right) for line in lines], size)
     edges = [right for left, right in stretches if right - left > least]
@@ -118,7 +120,7 @@ def joined(row: Row) -> Line:
 
 
 def _stretches(extents: list[_Stretch], size: float) -> list[_Stretch]:
-    """Where there is ink, from left to right."""
+    """Merge horizontal extents that no gutter parts, and return them from left to right."""
     merged: list[_Stretch] = []
     for left, right in sorted(extents):
         if merged and left - merged[-1][1] < _NARROWEST_GUTTER * size:
@@ -133,7 +135,7 @@ def _has_prose(rows: list[Row]) -> bool:
 
 
 def _bands(rows: list[Row], size: float) -> list[list[Row]]:
-    """Runs of rows that leave a gutter clear; any other row is a band of its own."""
+    """Group successive rows that leave the same gutter clear. Any other row is a group alone."""
     bands: list[list[Row]] = []
     inked: list[_Stretch] = []
 

@@ -1,4 +1,4 @@
-"""What stands in the margins of a PDF's pages: running heads, page and line numbers, and stamps."""
+"""Running heads, page and line numbers, and stamps are taken out of a PDF's margins."""
 
 import re
 from collections import Counter
@@ -44,7 +44,7 @@ def without_margins(pages: Sequence[Page], size: float) -> tuple[list[Page], lis
 def _count_running(
     pages: list[list[Line]], heights: list[float], size: float, at_top: bool
 ) -> list[int]:
-    """Count each page's running rows at one edge. Its rows are given from that edge inwards."""
+    """Count the rows of each page's header or footer. Rows are given from that edge inwards."""
     steps = [abs(a.bottom - b.bottom) for rows in pages for a, b in pairwise(rows)]
     step = min(max(size, median_low(steps or [size])), 2.5 * size)
     largest = max(LARGER * size, _USUAL_SIZE)
@@ -64,7 +64,7 @@ def _count_running(
         return 1 if is_in_body else max(repeats[key] for key in _keys(row, number))
 
     def is_sure(row: Line, number: int) -> bool:
-        """It says which page it is on, or is a short label on every page."""
+        """Tell whether a row says "Page 3" or the like, or is a short label on every page."""
         page_number = _PAGE_NUMBER.fullmatch(row.text)
         is_label = row.right - row.left < widest / 2 and not ends_sentence(row.text)
         is_everywhere = repeat_count(row, number) >= max(2, len(pages))

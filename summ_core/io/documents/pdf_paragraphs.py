@@ -1,4 +1,4 @@
-"""A PDF's paragraphs, from the gaps between its lines, their lengths and their type."""
+"""A PDF's lines are joined into paragraphs, by their gaps, their lengths and their type."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -50,7 +50,7 @@ class _Paragraph:
 
 
 class _Habits(NamedTuple):
-    """How the document sets its body text."""
+    """These measures describe how the document sets its body text."""
 
     size: float
     leading: float  # between the lines of a sentence, in ems
@@ -131,9 +131,11 @@ def _paragraphs(column: list[Line], habits: _Habits) -> Iterator[_Paragraph]:
             if paragraph and _goes_on(paragraph, following, habits, is_apart=line is run[0]):
                 paragraph.extend(following)
                 continue
-            yield from [paragraph] if paragraph else ()
+            if paragraph:
+                yield paragraph
             paragraph = following
-    yield from [paragraph] if paragraph else ()
+    if paragraph:
+        yield paragraph
 
 
 def _differs(above: Line, line: Line) -> bool:
@@ -188,13 +190,13 @@ def _text(paragraph: _Paragraph, habits: _Habits) -> str:
 
 
 def _halves(above: Line, below: Line) -> tuple[str, str] | None:
-    """The letters around a hyphen at the end of a line, in lower case."""
+    """Return the two halves of a word that a hyphen splits across these lines, in lower case."""
     left, right = (_LETTERS.findall(text[:40])[0] for text in (above.text[-2::-1], below.text))
     return (left[::-1].lower(), right.lower()) if left and above.text[-1] == "-" else None
 
 
 def _joint(above: Line, below: Line, habits: _Habits) -> str:
-    """After a hyphen that may only split a word, the line break stays, for tidying to settle."""
+    """Return what joins two lines. A break stays after a doubtful hyphen, for `layout` to judge."""
     if halves := _halves(above, below):
         known = common_words()
         is_compound = "".join(halves) not in known and not habits.splits_words
@@ -206,7 +208,7 @@ def _joint(above: Line, below: Line, habits: _Habits) -> str:
 
 
 def _small_print_at(paragraphs: list[_Paragraph], size: float, height: float) -> int:
-    """Smaller type at the foot of a column, under its text; or else the column's length."""
+    """Return where the small print at a column's foot begins, or `len(paragraphs)` if none does."""
     first = len(paragraphs)
     while first and paragraphs[first - 1].size < SMALLER * size:
         first -= 1
@@ -244,7 +246,7 @@ def _figure_role(
 
 
 def _is_row(paragraph: _Paragraph, habits: _Habits) -> bool:
-    """One such line alone may be a narrow column's, so a table needs two."""
+    """Tell whether a paragraph looks like a table's row: it is in cells, or has few words."""
     text = _text(paragraph, habits)
     has_cells = all(line.cells > 2 for line in paragraph.lines)
     return has_cells or (_is_wordless(text) and not ends_sentence(text) and text[-1] != ",")
@@ -256,8 +258,11 @@ def _is_wordless(text: str) -> bool:
 
 
 def _with_roles(story: list[_Paragraph], habits: _Habits) -> Iterator[Block]:
-    """Only the title is told by its type. Other headings are left to read as they do in a copy of
-    the text, so that both give the same sections."""
+    """Yield the paragraphs as blocks, with the title and all above it as front matter.
+
+    Other headings are not told by their type, so that a PDF and a copy of its text give the same
+    sections.
+    """
     texts = [_text(paragraph, habits) for paragraph in story]
     front, largest = 0, habits.size
     for index, (paragraph, text) in enumerate(zip(story, texts, strict=True)):

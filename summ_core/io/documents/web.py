@@ -1,4 +1,4 @@
-"""The blocks of the article in a web page. Nothing is fetched."""
+"""trafilatura finds the article in a saved web page. Nothing is fetched."""
 
 import logging
 import re
@@ -43,7 +43,7 @@ def web_page_blocks(html: str, name: str) -> list[Block]:
 
 
 def _take_tables(page: Any) -> Iterator[Block]:
-    """Move out the tables of facts. One with no header cell may be mere layout."""
+    """Remove and yield the tables of facts. One with no header cell stays, as it may be layout."""
     for table in page.xpath("//table[.//th][not(.//table | ancestor::nav | ancestor::aside)]"):
         rows = [[cell.text_content() for cell in row.xpath("th | td")] for row in table.iter("tr")]
         if is_data(rows):
@@ -52,7 +52,7 @@ def _take_tables(page: Any) -> Iterator[Block]:
 
 
 def _blocks(body: Any) -> Iterator[Block]:
-    """A line break within a block may be a mere wrap, so it stays one."""
+    """Turn trafilatura's tree into blocks. A single line break may be a wrap, so it ends none."""
     from lxml.etree import iterwalk
 
     roles: list[Role] = ["paragraph"]
@@ -66,5 +66,6 @@ def _blocks(body: Any) -> Iterator[Block]:
             roles = [*roles, role] if event == "start" else roles[:-1]
         text = (element.text if event == "start" else element.tail) or ""
         has_own_lines = event == "start" and element.tag in ("code", "quote")  # from <pre>
-        pieces.append("\n" * (element.tag == "lb" and event == "end"))
+        if element.tag == "lb" and event == "end":
+            pieces.append("\n")
         pieces.append(text if has_own_lines else re.sub(r"\s+", " ", text))

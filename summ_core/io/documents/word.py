@@ -1,6 +1,6 @@
-"""The blocks of a Word document.
+"""A Word document's XML is read into blocks, whose roles come from its styles.
 
-Its XML is read by local names, which macro-enabled files, templates and Strict files all share.
+Namespaces are ignored, so that macro-enabled files, templates and Strict files all read alike.
 """
 
 import io
@@ -42,7 +42,7 @@ _Properties = dict[str, str]
 
 
 def word_blocks(file: File, members: Mapping[str, int]) -> list[Block]:
-    """Leave out hidden text, text boxes and a table of contents."""
+    """Return the document's blocks, without hidden text, text boxes or a table of contents."""
     markup = sum(size for name, size in members.items() if name.endswith((".xml", ".rels")))
     limits.check(f"Unpacked, the text of {file.name}", markup, limits.MARKUP_BYTES, "bytes")
     try:
@@ -73,7 +73,7 @@ def _table_of(cell: Any) -> Any:
 
 
 def _rows(paragraphs: list[tuple[Block, Any]]) -> list[list[str]]:
-    """A cell that spans several columns is followed by empty ones, so that the rest stay put."""
+    """Group a table's paragraphs into rows. Empty cells follow one that spans several columns."""
     rows = []
     for _, in_row in groupby(paragraphs, lambda pair: next(pair[1].iterancestors("tr"), None)):
         row: list[str] = []
@@ -111,7 +111,7 @@ def _properties(*holders: Any) -> _Properties:
 
 
 def _styles(root: Any) -> dict[str, _Properties]:
-    """Each style's properties with those that it inherits, and the role of its built-in name."""
+    """Return each style's properties, inherited ones too, with the role that its name implies."""
     stated = {}
     for style in root.iter("style"):
         found = _properties(style, style.find("pPr"), style.find("rPr"))
@@ -130,7 +130,7 @@ def _styles(root: Any) -> dict[str, _Properties]:
 
 
 def _paragraphs(body: Any, styles: Mapping[str, _Properties]) -> Iterator[tuple[Block, Any]]:
-    """Yield each with the table's cell that holds it, or None."""
+    """Yield each paragraph with the table cell that holds it, or with None outside a table."""
     for element in list(body.iter(*_BESIDE_TEXT)):
         element.clear()
     for gallery in body.xpath(".//sdt[sdtPr//docPartGallery/@*[. = 'Table of Contents']]"):

@@ -1,4 +1,4 @@
-"""A reader's blocks as plain text, from which their roles can be read again.
+"""A reader's blocks are written as plain text, from which their roles can be read again.
 
 Roles travel in the text itself, so a file, its text in the app's box and a copy of that text all
 give the same summary, and the same notes on what was left out.
@@ -46,7 +46,7 @@ def grid_block(rows: Sequence[Sequence[str]]) -> Block:
 
 
 def write_blocks(blocks: Iterable[Block], name: str) -> FileText:
-    """Write the story and its headings. One gets a mark only if it would pass for a sentence."""
+    """Join the story and its headings. A heading gets a "#" only if it reads like a sentence."""
     blocks = [block for block in blocks if block.text.strip()]
     left_out = {block.role for block in blocks if block.role in _UNWRITTEN}
     kept = [block for block in blocks if block.role not in left_out]

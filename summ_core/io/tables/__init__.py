@@ -1,1 +1,1 @@
-"""Tables of texts: reading corpora and batches in any layout, and writing results."""
+"""This package reads and writes tables of texts. `table_formats` chooses each file's reader."""

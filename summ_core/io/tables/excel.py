@@ -1,4 +1,4 @@
-"""Excel workbooks."""
+"""openpyxl reads the rows of one sheet of an Excel workbook."""
 
 import io
 import re
@@ -35,7 +35,7 @@ def excel_rows(file: File, table: Table, sheet: str | None) -> Rows:
 
 
 def _choose_sheet(sheets: list[Any], table: Table, wanted: str | None) -> Any:
-    """The first visible one with a usual name for texts, or else the one with the most text."""
+    """Choose `wanted`, or the first visible sheet with a usual column of texts, or the fullest."""
     merits = {sheet: _merit(sheet) for sheet in sheets}
     visible = [sheet for sheet in sheets if merits[sheet] and sheet.sheet_state == "visible"]
     if wanted is not None:
@@ -58,7 +58,7 @@ def _choose_sheet(sheets: list[Any], table: Table, wanted: str | None) -> Any:
 def _named(sheets: list[Any]) -> str:
     names = ", ".join(repr(sheet.title) for sheet in sheets[:_SHEETS_NAMED])
     more = f" and {len(sheets) - _SHEETS_NAMED:,} more" if sheets[_SHEETS_NAMED:] else ""
-    return f"the sheet{'s' * (len(sheets) > 1)} {names}{more}"
+    return f"the sheets {names}{more}" if len(sheets) > 1 else f"the sheet {names}"
 
 
 def _merit(sheet: Any) -> float:
@@ -83,7 +83,7 @@ def _lines(sheet: Any) -> Iterator[Line]:
 
 
 def _with_zeros(cell: Any) -> Any:
-    """Excel stores the id 00123 as 123, with a format that shows the zeros."""
+    """Return a cell's value with its leading zeros, since Excel stores the id 00123 as 123."""
     if type(cell.value) is not int or cell.value < 0:
         return cell.value
     pattern = cell.number_format[:255].split(";")[0]

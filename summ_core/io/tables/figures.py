@@ -1,4 +1,4 @@
-"""A table of figures, rounded alike for a page, a spreadsheet and a paper."""
+"""A table of figures is rounded alike for a page, a spreadsheet and a paper."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -14,7 +14,7 @@ _PLACES = 2
 
 @dataclass(frozen=True)
 class Figures:
-    """The first column names the rows. A cell that is absent, None or NaN is left blank."""
+    """These are rows of figures, named by the first column. None and NaN are left blank."""
 
     columns: Sequence[str]
     rows: Sequence[Mapping[str, Any]]

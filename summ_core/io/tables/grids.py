@@ -1,4 +1,4 @@
-"""Rows of cells under a header, as CSV and Excel files have them."""
+"""CSV and Excel files give lines of cells, which become rows once their header is found."""
 
 import re
 from collections import Counter
@@ -31,9 +31,9 @@ class Line(NamedTuple):
 
 
 def known_names(cells: Iterable[Any]) -> int:
-    """How many are usual names of columns, if all could be names.
+    """Count the cells that are usual names of columns, or return 0 if any looks like data.
 
-    A text may be a single word, and a note above the header may say "Source:".
+    So a row of data in which one cell happens to say "Article" is not taken for the header.
     """
     names = [str(cell).strip()[:LONGEST_NAME] for cell in cells if is_filled(cell)]
     can_name = all(map(_NAME.fullmatch, names))
@@ -41,12 +41,14 @@ def known_names(cells: Iterable[Any]) -> int:
 
 
 def header_index(lines: Sequence[Line]) -> int:
-    """Where the likeliest header is. Above it is a title."""
+    """Return the index of the line that is likeliest to be the header."""
     usual = Counter(len(line.cells) for line in lines).most_common(1)[0][0]
     merits = []
     for line in lines:
         is_wide = 2 * sum(map(is_filled, line.cells)) > usual
-        merits.append((is_wide * known_names(line.cells), is_wide and len(line.cells) == usual))
+        merits.append(
+            (known_names(line.cells), len(line.cells) == usual) if is_wide else (0, False)
+        )
     return merits.index(max(merits))
 
 
@@ -87,14 +89,14 @@ def _check_header(header: Line, table: Table) -> None:
 
 
 def _reads_like_text(name: str) -> bool:
-    """As "Rain closed park" and "It sank!" do, and "Customer review text" does not."""
+    """Tell a text, such as "Rain closed park", from a name, such as "Customer review text"."""
     words = name.split()
     is_label = len(words) == 3 and any(plain_name(word) in KNOWN_NAMES for word in words)
     return (len(words) > 2 and not is_label) or (len(words) > 1 and name[-1] in ".!?")
 
 
 def distinct(cells: Sequence[Any]) -> list[str]:
-    """A repeated name gets a prime, which leaves it ambiguous if it is wanted."""
+    """Make a distinct name of each header cell. A second "text" becomes "text'"."""
     names, repeats = dict[str, None](), Counter[str]()
     for number, cell in enumerate(cells, start=1):
         name = given = str(cell).strip().lstrip("\ufeff") if is_filled(cell) else f"column {number}"

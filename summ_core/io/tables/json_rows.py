@@ -1,4 +1,4 @@
-"""JSON Lines, and JSON files in the shapes that programs save tables in."""
+"""Rows are read from JSON Lines, and from JSON in the shapes that programs save tables in."""
 
 import json
 import re
@@ -20,7 +20,7 @@ _NO_OBJECT = "it is not a JSON object"
 
 
 def json_rows(text: TextIO, opening: str, table: Table) -> Rows:
-    """JSON Lines are read by the line, so that a broken one costs only itself."""
+    """Return the file's rows. JSON Lines are read by the line, so a broken one costs one row."""
     first, *rest = re.split(r"[\r\n]+", opening[_next_value(opening) :].strip(), maxsplit=1)
     goes_on = first.rstrip().endswith(("{", "[", ",")) or (rest and re.match(r'\s*["\]}]', rest[0]))
     if not first.startswith(("{", "[")) or (rest and first[0] == "{" and not goes_on):
@@ -54,7 +54,7 @@ def _row(place: str, value: Any) -> tuple[str, dict[str, Any], str | None]:
 
 
 def _values(text: TextIO, name: str, is_array: bool) -> Iterator[Any]:
-    """Those of an array, or those that follow each other, without holding the whole file."""
+    """Yield an array's values, or values that follow each other, without holding the file."""
     held, at, lines_before, is_inside, has_ended = "", 0, 0, False, False
     while True:
         at = _next_value(held, at)
@@ -78,7 +78,10 @@ def _values(text: TextIO, name: str, is_array: bool) -> Iterator[Any]:
                 ) from None
         lines_before += held.count("\n", 0, at)
         more = text.read(max(_CHARACTERS_AT_ONCE, len(held) - at))
-        held, at, has_ended = held[at:] + (more or "\n" * (held[-1:] != "\n")), 0, not more
+        has_ended = not more
+        if has_ended and not held.endswith("\n"):
+            more = "\n"  # it ends a comment on the last line
+        held, at = held[at:] + more, 0
 
 
 def _cause(error: Exception) -> str:
@@ -88,7 +91,7 @@ def _cause(error: Exception) -> str:
 
 
 def _rows_within(whole: dict[str, Any], table: Table) -> Iterable[Any] | None:
-    """The rows that one object wraps or holds by column; None if it is a row itself."""
+    """Return the rows that an object wraps or holds by column, or None if it is a row itself."""
     texts = {name for names in TEXT_NAMES for name in names}
     values = list(whole.values())
     lists = dict(_lists_of_rows(whole, ""))

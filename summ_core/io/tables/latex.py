@@ -1,4 +1,4 @@
-"""A table as LaTeX that pdflatex sets on A4 paper, in the standard classes at 10 to 12 points."""
+"""A table is written as LaTeX that fits A4 paper, in the standard classes at 10 to 12 points."""
 
 import re
 import unicodedata
@@ -68,7 +68,7 @@ class _Wrapped(NamedTuple):
 
 
 def latex_table(columns: Sequence[Column]) -> str:
-    """The first column names the rows, so every part repeats it. Columns of figures come next."""
+    """Write a table in parts that fit a page. Each repeats the first column, of rows' names."""
     first, *rest = columns
     rest.sort(key=lambda column: not re.search(r"\d", "".join(column.cells)))
     rest, legend = _with_lettered_ticks(rest)
@@ -84,7 +84,7 @@ def latex_table(columns: Sequence[Column]) -> str:
 
 
 def _with_lettered_ticks(columns: list[Column]) -> tuple[list[Column], str]:
-    """Several columns of ticks are headed by letters, to save width. A legend explains them."""
+    """Head several columns of ticks by letters, to save width, and return a legend for them."""
     ticks = [column.title for column in columns if set(column.cells) - {""} == {"✓"}]
     letters = dict(zip(ticks, ascii_lowercase, strict=False)) if ticks[1:] else {}
     lettered = [
@@ -103,7 +103,7 @@ def _side_by_side(columns: list[_Wrapped], taken: float) -> list[list[_Wrapped]]
 
 
 def _pages(columns: list[_Wrapped]) -> list[list[int]]:
-    """The numbers of the rows on each page. The header is row 0."""
+    """Return the numbers of the rows on each page. The header is row 0."""
     heights = [max(map(len, row)) for row in zip(*(x.cells for x in columns), strict=True)]
     pages: list[list[int]] = [[]]
     for row in range(1, len(heights)):
@@ -132,7 +132,7 @@ def _stacked(cell: Cell, alignment: str, edge: str) -> str:
 
 
 def _wrapped_column(column: Column, most: float) -> _Wrapped:
-    """A title is wrapped to its column's width, but a word of it is broken only if it must be."""
+    """Wrap a column's title and cells, so that it is at most `most` ems wide."""
     title, cells = _printable(column.title), [_wrapped(_printable(x), most) for x in column.cells]
     width = max(map(_width, [*title.split(), *(line for cell in cells for line in cell), ""]))
     width = min(most, max(width, _width(title) / 2))
@@ -151,7 +151,7 @@ def _wrapped(text: str, width: float) -> Cell:
 
 
 def _pieces(text: str, width: float) -> Iterator[str]:
-    """Each word with the space after it. One that is too wide comes letter by letter."""
+    """Yield each word with the space after it, or letter by letter if it is too wide."""
     for word in re.findall(r"\S+ ?", text):
         yield from [word] if _width(word.rstrip()) <= width else word
 
@@ -161,7 +161,7 @@ def _width(text: str) -> float:
 
 
 def _printable(text: str) -> str:
-    """What the usual fonts lack, such as Cyrillic or Chinese, is spelled in Latin letters."""
+    """Spell in Latin letters what the usual fonts lack, such as Cyrillic or Chinese."""
     kept = (
         x if x in _COMMANDS or _accented(x) else anyascii(x)
         for x in unicodedata.normalize("NFC", " ".join(text.split()))

@@ -1,4 +1,4 @@
-"""The layouts that the papers' corpora come in. Newsroom and Bytecup are JSON Lines."""
+"""These functions read the papers' corpora in the layouts that they were published in."""
 
 import re
 from collections.abc import Iterable
@@ -24,7 +24,7 @@ def is_nats(line: str) -> bool:
 
 
 def nats_rows(text: Iterable[str]) -> Rows:
-    """<s> sentence </s> <s> sentence </s><sec>article, and any title before a further <sec>."""
+    """Read lines of `<s> sentence </s><sec>article`. A title and a `<sec>` may come first."""
     for place, line in numbered_lines(text):
         *summaries, article = line.split("<sec>")
         lines = [[x.strip() for x in re.split(r"</?s>", each) if x.strip()] for each in summaries]
@@ -37,7 +37,7 @@ def is_msr(line: str) -> bool:
 
 
 def msr_rows(text: Iterable[str]) -> Rows:
-    """id<TAB>domain<TAB>source, then for each summary ` ||| summary<TAB>judge<TAB>ratings`."""
+    """Read lines of `id<TAB>domain<TAB>source`, with ` ||| ` before each summary."""
     for place, line in numbered_lines(text):
         first, *summaries = line.split(" ||| ")
         cells = dict(zip(("id", "domain", "source"), first.split("\t", 2), strict=False))
@@ -47,7 +47,7 @@ def msr_rows(text: Iterable[str]) -> Rows:
 
 
 def story_cells(text: str) -> dict[str, str]:
-    """CNN/Daily Mail: the article, then @highlight before each sentence of its summary."""
+    """Split a CNN/Daily Mail story, which has "@highlight" before each sentence of its summary."""
     article, *highlights = text.split("@highlight")
     return {
         "text": article.strip(),
@@ -56,7 +56,7 @@ def story_cells(text: str) -> dict[str, str]:
 
 
 def reference_files(path: Path) -> list[Path]:
-    """Those that go line by line with a file of texts, as Gigaword's and DUC's do."""
+    """Find the files of references that go line by line with a file of texts, as in Gigaword."""
     for texts, others in _PARALLEL.items():
         if match := re.fullmatch(texts, path.name):
             pattern = re.sub(r"[\[?]", r"[\g<0>]", match.expand(others))
@@ -78,6 +78,6 @@ def parallel_rows(text: str, path: Path) -> Rows:
 
 
 def lines_of(text: str) -> list[str]:
-    """Blank ones too, since a line's number is its meaning."""
+    """Split a text into lines. Blank ones stay, so that parallel files keep in step."""
     lines = re.split(r"\r\n|\r|\n", text)
     return lines if lines[-1] else lines[:-1]

@@ -1,4 +1,4 @@
-"""A large table a few rows at a time, so that it never lies in memory whole."""
+"""A large table is read a few rows at a time, so that it never lies in memory whole."""
 
 import pickle
 from collections.abc import Iterator
@@ -26,7 +26,7 @@ class TableInParts(NamedTuple):
 
 @contextmanager
 def read_in_parts(path: Path, sheet: str | None) -> Iterator[TableInParts]:
-    """The whole file is read first, to find its columns and refuse it before any work is done."""
+    """Read all rows into a temporary file first, so that a bad table is refused before any work."""
     outline, rows = open_table(path, None, sheet, limits.TABLE_BYTES, limits.TABLE_ROWS)
     with SpooledTemporaryFile(_BYTES_IN_MEMORY) as spool:
         count = 0

@@ -1,4 +1,4 @@
-"""Rows that name their own cells: Parquet and Hugging Face data sets."""
+"""Parquet files and Hugging Face data sets give rows that already name their cells."""
 
 import io
 import os
@@ -43,13 +43,13 @@ def parquet_rows(file: File, limit: int) -> Rows:
 
 
 def hub_name(source: str | os.PathLike[str]) -> str | None:
-    """If it names a data set. On Windows, a Path has turned the slash of hf:owner/name round."""
+    """Return `source` if it names a data set, as hf:owner/name does, undoing Windows' slashes."""
     name = os.fspath(source)
     return name.replace("\\", "/") if name.startswith(HUB_PREFIX) else None
 
 
 def hub_rows(name: str) -> Rows:
-    """hf:NAME[:CONFIG][:SPLIT], where the split is by default train."""
+    """Load the rows of hf:NAME[:CONFIG][:SPLIT]. The split is "train" unless it is given."""
     if not find_spec("datasets"):
         raise SummscopeError(
             'Data sets need an extra: in the Summscope folder, pip install -e ".[datasets]".'

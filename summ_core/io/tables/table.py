@@ -1,4 +1,4 @@
-"""A table, and which of its columns hold the texts and the references."""
+"""A `Table` holds a file's rows, and finds the columns of its texts and its references."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -34,7 +34,7 @@ _MISSING = set(
 
 @dataclass
 class Table:
-    """Get one from `summ_core.read_table`. A row lacks the cells that its file does not have."""
+    """This holds the rows that `read_table` read. A row lacks the cells that its file lacks."""
 
     name: str
     columns: list[str] = field(default_factory=list)
@@ -45,7 +45,7 @@ class Table:
     sheets: list[str] = field(default_factory=list)  # a workbook's, with the one in `rows` first
 
     def text_column(self, given: str | None = None) -> str:
-        """The column named `given`, or else the one with a usual name, or else the only one."""
+        """Return the column `given`, or else the one with a usual name, or else the only one."""
         found = self._find(given, TEXT_NAMES, "--text-column")
         if found is None and DOUBTFUL_HEADER in self.notes:
             raise SummscopeError(
@@ -59,7 +59,7 @@ class Table:
     def reference_column(
         self, given: str | None = None, task: str = "article", text_column: str | None = None
     ) -> str | None:
-        """Titles are the references of the "headline" task. It is never the `text_column`."""
+        """Return the column of references, if any. The "headline" task prefers one of titles."""
         tiers = (*TITLE_NAMES, *SUMMARY_NAMES) if task == "headline" else SUMMARY_NAMES
         taken = plain_name(text_column or "")
         others = ([name for name in names if name != taken] for names in tiers)
@@ -91,7 +91,7 @@ def plain_name(column: str) -> str:
 
 
 def surveyed(table: Table, rows: Rows, most: int) -> Rows:
-    """Passes the rows on within the limits, and adds their columns to `table`."""
+    """Pass the rows on, checking the limits and adding each new column to `table`."""
     seen, count, first = set[str](), 0, ""
     for count, (place, row, problem) in enumerate(rows, start=1):
         table.columns += (column for column in row if column not in seen)
@@ -116,7 +116,7 @@ def filled(table: Table, rows: Rows) -> Table:
 
 
 def join_synonyms(table: Table, tiers: Iterable[Sequence[str]]) -> None:
-    """Columns of one kind that never share a row become one, as files put end to end need."""
+    """Merge columns such as "article" and "text" if no row has both, as in two joined files."""
     names = {name for tier in tiers for name in tier}
     found = [column for column in table.columns if plain_name(column) in names]
     if len(found) < 2 or any(len(row.keys() & found) > 1 for row in table.rows):
@@ -128,11 +128,11 @@ def join_synonyms(table: Table, tiers: Iterable[Sequence[str]]) -> None:
 
 
 def is_missing(cell: Any) -> bool:
-    """Whether a cell is absent, or holds only a mark that says so, such as #N/A."""
+    """Tell whether a cell is absent, or holds only a mark that says so, such as #N/A."""
     return cell is None or cell != cell or (isinstance(cell, str) and cell.strip() in _MISSING)
 
 
 def references_in(cell: Any) -> tuple[str, ...]:
-    """A cell holds one reference, a list of them, or none."""
+    """Return a cell's references: it may hold one, a list of them, or none."""
     values = cell if isinstance(cell, list) else [cell]
     return tuple(str(value) for value in values if not is_missing(value))

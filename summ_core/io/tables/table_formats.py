@@ -1,4 +1,4 @@
-"""Telling what layout a table is in."""
+"""A table's first bytes and its suffix choose its reader. A new format joins `_file_rows`."""
 
 import io
 import os
@@ -18,7 +18,7 @@ _TABLE_SUFFIXES = ".csv .tsv .tab .xlsx .xlsm .xls .ods .jsonl .ndjson .json .pa
 
 
 def read_table(source: FileOrBytes, name: str | None = None, sheet: str | None = None) -> Table:
-    """A table of texts, from a path or from bytes and their `name`; of a workbook, one `sheet`.
+    """Read a table of texts from a path, or from bytes and their `name`. `sheet` is for Excel.
 
     A folder gives a row for each document in it, and hf:NAME a Hugging Face data set.
     """
@@ -28,7 +28,7 @@ def read_table(source: FileOrBytes, name: str | None = None, sheet: str | None =
 def open_table(
     source: FileOrBytes, name: str | None, sheet: str | None, most_bytes: int, most_rows: int
 ) -> tuple[Table, Rows]:
-    """A table without rows, which gains its columns and notes as the rows are gone through."""
+    """Return an empty table and its rows. The table gains columns and notes as they are read."""
     path = None if isinstance(source, bytes) else Path(source)
     if path and (data_set := records.hub_name(path)):
         table, rows = Table(data_set), records.hub_rows(data_set)
@@ -47,7 +47,7 @@ def open_table(
 
 
 def is_table(path: Path) -> bool:
-    """As against one document."""
+    """Tell whether a path names many texts (a table, folder or data set), or one document."""
     is_named = records.hub_name(path) is not None
     return is_named or os.path.isdir(path) or plain_suffix(path.name) in _TABLE_SUFFIXES
 
@@ -107,6 +107,6 @@ def _folder_rows(folder: Path, table: Table) -> Rows:
 
 
 def _is_part_of_page(path: Path) -> bool:
-    """A browser saves a page's scripts and pictures in NAME_files, beside NAME.html."""
+    """Tell whether a file is in NAME_files, where a browser saves the parts of NAME.html."""
     pages = (str(x).removesuffix("_files") for x in path.parents if x.name.endswith("_files"))
     return any(os.path.isfile(f"{page}{suffix}") for page in pages for suffix in (".html", ".htm"))

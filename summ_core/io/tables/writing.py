@@ -1,4 +1,4 @@
-"""A table as a file in which no cell runs as a spreadsheet formula."""
+"""A table is written so that no cell can run as a spreadsheet formula."""
 
 import codecs
 import csv
@@ -24,7 +24,7 @@ _EXCEL_DIGITS = 15
 
 
 def write_table(table: Table, format: str = "csv") -> bytes:
-    """The bytes of a csv, tsv, xlsx or jsonl file."""
+    """Return the table as the bytes of a csv, tsv, xlsx or jsonl file."""
     check_format(format)
     data = io.BytesIO()
     write_rows(data, table.columns, table.rows, format)
@@ -76,7 +76,7 @@ def _scalar(cell: Any) -> Any:
 
 
 def _fits_excel(value: Any) -> bool:
-    """Its numbers have 15 digits, so a longer id would be rounded."""
+    """Tell whether Excel can hold a value as a number or date. It keeps only 15 digits."""
     if isinstance(value, int):
         return abs(value) < 10**_EXCEL_DIGITS
     return isfinite(value) if isinstance(value, float) else not isinstance(value, str)
