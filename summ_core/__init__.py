@@ -29,15 +29,15 @@ from summ_core.course.recorded import recorded_check
 from summ_core.course.symbols import SYMBOLS
 from summ_core.errors import SummscopeError
 from summ_core.evaluation.comparison import Comparison
-from summ_core.explain.trace import Attribution, Causes, Trace
+from summ_core.explain.trace import Trace
 from summ_core.io.documents.file_types import read_file, read_file_with_notes
 from summ_core.io.tables.figures import Figures
 from summ_core.io.tables.table import Table
 from summ_core.io.tables.table_formats import read_table
 from summ_core.io.tables.writing import write_table
 from summ_core.metrics.interface import add_metric
-from summ_core.metrics.rouge import Rouge, rouge
-from summ_core.models.methods import MethodInfo, list_methods, short_title
+from summ_core.metrics.rouge import rouge
+from summ_core.models.methods import list_methods, short_title
 from summ_core.models.registry import add_mechanism
 from summ_core.models.signals import Signal
 from summ_core.models.variants import variant_id
@@ -46,7 +46,7 @@ from summ_core.search.settings import SEARCH_SETTINGS
 from summ_core.studies.analysis import Results, load_results
 from summ_core.studies.conclusions import list_conclusions
 from summ_core.summary.intake import split_sections
-from summ_core.summary.result import Candidate, Summary, Word
+from summ_core.summary.result import Summary
 
 if TYPE_CHECKING:
     from summ_core.explain.attention_heads import Heads
@@ -61,9 +61,6 @@ __all__ = [
     "SEARCH_SETTINGS",
     "SYMBOLS",
     "AttentionRule",
-    "Attribution",
-    "Candidate",
-    "Causes",
     "Check",
     "Comparison",
     "Context",
@@ -71,20 +68,17 @@ __all__ = [
     "Heads",
     "Lesson",
     "MethodCard",
-    "MethodInfo",
     "ModelInfo",
     "Omissions",
     "Profile",
     "Refiner",
     "Results",
-    "Rouge",
     "Signal",
     "Summarizer",
     "Summary",
     "SummscopeError",
     "Table",
     "Trace",
-    "Word",
     "add_mechanism",
     "add_metric",
     "add_summarizer",

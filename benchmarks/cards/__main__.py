@@ -30,6 +30,7 @@ from summ_core.course.examples import (
     method_examples,
 )
 from summ_core.course.recorded import digest
+from summ_core.models.methods import MethodInfo
 
 _LONG = 200  # words
 _SHOWN_ALREADY = 15  # the ROUGE-1 points that a text loses, so that neighbouring cards differ
@@ -126,9 +127,7 @@ def clearest(trials: Sequence[Trial], scale: Scale, taken: Collection[str] = ())
     return max(large, key=merit, default=None)
 
 
-def example_of(
-    method: summ_core.MethodInfo, task: str, taken: list[str], known: Example | None
-) -> Example:
+def example_of(method: MethodInfo, task: str, taken: list[str], known: Example | None) -> Example:
     """Return the `known` one if it still holds. Its group's earlier cards show `taken`."""
     scale, old, new, limit, baseline = purpose_of(method, task)
     baseline = baseline or method.baseline

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from benchmarks.cards import measures
 from benchmarks.cards.measures import Scale
-from summ_core import MethodInfo
+from summ_core.models.methods import MethodInfo
 
 
 class Purpose(NamedTuple):

@@ -33,12 +33,11 @@ def check(
         bool, Option("--no-verdict", help="Ask no model: give only evidence and exact findings.")
     ] = False,
     checker: Checker = None,
-    entailment: Annotated[bool, Option("--entailment", hidden=True)] = False,  # now the default
     text_column: options.TextColumn = None,
     sheet: options.Sheet = None,
 ) -> None:
     """Show where a summary may go wrong and what it leaves out, whoever wrote it."""
-    if no_verdict and (checker or entailment):
+    if no_verdict and checker:
         raise SummscopeError("--no-verdict asks no model, so it takes no checker.")
     if html:
         _check_target(html, file, summary)

@@ -76,7 +76,7 @@ def evaluate(
     reference_column: options.ReferenceColumn = None,
     sheet: options.Sheet = None,
     verdict: Annotated[
-        bool, Option("--verdict", "--entailment", help="Add support, by the checker's verdicts.")
+        bool, Option("--verdict", help="Add support, by the checker's verdicts.")
     ] = False,
     checker: Checker = None,
     bertscore: Annotated[bool, Option("--bertscore", help="Add BERTScore.")] = False,

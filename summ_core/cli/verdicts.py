@@ -18,7 +18,6 @@ Checker = Annotated[
     str | None,
     Option(
         "--checker",
-        "--entailment-model",
         metavar="MODEL",
         help="Take verdicts from this checker: a name on the Hub, or a folder.",
     ),

@@ -1,8 +1,8 @@
 import pytest
 
 from app.examples import EXAMPLES
-from summ_core import Candidate
 from summ_core.summary.prose import Choice, write_prose
+from summ_core.summary.result import Candidate
 from summ_core.text.document import read_document
 
 
