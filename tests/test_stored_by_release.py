@@ -10,6 +10,7 @@ import safetensors.torch
 import summ_core
 from summ_core import Trace
 from summ_core.checkpoint.records import STATE_FILE, read_card, read_config
+from summ_core.locations import CHECKPOINTS as CHECKPOINTS_FOLDER
 from summ_core.training.recipe import read_recipe
 from summ_core.training.run import open_run
 from summ_core.training.state import save_state
@@ -122,3 +123,12 @@ def test_a_recipe_that_starts_from_headline_inherits_the_length_that_it_did(tmp_
         'start_from = "headline"\n[data]\ntrain = ["rows.csv"]\n[[stages]]\nsteps = 1'
     )
     assert read_recipe(tmp_path / "recipe.toml").search.max_length == 40
+
+
+def test_a_mixed_loss_of_version_1_keeps_its_terms_weights():
+    """The release shipped this one. It has an older recipe's keys, but is rescaled already."""
+    file = CHECKPOINTS_FOLDER / "headline" / "recipe.toml"
+    written = tomllib.loads(file.read_text("utf-8"))
+    assert (written["format_version"], "optimizer" in written["training"]) == (1, False)
+    (stage,) = read_recipe(file).stages
+    assert (stage.strategy.gamma, stage.coverage_weight) == (0.97, 0.009)
