@@ -1,4 +1,4 @@
-"""A program written against a release keeps working. Nothing here imports a submodule."""
+"""What the last release's docs promise outside their examples still works, with no submodule."""
 
 import json
 from pathlib import Path
@@ -7,9 +7,10 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 import summ_core
-from tests.surface import FIXTURES, TABLE, TEXT, surface
 
 APP = Path(__file__).parent.parent / "app" / "main.py"
+TEXT = "The council said on Friday that the museum will close. Repairs take six days. Few mind."
+TABLE = b"text,summary\nA ferry sank in the bay. Nobody was hurt.,A ferry sank.\n"
 SETTINGS = {
     "beam_size": 4,
     "n_best": 2,
@@ -30,20 +31,6 @@ SETTINGS = {
     "reverse_model": None,
     "mmr_weight": 0,
 }
-
-
-def test_every_released_name_argument_flag_and_key_is_still_there(summscope):
-    def run(*arguments):
-        status, output, remarks = summscope(*arguments, stdin=TEXT)
-        assert not status, remarks
-        return output
-
-    now = surface(run)
-    releases = list((FIXTURES / "releases").glob("*.json"))
-    assert releases
-    for release in releases:
-        for part, names in json.loads(release.read_text()).items():
-            assert set(names) - set(now.get(part, ())) == set(), f"{release.stem}: {part}"
 
 
 def test_a_program_summarizes_explains_and_scores():

@@ -1,4 +1,4 @@
-"""The docs' worked examples, run as they are written."""
+"""Each decoder on the Methods page does something to the model that its card names."""
 
 import summ_core
 
