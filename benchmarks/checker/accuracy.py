@@ -23,6 +23,7 @@ from summ_core.check.accuracy import ACCURACY_FILE
 from summ_core.check.verdict.stored import FORMAT
 
 SETS = ("ragtruth", "summedits", "frank-cnndm", "frank-xsum")
+OF_LLMS = ("ragtruth", "summedits")  # the summaries that most people bring to the check
 MOST_FALSE_ALARMS = 0.17  # on RAGTruth; the aim is 0.2, and validation is a small sample
 CAUGHT = (0.8, 0.9)  # of small models' wrong summaries, by the bars for a first try and a retry
 _RESAMPLES = 1000
@@ -111,13 +112,14 @@ def marked_words(rows: list[Row], checks: list[Check], threshold: float) -> dict
 
 
 def best_threshold(scores: dict[str, Scores]) -> float:
-    """Maximise the mean balanced accuracy, within the limit on false alarms."""
+    """Maximise the mean balanced accuracy on LLMs' summaries, within the limit on false alarms."""
+    of_llms = [own for name, own in scores.items() if name in OF_LLMS]
     allowed = (
         threshold
         for threshold in np.arange(0.02, 0.505, 0.01).tolist()
         if scores["ragtruth"].false_alarms(threshold) <= MOST_FALSE_ALARMS
     )
-    return max(allowed, key=lambda x: sum(own.balanced_accuracy(x) for own in scores.values()))
+    return max(allowed, key=lambda x: sum(own.balanced_accuracy(x) for own in of_llms))
 
 
 def move_bias(file: Path, shift: float) -> None:
