@@ -24,7 +24,8 @@ class Bars(NamedTuple):
 
 # The check's threshold is set for few false alarms, and passes many of a small model's errors. A
 # retry needs more still, since a search that tries often finds a false sentence that passes.
-SEARCH_BARS, _OWN_BARS = Bars(0.95, 0.98), Bars()
+# benchmarks.checker.accuracy prints both.
+SEARCH_BARS, _OWN_BARS = Bars(0.96, 0.98), Bars()
 
 _UNSURE = "The check does not doubt it, but verifying asks for {:.2f}."
 _OTHER_SPEAKER = "The text has these words, but not from the speaker that they would follow here."

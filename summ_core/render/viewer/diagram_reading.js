@@ -1,3 +1,4 @@
+const FLAT_GATE = 0.3; // the most that words' openness may differ, for the gate to be called even
 // The left half of the diagram of a model that writes words. Each row is a word of the text, and
 // its state flows to the right: through the encoder and the gate, to attention.
 
@@ -52,11 +53,14 @@ class WordPicture {
       return { part, signal, width, about: `${signal.label === part.title ? "a value" : signal.label} for each ${signal.axes.at(-1) === "source" ? "word" : "sentence"}` };
     });
     const isBlind = parts.attention.kind === "none";
-    const tally = parts.coverage?.kind === "loss" ? "tallies its looks; it was taught not to look twice" : "tallies where it has looked, to avoid repeats";
+    const tally = parts.coverage?.kind === "loss" ? "tallies its looks; it was taught not to look twice" : "tallies its looks, to steer attention to new words";
+    const open = (this.trace.gate_openness ?? []).filter((openness) => openness > 0);
+    const isFlat = open.length > 1 && largest(open) - Math.min(...open) < FLAT_GATE;
+    const passing = isFlat ? "meant to dim needless words, but here it dims them all much alike" : "learns to pass what a summary needs, and to dim the rest";
     const named = {
       text: { part: parts.text, width: isLong ? 146 : 124, about: isLong && !isBlind ? "the stretch that it is looking at now" : "word by word" },
       encoder: { part: parts.encoder, width: 92, about: parts.encoder.layers === 0 ? "none: the decoder reads too" : "reads words in context" },
-      gate: gate && { part: gate, width: 178, about: "learns to pass what a summary needs, and to dim the rest" },
+      gate: gate && { part: gate, width: 178, about: passing },
       ...Object.fromEntries(lanes.map((lane, i) => [`lane ${i}`, lane])),
       coverage: parts.coverage && { part: parts.coverage, width: 140, about: tally },
       attention: { part: parts.attention, title: isBlind ? "no attention" : undefined, width: 132, grow: 3, about: isBlind ? "all words count alike, at every step" : "where it looks in the text, to write this word" },
