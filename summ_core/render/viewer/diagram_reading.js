@@ -1,8 +1,8 @@
-const FLAT_GATE = 0.3; // the most that words' openness may differ, for the gate to be called even
 // The left half of the diagram of a model that writes words. Each row is a word of the text, and
 // its state flows to the right: through the encoder and the gate, to attention.
 
 const ROWS = 12;
+const FLAT_GATE = 0.3; // a gate whose words differ by less is said to treat them alike
 const MOST_ROWS = 17; // a text that fits in so many is shown whole
 const FLOW = 14; // the thickness of a word's whole state
 const BUNDLE = 28; // and of a probability of 1
