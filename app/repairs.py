@@ -19,12 +19,19 @@ def both_modes(column: Column) -> list[Column]:
 
 def verify(column: Column, _: object = None) -> None:
     """Make this column's model the chosen one, with verifying on."""
+    session.visit().before_repair = column.model, session.current().column
     session.current().column = both_modes(column)[1]
 
 
 def undo_button(column: Column) -> None:
+    """Offer the way back to the model that was chosen, with verifying off."""
+
     def undo() -> None:
-        session.current().column = both_modes(column)[0]
+        visit = session.visit()
+        model, before = visit.before_repair or ("", column)
+        visit.before_repair = None
+        is_another = model == column.model != before.model
+        visit.work.column = before if is_another else both_modes(column)[0]
 
     st.button("Undo the repair", icon=":material/undo:", on_click=undo)
 

@@ -14,6 +14,9 @@ MEASURES = {"rouge1": "ROUGE-1", "rouge2": "ROUGE-2", "rougeL": "ROUGE-L"}
 _HELP = {
     "Log-likelihood": "Of the references, in nats a word. Nearer 0 is better. It is unfair to a "
     "model that shuts out part of the text, and one that only extracts sentences has none.",
+    "Support": "The checker's score for a summary's weakest sentence, from 0 to 1, as a mean.",
+    "Doubtful, %": "Of the summaries, those with a sentence that the checker doubts.",
+    "Joined, %": "Of the summaries, those that connect parts which the text keeps apart.",
     "Support by rules": "Scored by word-matching rules, not by the trained checker. Such figures "
     "favour copying, and can't be compared with the checker's.",
     "Seeds": "The row's figures are means over this many training runs. A measure that was added "

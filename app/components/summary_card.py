@@ -4,6 +4,7 @@ from contextlib import suppress
 from functools import partial
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from app.columns import Column
 from app.components.checks import Checks
@@ -24,7 +25,7 @@ def summary_card(
     work, info = session.current(), catalogue()[column.model]
     is_quoted, place = quotes(info.name), "second" if is_second else "first"
     with st.container(key=f"card-{place}-{'quoted' if is_quoted else 'written'}", gap="xxsmall"):
-        _show_head(column, is_second)
+        head = _show_head(column, is_second)
         settings = column.changes | ({"by_section": True} if by_section else {})
         with st.container(key=f"if-any-wait-{place}"):  # a spinner must not move the summary
             job = summarizing(info.name, work.article, **settings)
@@ -46,7 +47,8 @@ def summary_card(
         if summary.notes:
             st.caption(literal(" ".join(summary.notes)))
         if summary.repairs:
-            undo_button(column)
+            with head:
+                undo_button(column)
     if word is not None:
         section = work.texts.text.section = summary.words[word].section
         work.texts.text.by_section = by_section
@@ -54,13 +56,14 @@ def summary_card(
     return summary, check is not None
 
 
-def _show_head(column: Column, is_second: bool) -> None:
+def _show_head(column: Column, is_second: bool) -> DeltaGenerator:
     info = catalogue()[column.model]
     kind = "**Abstractive: written word by word**"
     if quotes(info.name):
         kind = "**Extractive: quoted from the text**"
     role = "for comparison" if is_second else "the model chosen above"
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+    head = st.container(horizontal=True, vertical_alignment="center", gap="xsmall")
+    with head:
         st.subheader(f"{kind} by “{literal(model_label(info.name))}”, {role}", anchor=False)
         if (info.mechanisms or info.server) and st.button(
             "Look inside",
@@ -70,3 +73,4 @@ def _show_head(column: Column, is_second: bool) -> None:
             icon=":material/arrow_forward:",
         ):
             session.open_inspect(column)
+    return head

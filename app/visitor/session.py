@@ -56,6 +56,7 @@ class Visit:
     checks: dict[Pair, Check] = field(default_factory=dict)  # as the checker gives them
     order: Order | None = None  # the last that a page placed with it
     word_to_pin: int | None = None
+    before_repair: tuple[str, Column] | None = None  # the repaired model, and what was chosen then
     swapped_from: str = ""  # the model that the diagram's last switch left
 
     @property

@@ -29,6 +29,10 @@ def test_a_doubtful_sentence_leads_to_its_cause_and_its_repair(page):
 
     with serving(f"{shlex.quote(sys.executable)} -m summ_core app --port $PORT") as address:
         page.goto(address)
+        page.get_by_role("button", name="Repair", exact=True).first.click()
+        page.get_by_role("button", name="Undo the repair").click()
+        expect(page.locator(".second-summary")).to_have_text(plain.summary)
+        settle(page)
         page.locator(".doubts .finding").first.click()
         cause = page.locator(".caused-by .name").first
         expect(cause).not_to_be_empty()

@@ -56,7 +56,7 @@ def _score(module, arguments, tiny_checker):
     for corpus in ("ragtruth", "summedits", "frank"):
         scratch.write_corpus(f"DATA/{corpus}/validation.jsonl.xz", rows)
     with patch.object(module, "ACCURACY_FILE", Path("accuracy.json")):
-        _main(module, arguments)
+        _main(module, [*arguments, "--record"])
     assert json.loads(Path("accuracy.json").read_text())["ragtruth"]["auc"] == 1
 
 

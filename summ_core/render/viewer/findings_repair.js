@@ -1,7 +1,7 @@
 // A doubtful sentence's way to its repair, and the record of what verified decoding did.
 
 const OUTCOMES = {
-  rewritten: "Rewritten",
+  rewritten: "Written instead",
   quoted: "Quoted instead",
   "left out": "Left out",
 };
@@ -18,7 +18,7 @@ function repairControl(sentence, summary, { repair, isPasted }) {
     }
     const isOpen = opener.ariaExpanded !== "true";
     opener.ariaExpanded = isOpen;
-    if (isOpen) node.append(repairOffer(sentence, summary, repair, opener));
+    if (isOpen) node.appendChild(repairOffer(sentence, summary, repair, opener)).scrollIntoView({ block: "nearest" });
     else node.lastChild.remove();
   });
   if (isPasted) opener.ariaExpanded = false;
@@ -64,11 +64,12 @@ function repairRecord(repairs, open = true) {
 function repairCard({ rejected: [first, ...retries], outcome, replacement }) {
   const evidence = first.evidence.slice(0, 2).map((sentence) => h("blockquote", sentence));
   const tries = retries.length > 0 && h("details", h("summary", `${retries.length} more ${retries.length > 1 ? "tries" : "try"} failed`), ...retries.flatMap(rejectedSentence));
+  const anew = outcome === "rewritten" && h("p.ruled", "This is the model's next best way, which may make another point. What follows it may change too.");
   return h(
     "div.repair-card",
     h("section.rejected", h("h4", "Rejected"), ...rejectedSentence(first), tries),
     h("section.against", h("h4", "Evidence in the text"), ...(evidence.length ? evidence : [h("p.ruled", "No sentence of the text shares its words.")])),
-    h("section.replacing", h("h4", OUTCOMES[outcome]), replacement ? h("p.tried", replacement) : h("p.ruled", "No try passed, and nothing could be quoted.")),
+    h("section.replacing", h("h4", OUTCOMES[outcome]), replacement ? h("p.tried", replacement) : h("p.ruled", "No try passed, and nothing could be quoted."), anew),
   );
 }
 
