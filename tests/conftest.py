@@ -34,6 +34,10 @@ def pytest_runtest_setup(item):
         os.environ["SUMMSCOPE_CHECKER"] = str(tiny_checker_in(item.config.rootpath))
 
 
+def pytest_runtest_teardown():
+    torch.set_flush_denormal(False)  # training turns it on, and hypothesis then draws no floats
+
+
 @pytest.fixture(scope="session")
 def tiny_checker(pytestconfig):
     """The folder of a checker that doubts any claim with a word piece that the text lacks."""

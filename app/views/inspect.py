@@ -36,7 +36,9 @@ def show() -> None:
     column = session.current().column
     text = choose_section([column.model])
     if is_ready(column.model):
-        _inspect(column, traces.traced(column, text))
+        with st.container(key="if-any-wait"):  # if a spinner moved the diagram, it would start anew
+            found = traces.traced(column, text)
+        _inspect(column, found)
 
 
 @st.fragment

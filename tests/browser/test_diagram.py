@@ -1,6 +1,7 @@
 """The live diagram: its figures against the trace, and what a visitor can do with it."""
 
 import json
+import re
 from xml.etree import ElementTree
 
 import pytest
@@ -146,8 +147,10 @@ def test_in_the_app_steps_need_no_server_and_changes_decode_again(page, address)
     assert sent
     assert not any(b"pinned" in frame for frame in sent)  # as any request of the viewer's has
 
-    diagram.get_by_role("switch", name="Selective gate").click()
-    page.wait_for_url("**model=C10101-gate**")
+    for model in ("C10101-gate", "C10101", "C10101-gate"):  # only the first must be worked out
+        diagram.get_by_role("switch", name="Selective gate").click()
+        page.wait_for_url(re.compile(f"model={model}(&|$)"))
+        settle(page)
     gate = diagram.locator("[data-gate]").first
     place = int(gate.get_attribute("data-gate"))
     expect(diagram).to_have_attribute("data-step", "3")
