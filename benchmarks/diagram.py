@@ -52,7 +52,7 @@ _BY_HAND = f"""async (diagram, frames) => {{{_HELPERS}
 
 
 def cpu_of_a_step(diagram: Locator, frames: int) -> float:
-    """In milliseconds, over all the browser's processes."""
+    """Measure CPU time in milliseconds, over all of the browser's processes."""
     diagram.locator(".drawing").press("Home")
     processes = psutil.Process().children(recursive=True)
     before = cpu_seconds(processes)

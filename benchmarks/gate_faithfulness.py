@@ -19,7 +19,7 @@ RANKINGS = ("most salient", "most open", "random")
 
 
 def falls(model: summ_core.Summarizer, text: str, random: np.random.Generator) -> list[list[float]]:
-    """How far the summary's log-probability falls, for each share and each ranking."""
+    """Measure how far the summary's log-probability falls, for each share and each ranking."""
     trace = model.explain(text, n_best=1)
     best = trace.candidates[0]
     merits = [trace.gate_saliency, trace.gate_openness, random.random(len(trace.source_tokens))]

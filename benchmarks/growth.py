@@ -39,7 +39,7 @@ def source_length(job: str, length: int) -> str:
 
 
 def corpus_size(data: Path, files: int) -> str:
-    """Starting the `writer` recipe on this many files, and its last, longest steps."""
+    """Time the start of the `writer` recipe on this many files, and its last, longest steps."""
     tune_process()
     recipe = read_recipe(find_recipe("writer"))
     patterns = tuple(f"cnndm/train-{number:02}.jsonl*" for number in range(files))
@@ -63,7 +63,7 @@ def selector_length(words: int) -> str:
 
 
 def document_seconds(name: str, size: int) -> float:
-    """Of CPU time, to read a file and give its lead-3, whole and by section, or to refuse it."""
+    """Measure the CPU time to read a file and give its lead-3, or to refuse it."""
     data, lead = DOCUMENTS[name](size), summ_core.load("lead-3")
     started = time.process_time()
     with suppress(summ_core.SummscopeError):

@@ -17,7 +17,7 @@ _TRIALS = 4000
 
 
 def coverage(trial: Trial, trials: int) -> float:
-    """The percentage of intervals that hold 0, which is the truth in every trial."""
+    """Return the percentage of intervals that hold 0, which is the truth in every trial."""
     random = np.random.default_rng(0)
     return 100 * fmean(x.low <= 0 <= x.high for x in (trial(random) for _ in range(trials)))
 

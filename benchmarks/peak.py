@@ -28,7 +28,7 @@ def fastest(job: Job, times: int = 7) -> float:
 
 
 def operations(attention: str) -> int:
-    """Those of the model's matrix products, padding included: forward once, backward twice."""
+    """Count the operations of one training step's matrix products, padding included."""
     width = 2 * ENCODER
     keys = width * DECODER * (attention == "concat")
     for_a_source_word = 2 * 4 * ENCODER * (EMBEDDING + ENCODER) + keys

@@ -9,7 +9,7 @@ Shape = Callable[[int], bytes]
 
 
 def repeated(unit: str, before: str = "", after: str = "") -> Shape:
-    """About 40 bytes of `unit` for each step in size. Any {} in it counts up."""
+    """Repeat `unit` to about 40 bytes for each step in size. Any {} in it counts up."""
 
     def make(size: int) -> bytes:
         units = (unit.replace("{}", str(n)) for n in range(max(1, 40 * size // len(unit))))
@@ -35,7 +35,7 @@ def word(unit: str) -> Shape:
 
 
 def pdf(commands: Callable[[int], str]) -> Shape:
-    """One page, on which `commands` draws its numbered part."""
+    """Make a PDF of one page, on which `commands` draws each numbered part."""
 
     def make(size: int) -> bytes:
         stream = "BT /F 10 Tf " + " ".join(map(commands, range(size))) + " ET"

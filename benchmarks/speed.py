@@ -73,7 +73,7 @@ def seconds(process: "subprocess.Popen[str]", request: str) -> float:
 
 
 def joey_python(folder: Path) -> Path:
-    """JoeyNMT's protobuf pin clashes with Streamlit's. It gets the same release of torch."""
+    """Give JoeyNMT its own environment, since its protobuf pin clashes with Streamlit's."""
     python = folder.resolve() / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
     probe = [str(python), "-c", "import joeynmt"]
     if not python.exists() or subprocess.run(probe, capture_output=True).returncode:

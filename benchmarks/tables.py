@@ -43,7 +43,7 @@ def long_reference(size: int) -> Iterator[str]:
 
 
 def megabytes(size: int) -> Iterator[str]:
-    """With an emoji in each long cell, which makes Python spend four bytes on every character."""
+    """Yield rows with an emoji in each, which makes Python spend four bytes a character."""
     page = "<p>It sank.</p> " * 610 + "🚢"
     for number in range(size * 100):
         row = {"text": f"Ferry {number:05} sank. {prose(20, 10, number)}", "page": page}

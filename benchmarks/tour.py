@@ -25,7 +25,7 @@ Frame = tuple[Image.Image, float]  # with its seconds
 
 
 def picture(page: Page, pointed: Locator | None = None) -> Image.Image:
-    """A screenshot lacks the pointer, so it is drawn in."""
+    """Take a screenshot and draw the pointer in, since a screenshot lacks it."""
     if pointed:
         pointed.hover()
     for _ in range(2):  # a pinned word asks the server for its saliency

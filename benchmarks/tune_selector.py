@@ -59,7 +59,7 @@ class Figures(NamedTuple):
 
 
 class Trial:
-    """Holds the validation texts as the model has read them, so that only the search runs again."""
+    """A trial holds the texts as the model has read them, so that only the search runs again."""
 
     def __init__(self, folder: Path, data: Path, count: int) -> None:
         checkpoint = load_checkpoint(folder)

@@ -146,7 +146,7 @@ def paste(page: Page, server: psutil.Process, port: int) -> Iterator[tuple[str, 
 
 
 def one_round(browser: Browser, folder: Path | None) -> dict[str, Cost]:
-    """Of the app in this checkout, or else of the bare one."""
+    """Time each wait once, for the app in `folder`, or for the bare app if that is None."""
     bare = "streamlit run benchmarks/bare_app.py --browser.gatherUsageStats false"
     bare += " --server.address 127.0.0.1 --server.fileWatcherType none --server.port"
     command = "summ_core app --port" if folder else bare

@@ -28,7 +28,7 @@ def pip(*arguments: str) -> subprocess.CompletedProcess[str]:
 
 
 def has_torch(version: str, target: list[str]) -> bool:
-    """It is asked of the index, since a wheel of torch is up to a gigabyte."""
+    """Ask the index whether it has torch, since the wheel is too large to download for this."""
     listed = pip("index", "versions", "torch", *target)
     if listed.returncode:
         sys.exit(listed.stderr)

@@ -52,7 +52,7 @@ class Trial(NamedTuple):
 
     @property
     def is_sound(self) -> bool:
-        """Whether the gain was had without straying from the reference or stammering."""
+        """Tell whether the gain came with no clear loss in ROUGE-1, and no more repeated words."""
         return all(scale.gain(*self.on(scale)) > -1 for scale in (ROUGE_1, SAID_TWICE))
 
 
@@ -163,7 +163,7 @@ def example_of(method: MethodInfo, task: str, taken: list[str], known: Example |
 
 
 def _write(examples: Mapping[str, Example]) -> None:
-    """Each text and each method gets a line, so that a change is easy to read."""
+    """Write the cards with one text or method a line, so that a change is easy to read."""
 
     def lines(entries: Mapping[str, Any]) -> str:
         return ",\n".join(f'"{k}": {json.dumps(v, ensure_ascii=False)}' for k, v in entries.items())

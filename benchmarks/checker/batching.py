@@ -21,7 +21,7 @@ _NO_KIND = -1
 
 
 class Row(NamedTuple):
-    """Claims that have the same windows of one text."""
+    """A row holds the claims that are set against the same windows of one text."""
 
     text: Windows
     encoded: list[Encoded]

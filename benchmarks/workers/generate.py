@@ -33,7 +33,7 @@ def summarize(name: str, example: str, beam: str = "") -> workload.Job:
         else:
             inputs = tokenizer(prompt, return_tensors="pt")
         (ids,) = network.generate(**inputs, **values)
-        first = inputs["input_ids"].shape[1] * is_chat
+        first = inputs["input_ids"].shape[1] if is_chat else 0
         return tokenizer.decode(ids[first:], skip_special_tokens=True)
 
     return generate

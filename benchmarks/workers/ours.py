@@ -24,7 +24,7 @@ from summ_core.training.machine import tune_process
 
 
 def plain_model(kind: str) -> Trainable:
-    """A Transformer, or an RNN with this kind of attention."""
+    """Build a Transformer, or an RNN with this kind of attention."""
     words = (*SPECIALS, *(f"w{i}" for i in range(workload.WORDS - len(SPECIALS))))
     vocabulary = Vocabulary(words=words, output_size=workload.OUTPUT_WORDS)
     if kind == "transformer":
@@ -83,7 +83,7 @@ def search(kind: str, documents: str, source: str = str(workload.SOURCE)) -> Job
 
 
 def story(example: str) -> str:
-    """Its paragraphs, as far as the one that reaches 500 words."""
+    """Return the example's first paragraphs, as far as the one that reaches 500 words."""
     paragraphs = EXAMPLES[example].text.split("\n\n")
     before = accumulate((len(paragraph.split()) for paragraph in paragraphs), initial=0)
     return "\n\n".join(x for x, words in zip(paragraphs, before, strict=False) if words < 500)
@@ -100,7 +100,7 @@ def explain(name: str, example: str) -> Job:
 
 
 def command(name: str) -> Job:
-    """A whole process, from its start to its exit."""
+    """Run a whole process, from its start to its exit."""
     arguments = {
         "summarize": ["-m", "summ_core", "summarize", "-"],
         "torch": ["-c", "import torch"],

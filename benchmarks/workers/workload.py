@@ -38,7 +38,7 @@ def random_work(documents: int = BATCH, source: int = SOURCE) -> Work:
 
 
 def serve(makers: Mapping[str, Callable[..., Job]]) -> None:
-    """Reads lines such as `train concat`, and answers each with the seconds that the job took."""
+    """Read lines such as `train concat`, and answer each with the seconds that the job took."""
     torch.set_flush_denormal(True)
     answers, sys.stdout = sys.stdout, sys.stderr
 

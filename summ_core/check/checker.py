@@ -34,7 +34,7 @@ class CannotCheck(SummscopeError):
 
 
 class Examined(NamedTuple):
-    """All that is known of a summary's sentence without a model."""
+    """This holds all that is known of a summary's sentence before a model is asked."""
 
     sentence: CheckedSentence
     exact: Sequence[Exact] = ()
@@ -113,7 +113,7 @@ def checker_name(model: Model) -> str:
 
 
 def checkable_text(text: str) -> Source:
-    """It raises `CannotCheck` if no summary of this text could be checked."""
+    """Prepare the text, or raise `CannotCheck` if no summary of it could be checked."""
     _refuse_unreadable(text, "text")
     return _source(text)
 
@@ -140,7 +140,7 @@ def _refuse_unreadable(text: object, name: str) -> None:
 
 @lru_cache(maxsize=1)
 def _source(text: str) -> Source:
-    """Several summaries of one text often come in a row."""
+    """Prepare the text. The last one is cached, since its summaries often come in a row."""
     source = Source(text)
     if not source.statements:
         raise CannotCheck("The text has no words: there is nothing to check.")

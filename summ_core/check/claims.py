@@ -40,7 +40,7 @@ _EMPHASIS = "*_`"
 
 
 def with_line_feeds(text: str) -> str:
-    """End every line with one, and move no character."""
+    """Replace each lone carriage return by a line feed, so that no character moves."""
     return _LONE_RETURN.sub("\n", text)
 
 
@@ -62,7 +62,10 @@ def claims_in(summary: str) -> list[Wording]:
 
 
 def _items(summary: str) -> Iterator[Span]:
-    """Find the parts that the layout sets apart: lines and bullets, but no wrapped line or row."""
+    """Yield the spans of the summary's paragraphs, lines and list items.
+
+    A wrapped line stays with the one before it, and so does a table's row.
+    """
     is_list = not ends_sentence(summary.rstrip())
     start = end = 0
     last = ""
@@ -84,7 +87,7 @@ def _items(summary: str) -> Iterator[Span]:
 
 
 def _with_emphasis(summary: str, start: int, end: int) -> Span:
-    """Take in the marks at either end, so that a sentence's Markdown stays whole."""
+    """Widen the span over any emphasis marks at its ends, so that its Markdown stays whole."""
     while start and summary[start - 1] in _EMPHASIS:
         start -= 1
     while end < len(summary) and summary[end] in _EMPHASIS:

@@ -41,7 +41,7 @@ class Source:
                 self._wholes.setdefault(_sameness(prose), number)
 
     def labels_for(self, claims: Sequence[Wording]) -> list[str]:
-        """Give the speaker's label that each claim goes on under, in its line of the summary."""
+        """Give each claim the last speaker's label that stands before it on its line, or ""."""
         labels, label, end = [], "", 0
         for claim in claims:
             own = self._own_label(claim.prose)
@@ -57,7 +57,7 @@ class Source:
         return None if UNKNOWN_WORD in words else self._wholes.get(words)
 
     def evidence(self, claim: Wording) -> list[int]:
-        """Choose statements one by one, each for the most of the rarer words that are left."""
+        """Choose statements greedily, each to match the most of the claim's remaining words."""
         keys = [term.key for term in claim.terms if term.is_content]
         size = len(self.wordings)
         left = {k: math.log(1 + size / len(self.holders[k])) for k in keys if k in self.holders}
@@ -75,7 +75,7 @@ class Source:
         return chosen
 
     def shared_runs(self, claim: Wording, evidence: Sequence[int]) -> list[tuple[Span, Span]]:
-        """Find the longest run of terms that the evidence has too, and so on either side of it."""
+        """Pair each run of the claim's words with the same run in its evidence, longest first."""
         ours = [term for term in claim.terms if claim.is_written(term)]
         theirs: list[tuple[Wording, Term]] = []
         for wording in (self.wordings[number] for number in evidence):

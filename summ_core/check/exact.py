@@ -110,7 +110,7 @@ def _same_amount(source: Source, value: Value) -> Iterator[tuple[Wording, int, V
 
 
 def _scores(source: Source, first: Value, second: Value) -> list[tuple[Wording, Value, Value]]:
-    """Find where the text has these two as a score or a vote, in this order."""
+    """Find where the text has these two values as a score or a vote, in this order."""
     return [
         (wording, value, following)
         for wording, place, value in _same_amount(source, first)
@@ -128,7 +128,7 @@ def _rest_of_score(wording: Wording, place: int) -> Value | None:
 
 
 def _is_worded_alike(wording: Wording, place: int, end: int, other: Wording) -> bool:
-    """Tell whether the other has all the words from a little before `place` up to `end`."""
+    """Tell whether `other` has `wording`'s words from a little before `place` up to `end`."""
     near = wording.terms[max(0, place - _NEAR) : end]
     return all(term.value or term.key in other.keys for term in near)
 
@@ -152,7 +152,7 @@ def _lacking(claim: Wording, kind: str, first: int, last: int, near: list[Wordin
 
 
 def _in_its_place(claim: Wording, first: int, last: int, near: list[Wording]) -> Iterator[Span]:
-    """Find the evidence's own value, or capitalized word, beside the same content word."""
+    """Find what the evidence has instead: a value or a name beside the same content word."""
     for step, beside in ((1, last + 1), (-1, first - 1)):
         if not (0 <= beside < len(claim.terms) and claim.terms[beside].is_content):
             continue

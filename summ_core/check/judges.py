@@ -27,12 +27,12 @@ _failures: dict[tuple[str, bool], tuple[float, str]] = {}
 
 
 class NeedsChecker(SummscopeError):
-    """No text can be explained without the checker, so work on many texts stops at the first."""
+    """The checker is missing, which no other text would mend, so work on many texts stops."""
 
 
 @runtime_checkable
 class NamedJudge(Judge, Protocol):
-    """It stands in for the checker that has this name, as with verdicts that were kept."""
+    """This judge answers for the checker of that name, for instance from stored verdicts."""
 
     name: str
 
@@ -46,7 +46,7 @@ def checker_is_ready() -> bool:
 
 
 def identity_of(name: str) -> str:
-    """Name a checker so that the name changes with its weights. It is not loaded for this."""
+    """Return a name for the checker that changes with its weights, without loading it."""
     if name == DEFAULT_CHECKER:
         files = [_weights(os.environ.get(SETTING, ""))]
     elif os.path.isdir(name):
@@ -66,7 +66,7 @@ def open_judge(name: str) -> Judge:
 
 
 def _default() -> Judge:
-    """A failure is remembered for a while, or each row of a table would wait for the network."""
+    """Open our checker. A failure is remembered, or each row would wait for the network again."""
     setting = os.environ.get(SETTING, "")
     state = setting, checker_is_ready()
     failed_at, cause = _failures.get(state, (None, ""))

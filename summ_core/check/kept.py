@@ -13,7 +13,7 @@ from summ_core.locations import cache_folder
 
 
 class KeptJudge:
-    """It asks the checker only what it has not asked before. The file holds nobody's words."""
+    """This judge stores each verdict under a hash of its words, and asks only for new ones."""
 
     def __init__(self, name: str) -> None:
         self.name, self.identity = name, identity_of(name)
@@ -40,7 +40,7 @@ class KeptJudge:
         return None
 
     def _run(self, statement: str, *values: str) -> list[tuple[str]]:
-        """A cache that can't be read or written costs only time."""
+        """Run one SQL statement. Errors are ignored, since a broken cache costs only time."""
         with suppress(OSError, sqlite3.Error):
             self._file.parent.mkdir(parents=True, exist_ok=True)
             with closing(sqlite3.connect(self._file, isolation_level=None)) as store:

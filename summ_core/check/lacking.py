@@ -32,7 +32,7 @@ class _Word(NamedTuple):
 
 
 class _Point(NamedTuple):
-    """An important sentence."""
+    """A point is one of the text's important sentences."""
 
     span: Span
     importance: float
@@ -59,7 +59,10 @@ def lacked(text: str, summary: str) -> Omissions:
 
 
 def _coverage(weights: dict[str, float], said: AbstractSet[str]) -> float:
-    """A summary shortens and rewords what it keeps, so the share that it lacks is squared."""
+    """Rate how much of a sentence the summary has, from 0 to 1.
+
+    A summary shortens and rewords what it keeps, so the share that it lacks is squared.
+    """
     missing = sum(weight for key, weight in weights.items() if key not in said)
     return 1 - (missing / sum(weights.values())) ** 2
 
@@ -121,7 +124,7 @@ def _sentences(intake: Intake, openness: Sequence[float]) -> Iterator[tuple[Word
 
 
 def _names(words: Sequence[_Word]) -> set[str]:
-    """Find the words whose capital is their own, and not only that of their place."""
+    """Find the capitalized words that are names, and do not merely open a sentence."""
     plain = {word.written for word in words if word.written.islower()}
     names = set()
     for word, following in zip_longest(words, words[1:]):
@@ -158,7 +161,7 @@ def _details(
 
 
 def _key(wording: Wording, term: Term) -> str:
-    """This is the same for a word's forms, and for a number in any notation."""
+    """Return a key that is the same for all forms of a word, or all notations of a number."""
     if term.value:
         return f"{term.value.amounts[0].normalize():f}"
     word = wording.prose[term.start : term.end].replace(".", "")
@@ -173,7 +176,7 @@ def _rarity(word: _Word) -> float:
 
 @cache
 def _ranks() -> dict[str, int]:
-    """The model's vocabulary has its single characters first, and then the commonest words."""
+    """Rank words by frequency, which is their order in the model's vocabulary."""
     from summ_core.engine.building import default_checkpoint
 
     pieces = default_checkpoint().vocabulary.words

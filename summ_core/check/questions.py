@@ -27,7 +27,7 @@ _UNMARKED = "The text does not seem to support this sentence."
 
 
 class Question:
-    """The judge reads a claim under its speaker's label, with values as the text writes them."""
+    """A question is a claim with its speaker's label, and values as the text writes them."""
 
     def __init__(self, source: Source, claim: Wording, label: str) -> None:
         self._claim = claim
@@ -38,7 +38,7 @@ class Question:
         self._starts = [x.end() - len(part) for x, part in zip(parts, self.parts, strict=True)]
 
     def findings(self, verdicts: Sequence[Verdict]) -> list[Finding]:
-        """Word the marks of a doubtful claim, from the verdict on each of its parts."""
+        """Turn the words that the verdicts mark into findings on the user's summary."""
         findings = []
         pairs = zip(self._starts, verdicts, strict=True)
         for offset, verdict in sorted(pairs, key=lambda pair: pair[1].support):
@@ -54,7 +54,10 @@ class Question:
 
 
 def _notations(source: Source, claim: Wording) -> Iterator[Edit]:
-    """Small counts stay as they are, since "second" is not "2" and a model knows that "two" is."""
+    """Yield edits that respell the claim's values in the text's notation.
+
+    Small counts stay as they are, since "second" is not "2" and a model knows that "two" is.
+    """
     for value in claim.values:
         if not value.unit and (value.amounts[0] < 1000 or len(value.amounts) > 1):
             continue

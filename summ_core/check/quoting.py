@@ -22,7 +22,7 @@ class _Quotable(NamedTuple):
 
 
 def quotation_for(text: str, rejected: str, said: Sequence[str]) -> str:
-    """Weigh shared words (F1) by the default model's ratings. It is empty if nothing fits.
+    """Return the text's sentence that best replaces the rejected one, or "" if none fits.
 
     `said` are the summary's other sentences, of which the quotation must repeat none.
     """

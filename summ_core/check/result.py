@@ -46,7 +46,7 @@ class CheckedSentence:
     is_claim: bool = True  # a greeting, or a heading that only labels, is none
 
     def describe(self, text: str) -> str:
-        """Write it for a terminal, with the evidence for any finding from the `text`."""
+        """Format the sentence for a terminal, with its findings and their evidence in `text`."""
         support = "  - " if self.support is None or not self.is_claim else f"{self.support:.2f}"
         lines = [f"{'?' if self.doubtful else ' '} {support}  {' '.join(self.text.split())}"]
         lines += [f"        - {finding.message}" for finding in self.findings]
@@ -70,7 +70,7 @@ class OmittedDetail:
 
 @dataclass(frozen=True)
 class Omissions:
-    """What a summary leaves out, the most important first."""
+    """This lists what a summary leaves out, the most important first."""
 
     completeness: float  # from 0 to 1
     sentences: tuple[OmittedSentence, ...]
@@ -89,7 +89,7 @@ class Omissions:
 
 @dataclass(frozen=True, repr=False)
 class Check:
-    """Each sentence of a summary, with its evidence, its findings and any verdict."""
+    """A check holds each sentence of a summary, with its evidence, findings and any verdict."""
 
     KINDS: ClassVar[dict[str, str]] = KINDS  # each kind of finding, and its label
 
@@ -106,7 +106,7 @@ class Check:
 
     @property
     def score(self) -> float | None:
-        """The worst claim's support, or None while any claim lacks a verdict."""
+        """The score is the worst claim's support, or None while any claim lacks a verdict."""
         supports = [x.support for x in self.sentences if x.support is not None]
         return min(supports, default=1.0) if self.has_verdict else None
 
@@ -116,12 +116,12 @@ class Check:
 
     @property
     def doubtful(self) -> bool:
-        """Whether a verdict has gone against any sentence."""
+        """A summary is doubtful if a verdict has gone against any of its sentences."""
         return any(sentence.doubtful for sentence in self.sentences)
 
     @staticmethod
     def caveat(model: str | None = None) -> str:
-        """What to tell a reader about how often the check is right."""
+        """Return the sentence that tells a reader how often the check is right."""
         return caveat(model)
 
     def to_dict(self) -> dict[str, Any]:
@@ -143,7 +143,7 @@ class Check:
 
     @classmethod
     def from_dict(cls, data: Mapping[str, Any], text: str) -> Self:
-        """Undo `to_dict`. Support from before the trained checker meant another thing, and goes."""
+        """Undo `to_dict`. A check saved before the trained checker opens without its verdicts."""
         try:
             sentences = tuple(map(_sentence, data["sentences"]))
             if "has_verdict" in data:
@@ -156,7 +156,7 @@ class Check:
             raise SummscopeError("This is not a check as `Check.to_dict` gives one.") from None
 
     def to_html(self) -> str:
-        """A page that needs no network."""
+        """Return the check as a page that needs no network."""
         return page([section(self.to_dict(), self.text)], caveat(self.model))
 
     def _repr_html_(self) -> str:
@@ -209,7 +209,7 @@ def _with_tuples(value: Any) -> Any:
 
 
 def _with_lists(value: Any) -> Any:
-    """As JSON would give it back."""
+    """Turn tuples into lists, as a round trip through JSON would."""
     if isinstance(value, dict):
         return {key: _with_lists(item) for key, item in value.items()}
     return [_with_lists(item) for item in value] if isinstance(value, tuple | list) else value

@@ -55,7 +55,7 @@ class Value(NamedTuple):
 
     @property
     def key(self) -> str:
-        """This is the same for every notation of a value."""
+        """The key is the same for every notation of a value."""
         return f"{self.sign.strip('+')}{self.unit}{self.amounts[0].normalize():f}"
 
 

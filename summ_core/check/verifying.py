@@ -16,7 +16,7 @@ from summ_core.text.english import FUNCTION_WORDS
 
 
 class Bars(NamedTuple):
-    """Each is the least support that a sentence needs."""
+    """These are the least supports that a sentence needs, in the first draft and in a retry."""
 
     first: float = DOUBTFUL_BELOW
     on_retry: float = DOUBTFUL_BELOW
@@ -35,7 +35,7 @@ _WORD = re.compile(r"\w+")
 
 
 def verifier(text: str, bars: Bars = _OWN_BARS) -> Verifier:
-    """It raises at once if the text can't be checked, or the checker can't be had."""
+    """Make the text's verifier, or raise if the text can't be checked or there is no checker."""
     try:
         checkable_text(text)
         return _Verifier(text, _Remembering(), bars)
@@ -44,7 +44,7 @@ def verifier(text: str, bars: Bars = _OWN_BARS) -> Verifier:
 
 
 class _Remembering:
-    """It judges one text's drafts. Each repeats most of the last, so only what is new is asked."""
+    """This judge remembers its verdicts, since each draft repeats most of the last."""
 
     name = DEFAULT_CHECKER
 
@@ -84,7 +84,10 @@ class _Verifier:
     def _wrong_referent(
         self, sentence: CheckedSentence, before: Sequence[CheckedSentence], least: float
     ) -> tuple[float, str, Span] | None:
-        """The checker reads a sentence alone, so it is asked again with a name for the pronoun."""
+        """Check a sentence that opens on a pronoun again, with the last name in its place.
+
+        The checker reads each sentence alone, so it cannot see that the referent has changed.
+        """
         if not (pronoun := _PRONOUN.match(sentence.text)):
             return None
         if before and self._follows(sentence, before[-1]):
@@ -101,7 +104,7 @@ class _Verifier:
         return support, reason, pronoun.span()
 
     def _follows(self, sentence: CheckedSentence, last: CheckedSentence) -> bool:
-        """Say whether it opens as its evidence does, and the text has the two in a row."""
+        """Tell whether the two sentences also stand in a row in the text, with the same pronoun."""
         if not (sentence.evidence and last.evidence):
             return False
         (start, _), (_, end) = sentence.evidence[0], last.evidence[0]
@@ -109,7 +112,7 @@ class _Verifier:
         return opens_alike and end <= start and not self._text[end:start].strip()
 
     def _first_name(self, sentence: str) -> str | None:
-        """A first word is a name only if the text never has it in lower case."""
+        """Find the sentence's first name. Its opening word counts only if never in lower case."""
         for found in _NAME.finditer(sentence):
             first, *rest = found[0].split()
             lower = first.lower()
@@ -122,7 +125,10 @@ class _Verifier:
 def _doubt(
     sentence: CheckedSentence, text: str, least: float
 ) -> tuple[float, str, Span | None] | None:
-    """Without a finding, the mark is the word at which it stops following the text."""
+    """Return the support, the reason and the marked span of a sentence with too little support.
+
+    Without a finding, the mark is the word at which the sentence stops following the text.
+    """
     support, (offset, end) = sentence.support, sentence.span
     if support is None or support >= least:
         return None

@@ -19,7 +19,7 @@ _HEADING_MARK = re.compile(r"#{2,6} +|# +(?!\d)")  # "# 5" is the Treebank's £5
 
 
 class Term(NamedTuple):
-    """A word, or a value however many words spell it. Its place is in the prose."""
+    """A term is a word or a whole value, with its start and end in the statement's prose."""
 
     key: str  # equal for terms that match
     start: int
@@ -52,14 +52,14 @@ class Wording:
         return f"“{words if len(words) <= _LONGEST_QUOTE else words[:_LONGEST_QUOTE] + '…'}”"
 
     def place(self, start: int, end: int) -> Span:
-        """Find the user's characters for some of the prose; all of them, if it has none there."""
+        """Map a span of the prose to the user's own characters, or else to the whole statement."""
         first = bisect_right(self.tokens, start, key=lambda token: token.end)
         last = bisect_left(self.tokens, end, key=lambda token: token.start)
         spans = [span for span in self._places[first:last] if span]
         return (spans[0][0], spans[-1][1]) if spans else self.span
 
     def is_written(self, term: Term) -> bool:
-        """A column's name, which a row's prose repeats, is not."""
+        """Tell whether the user wrote the term here. A table row's prose adds its column names."""
         first = bisect_right(self.tokens, term.start, key=lambda token: token.end)
         return self._places[first] is not None
 

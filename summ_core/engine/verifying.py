@@ -17,7 +17,7 @@ RETRIES = 2  # for one sentence
 
 
 class Draft(NamedTuple):
-    """It holds what one search wrote."""
+    """A draft is the summary that one search wrote, with the steps that wrote it."""
 
     decoded: Decoded
     hypothesis: Hypothesis
@@ -42,7 +42,7 @@ class Draft(NamedTuple):
 
 
 class Attempt(NamedTuple):
-    """It holds a rejected sentence, and the steps of its draft that wrote it."""
+    """An attempt is a rejected sentence, with the steps of its draft that wrote it."""
 
     rejection: Rejection
     draft: Draft
@@ -52,7 +52,7 @@ class Attempt(NamedTuple):
 
 @dataclass
 class Mending:
-    """It records the work on one place in the summary."""
+    """A mending records every attempt at one place in the summary, and how it ended."""
 
     start: int  # the step
     attempts: list[Attempt] = field(default_factory=list)
@@ -66,7 +66,7 @@ class Mending:
 
 @dataclass
 class VerifiedSearch:
-    """It searches one text, once. Sentences that begin in the user's `prefix` are left alone."""
+    """This search runs once, on one text. It leaves alone the sentences that `prefix` begins."""
 
     engine: Engine
     encoded: Encoded
@@ -92,7 +92,7 @@ class VerifiedSearch:
         return Decoded(replace(candidate, repairs=repairs), actions)
 
     def _first_rejected(self, draft: Draft, settled: int) -> Attempt | None:
-        """A sentence that runs on from a quotation fails only after the `settled` steps."""
+        """Find the first sentence that the verifier rejects and that ends past `settled` steps."""
         for rejection in self.verifier(draft.decoded.candidate.text, bool(self.mendings)):
             start, end = map(draft.step_at, rejection.span)
             if start >= len(self.prefix) and end > max(start, settled):
@@ -113,7 +113,7 @@ class VerifiedSearch:
         return draft if draft.between(mending.start, draft.length).text else None
 
     def _fallen_back(self, mending: Mending) -> Draft:
-        """Quote the text or leave a gap, and keep the rest of the draft that first failed here."""
+        """Quote the text in the rejected sentence's place, or drop it, and keep what followed."""
         rejection, draft, start, end = mending.attempts[0]
         actions, codec = draft.hypothesis.actions, self.engine.codec
         lead, rest = draft.between(0, start).text, actions[end : draft.length]
