@@ -4,7 +4,7 @@ python -m benchmarks.sentence_labels sheet CORPUS FOLDER [--first N] [--count N]
 python -m benchmarks.sentence_labels collect OUT.jsonl FOLDER...
 
 `sheet` writes numbered sentences for a labeller, 25 texts a file. For each sheet N.txt, the
-labeller writes N.labels as docs/selector.md describes. `collect` keeps the numbers, and no text.
+labeller writes N.labels as docs/training.md describes. `collect` keeps the numbers, and no text.
 """
 
 import argparse

@@ -54,7 +54,7 @@ if TYPE_CHECKING:
     from summ_core.models.anatomy import part_info
     from summ_core.models.rnn.parts import AttentionRule, Context, Refiner
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "DEFAULT_MODEL",
     "LACKING_SYSTEMS",

@@ -1,4 +1,4 @@
-"""How large an input may be. docs/limits.md states these."""
+"""How large an input may be. docs/files.md states these."""
 
 from summ_core.errors import SummscopeError
 

@@ -1,4 +1,4 @@
-"""Each limit in force stands in its own row of docs/limits.md."""
+"""Each limit in force stands in its own row under Limits, in docs/files.md."""
 
 import re
 from pathlib import Path
@@ -8,7 +8,7 @@ import pytest
 from summ_core import limits
 from summ_core.search.settings import MAX_BEAM_SIZE, MAX_LENGTH, MAX_WORDS
 
-PAGE = (Path(__file__).parent.parent / "docs/limits.md").read_text(encoding="utf-8")
+PAGE = (Path(__file__).parent.parent / "docs/files.md").read_text("utf-8").split("## Limits")[1]
 STATED = dict(re.findall(r"(?m)^\| (.+?) \| (.+) \|$", PAGE)[2:])
 LIMITS = {name: value for name, value in vars(limits).items() if name.isupper()}
 SPELT = {

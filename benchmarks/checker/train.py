@@ -120,7 +120,7 @@ def main() -> None:
         type=float,
         nargs=len(SOURCES),
         required=True,
-        help="over each source of claims, as docs/checker.md lists them",
+        help="over each source of claims, as docs/check.md lists them",
     )
     args = parser.parse_args()
     tune_process(1)

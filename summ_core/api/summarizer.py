@@ -59,7 +59,7 @@ class Summarizer(ABC):
     def summarize(self, text: str, *, by_section: bool = False, **settings: Any) -> Summary:
         """Summarize raw or tokenized text. With `by_section`, all of a long one is read.
 
-        `settings` change the model's own search settings, which docs/models.md lists.
+        `settings` change the model's own search settings, which docs/summarize.md lists.
         """
         (summary,) = self.summarize_many([text], by_section=by_section, **settings)
         if summary.error:

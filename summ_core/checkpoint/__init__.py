@@ -1,1 +1,1 @@
-"""A model on disk: one folder. docs/checkpoints.md describes the format."""
+"""A model on disk: one folder. docs/formats.md describes the format."""

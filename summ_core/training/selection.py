@@ -1,4 +1,4 @@
-"""What a sentence selector's training minimises. docs/selector.md describes each term."""
+"""What a sentence selector's training minimises. docs/training.md describes each term."""
 
 from collections import Counter
 from collections.abc import Sequence

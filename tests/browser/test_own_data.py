@@ -40,7 +40,8 @@ def test_an_upload_is_summarized_and_a_bad_one_loses_nothing(page, address):
 @pytest.mark.slow
 def test_the_tutorial_ends_with_a_fine_tuned_model_in_compare(page, tmp_path):
     shutil.copytree(ROOT / "docs", tmp_path / "docs")
-    *commands, app = re.findall(r"```sh\n(.*)\n```", (ROOT / "docs/tutorial.md").read_text())
+    tutorial = (ROOT / "docs/training.md").read_text("utf-8").split("\n## ")[1]
+    *commands, app = re.findall(r"```sh\n(.*)\n```", tutorial)
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
     for command in commands:
         options = {"cwd": tmp_path, "env": os.environ | {"PATH": path}}

@@ -66,7 +66,7 @@ CASES = {
 }
 
 
-MISSED = pytest.mark.xfail(reason="docs/checker.md lists this among what the checker misses")
+MISSED = pytest.mark.xfail(reason="docs/check.md lists this among what the checker misses")
 HARD = ("speaker", "table row", "true minutes", "wrong owner")  # the minutes get a false alarm
 
 

@@ -31,6 +31,17 @@ def test_each_benchmark_is_there_with_its_flags():
         assert set(FLAG.findall(found[2])) <= set(FLAG.findall(source)), found[0]
 
 
+def test_each_link_leads_to_a_file_and_a_heading():
+    for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]:
+        for name, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+            target = page.parent / name if name else page
+            assert target.is_file(), (page.name, name)
+            if anchor:
+                headings = re.findall(r"(?m)^#+ (.+)", target.read_text("utf-8").lower())
+                anchors = [re.sub(r"[^\w -]", "", x).replace(" ", "-") for x in headings]
+                assert anchor in anchors, (page.name, name, anchor)
+
+
 def test_the_docs_or_the_app_use_each_exported_name():
     used = {name for code in CODE for name in re.findall(r"(?:^|summ_core\.)(\w+)", code)}
     for file in ROOT.glob("app/**/*.py"):

@@ -1,7 +1,7 @@
 """The selector's decoder. It points at one sentence a step, as NeuSum does (Zhou et al. 2018).
 
 A sentence's score is a sum of named terms, in ROUGE points, and stopping scores 0. So the terms
-are the whole reason for a choice. docs/selector.md has the equations.
+are the whole reason for a choice. docs/models.md has the equations.
 """
 
 from collections.abc import Iterator
