@@ -53,7 +53,10 @@ def _stage_of(part: type[Any]) -> Stage:
 
 
 def _described(mechanism: Mechanism) -> PartInfo:
-    """Describe a mechanism. One of several parts is placed where the part with signals is."""
+    """Describe a mechanism as a `PartInfo`.
+
+    If it has several parts, its stage is that of the first part with signals.
+    """
     kinds = mechanism.loaded().parts
     shown = [_stage_of(part) for part in kinds if part.signals]
     return PartInfo(
@@ -67,7 +70,7 @@ def _described(mechanism: Mechanism) -> PartInfo:
 
 
 def part_info(name: str) -> PartInfo:
-    """Describe a mechanism as a trace's `parts` would."""
+    """Describe the mechanism called `name` as a `PartInfo`, the record that a trace lists."""
     if name not in mechanisms():
         raise SummscopeError(f"There is no mechanism named {name}.")
     return _described(mechanisms()[name])

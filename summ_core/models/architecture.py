@@ -36,12 +36,12 @@ class Architecture(OpenSchema):
 
     @property
     def selects_sentences(self) -> bool:
-        """Tell whether the model's actions are the text's sentences, and not words."""
+        """Tell whether the model picks a whole sentence at each step, instead of a word."""
         return False
 
     @property
     def parts(self) -> dict[str, Any]:
-        """Return the settings that tell one variant from another, beside its mechanisms."""
+        """Return the settings, besides the mechanisms, that distinguish the model's variant."""
         return {"family": self.architecture, "rnn": None, "attention": None, "additions": False}
 
     @property
@@ -63,4 +63,4 @@ class Architecture(OpenSchema):
 
     @abstractmethod
     def matrix_sizes(self, vocabulary: Vocabulary) -> tuple[int, int]:
-        """Count the numbers in the largest stored matrix, and in the largest of any kind."""
+        """Count the entries of the largest stored matrix, and of the largest stored or computed."""

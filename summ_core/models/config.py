@@ -1,4 +1,4 @@
-"""A model's config: a union tagged by `architecture`. One with no tag is an RNN's."""
+"""A model's config: a union tagged by `architecture`, which is "rnn" by default."""
 
 from typing import Annotated, Any
 

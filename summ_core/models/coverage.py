@@ -11,5 +11,5 @@ def coverage_before(attention: Tensor) -> Tensor:
 
 
 def coverage_loss(attention: Tensor) -> Tensor:
-    """Measure the attention that each step spends on what was read before (Eq. 18). -> [..., T]"""
+    """Compute each step's overlap of attention and coverage (Eq. 18). [..., T, S] -> [..., T]"""
     return torch.minimum(attention, coverage_before(attention)).sum(-1)

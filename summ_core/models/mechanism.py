@@ -53,11 +53,14 @@ class Mechanism:
 
     @property
     def is_network(self) -> bool:
-        """Tell whether its part is a whole model, and not a filler of the RNN's slots."""
+        """Tell whether the mechanism is a whole architecture, instead of an addition to the RNN."""
         return "architecture" in self.switch
 
     def part(self, kind: _Part) -> _Part:
-        """Register a class as a part. Its base class says which slot of the model it fills."""
+        """Register the decorated class as one of this mechanism's parts.
+
+        Its base class says which slot of the model it fills.
+        """
         kind.signals = [replace(x, equation=x.equation or self.equation) for x in kind.signals]
         self.parts.append(kind)
         return kind
@@ -69,7 +72,7 @@ class Mechanism:
         per: Literal["token", "word", "text"] = "token",
         in_warm_start: bool = True,
     ) -> Callable[[_Loss], _Loss]:
-        """Register a function as a loss term. It takes a LossInput, and gives the term's values."""
+        """Make a decorator that registers a function of a `LossInput` as a loss term."""
 
         def declare(compute: _Loss) -> _Loss:
             self.losses.append(LossTerm(name or self.name, compute, weight, per, in_warm_start))
@@ -78,7 +81,7 @@ class Mechanism:
         return declare
 
     def loaded(self) -> "Mechanism":
-        """Import the mechanism's parts and losses, which need torch, and return it."""
+        """Import the mechanism's parts and losses, which need torch, and return `self`."""
         if not self.plugin:
             importlib.import_module(f"summ_core.models.mechanisms.{self.name.replace('-', '_')}")
         return self

@@ -38,6 +38,6 @@ def list_methods() -> list[MethodInfo]:
 
 
 def short_title(mechanism: str) -> str:
-    """Give one word for a part, where room is short."""
+    """Return a short label for the named mechanism, for use where there is little room."""
     titles = {"weight_sharing": "sharing", "intra_decoder": "intra-decoder"}
     return titles.get(mechanism, mechanism.replace("_", " "))

@@ -26,7 +26,7 @@ P_GEN = Signal(
 
 
 class HeadMemory(Protocol):
-    """This is all that a head reads of a model's memory."""
+    """This protocol lists what an output head needs from a model's memory."""
 
     @property
     def source(self) -> Source: ...
@@ -41,7 +41,7 @@ MemoryT = TypeVar("MemoryT", bound=HeadMemory)
 
 
 class HeadInput(NamedTuple):
-    """A head reads these vectors, which are [B, K, ...] in a step and [B, T, ...] when forcing."""
+    """These are an output head's inputs: [B, K, ...] in a step, [B, T, ...] in teacher forcing."""
 
     readout: Tensor
     features: Tensor  # contexts ⊕ decoder state
@@ -60,7 +60,7 @@ class HeadOutput(NamedTuple):
 
 
 class Head(nn.Module, Generic[MemoryT]):
-    """This head gives all of a step's probability to the vocabulary (Eq. 6)."""
+    """This output head is a plain softmax over the vocabulary, with no copying (Eq. 6)."""
 
     def __init__(self, output_size: int, has_bias: bool = True) -> None:
         super().__init__()
@@ -89,7 +89,7 @@ class Head(nn.Module, Generic[MemoryT]):
 
 
 class CopyingHead(Head[MemoryT], ABC):
-    """This head divides each step's probability between the vocabulary and the source."""
+    """This output head mixes generating from the vocabulary with copying from the source."""
 
     def distribution(self, memory: MemoryT, given: HeadInput) -> HeadOutput:
         logits = self._logits(memory, given.readout)
@@ -114,9 +114,9 @@ class CopyingHead(Head[MemoryT], ABC):
         return HeadOutput(log_probs, {"p_gen": switch.sigmoid()}, (copied - generated).sigmoid())
 
     def _actions(self, memory: MemoryT) -> Tensor:
-        """Return the action that gets each position's share of the probability. [B, S]"""
+        """Return the action id that copying each source position counts towards. [B, S]"""
         return memory.source.copy_ids
 
     @abstractmethod
     def _switch(self, given: HeadInput, logits: Callable[[], Tensor]) -> Tensor:
-        """Return the logit of p_gen. The vocabulary's `logits` cost much, so come on request."""
+        """Return the logit of p_gen. `logits()` computes the costly vocabulary logits if needed."""

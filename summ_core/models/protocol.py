@@ -16,12 +16,12 @@ from summ_core.models.tensors import map_tensors
 
 
 class State(Protocol):
-    """A state holds what changes from one hypothesis to the next."""
+    """This is a decoder's state, which holds whatever differs between beam hypotheses."""
 
     def select(self, parents: Tensor) -> Self:
-        """Continue each document's hypotheses `parents` [B, K], which may repeat.
+        """Return the state of the hypotheses that `parents` [B, K] indexes, to reorder a beam.
 
-        The old state may be used up.
+        An index may repeat. The old state may be changed in place, so do not use it again.
         """
         ...
 
@@ -72,7 +72,7 @@ class Forced:
 
     @property
     def explained(self) -> Tensor:
-        """Return what the search added up, which is what saliency explains."""
+        """Return the step scores that saliency explains: `scores` if set, else `log_probs`."""
         return self.log_probs if self.scores is None else self.scores
 
     def shaped_as(self, actions: Tensor) -> Self:
@@ -81,14 +81,15 @@ class Forced:
 
 
 class Seq2Seq(Protocol[MemoryT, StateT]):
-    """A Seq2Seq writes a summary one action at a time. No method writes to the model.
+    """This is the interface of a model that writes a summary one action (word or pick) at a time.
 
-    Its memory holds all that is constant while decoding, once for each document.
+    No method changes the model. Its memory holds all that is constant while decoding, once for each
+    document.
     """
 
     @property
     def signals(self) -> Sequence[Signal]:
-        """List the signals that forcing and `source_signals` give for a trace to show."""
+        """Describe the inner values, such as attention, that `force` and `source_signals` give."""
         ...
 
     @property
@@ -101,7 +102,11 @@ class Seq2Seq(Protocol[MemoryT, StateT]):
     def encode(
         self, source: Source, embeddings: Tensor | None = None, gate: Tensor | None = None
     ) -> MemoryT:
-        """Read the source, optionally with other embeddings or another gate [B, S, D]."""
+        """Encode `source`, and return the memory that decoding reads.
+
+        `embeddings` and `gate` [B, S, D], if given, replace the values that the model would
+        compute.
+        """
         ...
 
     def gate(self, memory: MemoryT) -> Tensor | None:
@@ -109,17 +114,20 @@ class Seq2Seq(Protocol[MemoryT, StateT]):
         ...
 
     def source_signals(self, memory: MemoryT) -> Signals:
-        """Return what the model made of the source before it wrote anything, [B, S] or [B, N]."""
+        """Return the encoder's inner values by name, for each token [B, S] or sentence [B, N]."""
         ...
 
     def start(self, memory: MemoryT) -> StateT:
-        """Begin one empty hypothesis for each document."""
+        """Return the first decoder state, with one empty hypothesis for each document."""
         ...
 
     def step(
         self, memory: MemoryT, state: StateT, previous: Tensor, fed: Tensor | None = None
     ) -> Step:
-        """Follow the actions `previous` [B, K]; `fed` [B, K, E] replaces their embeddings."""
+        """Run one decoder step after the actions `previous` [B, K], and score the next action.
+
+        `fed` [B, K, E], if given, replaces the embeddings of `previous`.
+        """
         ...
 
     def narrow(self, memory: MemoryT, state: StateT, rows: Tensor) -> tuple[MemoryT, StateT]:
@@ -145,22 +153,23 @@ class WithHeads(Protocol):
         ...
 
     def attention_by_head(self, memory: Any, actions: Tensor) -> Tensor:
-        """Force `actions` [B, T], and return every head's attention. [B, layers, heads, T, S]
+        """Teacher-force `actions` [B, T], and return each head's attention to the source.
 
-        What a row lacks of 1 went to the summary so far, in a model that attends to both at once.
+        The result is [B, layers, heads, T, S]. A row may sum to less than 1 in a model that attends
+        to the source and the summary at once: the rest went to the summary so far.
         """
         ...
 
 
 @runtime_checkable
 class WithGateOfOnes(Protocol):
-    """This Seq2Seq learned no gate. Its `gate` is 1, and 0 where the source's is closed."""
+    """This marks a model with no learned gate: its `gate` is 1, or 0 where a user closed it."""
 
     gate_of_ones: bool
 
 
 class LossInput(NamedTuple):
-    """A mechanism's loss term reads this record of a batch that was forced through the model."""
+    """This holds a teacher-forced batch and its results, for a mechanism's loss to read."""
 
     signals: Signals  # [B, T, ...]
     log_probs: Tensor  # [B, T]
@@ -172,7 +181,7 @@ class LossInput(NamedTuple):
 
 
 class WordWeights(NamedTuple):
-    """These are the weights that have a row for each word."""
+    """These are a model's per-word weights: the embeddings, the output matrix and its bias."""
 
     embeddings: Tensor
     output: Tensor | None
@@ -180,13 +189,13 @@ class WordWeights(NamedTuple):
 
 
 class Trainable(nn.Module, Seq2Seq[Any, Any]):
-    """This kind of model is trained here, and kept in a checkpoint."""
+    """This is the base of models that Summscope trains itself and saves as checkpoints."""
 
     loss_terms: Sequence[LossTerm] = ()
 
     @abstractmethod
     def embed_actions(self, source: Source, actions: Tensor) -> Tensor:
-        """Embed actions as `step` takes them in `fed`. [B, K] -> [B, K, E]"""
+        """Embed `actions`, in the form that `step` accepts as `fed`. [B, K] -> [B, K, E]"""
 
     @abstractmethod
     def word_weights(self) -> WordWeights: ...
@@ -197,12 +206,12 @@ class Trainable(nn.Module, Seq2Seq[Any, Any]):
         return True
 
     def read_corpus(self, texts: Sequence[Tokenized]) -> None:
-        """Count whatever the model needs from the training texts, before the first step."""
+        """Gather any statistics that the model needs from the training texts, before training."""
 
     def pretrained_parameters(self) -> Iterator[nn.Parameter]:
         """List the weights that began in a pretrained encoder, which learn more slowly."""
         return iter(())
 
     def frozen(self) -> Self:
-        """Switch off dropout and gradients, for use and not for training."""
+        """Switch off dropout and gradients for inference, and return the model."""
         return self.eval().requires_grad_(False)

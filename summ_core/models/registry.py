@@ -10,12 +10,12 @@ _MECHANISMS = {x.name: x for x in sorted(BUILT_IN, key=lambda x: x.rank)}
 
 
 def mechanisms() -> dict[str, Mechanism]:
-    """Return every mechanism by its name, ours first."""
+    """Return every mechanism by its name, the built-in ones before those of plugins."""
     return _MECHANISMS
 
 
 def add_mechanism(name: str, **entry: Any) -> Mechanism:
-    """Declare a mechanism; then decorate its code with the result's `part` and `loss`."""
+    """Register and return a plugin's mechanism, whose `part` and `loss` decorate its code."""
     declared = Mechanism(name, **entry)
     if name in _MECHANISMS:
         raise SummscopeError(f"There is already a mechanism named {name}.")

@@ -14,7 +14,7 @@ def sentence_lengths(source: Source) -> Tensor:
 
 
 def visible_sentences(source: Source) -> Tensor:
-    """Mark the sentences that have a word that attention may go to. [B, N]"""
+    """Mark the sentences that have at least one word that is not hidden or padding. [B, N]"""
     return _count(source.visible, source) > 0
 
 
@@ -32,7 +32,7 @@ def by_position(values: Tensor, source: Source) -> Tensor:
 
 
 def extraction_loss(logits: Tensor, given: LossInput) -> Tensor:
-    """Average the binary cross-entropy of picking each of a text's sentences. [B, N] -> [B]"""
+    """Average the sentence `logits`' binary cross-entropy against the oracle's. [B, N] -> [B]"""
     wanted = torch.zeros_like(logits)
     for row, sentences in enumerate(given.oracle_sentences()):
         wanted[row, sentences] = 1

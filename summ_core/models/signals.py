@@ -14,7 +14,7 @@ _AXES = [*_STEP_AXES, ("source",), ("sentences",)]
 
 @dataclass(frozen=True)
 class Signal:
-    """A signal describes an inner value that a model shows.
+    """This describes one of a model's inner values, such as attention, and how to chart it.
 
     If its first axis is the summary, each decoder step gives it. Otherwise the encoder does.
     """

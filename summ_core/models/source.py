@@ -80,7 +80,10 @@ def plain_source(ids: Tensor) -> Source:
 def to_actions(
     words: Sequence[str], document: Tokenized, vocabulary: Vocabulary, can_copy: bool
 ) -> list[int]:
-    """Find the action for each word: a copy if possible, else the word's shape, else unknown."""
+    """Convert a summary's `words` to the action ids that write them.
+
+    Each is a copy if possible, else the vocabulary's id for the folded word, else UNKNOWN.
+    """
     copies = _copy_actions(document, vocabulary) if can_copy else {}
     return [copies.get(word) or vocabulary.output_id(fold(word)) or UNKNOWN for word in words]
 

@@ -42,13 +42,13 @@ def safe_log(probabilities: Tensor) -> Tensor:
 
 
 def discounted(rewards: Tensor, discount: float) -> Tensor:
-    """Give each step the discounted sum of the rewards from it on. [B, T] -> [B, T]"""
+    """Compute each step's discounted return from `rewards`. [B, T] -> [B, T]"""
     steps = torch.arange(rewards.shape[1], device=rewards.device)
     return rewards @ (discount ** (steps[:, None] - steps).clamp(min=0)).tril().to(rewards.dtype)
 
 
 def step_weights(decoder_size: int, initial: list[float]) -> nn.Linear:
-    """Make a layer that weighs some cues afresh at each step, starting from `initial`."""
+    """Make a linear layer from the decoder's state to weights that start out as `initial`."""
     layer = nn.Linear(decoder_size, len(initial))
     nn.init.zeros_(layer.weight)
     layer.bias = nn.Parameter(torch.tensor(initial))

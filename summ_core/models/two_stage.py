@@ -14,7 +14,7 @@ PickPolicy = Callable[[int, Tensor], Tensor]  # a step and its log-probabilities
 
 
 class Extraction(NamedTuple):
-    """An extraction holds the extractor's picks: a step for each sentence, and one for the stop."""
+    """This holds the sentence extractor's picks, log-probabilities and critic values by step."""
 
     picks: Tensor  # [B, steps]
     log_probs: Tensor  # [B, steps, 1 + N]

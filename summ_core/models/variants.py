@@ -13,7 +13,7 @@ _SEASS_ID = re.compile(r"(seass|s2s-att)(-pointer)?")
 
 
 def variant_id(family: str, attention: str, rnn: str, mechanisms: Collection[str]) -> str:
-    """Return the papers' id for a model with these parts, less those that an id cannot say."""
+    """Build a variant id, such as C10101-gru, ignoring mechanisms that ids cannot express."""
     if family == "seass":
         variant = "seass" if "gate" in mechanisms else "s2s-att"
         return f"{variant}-pointer" if "pointer" in mechanisms else variant
@@ -26,7 +26,7 @@ def variant_id(family: str, attention: str, rnn: str, mechanisms: Collection[str
 
 
 def named_variants() -> dict[str, tuple[str, dict[str, Any]]]:
-    """Map each named variant to the one that it modifies, and the settings that it changes."""
+    """Map each named variant to its base variant, and the settings that it changes there."""
     return {
         x.model: (x.modifies or x.baseline, {**x.switch, **x.mends})
         for x in mechanisms().values()

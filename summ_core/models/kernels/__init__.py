@@ -1,1 +1,1 @@
-"""Fast paths with hand-written backward passes. Each equals a plain equation, as tests hold."""
+"""Fast paths with hand-written backward passes. Tests check each against its plain equation."""

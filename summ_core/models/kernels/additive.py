@@ -23,7 +23,7 @@ _LARGEST_QUERY = _LARGEST_KEY + 10  # past it, tanh is ±1 in float32 whatever t
 
 
 class AdditiveKeys(SharedMatrix):
-    """These keys are stored so that the concat score needs no exponential for each activation.
+    """This holds the keys of additive (concat) attention, in a form that is fast to score.
 
     sigmoid(2 k + 2 q) = Q / (Q + K), with Q = exp(2 q) and K = exp(-2 k). That trades an
     exponential for each activation for a division, which is five times as fast.
@@ -34,7 +34,10 @@ class AdditiveKeys(SharedMatrix):
         self._scratch = self.values.new_empty(0)
 
     def scratch(self, *shape: int) -> Tensor:
-        """Return a buffer that is kept between steps, since fresh pages cost more than the sums."""
+        """Return an uninitialised buffer of this `shape`, reused from step to step.
+
+        Allocating fresh pages would cost more than the arithmetic.
+        """
         if self._scratch.shape != shape:
             with torch.inference_mode(False):  # or a later pass with gradients could not write it
                 self._scratch = self.values.new_empty(shape)
@@ -56,7 +59,10 @@ class _Inputs(NamedTuple):
 
 
 def additive_score(keys: AdditiveKeys, query: Tensor, v: Tensor, terms: Sequence[Term]) -> Tensor:
-    """Score every position, given `query` [B, K, A] and `v` [A]. -> [B, K, S]"""
+    """Compute v · tanh(key + query + terms) for every source position. -> [B, K, S]
+
+    `query` is [B, K, A], and `v` is [A].
+    """
     if query.numel() * keys.values.shape[1] <= _FEW or not query.is_cpu:
         return _plain_score(_Inputs(keys, query, v, terms))
     if not torch.is_grad_enabled():
@@ -74,9 +80,9 @@ def _plain_score(given: _Inputs) -> Tensor:
 
 
 def _sigmoids(given: _Inputs) -> Iterator[tuple[slice, Tensor]]:
-    """Yield each block of documents with its sigmoid(2 x) [b, K, A, S].
+    """Yield each slice of the batch with its sigmoid(2 (key + query + terms)) [b, K, A, S].
 
-    The next block overwrites that tensor.
+    The next slice overwrites that tensor.
     """
     keys, query, _, terms = given
     documents, hypotheses, width = query.shape
@@ -116,7 +122,7 @@ def _weigh(weights: Tensor, block: Tensor) -> Tensor:
 
 
 def _gather(block: Tensor, weights: Tensor) -> Tensor:
-    """Take the weighted sum over all but the width. [b, K, A, S] and [b, K, S] -> [A]"""
+    """Sum `block` by `weights` over every axis but A. [b, K, A, S] and [b, K, S] -> [A]"""
     return (weights[:, :, None] @ block.mT).sum((0, 1, 2))
 
 

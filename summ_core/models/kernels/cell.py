@@ -11,7 +11,7 @@ RnnCell = nn.LSTMCell | nn.GRUCell
 def shared_weights(rnn: RnnCell) -> tuple[SharedMatrix, ...]:
     """Wrap a cell's weights so that their gradient is summed once for all steps.
 
-    It returns none unless they are being learned on a CPU, since a GPU has a fused cell.
+    The tuple is empty unless the weights are being trained on a CPU, since a GPU has a fused cell.
     """
     is_learning = torch.is_grad_enabled() and rnn.weight_ih.requires_grad
     weights = (rnn.weight_ih, rnn.weight_hh) if is_learning and rnn.weight_ih.is_cpu else ()

@@ -13,12 +13,12 @@ _BEAM = 8  # the rows that the weights are laid out for
 
 
 class HasOutputLayer:
-    """This mixin lets a model's memory turn readouts into logits."""
+    """This mixin gives a model's memory the output layer, from readouts to word logits."""
 
     output_weights: Tensor  # [V, E]
 
     def logits(self, readout: Tensor, bias: Tensor | None) -> Tensor:
-        """Give every output word its logit. [..., E] -> [..., V]"""
+        """Compute the logits over the output vocabulary. [..., E] -> [..., V]"""
         # On AMD's CPUs, oneDNN multiplies a beam's few rows several times as fast as MKL does.
         on_mkl = readout.is_cpu and torch.backends.mkl.is_available()
         if on_mkl and readout.dtype == torch.float32 and torch.is_inference_mode_enabled():
@@ -31,7 +31,10 @@ class HasOutputLayer:
 
 
 def word_log_probs(readout: Tensor, weights: Tensor, bias: Tensor | None, words: Tensor) -> Tensor:
-    """Give each row the log-probability of its word. [N, E], [V, E], [V] and [N] -> [N]"""
+    """Return the log-probability of each row's target in `words`, under the output layer.
+
+    [N, E], [V, E], [V] and [N] -> [N]
+    """
     if readout.requires_grad and readout.is_cpu and not torch.is_autocast_enabled("cpu"):
         bias = weights.new_zeros(len(weights)) if bias is None else bias
         return _WordLogProbs.apply(readout, weights, bias, words)

@@ -11,14 +11,14 @@ from torch.autograd.function import once_differentiable
 
 @dataclass
 class PendingGradient:
-    """This record holds what the steps have added to a matrix's gradient so far."""
+    """This collects the decoder steps' shares of a `SharedMatrix`'s gradient, to sum later."""
 
     factors: list[tuple[Tensor, Tensor]] = field(default_factory=list)  # [B, K, S] and [B, K, D]
     total: Tensor | None = None  # [B, S, D], for steps that add to it in place
 
 
 class SharedMatrix:
-    """This class multiplies each decoder step by the same `values` [B, S, D].
+    """This wraps `values` [B, S, D] that every decoder step multiplies by, to speed up training.
 
     Plain autograd would build and add a [B, S, D] gradient at each step, which dominates
     training on a CPU. Here each step notes its two small factors, and one product sums them all.
@@ -38,7 +38,10 @@ class SharedMatrix:
         return torch.bmm(weights, self.values)
 
     def read_few(self, weights: Tensor) -> Tensor:
-        """Do as `read` does, for weights that are nearly all zero. A zero gets no gradient."""
+        """Take weighted sums of the values, for sparse `weights`. [B, K, S] -> [B, K, D]
+
+        A weight of zero gets no gradient.
+        """
         if self.values.requires_grad and len(weights) > 1:
             return _SparseRead.apply(weights, self.tracked, self.pending)
         return self.read(weights)
@@ -95,7 +98,7 @@ class _SparseRead(torch.autograd.Function):
 
 
 class _SumGradient(torch.autograd.Function):
-    """This identity runs last in the backward pass, and sums what the steps left pending."""
+    """This identity function's backward pass runs last, and sums the steps' pending gradients."""
 
     @staticmethod
     def forward(ctx: Any, values: Tensor, pending: PendingGradient) -> Tensor:

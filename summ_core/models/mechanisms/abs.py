@@ -18,7 +18,7 @@ _SMOOTHED = 5  # Q = 2 words on each side
 
 
 class ExtractiveFeatures(Head[Memory]):
-    """This head of ABS+ adds four weighted indicators to a word's log-probability.
+    """This output head of ABS+ adds four weighted source-overlap features to each word's logit.
 
     The weights are zero until MERT tunes them, and so leave ABS as it is.
     """
@@ -45,10 +45,11 @@ class ExtractiveFeatures(Head[Memory]):
 
 
 def indicators(words: Tensor, mask: Tensor, last_two: Tensor) -> Tensor:
-    """Compute ABS+'s indicators for writing each of `words` [B, S] after `last_two` [B, T, 2].
+    """Compute ABS+'s four binary features for writing each source word next. -> [B, T, S, 4]
 
-    The result is [B, T, S, 4]. The four say that the text has the word, has the pair that it ends,
-    has the triple that it ends, and has it before the last word written.
+    `words` [B, S] is the source, and `last_two` [B, T, 2] the last two words written. The features
+    say whether the source has the word, the bigram that it would end, the trigram that it would
+    end, and the word somewhere before the last word written.
     """
     is_older, is_last = (
         (words[:, None] == x[..., None]) & mask[:, None] for x in last_two.mT.unbind(1)

@@ -27,7 +27,7 @@ AGENTS = 3
 
 @mechanism.part
 class CommunicatingEncoder(Encoder):
-    """Three agents with shared weights each read a third of the text, and exchange messages.
+    """In this encoder, three agents with shared weights each read a third and swap messages.
 
     A sentence goes to the agent in whose third it starts.
     """
@@ -109,7 +109,7 @@ class LastContext(Context):
 
 @mechanism.loss("cohesion", weight=0.1, per="text")
 def semantic_cohesion(given: LossInput) -> Tensor:
-    """Sum the cosines between the decoder's states at each two full stops in a row."""
+    """Sum the cosine similarities of the decoder's states at consecutive full stops."""
     (last_context,) = (x for x in given.model.modules() if isinstance(x, LastContext))
     states, is_stop = given.signals["state"], given.actions == last_context.full_stop
     steps = torch.arange(is_stop.shape[1], device=is_stop.device)

@@ -55,9 +55,9 @@ class ContentSelector(Refiner):
 
 @mechanism.part
 class MaskedPointer(PointerGenerator):
-    """This pointer copies only the words that the selector marks, though it trains with no mask.
+    """This pointer copies only words that the content selector marks, but trains with no mask.
 
-    Renormalising the generated and the copied shares comes to moving the switch.
+    Renormalising the generated and the copied shares is the same as shifting the logit of p_gen.
     """
 
     def distribution(self, memory: Memory, given: HeadInput) -> HeadOutput:
@@ -79,7 +79,10 @@ class MaskedPointer(PointerGenerator):
 
 
 def copied_words(words: Tensor, mask: Tensor, summary: Tensor) -> Tensor:
-    """Mark the `words` [B, S] that the summary [B, T] copied, as longest runs at first places."""
+    """Mark the source `words` [B, S] that the `summary` [B, T] copied.
+
+    The summary is matched greedily by longest runs, each at its first occurrence in the source.
+    """
     same = (words[:, None] == summary[..., None]) & mask[:, None]  # [B, T, S]
     runs = [torch.zeros_like(words)]  # from each pair of places on, the last step first
     for matches in reversed(same.unbind(1)):

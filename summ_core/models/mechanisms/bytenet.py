@@ -66,9 +66,10 @@ class ByteNet(Network):
         return Decoded(self.readout(states), under)
 
     def _columns(self, visible: Tensor, steps: Tensor) -> Tensor:
-        """Mark the words that each step reads. [B, 1, S] and [T, 1] -> [B, T, S]
+        """Mark the source words that each decoder step reads. [B, 1, S] and [T, 1] -> [B, T, S]
 
-        Unfolded, a text of n words has ⌈a n⌉ columns, and the steps past them read zeros.
+        With `unfolding` a, a text of n words is spread over ⌈a n⌉ steps, and later steps read
+        zeros.
         """
         places = visible.cumsum(-1) - 1
         if self.unfolding:

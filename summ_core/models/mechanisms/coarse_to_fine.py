@@ -28,7 +28,7 @@ _LOWEST_REWARD = -12.0
 
 @mechanism.part
 class CoarseToFine(HierarchicalAttention):
-    """Attention stays within one sentence.
+    """This attention rule picks one sentence at each step, and attends only to its words.
 
     That is the likeliest one, and in training a sampled one. Half the training steps use Eq. 25
     instead, so that the choice is good enough for REINFORCE to start from.

@@ -25,7 +25,7 @@ _LONGEST_DRAFT = 20
 
 
 class Decoder(nn.Module):
-    """This is Bahdanau et al.'s decoder, for any number of sequences: it attends, then steps."""
+    """This GRU decoder (Bahdanau et al.) attends to any number of sequences at each step."""
 
     def __init__(self, config: NetworkConfig, widths: Sequence[int]) -> None:
         super().__init__()
@@ -39,7 +39,7 @@ class Decoder(nn.Module):
     def forward(self, words: Tensor, past: Past, final: Tensor, *read: Vectors) -> Vectors:
         """Return the readouts, the states and the attention to each sequence in `read`.
 
-        Each of those is a tuple of keys, values and padding.
+        Each item of `read` is a tuple of keys, values and padding.
         """
         weights = shared_weights(self.cell)
 
@@ -142,5 +142,5 @@ class Deliberation(Network):
 
 @mechanism.loss("draft")
 def drafting(given: LossInput) -> Tensor:
-    """Return the first decoder's own cross-entropy."""
+    """Return the cross-entropy of the first-pass (draft) decoder on the reference."""
     return given.model.first_pass_loss(given.memory, given.actions)

@@ -18,15 +18,16 @@ mechanism = mechanisms()["drgd"]
 
 @mechanism.part
 class FirstLayer(Cell):
-    """The decoder's first layer reads the last word alone."""
+    """This cell is the DRGD decoder's first layer, whose only input is the previous word."""
 
 
 @mechanism.part
 class LatentLayer(Context):
-    """A second layer and a latent variable ξ replace the first layer's state and the context.
+    """This part adds DRGD's second RNN layer and its Gaussian latent variable ξ.
 
-    Decoding takes ξ's mean. With `posterior`, training draws ξ from a second Gaussian that has
-    seen the word to come, and the KL term is against the first.
+    The readout reads them in place of the first layer's state and the context. Decoding takes ξ's
+    mean. With `posterior`, training draws ξ from a second Gaussian that has seen the next word, and
+    the KL term is against the first Gaussian.
     """
 
     order = 20

@@ -53,7 +53,10 @@ class FeatureRichEncoder(Encoder):
         self.rnn = Bidirectional(blueprint.rnn, width, config.encoder_size)
 
     def read_corpus(self, texts: Sequence[Tokenized]) -> None:
-        """Give each word its commonest tags. All words outside the vocabulary count as one."""
+        """Fill the lexicon with each word's commonest POS and entity tags and its IDF bin.
+
+        All words outside the vocabulary count as one word.
+        """
         vocabulary, corpus = self.vocabulary, [text.words for text in texts]
         frequencies = Counter(row for words in corpus for row in {*map(vocabulary.input_id, words)})
         sample = corpus[:: max(1, len(corpus) // _TAGGED_TEXTS)]
@@ -69,7 +72,7 @@ class FeatureRichEncoder(Encoder):
             self.lexicon[row] = code * 100 + rarity
 
     def _as_written(self, word: str) -> str:
-        """Restore a word's case. One that was never seen in cased text is most often a name."""
+        """Restore a word's case, or capitalise it as a likely name if no spelling is known."""
         return self.vocabulary.spelling_of.get(word, word.capitalize())
 
     def forward(self, source: Source, inputs: Tensor) -> Encoding:

@@ -18,7 +18,10 @@ mechanism = mechanisms()["gate"]
 
 
 class Gate(Refiner):
-    """A gate scales each state by its `openness`, which saliency and what-if can then reach."""
+    """This base class of gates multiplies each encoder state by its `openness`.
+
+    The gate's values are kept in the encoding, where saliency and what-if can reach them.
+    """
 
     order = 10
     signals = (
@@ -62,7 +65,10 @@ class SelectiveGate(Gate):
 
 @mechanism.loss(weight=0, per="word")
 def passing_the_reference(given: LossInput) -> Tensor:
-    """Teach the gate's mean to say whether the reference has the word. The paper does not."""
+    """Compute a loss that trains each word's mean gate to predict if the reference has the word.
+
+    The paper has no such loss.
+    """
     source, actions = given.source, given.actions[:, None]
     generated = source.ids.where(source.ids < len(given.memory.output_weights), UNKNOWN)
     is_used = ((generated[..., None] == actions) | (source.copy_ids[..., None] == actions)).any(-1)

@@ -17,7 +17,7 @@ mechanism = mechanisms()["global_encoding"]
 
 
 class WordNorm(nn.BatchNorm1d):
-    """This batch normalisation's statistics leave the padding out."""
+    """This is batch normalisation over the real tokens only, ignoring padding."""
 
     def over(self, vectors: Tensor, mask: Tensor) -> Tensor:
         real = mask.nonzero(as_tuple=True)
@@ -26,10 +26,11 @@ class WordNorm(nn.BatchNorm1d):
 
 @mechanism.part
 class ConvolutionalGate(Gate):
-    """This gate has three branches, as in Inception: windows of one word, three, and three twice.
+    """This gate on the encoder's states is computed by convolutions, then self-attention.
 
-    With `full_branches`, each is as wide as the states and each convolution is normalised, as in
-    the authors' code. Otherwise each is a sixth as wide.
+    It has three branches, as in Inception: windows of one word, three, and three twice. With
+    `full_branches`, each is as wide as the states and each convolution is normalised, as in the
+    authors' code. Otherwise each is a sixth as wide.
     """
 
     signals = (replace(Gate.signals[0], featured=True),)

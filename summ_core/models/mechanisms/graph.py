@@ -29,7 +29,7 @@ MIN_GRAPH_WEIGHT = 1e-3  # or a word whose sentence has not risen could never be
 
 @mechanism.part
 class GraphAttention(AttentionRule):
-    """Sentences whose PageRank has risen get the attention.
+    """This attention rule favours the words of sentences whose PageRank has risen.
 
     The decoder's state is the topic node. The paper's steps are summary sentences, so the rise is
     counted from the end of the last one; with `held_topic`, the ranks also stay as they were at a
@@ -78,7 +78,10 @@ class GraphAttention(AttentionRule):
         return scores + bias, torch.stack([ranks, earlier], 2), signals
 
     def _pagerank(self, given: RuleInput) -> Tensor:
-        """Solve (1 - δ) (I - δ G D⁻¹)⁻¹ χ. The topic is the last node, with no edge to itself."""
+        """Compute each sentence's PageRank, with the decoder's state as the topic. -> [B, K, N]
+
+        It solves (1 - δ) (I - δ G D⁻¹)⁻¹ χ. The topic is the last node, with no edge to itself.
+        """
         left, right, among, padding = given.prepared
         topic = self.topic(given.hidden)
         from_topic = functional.pad(topic @ left.mT + padding, (0, 1), value=IMPOSSIBLE)

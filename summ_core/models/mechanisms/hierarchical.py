@@ -27,7 +27,7 @@ CHUNK_ATTENTION = Signal(
 
 @mechanism.part
 class HierarchicalEncoder(Encoder):
-    """One RNN reads each sentence alone, and another reads their last states (survey §2.7)."""
+    """This encoder runs an RNN within each sentence, then another across them (survey §2.7)."""
 
     def __init__(self, blueprint: Blueprint) -> None:
         super().__init__()

@@ -1,4 +1,4 @@
-"""A content selector after Gehrmann et al. 2018. Neither of our papers has it."""
+"""A content selector after Gehrmann et al. 2018. Neither SEASS nor the NATS survey has it."""
 
 import torch
 from torch import Tensor, nn
@@ -66,7 +66,7 @@ class ImportanceBias(AttentionRule):
 
 @mechanism.loss(weight=0, per="word")
 def selection(given: LossInput) -> Tensor:
-    """Teach `Importance` which words the summary has beside the same neighbour as the text."""
+    """Compute a loss that trains `Importance` to mark the bigrams shared with the reference."""
     source, logits = given.source, given.memory.encoding.values["importance_logits"]
     same = (source.copy_ids[:, :, None] == given.actions[:, None]) & source.mask[..., None]
     opens_pair = (same[:, :-1, :-1] & same[:, 1:, 1:]).any(-1)  # [B, S - 1]

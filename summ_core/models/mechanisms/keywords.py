@@ -26,10 +26,10 @@ _DAMPING = 0.85
 
 
 def textrank(words: Tensor, is_candidate: Tensor) -> tuple[Tensor, Tensor]:
-    """Rank candidates by PageRank, linked where they follow each other (Mihalcea and Tarau 2004).
+    """Rank one text's candidate keywords by TextRank (Mihalcea and Tarau 2004).
 
-    It takes one text's word ids [S], and gives each distinct candidate's first position and its
-    score, best first.
+    `words` [S] holds word ids, and consecutive candidates are linked. It returns each distinct
+    candidate's first position and its score, best first.
     """
     places = is_candidate.nonzero()[:, 0]
     distinct, nodes = words[places].unique(return_inverse=True)
@@ -47,7 +47,7 @@ def textrank(words: Tensor, is_candidate: Tensor) -> tuple[Tensor, Tensor]:
 
 @mechanism.part
 class KeywordEncoder(Refiner):
-    """This part reads the best keywords, in their order, into one vector."""
+    """This part encodes the text's top TextRank keywords, best first, into one key vector."""
 
     order = 40
     signals = (
@@ -79,7 +79,7 @@ class KeywordEncoder(Refiner):
 
 @mechanism.part
 class KeywordGuide(AttentionRule):
-    """This rule adds the key vector to the concat score: v · tanh(W h + W s + W k)."""
+    """This rule adds the keywords' vector k to the concat score: v · tanh(W h + W s + W k)."""
 
     order = 20
 
@@ -93,7 +93,7 @@ class KeywordGuide(AttentionRule):
 
 @mechanism.part
 class KeywordContext(Context):
-    """The readout and p_gen read the key vector too."""
+    """This part adds the keywords' vector to the inputs of the readout and of p_gen."""
 
     order = 40
 

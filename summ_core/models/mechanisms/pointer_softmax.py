@@ -16,7 +16,7 @@ mechanism = mechanisms()["pointer_softmax"]
 
 
 class ByPosition(PointerGenerator):
-    """Pointing at a position is an action of its own, and never adds to a word's probability.
+    """This head treats pointing at a position as its own action, never merged with a word's.
 
     Training therefore tells the switch to point only at words that cannot be generated.
     """

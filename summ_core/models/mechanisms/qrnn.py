@@ -17,9 +17,9 @@ _FIRST_WIDER = 3  # the paper's encoder has a window of 6, then of 2
 
 
 def fo_pool(gates: Tensor, past: Past) -> tuple[Tensor, Tensor]:
-    """Pool the gates Z, F and O [B, K, T, 3 H], given before their activations.
+    """Run the QRNN's fo-pooling, and return the cell states and the output gates.
 
-    It returns the cells and the output gates.
+    `gates` [B, K, T, 3 H] holds Z, F and O before their activations.
     """
     new, forget, output = gates.chunk(3, -1)
 
@@ -53,7 +53,10 @@ class Qrnn(Network):
             nn.init.kaiming_normal_(layer.weight, nonlinearity="linear")
 
     def read(self, source: Source, words: Tensor, padding: Tensor) -> Vectors:
-        """Read backwards, as the paper does, so that the last states are of the opening words."""
+        """Encode the source, and return its states, then each layer's final state for the decoder.
+
+        It reads backwards, as the paper does, so that the final states are of the opening words.
+        """
         states, finals = words, []
         for convolution, bridge in zip(self.encoder, self.bridges, strict=True):
             window = convolution.in_features // states.shape[-1]

@@ -37,7 +37,10 @@ mechanism = mechanisms()["rewrite"]
 
 @dataclass(frozen=True)
 class Picked:
-    """This record holds the M sentences that were picked. A short text's last is repeated."""
+    """This record holds the M sentences that the extractor picked from each text.
+
+    If a text has fewer than M, the last pick is repeated.
+    """
 
     source: Source
     sentences: Tensor  # [B, M]
@@ -221,7 +224,7 @@ class Rewriter(TwoStage):
     def _rewrite(
         self, memory: RewriteMemory, state: RewriteState, is_fresh: Tensor, fed: Tensor
     ) -> Step:
-        """Take the abstractor's step. It sees each hypothesis as a document of one sentence."""
+        """Run one abstractor step, with each hypothesis's current sentence as its whole source."""
         number = state.number
         firsts = torch.arange(len(number), device=number.device)[:, None] * MAX_PICKS
         sentence = memory.abstractor.narrow((firsts + number).flatten())
@@ -239,5 +242,5 @@ class Rewriter(TwoStage):
 
 
 def _apart(tensor: Tensor) -> Tensor:
-    """Make each hypothesis a document of its own. [B, K, ...] -> [B * K, 1, ...]"""
+    """Fold the hypotheses into the batch axis. [B, K, ...] -> [B * K, 1, ...]"""
     return tensor.flatten(0, 1)[:, None]

@@ -1,4 +1,4 @@
-"""SummaRuNNer: an extractor alone. It spells out its sentences, so that every view works on it."""
+"""SummaRuNNer, an extractor. It emits its sentences word by word, so every view works on it."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -33,7 +33,7 @@ _ELSEWHERE = 1e-12
 
 @dataclass(frozen=True)
 class Script:
-    """A script lists the words to write, beginning with the kept sentences in order.
+    """This holds the source's words in the order to emit them, the chosen sentences first.
 
     The other sentences follow by score, for a summary that must go on.
     """
@@ -155,7 +155,7 @@ class SummaRuNNer(Trainable):
         return Forced(log_probs, signals, copied, every).shaped_as(actions)
 
     def _ahead(self, memory: Script, place: Tensor) -> Tensor:
-        """Return the script's next few actions. [B, K] -> [B, K, ahead]"""
+        """Return the next few word ids of the script, from `place` on. [B, K] -> [B, K, ahead]"""
         places = place[..., None] + torch.arange(len(_AHEAD), device=place.device)
         places = places.clamp(max=memory.actions.shape[1] - 1)
         return memory.actions[:, None].take_along_dim(places, 2)
@@ -165,7 +165,7 @@ class SummaRuNNer(Trainable):
         return (place + (skipped + 1) * is_found).clamp(max=memory.actions.shape[1] - 1)
 
     def _offers(self, memory: Script, place: Tensor) -> tuple[Tensor, Tensor]:
-        """Return the script's next few actions and then the end, with their probabilities."""
+        """Return the candidate actions (the next few words, then END) and their probabilities."""
         chance = memory.chances.gather(1, place)[..., None]
         shares = torch.cat([chance * (_AHEAD / _AHEAD.sum()).to(chance), 1 - chance], -1)
         return functional.pad(self._ahead(memory, place), (0, 1), value=END), shares

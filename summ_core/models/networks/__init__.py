@@ -1,1 +1,1 @@
-"""Networks that are written whole, where the RNN model is filled slot by slot."""
+"""Architectures written as one class each, unlike the RNN model, which is built from parts."""

@@ -11,7 +11,10 @@ from summ_core.text.vocabulary import Vocabulary
 
 
 class NetworkConfig(Architecture):
-    """This config holds the sizes of a network. docs/methods.md says which each network reads."""
+    """This config holds the sizes and options of a `Network`, such as the Transformer.
+
+    docs/methods.md says which of them each network uses.
+    """
 
     pointer: bool = False
     embedding_size: Width = 128

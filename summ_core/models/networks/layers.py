@@ -12,14 +12,14 @@ _Layer = TypeVar("_Layer", bound=nn.Module)
 
 
 def stack(layers: Iterable[_Layer]) -> Sequence[_Layer]:
-    """Make a ModuleList whose items keep their type."""
+    """Make an `nn.ModuleList`, typed as a sequence of the layers' own class."""
     return cast(Sequence[_Layer], nn.ModuleList(layers))
 
 
 def windows(vectors: Tensor, mask: Tensor, size: int, dilation: int = 1) -> Tensor:
-    """Join each word with its neighbours, or zeros past the ends. [B, S, W] -> [B, S, size W]
+    """Concatenate the `size` vectors around each word, zero-padded. [B, S, W] -> [B, S, size W]
 
-    A linear layer on these is a convolution.
+    A linear layer on the result is a convolution.
     """
     reach = (size - 1) * dilation
     padded = functional.pad(vectors * mask[..., None], (0, 0, reach // 2, reach - reach // 2))
@@ -27,7 +27,7 @@ def windows(vectors: Tensor, mask: Tensor, size: int, dilation: int = 1) -> Tens
 
 
 def attend(queries: Tensor, keys: Tensor, padding: Tensor) -> Tensor:
-    """Attend by dot products from any number of rows. [B, ..., W] and [B, S, W] -> [B, ..., S]"""
+    """Compute dot-product attention weights. [B, ..., W] and [B, S, W] -> [B, ..., S]"""
     weights = (queries.flatten(1, -2) @ keys.mT + padding).softmax(-1)
     return weights.unflatten(1, queries.shape[1:-1])
 

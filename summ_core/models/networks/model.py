@@ -1,4 +1,4 @@
-"""The protocol, for a network that says how it reads a source and how it decodes."""
+"""`Network`, which implements the Seq2Seq protocol from a subclass's `read` and `decode`."""
 
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
@@ -36,7 +36,10 @@ class Decoded(NamedTuple):
 
 
 class OwnPointer(CopyingHead[Memory]):
-    """This pointer-generator has an attention of its own, since a network has none or many."""
+    """This pointer-generator head computes its own attention over the source to copy by.
+
+    A network may have no attention, or many.
+    """
 
     def __init__(self, output_size: int, width: int, state_size: int) -> None:
         super().__init__(output_size)
@@ -55,7 +58,7 @@ class OwnPointer(CopyingHead[Memory]):
 
 
 class Network(Trainable):
-    """A network is a whole model, whose subclass says only how to `read` and to `decode`.
+    """This base class implements a whole model from a subclass's `read` and `decode`.
 
     Its source, its summary and its output layer share one table of embeddings.
     """
@@ -78,7 +81,7 @@ class Network(Trainable):
 
     @abstractmethod
     def read(self, source: Source, words: Tensor, padding: Tensor) -> Vectors:
-        """Encode the embedded `words` [B, S, E] into what the memory keeps as `encoded`."""
+        """Encode the embedded `words` [B, S, E] into the tensors kept as `Memory.encoded`."""
 
     @abstractmethod
     def decode(self, memory: Memory, words: Tensor, past: Past) -> Decoded:
@@ -142,7 +145,7 @@ class Network(Trainable):
         return forced.shaped_as(actions)
 
     def forcing(self, memory: Memory, actions: Tensor) -> tuple[Tensor, Past]:
-        """Prepare the words and the past that `decode` needs to force `actions` [B, (K,) T]."""
+        """Build the `words` and `past` for `decode` to teacher-force `actions` [B, (K,) T]."""
         rows = actions.reshape(len(actions), -1, actions.shape[-1])
         previous = functional.pad(rows[..., :-1], (1, 0), value=START)
         words = self.embed_actions(memory.source, previous.flatten(1))
@@ -162,7 +165,7 @@ class Network(Trainable):
 
 
 class Layered(Network):
-    """This network attends to the source in every layer. Its `attention` is their mean."""
+    """This network attends to the source in every layer, and reports the mean as `attention`."""
 
     heads: tuple[int, int]
 

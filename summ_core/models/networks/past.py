@@ -21,9 +21,10 @@ class Cache:
 
 
 class Past:
-    """This view of the cache lets the same layers take one step or all of them in a pass.
+    """This gives decoder layers their cached history, whether they run one step or many.
 
-    A search passes T = 1 with the last cache; forcing passes every step with an empty one.
+    A search passes T = 1 with the last cache; teacher forcing passes every step with an empty
+    cache.
     """
 
     def __init__(self, cache: Cache, previous: Tensor) -> None:
@@ -38,13 +39,16 @@ class Past:
         return Cache(self._end, tuple(self._kept))
 
     def so_far(self, new: Tensor) -> Tensor:
-        """Append new steps to the earlier ones. [B, K, T, W] -> [B, K, earlier steps + T, W]"""
+        """Cache the `new` steps, and return all so far. [B, K, T, W] -> [B, K, earlier + T, W]"""
         earlier = next(self._stored, None)
         self._kept.append(new if earlier is None else torch.cat([earlier, new], 2))
         return self._kept[-1]
 
     def windows(self, new: Tensor, size: int, dilation: int = 1) -> Tensor:
-        """Join each step with the `size` - 1 before it, or zeros. [B, K, T, W] -> [..., size W]"""
+        """Concatenate each step with the `size` - 1 before it, zero-padded at the start.
+
+        [B, K, T, W] -> [B, K, T, size W]
+        """
         documents, hypotheses, steps, width = new.shape
         blank = new.new_zeros(documents, hypotheses, (size - 1) * dilation, width)
         whole = torch.cat([next(self._stored, blank), new], 2)

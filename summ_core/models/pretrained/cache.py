@@ -1,4 +1,4 @@
-"""A decoder-only model's keys and values, of which the prompt's are nearly all."""
+"""A decoder-only model's key-value cache, most of which holds the prompt."""
 
 from copy import copy
 from typing import Any
@@ -13,7 +13,7 @@ _ROOM = 128  # steps
 
 
 class RoomyLayer(DynamicLayer):
-    """This cache layer writes each step in place.
+    """This key-value cache layer keeps spare room, so that each step is written in place.
 
     The library's layer copies the prompt at every step, and again whenever the beam is reordered.
     """
@@ -47,7 +47,7 @@ class RoomyLayer(DynamicLayer):
 
 
 def continued(prompt: Any, for_search: bool) -> Any:
-    """Make a cache that goes on from the prompt's, and leaves that one as it is."""
+    """Copy the `prompt`'s key-value cache, so that decoding can extend it without changing it."""
 
     def own(layer: Any) -> Any:
         if type(layer) is DynamicLayer:

@@ -17,9 +17,9 @@ from summ_core.models.tensors import map_tensors
 
 
 class Memory(NamedTuple):
-    """This memory holds the prompt as the model has read it.
+    """This holds a prompt's key-value cache, and the embedding of its last token.
 
-    The prompt's last piece takes the place of a start action, since it predicts the first.
+    That token takes the place of a start token, since it predicts the summary's first.
     """
 
     source: Source
@@ -94,7 +94,7 @@ class DecoderOnly(PretrainedModel):
         return logits[:, ids.shape[1] - 1 : -1]
 
     def _after(self, memory: Memory, state: State, inputs: Tensor) -> dict[str, Any]:
-        """Build the library's arguments for `inputs` [B K, n, E], which follow the state's."""
+        """Build the Hugging Face arguments that feed `inputs` [B K, n, E] after `state`'s cache."""
         arguments = {"inputs_embeds": inputs, "cache": state.cache, "use_cache": True}
         visible, count = memory.source.visible, inputs.shape[1]
         if visible.all():

@@ -117,7 +117,7 @@ class EncoderDecoder(PretrainedModel):
 
 
 def _for_one_pass(network: Any) -> Any:
-    """Return a twin of a network that a pass would change, or else the network itself.
+    """Return `network`, or a weight-sharing copy if a forward pass would modify it.
 
     On a short text, BigBird's encoder swaps its sparse attention for full attention for good.
     """

@@ -27,14 +27,14 @@ _OUTPUT_PROJECTION = r"(\.\w+)?\.(o|o_proj|out_proj|c_proj|dense)$"
 
 
 class Networks(NamedTuple):
-    """These two networks run one set of weights in two ways."""
+    """This pair holds one Hugging Face model twice, with fused and with eager attention."""
 
     fused: Any  # as `generate` runs it
     eager: Any  # slower, but it gives its attention back
 
 
 class Pass(NamedTuple):
-    """This is the result of a forced pass, whose attention is a tensor for each layer."""
+    """This holds a teacher-forced pass's logits, and its attention as a tensor for each layer."""
 
     logits: Tensor  # [B, T, V]
     on_source: Sequence[Tensor]  # [B, heads, T, S]
@@ -42,9 +42,9 @@ class Pass(NamedTuple):
 
 
 class PretrainedModel(ABC):
-    """This is the base of Hugging Face models.
+    """This base class adapts a Hugging Face model to the Seq2Seq protocol.
 
-    Their attention is the mean of all the heads that attend to the source.
+    The attention that it reports is the mean of all the heads that attend to the source.
     """
 
     signals = (ATTENTION, _ON_SUMMARY)
@@ -65,7 +65,7 @@ class PretrainedModel(ABC):
     def encode(
         self, source: Source, embeddings: Tensor | None = None, gate: Tensor | None = None
     ) -> Any:
-        """Read the source into a memory, which must keep it as `source`."""
+        """Encode `source`, and return a memory that must have it as the attribute `source`."""
 
     @abstractmethod
     def start(self, memory: Any) -> Any: ...
@@ -80,11 +80,11 @@ class PretrainedModel(ABC):
 
     @abstractmethod
     def forced_pass(self, memory: Any, actions: Tensor) -> Pass:
-        """Force `actions` [B, T], and return the logits with each layer's attention."""
+        """Teacher-force `actions` [B, T], and return the logits with each layer's attention."""
 
     @abstractmethod
     def plain_logits(self, ids: Tensor, actions: Tensor) -> Tensor:
-        """Return the logits [B, T, V] of one ordinary call of the library, to check ours by."""
+        """Return the logits [B, T, V] of a plain Hugging Face call, to check this adapter by."""
 
     def gate(self, memory: Any) -> Tensor | None:
         return None

@@ -18,7 +18,7 @@ _TOLERANCE = 2e-3  # in log-probability; kernels differ by about 1e-5
 
 
 def open_pretrained(name: str, folder: Path, device: torch.device) -> tuple[PretrainedModel, Any]:
-    """Return the model and its tokenizer."""
+    """Load and verify the Hugging Face model in `folder`, and return it with its tokenizer."""
     with refusing(name):
         network, tokenizer = open_transformer(folder, _writer, attention="eager")
         config, network = network.config, network.to(device)
@@ -47,7 +47,10 @@ def _start(network: Any) -> int:
 
 @torch.no_grad()
 def _verify(model: PretrainedModel, ids: Tensor) -> None:
-    """Check that stepping, forcing and passing embeddings all give what one plain call gives."""
+    """Raise a ValueError unless `step` and `forced_pass` agree with a plain Hugging Face call.
+
+    The source is passed as embeddings, so that path is checked too. It also sets `model.heads`.
+    """
     source, actions = plain_source(ids), ids[:, :_STEPS]
     expected = model.plain_logits(ids, actions).log_softmax(-1)
     memory = model.encode(source, model.embed(source))

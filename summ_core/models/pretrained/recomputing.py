@@ -17,9 +17,9 @@ from summ_core.models.pretrained.network import twin
 
 
 def recomputing(network: Any) -> Any:
-    """Return a twin of the network that recomputes its activations in the backward pass.
+    """Return a weight-sharing copy of `network` that uses gradient checkpointing.
 
-    The library's own switch for that needs training mode, and no cache.
+    Hugging Face's own switch for that needs training mode, and no cache.
     """
     copy = twin(network)
     for layer in copy.modules():

@@ -24,7 +24,7 @@ RAW_ATTENTION = Signal(
 
 
 class Attended(NamedTuple):
-    """This is one step's attention. Its weights and both scores are [B, K, S]."""
+    """This holds one step's attention. `weights`, `scores` and `raw_scores` are [B, K, S]."""
 
     weights: Tensor
     scores: Tensor  # masked, as they entered the softmax
@@ -50,7 +50,7 @@ class Attention(nn.Module):
         return AdditiveKeys(sum(shifts, self.scorer.key(states.values)))
 
     def score(self, keys: SharedMatrix, hidden: Tensor, terms: Sequence[Term]) -> Tensor:
-        """Compute the scorer's equation by its fast path."""
+        """Compute the raw attention scores of `hidden` against `keys`, by a fast kernel."""
         query = self.scorer.query(hidden)
         if isinstance(self.scorer, Concat):
             return additive_score(cast(AdditiveKeys, keys), query, self.scorer.out.weight[0], terms)

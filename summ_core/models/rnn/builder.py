@@ -25,7 +25,7 @@ def build_rnn(config: RnnConfig, vocabulary: Vocabulary) -> Trainable:
 
 
 def fill_slots(config: RnnConfig, vocabulary: Vocabulary) -> Slots:
-    """Build the part for each slot.
+    """Build all the parts of an RNN model, as `config` asks for them.
 
     Parts are made in a fixed order, so that a seed always gives the same weights.
     """
@@ -62,6 +62,6 @@ def fill_slots(config: RnnConfig, vocabulary: Vocabulary) -> Slots:
 
 
 def _parts(config: RnnConfig, kind: type) -> dict[str, Any]:
-    """Find the active parts of one kind, by the key under which their weights are stored."""
+    """Find the active part classes that subclass `kind`, by the key that names their weights."""
     found = ((x.key, part) for x in config.active for part in x.loaded().parts)
     return {key: part for key, part in found if issubclass(part, kind)}

@@ -8,7 +8,10 @@ from summ_core.models.rnn.types import Encoding
 
 
 class Cell(Part):
-    """This cell starts from the ungated first backward state, and is fed the last word alone."""
+    """This is the basic decoder cell, whose input is only the previous word.
+
+    It starts from the encoder's ungated backward state at the first word.
+    """
 
     def __init__(self, blueprint: Blueprint, feedback_size: int = 0, start_size: int = 0) -> None:
         super().__init__()
@@ -24,12 +27,12 @@ class Cell(Part):
         return (torch.tanh(self.bridge(hidden[:, -self.bridge.in_features :])), *cell)
 
     def feedback(self, context: Tensor, readout: Tensor) -> Tensor:
-        """Return what the next step reads beside its word."""
+        """Return the vector that the next step takes as input, besides the previous word."""
         return context[..., :0]
 
 
 class ContextFeedingCell(Cell):
-    """SEASS's cell is also fed the last context."""
+    """This is SEASS's decoder cell, which is also fed the previous attention context."""
 
     def __init__(self, blueprint: Blueprint) -> None:
         super().__init__(blueprint, blueprint.state_size)
@@ -39,7 +42,10 @@ class ContextFeedingCell(Cell):
 
 
 class InputFeedingCell(Cell):
-    """NATS's cell starts from both directions (Eq. 1), and is fed the last readout (Eq. 7)."""
+    """This is NATS's decoder cell, which is also fed the previous readout (Eq. 7).
+
+    It starts from the final states of both of the encoder's directions (Eq. 1).
+    """
 
     def __init__(self, blueprint: Blueprint) -> None:
         super().__init__(blueprint, blueprint.config.readout_size, blueprint.state_size)

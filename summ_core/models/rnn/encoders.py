@@ -16,7 +16,7 @@ _SHORTEST_CLASS = 16
 
 
 class Encoder(Part):
-    """An encoder's `forward(source, inputs)` gives an Encoding."""
+    """This is the base of encoders, whose `forward(source, inputs)` returns an `Encoding`."""
 
 
 class Bidirectional(Encoder):
@@ -35,7 +35,7 @@ class Bidirectional(Encoder):
         return Encoding(source, inputs, *self.read(source.mask, inputs))
 
     def read(self, mask: Tensor, inputs: Tensor) -> tuple[Tensor, tuple[Tensor, ...]]:
-        """Read padded rows, and return all their states and their final ones."""
+        """Run both RNNs over padded `inputs`; return each token's state, and the final states."""
         last = mask.sum(1) - 1  # [B]
         right, right_final = run_padded(self.rightward, inputs, last)  # [B, S, D / 2]
         left, left_final = run_padded(self.leftward, mirrored(inputs, mask), last)
@@ -46,9 +46,9 @@ class Bidirectional(Encoder):
     def read_apart(
         self, mask: Tensor, inputs: Tensor, lengths: Tensor
     ) -> tuple[Tensor, tuple[Tensor, ...]]:
-        """Read each of a text's chunks alone, given their `lengths` [B, N].
+        """Encode each chunk of a text separately, given the chunks' `lengths` [B, N].
 
-        The final states are [B, N, D].
+        It returns each token's state [B, S, D], and the chunks' final states, each [B, N, D].
         """
         flat, width = lengths.flatten(), 2 * self.rightward.hidden_size
         starts = mask.flatten().nonzero()[:, 0]

@@ -33,9 +33,9 @@ from summ_core.text.vocabulary import START
 
 @dataclass(frozen=True)
 class Slots:
-    """These are an RNN model's parts.
+    """This holds the modules that an `RnnModel` is assembled from.
 
-    Those of one kind go by name, so that a new one never renames another's weights.
+    Several of one kind are keyed by name, so that adding a module never renames another's weights.
     """
 
     embedding: nn.Embedding
@@ -52,7 +52,7 @@ class Slots:
 
 
 class _Output(NamedTuple):
-    """This is the output of one step, [B, K, ...], or of all steps joined, [B, K T, ...]."""
+    """This holds the decoder's vectors for one step, [B, K, ...], or all steps, [B, K T, ...]."""
 
     readout: Tensor
     features: Tensor

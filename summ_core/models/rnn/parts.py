@@ -22,7 +22,7 @@ Vectors = tuple[Tensor, ...]  # [B, K, any width] each
 
 @dataclass
 class Blueprint:
-    """Every part is built from a blueprint."""
+    """This holds the config, vocabulary and sizes that each part of an RNN model is built from."""
 
     config: RnnConfig
     vocabulary: Vocabulary
@@ -36,7 +36,7 @@ class Blueprint:
 
     @property
     def features_size(self) -> int:
-        """Return the joint width of the vectors that the readout reads."""
+        """Return the width of the readout's input: all contexts and the decoder's state."""
         return self.state_size + self.config.decoder_size + self.contexts_size
 
     @property
@@ -71,16 +71,16 @@ class Part(nn.Module):
 
     @classmethod
     def fits(cls, config: RnnConfig) -> bool:
-        """Tell whether the part suits this config. If not, its mechanism does without it."""
+        """Tell whether the part suits `config`. If not, the model is built without this part."""
         return True
 
     def read_corpus(self, texts: Sequence[Tokenized]) -> None:
-        """Count whatever the part needs from the training texts, before the first step."""
+        """Gather any statistics that the part needs from the training texts, before training."""
 
     def source_signals(self, encoding: Encoding) -> Signals:
-        """Return the part's signals about the source, which only a trace asks for.
+        """Return the part's inner values about the source, by name, for a trace to show.
 
-        By default, it looks for them among the encoding's values.
+        By default, it looks for them in `encoding.values`.
         """
         return {x.name: encoding.values[x.name] for x in self.signals if x.name in encoding.values}
 
@@ -106,22 +106,25 @@ class RuleInput(NamedTuple):
 
 
 class AttentionRule(Part):
-    """A rule changes the scores [B, K, S] before the softmax. Its methods run in this order."""
+    """This kind of part changes the attention scores [B, K, S] before the softmax.
+
+    Its methods run in the order in which they are defined here.
+    """
 
     def shifts(self, encoding: Encoding) -> list[Tensor]:
-        """Return inputs [B, A] for the concat scorer that hold for a whole document."""
+        """Return vectors [B, A], one per document, to add inside the concat score's tanh."""
         return []
 
     def prepare(self, encoding: Encoding) -> Any:
-        """Work out what the rule needs once for each document: a tensor [B, ...] or a tuple."""
+        """Precompute `RuleInput.prepared`, once for each document: a tensor [B, ...] or a tuple."""
         return None
 
     def start(self, blank: Tensor) -> Tensor:
-        """Return the first history, given zeros [B, 1, S]."""
+        """Return the rule's initial history (its state between steps), given zeros [B, 1, S]."""
         return blank[..., :0]
 
     def terms(self, history: Tensor) -> list[tuple[Tensor, Tensor]]:
-        """Return inputs for the concat scorer, each as values [B, K, S] and weights [A]."""
+        """Return (values [B, K, S], weights [A]) pairs to add inside the concat score's tanh."""
         return []
 
     def forward(self, scores: Tensor, given: RuleInput) -> tuple[Tensor, Tensor, Signals]:
@@ -129,7 +132,7 @@ class AttentionRule(Part):
         return scores, given.history, {}
 
     def remember(self, history: Tensor, attention: Tensor) -> Tensor:
-        """Return the new history, once the attention is known."""
+        """Return the rule's `history`, updated with this step's final `attention`."""
         return history
 
 
@@ -142,7 +145,7 @@ class ContextInput(NamedTuple):
 
 
 class Context(Part):
-    """This part changes the vectors that the readout reads.
+    """This kind of part changes or adds to the vectors that a step's word is predicted from.
 
     The source context comes first among them, and the decoder's state last.
     """
@@ -150,7 +153,7 @@ class Context(Part):
     width = 0  # what it adds to their joint width
 
     def start(self, hidden: Tensor) -> Tensor:
-        """Return the first history, given the decoder's first state [B, 1, H]."""
+        """Return the part's initial history (its state between steps), given `hidden` [B, 1, H]."""
         return hidden[..., :0]
 
     def forward(self, vectors: Vectors, given: ContextInput) -> tuple[Vectors, Tensor, Signals]:

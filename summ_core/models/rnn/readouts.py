@@ -18,7 +18,7 @@ class Readout(Part):
 
 
 class MaxoutReadout(Part):
-    """SEASS's readout also reads the last word, then keeps the larger of each adjacent pair."""
+    """This is SEASS's readout: a maxout layer over the features and the previous word."""
 
     def __init__(self, blueprint: Blueprint) -> None:
         super().__init__()
@@ -30,7 +30,10 @@ class MaxoutReadout(Part):
 
 
 class OutputWeights(Part):
-    """This part's `forward(embeddings)` gives the output matrix [V, readout width], once a pass."""
+    """This kind of part gives the output matrix [V, readout width] from `forward(embeddings)`.
+
+    That is called once for each pass.
+    """
 
 
 class FreeWeights(OutputWeights):

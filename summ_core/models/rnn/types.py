@@ -1,4 +1,4 @@
-"""What the slots hand to each other."""
+"""The records that an RNN model's parts pass to each other."""
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -31,7 +31,7 @@ class Encoding:
 
 @dataclass(frozen=True)
 class Memory(HasOutputLayer):
-    """A memory holds what is constant while decoding, once for each document."""
+    """This holds the encoded source and all else that stays constant while an RNN decodes."""
 
     encoding: Encoding
     states: SharedMatrix
@@ -70,7 +70,7 @@ class RnnState:
 
 @dataclass(frozen=True)
 class StepInput:
-    """This is what a decoder step knows as it begins."""
+    """This holds a decoder step's inputs: the memory, the last state and the previous action."""
 
     memory: Memory
     state: RnnState
@@ -79,9 +79,9 @@ class StepInput:
 
     @cached_property
     def copied(self) -> Tensor:
-        """Return the last word's attention over the source positions that hold it. [B, K, S]
+        """Return the last step's attention, renormalised over the word that it wrote. [B, K, S]
 
-        It is all zero for a word that is not in the source.
+        Only source positions that hold that word have weight. If there are none, it is all zero.
         """
         holds = self.memory.source.copy_ids[:, None] == self.previous[..., None]
         return torch.where(holds, self.state.scores, IMPOSSIBLE).softmax(-1) * holds

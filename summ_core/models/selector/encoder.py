@@ -54,7 +54,7 @@ class WindowedEncoder(nn.Module):
         self.layers = nn.ModuleList(Layer(size, config.heads) for _ in range(config.layers))
 
     def forward(self, source: Source, embeddings: Tensor | None) -> Tensor:
-        """Give each token the mean state of its pieces. [B, S, P E] -> [B, S, E]"""
+        """Encode the text in windows, and average each token's pieces. [B, S, P E] -> [B, S, E]"""
         assert source.pieces is not None
         is_real = source.pieces != PAD  # [B, S, P]
         rows, tokens, _ = is_real.nonzero(as_tuple=True)  # [pieces]
@@ -84,7 +84,7 @@ class WindowedEncoder(nn.Module):
         return [window[1:-1] for window in states.split(lengths)]
 
     def load_bert(self, weights: Mapping[str, Tensor], rows: Sequence[int]) -> None:
-        """Take the first layers of a Hugging Face BERT, and these `rows` of its pieces."""
+        """Load a Hugging Face BERT's first layers, and these `rows` of its word embeddings."""
         segment = weights["embeddings.token_type_embeddings.weight"][0]
         taken = {
             "pieces.weight": weights["embeddings.word_embeddings.weight"][list(rows)],
@@ -102,10 +102,11 @@ class WindowedEncoder(nn.Module):
 
 
 def window_lengths(rows: Tensor, sentences: Tensor, width: int) -> list[int]:
-    """Divide pieces, given each one's text and sentence, into windows of under twice `width`.
+    """Split a batch's word pieces into windows, and return their lengths, each under 2 `width`.
 
-    A window holds the sentences that start in one stretch of `width` pieces. A sentence that is
-    longer than `width` counts as several.
+    `rows` and `sentences` give each piece's text and sentence. A window holds the sentences that
+    start in one stretch of `width` pieces. A sentence that is longer than `width` counts as
+    several.
     """
     places = torch.arange(len(rows), device=rows.device)
     opens_text = rows.diff(prepend=rows[:1] - 1) != 0

@@ -58,7 +58,7 @@ class Memory:
 
 @dataclass(frozen=True)
 class Chosen:
-    """This state records what each hypothesis's sentences have done so far."""
+    """This decoder state records each hypothesis's picked sentences and what they cover."""
 
     picked: Tensor  # [B, K, N]
     said: Tensor  # [B, K, S] true for each token whose word they have
@@ -112,7 +112,7 @@ class Selector(Trainable):
         return self._select(source, states, own_gate if gate is None else gate)
 
     def with_gate(self, memory: Memory, gate: Tensor) -> Memory:
-        """Do as `encode` does with this gate, without running the encoder again."""
+        """Rebuild `memory` with another `gate`, without running the encoder again."""
         return self._select(memory.source, memory.states, gate)
 
     def _select(self, source: Source, states: Tensor, gate: Tensor) -> Memory:
@@ -165,7 +165,7 @@ class Selector(Trainable):
         return Step(logits.log_softmax(2), state, signals, logits=logits)
 
     def after(self, memory: Memory, state: Chosen, actions: Tensor) -> Chosen:
-        """Take a sentence for each of `actions` [B, K]. A stop changes nothing."""
+        """Return `state` plus the sentences that `actions` [B, K] pick. A stop changes nothing."""
         is_new = functional.one_hot(actions, 1 + memory.passed.shape[1])[..., 1:].bool()
         fresh = memory.passed[:, None] - self._repeated(memory, state.said)
         main = memory.ratings[:, None, :, MAIN].sigmoid()
@@ -180,7 +180,7 @@ class Selector(Trainable):
         )
 
     def terms(self, memory: Memory, state: Chosen, worth: Worth) -> Signals:
-        """Score each sentence as the next one, term by term."""
+        """Return the named terms [B, K, N] that sum to each sentence's score as the next pick."""
         lengths, passed = memory.lengths[:, None], memory.passed[:, None]
         reference = memory.reference_length[:, None, None]
         so_far = (lengths * state.picked).sum(2, keepdim=True) + reference  # [B, K, 1]
@@ -207,7 +207,7 @@ class Selector(Trainable):
         return {name: term.expand_as(state.support) for name, term in terms.items()}
 
     def links(self, memory: Memory, earlier: Tensor, their_words: Tensor) -> Tensor:
-        """Give the logit that sentence `earlier` [B, K] supplies each sentence's referents."""
+        """Give each sentence the logit that sentence `earlier` [B, K] holds what it refers to."""
         first = self.antecedent(memory.sentences.take_along_dim(earlier[..., None], 1))[:, :, None]
         second = self.anaphor(memory.sentences)[:, None]  # [B, 1, N, D]
         gaps = torch.arange(second.shape[2], device=earlier.device) - earlier[..., None]
@@ -218,7 +218,7 @@ class Selector(Trainable):
         return self.link(pairs)[..., 0].where(gaps > 0, IMPOSSIBLE)  # [B, K, N]
 
     def _repeated(self, memory: Memory, said: Tensor) -> Tensor:
-        """Count the part of each sentence's passed words that would earn nothing a second time."""
+        """Estimate how many of each sentence's reference matches are lost as already `said`."""
         again = _by_sentence(memory.openness[:, None] * said, memory.source)
         return again * (4 * self.repetition).sigmoid()
 
@@ -226,7 +226,10 @@ class Selector(Trainable):
         return map_tensors(lambda tensor: tensor[rows], (memory, state))
 
     def force(self, memory: Memory, actions: Tensor, distributions: bool = False) -> Forced:
-        """Score `actions` [B, T]. The terms and `scores` are [B, T, N], and `said` [B, T, S]."""
+        """Score the picks `actions` [B, T] by teacher forcing.
+
+        Among the signals, the terms and `scores` are [B, T, N], and `said` is [B, T, S].
+        """
         state, steps = self.start(memory), []
         for previous in functional.pad(actions, (1, -1), value=STOP).split(1, 1):
             steps.append(self.step(memory, state, previous))
@@ -247,7 +250,7 @@ class Selector(Trainable):
 
 
 def words_of(sentences: Tensor, source: Source) -> Tensor:
-    """Mark every token whose word is in the marked sentences. [B, K, N] -> [B, K, S]"""
+    """Mark every token whose word occurs in the marked `sentences`. [B, K, N] -> [B, K, S]"""
     inside = by_position(sentences, source) & source.mask[:, None]
     firsts = source.copy_ids[:, None].expand_as(inside)
     return torch.zeros_like(firsts).scatter_add(2, firsts, inside.long()).gather(2, firsts) > 0

@@ -18,7 +18,10 @@ _LONGEST_PIECE = 20
 
 
 def piece_source(documents: Sequence[Tokenized], vocabulary: Vocabulary) -> Source:
-    """Build a source whose `copy_ids` give each token the place where its word first stands."""
+    """Batch `documents` into the selector's `Source`, with each token's word pieces.
+
+    Its `copy_ids` give each token the position where its word first occurs.
+    """
     firsts, counts, pieces = [], [], []
     for document in documents:
         words, seen = document.words, Counter(document.words)

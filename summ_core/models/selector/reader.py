@@ -53,7 +53,11 @@ class Reader(nn.Module):
         return Reading(states, gate * (source.gate_open & source.visible)[..., None])
 
     def _sentences_in_context(self, words: Tensor, source: Source) -> Tensor:
-        """Describe each sentence by itself, among its neighbours, and against the whole text."""
+        """Compute three joined vectors for each sentence. -> [B, N, 3 D]
+
+        They are its own vector, its state in a BiGRU over the sentences, and its product with the
+        text's mean vector.
+        """
         means = pool_sentences(words, source, "mean")  # [B, N, D]
         numbers = torch.arange(means.shape[1], device=means.device)
         places = self.place(torch.bucketize(numbers, numbers.new_tensor(_PLACES), right=True))
