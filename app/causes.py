@@ -1,4 +1,4 @@
-"""Finding a summary's causes, which the page does only when the viewer asks for it."""
+"""A summary's causes: the source sentences that ContextCite finds for it, on request."""
 
 from typing import Any
 
@@ -14,9 +14,9 @@ _NO_CHECKER = "Finding this model's causes needs the checker, which is not on th
 
 
 def with_causes(found: Traced, view: dict[str, Any]) -> Traced:
-    """Add the summary's causes to its trace, if they are known or have just been asked for.
+    """Add the summary's ContextCite attribution to the trace, if cached or requested in `view`.
 
-    A request is used up at once, so that no reload repeats its calls.
+    The request is removed from `view` at once, so that no reload repeats its calls.
     """
     model, trace = get_model(found.name), found.trace
     job = Job(
@@ -42,7 +42,10 @@ def with_causes(found: Traced, view: dict[str, Any]) -> Traced:
 
 
 def causes_on_offer(found: Traced, view: dict[str, Any]) -> dict[str, Any] | None:
-    """Tell the viewer what finding the causes would cost, and why the last request failed."""
+    """Return the cost of running ContextCite on the trace, or None if it is not offered.
+
+    The result has the number of model calls, the server, and why any last request failed.
+    """
     trace = found.trace
     if found.name == PASTED or is_too_long_for_saliency(trace) or not trace.source_sentences[-1]:
         return None

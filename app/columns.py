@@ -64,23 +64,24 @@ class Column:
 
     @property
     def stored(self) -> dict[str, Any]:
-        """Return the model's own search settings, which are empty if it does not search."""
+        """Return the model's default search settings, which are empty if it does not search."""
         return {} if self.model == PASTED else catalogue()[self.model].search or {}
 
     @property
     def can_verify(self) -> bool:
-        """Say whether to offer verifying.
+        """Say whether to offer the `verify` setting, which checks and repairs each sentence.
 
-        Quotations need none, and a visitor must not start the checker's download.
+        A model that only quotes needs no verifying, and a visitor must not start the checker's
+        download.
         """
         writes = bool(self.stored) and not is_selector(self.model)
         return writes and not (self.stored | self.settings)[CONSTRAINT] and checker_is_ready()
 
     @property
     def usable(self) -> dict[str, Any]:
-        """Return the settings less those that the model would refuse or ignore.
+        """Return the column's settings, without any that its model would refuse or ignore.
 
-        A URL may hold any.
+        Settings that come from a URL may suit another model.
         """
         asked = {name: x for name, x in self.settings.items() if name != VERIFY or self.can_verify}
         if is_served(self.model):
@@ -96,7 +97,7 @@ class Column:
 
     @property
     def changes(self) -> dict[str, Any]:
-        """Return the settings that the search runs with, where they differ from the model's own."""
+        """Return the effective search settings that differ from the model's defaults."""
         stored = self.stored  # each reading goes through Streamlit's cache
         if not stored:
             return {}
@@ -130,15 +131,15 @@ class Column:
 
 
 def decoder_of(settings: Mapping[str, Any]) -> str | None:
-    """Name the decoder that these settings turn on.
+    """Name the decoding method that `settings` turn on, or return None for plain search.
 
-    The last listed wins, since a decoder may build on an earlier one.
+    The last in `DECODERS` wins, since a decoder may build on an earlier decoder.
     """
     return next((x for x in reversed(DECODERS) if next(iter(DECODERS[x])) in settings), None)
 
 
 def read_columns(texts: Sequence[str]) -> list[Column]:
-    """Parse columns as a URL writes them, leaving out unknown models and settings."""
+    """Parse a URL's `column` values for the Compare page, skipping unknown models and settings."""
     columns = [
         Column(model, read_settings(change.partition("=")[::2] for change in changes))
         for model, *changes in (map(unquote, text.split(":")) for text in texts)
@@ -148,14 +149,17 @@ def read_columns(texts: Sequence[str]) -> list[Column]:
 
 
 def within_limits(columns: list[Column]) -> list[Column]:
-    """Keep the number of columns within limits. A lone one gets the default model beside it."""
+    """Cut or pad Compare's columns to between `FEWEST` and `MOST`.
+
+    A lone column gets the default model beside it, and an empty list gives the opening models.
+    """
     if not columns:
         return [Column(name, {}) for name in OPENING_MODELS]
     return [*columns, Column(DEFAULT_MODEL, {})][: min(max(len(columns), FEWEST), MOST)]
 
 
 def read_settings(texts: Iterable[Sequence[str]]) -> dict[str, Any]:
-    """Parse pairs of a name and a value into settings, each kept within its limits."""
+    """Parse (name, value) strings into search settings, clamping numbers and skipping bad pairs."""
     settings: dict[str, Any] = {}
     for name, value in texts:
         with suppress(KeyError, ValueError):

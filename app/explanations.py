@@ -10,7 +10,7 @@ TABLE: dict[str, Any] = json.loads(Path(__file__).with_suffix(".json").read_text
 
 
 def default_method(trace: Trace) -> str:
-    """Choose the saliency method that did best on the measured model of the same kind.
+    """Name the saliency method that did best in the benchmark on a model like the trace's.
 
     A model with no gate gets ContextCite.
     """

@@ -25,9 +25,10 @@ _ADDED = list(filter(None, os.environ.get("SUMMSCOPE_APP_ADDED", "").split("\n")
 
 @st.cache_resource(show_spinner=False)
 def catalogue() -> dict[str, ModelInfo]:
-    """Return the models by name: featured ones, others with plain titles, then studies' variants.
+    """Return a `ModelInfo` for each model that the app offers, by name and in menu order.
 
-    A public app offers only what its owner has downloaded.
+    The order is: featured models, others with plain titles, then the studies' variants. A public
+    app offers only what its owner has downloaded.
     """
     infos = summ_core.list_models(pretrained=True)
     if OWN_FOLDER:
@@ -43,7 +44,7 @@ def catalogue() -> dict[str, ModelInfo]:
 
 
 def add_model(name: str) -> None:
-    """Offer another model until the app stops, by Hugging Face name, folder or openai:NAME."""
+    """Add a Hugging Face name, folder or openai:NAME to the app's models, until the app stops."""
     if not IS_PRIVATE:
         raise SummscopeError("Only the owner of this app can add a model to it.")
     if name not in catalogue():
@@ -53,7 +54,7 @@ def add_model(name: str) -> None:
 
 
 def notice_new_files() -> None:
-    """Clear the caches when the owner's folder changes, so that new models and studies show."""
+    """Clear the caches if the `--models` folder changed, so that new models and studies show."""
     patterns = ("*/config.json", "results/*/runs/*.json") if OWN_FOLDER else ()
     files = (file for pattern in patterns for file in Path(str(OWN_FOLDER)).glob(pattern))
     with suppress(OSError):  # a run may be replacing one
@@ -70,14 +71,17 @@ def _files_seen() -> dict[Path, float]:
 
 
 def version_of(name: str) -> float:
-    """Return when one of the owner's models was saved, to tell it from an earlier namesake."""
+    """Return when a model in the `--models` folder was saved, or 0 for any other model.
+
+    The time tells a retrained model from an earlier model of the same name.
+    """
     if not (OWN_FOLDER and name.startswith(_OWN)):
         return 0
     return _files_seen().get(Path(OWN_FOLDER, name.removeprefix(_OWN), "config.json"), 0)
 
 
 def own_name(name: str) -> str:
-    """Prefix the name of an owner's model, since a shipped model may have the same name."""
+    """Prefix "own/" to the name of a model from `--models`, since a shipped model may share it."""
     return _OWN + name
 
 
@@ -103,7 +107,7 @@ def title_of(name: str) -> str:
 
 
 def is_selector(name: str) -> bool:
-    """Say whether the model reads a whole text, and takes one of its sentences at each step."""
+    """Say whether the model is a sentence selector, which picks a whole sentence at each step."""
     return name in catalogue() and "selector" in catalogue()[name].mechanisms
 
 
@@ -112,7 +116,10 @@ def is_served(name: str) -> bool:
 
 
 def server_of(name: str) -> str:
-    """Say where a served model's texts go. A public app's machine is not its visitor's."""
+    """Describe for the visitor the server to which a served model sends texts.
+
+    A public app says "the app's own machine" for "this machine", which is not the visitor's.
+    """
     place = str(catalogue()[name].server)
     return place if IS_PRIVATE else place.replace("this machine", "the app's own machine")
 
@@ -127,7 +134,7 @@ def quotes(name: str) -> bool:
 
 
 def counterpart_of(name: str) -> str:
-    """Name a model of the other kind: one that writes for one that quotes, and the reverse."""
+    """Name a model to contrast with `name`: abstractive for an extractive model, and vice versa."""
     return WRITER if quotes(name) else summ_core.DEFAULT_MODEL
 
 
@@ -143,5 +150,5 @@ def get_model(name: str) -> Summarizer:
 
 @st.cache_resource(show_spinner=False)
 def _served_model(name: str) -> Summarizer:
-    """Load a served model for good, since it holds no weights and its replies were paid for."""
+    """Load a served model and never evict it: it has no weights and its replies cost money."""
     return summ_core.load(name)

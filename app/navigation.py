@@ -19,7 +19,7 @@ _FIRST = "summarize"
 
 
 def navigate() -> StreamlitPage:
-    """Draw the bar, and return the page that the URL names."""
+    """Draw the navigation bar, and return the page that the URL names."""
     pages = {path: _page(path) for paths in _PLACES.values() for path in paths}
     page = st.navigation(list(pages.values()), position="hidden")
     st.session_state.pages = pages

@@ -18,13 +18,13 @@ def both_modes(column: Column) -> list[Column]:
 
 
 def verify(column: Column, _: object = None) -> None:
-    """Make this column's model the chosen one, with verifying on."""
+    """Make `column`'s model the visitor's chosen model, with the `verify` search setting on."""
     session.visit().before_repair = column.model, session.current().column
     session.current().column = both_modes(column)[1]
 
 
 def undo_button(column: Column) -> None:
-    """Offer the way back to the model that was chosen, with verifying off."""
+    """Draw the "Undo the repair" button, which restores the earlier model with verifying off."""
 
     def undo() -> None:
         visit = session.visit()
@@ -37,7 +37,10 @@ def undo_button(column: Column) -> None:
 
 
 def repair_column(column: Column, edit: Any) -> None:
-    """Add the repaired summary to Compare, beside the original or, if it is full, in its place."""
+    """Add a repaired copy of `column` to the Compare page, beside the original.
+
+    If the page has no room for another column, the copy replaces the original.
+    """
     work = session.current()
     place = next((n for n, other in enumerate(work.columns) if other is column), None)
     if place is None:
@@ -56,7 +59,7 @@ def repair_column(column: Column, edit: Any) -> None:
 
 
 def repair_checked(summary: str, edit: Any) -> None:
-    """Apply an edit on the Check page.
+    """Apply a repair's `edit` to the summary on the Check page.
 
     The summary as it was is set aside, and can be brought back.
     """
@@ -66,7 +69,7 @@ def repair_checked(summary: str, edit: Any) -> None:
 
 
 def edited(summary: str, edit: Any) -> str:
-    """Apply an edit to a summary.
+    """Return `summary` with the characters in `edit["span"]` replaced by `edit["replacement"]`.
 
     A sentence that is left out takes its space with it, or its line if it had one to itself.
     """

@@ -23,14 +23,17 @@ def labels_of(trace: Trace, characters: int) -> list[str]:
 
 
 def taken(trace: Trace) -> list[int]:
-    """List the summary's sentences, in the order of the steps."""
+    """List the numbers of the source sentences that the selector picked, in the order picked."""
     return [step.sentence for step in trace.decisions or () if step.sentence is not None]
 
 
 def counterparts(
     numbers: Sequence[int], old: Sequence[str], new: Sequence[str]
 ) -> list[int | None]:
-    """Find these sentences in an edited text: as they were, or else as the likest of its edits."""
+    """Return the index in `new` of each sentence of `old` in `numbers`, or None if it is gone.
+
+    An unchanged sentence matches itself, and an edited sentence its most similar new sentence.
+    """
     known, found = set(old), list[int | None]()
     edits: dict[Sequence[str], int] = {
         tuple(text.split()): place for place, text in enumerate(new) if text not in known

@@ -14,7 +14,7 @@ _APP = Path(__file__).resolve().parent
 
 
 def prepare() -> None:
-    """Load and run what the first pages need, in the order that a newcomer opens them."""
+    """Warm up the app by importing and computing what a newcomer's first pages need, in order."""
     import_module("torch")
     from app.computing import jobs
     from app.examples import OFFERED

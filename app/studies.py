@@ -37,7 +37,7 @@ class Study(NamedTuple):
         return _table_of(self.key, test, tuple(details))
 
     def runnable(self, test: str, models: Iterable[str]) -> list[Column]:
-        """Return these rows as columns of Compare, less any whose weights are not here."""
+        """Return a Compare `Column` for each of the study's `models` whose weights are here."""
         rows = {row["model"]: row for row in self.rows(test)}
         columns = (
             Column(self.name_in_app(rows[x]["runs_as"][0]), dict(rows[x]["search"])) for x in models
@@ -108,7 +108,7 @@ def extremes_of(
 
 @st.cache_data(show_spinner=False)
 def weakness_of(name: str) -> str | None:
-    """Return a warning if the model's own study puts it far behind one of its baselines."""
+    """Return a warning if the model's ROUGE-1 is far below a baseline's in its study, else None."""
     if name in DEFAULTS:  # the first page need not wait for every study
         return None
     for study in studies().values():

@@ -39,9 +39,10 @@ def with_candidate(found: Traced, candidate: int) -> Traced:
 
 
 def with_saliency(found: Traced, method: Any, word: int | None, instead: Any = None) -> Traced:
-    """Add this attribution, unless the trace shows it anyway or the model cannot give it.
+    """Return `found` with the attribution by `method` added, for the summary or its `word`.
 
-    `instead` is an action to set `word` against, or True for its likeliest rival.
+    Nothing is added if the trace shows it anyway or the model cannot give it. `instead` is an
+    action (an output choice) to contrast `word` with, or True for the word's likeliest rival.
     """
     trace = found.trace
     if method in (None, "openness", "contextcite") or trace.attention is None:
@@ -69,7 +70,7 @@ def is_too_long_for_saliency(trace: Trace) -> bool:
 
 
 def heads_of(found: Traced, grid: str) -> "Heads":
-    """Return a trace's attention heads. They are large, so each `grid` keeps only its last."""
+    """Return a trace's attention heads. They are large, so only the latest per `grid` is cached."""
     kept, key = session.visit().heads, (found.id, found.trace.candidate)
     if grid not in kept or kept[grid][0] != key:
         with st.spinner("Working out the heads…"), turn():

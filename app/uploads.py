@@ -22,7 +22,10 @@ _Result = TypeVar("_Result")
 
 
 class Reader:
-    """This context reads files in one process, until it takes too long or the visitor leaves."""
+    """This context manager parses uploaded files in a subprocess, with time and memory limits.
+
+    The subprocess is also killed if the visitor leaves.
+    """
 
     def __init__(self) -> None:
         self._process: subprocess.Popen[bytes] | None = None
@@ -34,7 +37,10 @@ class Reader:
         self._stop()
 
     def read(self, reader: Callable[..., _Result], data: bytes, name: str, **more: Any) -> _Result:
-        """Read a file in the process with `reader`, a core function such as `read_file`."""
+        """Return `reader(data, name, **more)`, run in the subprocess.
+
+        `reader` is a core function such as `read_file`.
+        """
         command = [sys.executable, "-P", str(_WORKER), *sys.path]
         pipe = subprocess.PIPE
         self._process = self._process or subprocess.Popen(command, stdin=pipe, stdout=pipe)
@@ -68,7 +74,7 @@ class Reader:
 
 
 def _megabytes(process: subprocess.Popen[bytes]) -> float:
-    """Return the memory that a process holds. Only Linux tells, so elsewhere this is 0."""
+    """Return a process's resident memory in megabytes, or 0 on systems other than Linux."""
     with suppress(OSError):
         return int(Path(f"/proc/{process.pid}/statm").read_text().split()[1]) * mmap.PAGESIZE / 1e6
     return 0

@@ -15,9 +15,10 @@ _PART_OF = {"attention": "attention", "rnn": "encoder"}  # whose card offers eac
 
 
 def variant_options(model: str, came_from: str = "") -> dict[str, Any]:
-    """Give the diagram's `switches`, `choices` and `variant`, for a model of the papers' kinds.
+    """Return the network diagram's controls that lead from `model` to other trained variants.
 
-    A switch that led here from the model `came_from` leads back to it.
+    The keys are `switches`, `choices` and `variant`, as far as they apply to the model. A switch
+    that led here from the model `came_from` leads back to that model.
     """
     info = catalogue()[model]
     if is_selector(model):
@@ -32,7 +33,10 @@ def variant_options(model: str, came_from: str = "") -> dict[str, Any]:
     now = Switches.of(info)
 
     def way_to(wanted: Switches, aspect: Callable[[Switches], object]) -> dict[str, str] | None:
-        """Find the nearest variant that agrees with `wanted` in this aspect."""
+        """Return the name of, and a note on, the trained variant nearest to `wanted`, or None.
+
+        The variant must agree with `wanted` in `aspect`.
+        """
         found = nearest(wanted.wanted, lambda other: aspect(other) == aspect(wanted))
         if not found:
             return None
@@ -78,7 +82,7 @@ def _differences(wanted: Switches, found: Switches) -> list[str]:
 
 
 def _named(model: str) -> str:
-    """Name a variant, with its score in the first study that trained it."""
+    """Return a variant's caption: its name and its ROUGE-1 in the first study that trained it."""
     if catalogue()[model].parts["additions"]:
         return ""  # it is in no paper's table
     for study in studies().values():

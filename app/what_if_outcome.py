@@ -28,7 +28,7 @@ def scores_of(trace: Trace) -> str:
 
 
 def verdict(before: Traced, after: Traced, run: Run) -> str:
-    """Say what a change did to the summary, and how the model now rates its first one."""
+    """Describe in Markdown how a change altered the summary, and the original summary's score."""
     if before.trace.decisions:
         return _of_sentences(before.trace, after.trace, run)
     if only_extracts(before.name) or is_served(before.name):
@@ -84,7 +84,10 @@ def _of_sentences(before: Trace, after: Trace, run: Run) -> str:
 
 
 def _rescored(before: Trace, after: Trace, now: list[int | None], run: Run) -> str:
-    """Say how the first summary scores after the change. `now` has its sentences' new numbers."""
+    """Describe in Markdown how a selector scores its original summary after the change.
+
+    `now` has the numbers of that summary's sentences in the changed text.
+    """
     what_if, first = after.what_if, f"**{before.candidates[0].score:.2f}**"
     if what_if.prefix:
         return f"The new summary scores **{after.candidates[0].score:.2f}**, and the first {first}."

@@ -17,7 +17,7 @@ import streamlit as st
 
 
 class Binding(NamedTuple):
-    """A binding is a value to show, and what to do when the visitor changes it."""
+    """This ties a widget to app state: the value to show, and the callback for a visitor's edit."""
 
     name: str
     value: Any
@@ -47,7 +47,7 @@ def bound(
     to: Binding,
     **more: Any,
 ) -> Any:
-    """Draw a Streamlit widget, such as `st.selectbox`, and return the value that it shows."""
+    """Draw a Streamlit widget, such as `st.selectbox`, bound to `to`, and return its value."""
     labels = list(map(more.get("format_func", str), options or ()))
     drawn = _drawn().get(to.name)
     if not drawn or (drawn.value, drawn.labels) != (to.value, labels):
@@ -71,7 +71,10 @@ def bound(
 
 
 def on_report(key: str, name: str, take: Callable[[Any], object]) -> Callable[[], None]:
-    """Make a component's callback. Its state may have gone with a run that was cut short."""
+    """Return a callback that passes the value `name` of the component `key` to `take`, if set.
+
+    The component's state may have gone with a run that was cut short.
+    """
 
     def report() -> None:
         if (value := st.session_state.get(key, {}).get(name)) is not None:

@@ -53,7 +53,7 @@ def _offer(batch: Batch, report: Report) -> None:
 
 @st.fragment
 def _watch(order: Order) -> None:
-    """Show the checker's progress.
+    """Show the checker's progress with a Stop button, and rerun the page once `order` is over.
 
     The report stays as it is meanwhile, so that no summary moves while it is being read.
     """

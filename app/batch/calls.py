@@ -1,4 +1,4 @@
-"""What a batch asks of a server. Nothing is paid for without a press of a button."""
+"""A batch's calls to served models. No paid call is made without a press of a button."""
 
 import streamlit as st
 
@@ -28,7 +28,10 @@ def show_failures(batch: Batch) -> None:
 
 
 def wait_for_consent(batch: Batch) -> None:
-    """Pause a restored batch's served models, unless this same server and release began it."""
+    """Pause a restored batch's served models until the visitor starts them again.
+
+    A model stays started if the same server and release wrote some of the batch's summaries.
+    """
     makers = {entry[-1] for entry in batch.summaries.values()}
     for column, name in list(batch.choices.started):
         if is_served(name) and get_model(name).identity() not in makers:

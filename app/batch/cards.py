@@ -22,10 +22,10 @@ _ON_A_PAGE = 10
 def show_cards(
     batch: Batch, report: Report, places: Sequence[tuple[int, str]], page: Binding
 ) -> None:
-    """Draw one page of cards.
+    """Draw one page of cards, each with a summary, its findings and its label buttons.
 
-    A place is a row's index and a system. Each list of places needs a `page` binding with its own
-    name.
+    Each of `places` is a row's index and a system. Each such list needs a `page` binding with its
+    own name.
     """
     pages = max(1, ceil(len(places) / _ON_A_PAGE))
     number = max(1, min(page.value, pages))
@@ -42,7 +42,10 @@ def show_cards(
 
 
 def open_row(batch: Batch, report: Report, index: int, system: str) -> None:
-    """Open a model's summary in Inspect, or one from the table in Compare, beside a model's."""
+    """Open a row's summary on another page: in Inspect if a model wrote it, else in Compare.
+
+    Compare shows the table's summary beside a model's.
+    """
     comparison = report.comparison
     session.open_text(comparison.texts[index], next(iter(comparison.references[index]), ""))
     if model := report.models.get(system):

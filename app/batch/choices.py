@@ -16,7 +16,7 @@ _EXTRAS = {"completeness": "Completeness", "bertscore": "BERTScore (a download)"
 
 
 def keep_to_offer(choices: Choices, table: Table) -> list[str]:
-    """Drop the choices that this app doesn't offer, and return warnings about them."""
+    """Drop from `choices` what the app or table lacks, and return a warning per dropped model."""
     one_role_each(choices, table)
     offered, models = _models(), list(dict.fromkeys(choices.models))[:MOST]
     choices.models = [name for name in models if name in offered]
@@ -127,5 +127,5 @@ def _models() -> list[str]:
 
 
 def _extras() -> list[str]:
-    """List the slower measures on offer. BERTScore is a download, so only the owner gets it."""
+    """List the optional slow metrics. BERTScore is a download, so only the app's owner gets it."""
     return list(_EXTRAS) if IS_PRIVATE else ["completeness"]

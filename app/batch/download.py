@@ -33,7 +33,7 @@ def scored_table(report: Report, labels: Labels) -> Table:
 
 
 def labels_left_out(report: Report, labels: Labels) -> int:
-    """Count the labels that belong to other tables, and so are in no download of this one."""
+    """Count the visitor's labels that belong to other tables, and that a download would lack."""
     in_cells = {key for keys in _keys_by_column(report).values() for key in keys}
     texts = set(map(digest, report.comparison.texts))
     return sum(
@@ -63,7 +63,7 @@ def _summary_in(cell: Any) -> str:
 def _absent_summaries(
     report: Report, labels: Labels, keys: dict[str, list[str]]
 ) -> dict[str, list[list[Label]]]:
-    """Collect, by model and row, the labelled summaries that are no longer on show.
+    """Collect, by model and row, the labelled model summaries that the report no longer has.
 
     Their model has been deselected or retrained since.
     """
@@ -95,7 +95,10 @@ def _scores(report: Report, system: str) -> dict[str, list[Any]]:
 
 
 def _add_labels(table: Table, column: str, verdicts: list[Any]) -> None:
-    """Add a column of labels. It replaces an earlier download's, but never the user's own data."""
+    """Add `verdicts` to the table as the column "`column` label".
+
+    An earlier download's labels under that name are overwritten, but never the user's own data.
+    """
     name = f"{column} label"
     if name in table.columns and all(row.get(name) in (*LABELS, "", None) for row in table.rows):
         for row, verdict in zip(table.rows, verdicts, strict=True):

@@ -1,4 +1,4 @@
-"""The random sample to label, under the error rates that its labels give."""
+"""The Error rates tab: a random sample to label, and the error rates that its labels give."""
 
 from math import nan
 

@@ -30,7 +30,7 @@ def show_grid(batch: Batch, report: Report) -> None:
     config: dict[str, Any] = {}
 
     def add(values: list[Any], column: Any) -> None:
-        """Columns go by their number, since any name may be one of the user's."""
+        """Add a column to the grid, keyed by its number so as not to clash with a user's column."""
         name = f"column {len(cells)}"
         cells[name], config[name] = values, column
 

@@ -22,10 +22,13 @@ def digest(text: str) -> str:
 
 
 def label_key(text: str, summary: str) -> str:
-    """Key a label by its text and summary, so that it follows them to any row, column or table."""
+    """Return the key under which a summary's label is stored: hashes of `text` and `summary`.
+
+    The label thus follows the pair to any row, column or table.
+    """
     return f"{digest(text)}-{digest(summary)}"
 
 
 def given(labels: Labels) -> Labels:
-    """Return the labels that have not been taken back."""
+    """Return the labels that have a verdict, leaving out any that the visitor has withdrawn."""
     return {key: label for key, label in list(labels.items()) if label.verdict}

@@ -67,9 +67,9 @@ def show_lead_bias(batch: Batch, report: Report) -> None:
 
 
 def _short_enough(texts: tuple[str, ...], most: int) -> tuple[str, ...]:
-    """Keep the texts of at most `most` tokens.
+    """Return the texts of at most `most` tokens, and show a caption if any are left out.
 
-    All systems leave out the same ones, so that their lines can be compared.
+    All systems leave out the same texts, so that their lines in the chart can be compared.
     """
     counts = session.remembered(("tokens", texts), lambda: list(map(token_count, texts)))
     kept = tuple(text for text, count in zip(texts, counts, strict=True) if count <= most)

@@ -34,7 +34,7 @@ _NOT_SHOWN = {"novel_3grams", *FINDINGS}
 
 
 def titled(names: Collection[str]) -> dict[str, str]:
-    """Return the titles of the figures to show, by name and in their order."""
+    """Map the metrics in `names` to their titles, in display order, leaving out hidden metrics."""
     further = {name: name for name in names if name not in TITLES and name not in _NOT_SHOWN}
     return {name: title for name, title in TITLES.items() if name in names} | further
 
@@ -66,7 +66,10 @@ class Report:
 
     @cached_property
     def lacking_verdicts(self) -> list[Pair]:
-        """List the pairs that lack a verdict, by text, so that the checker reads each once."""
+        """List the (text, summary) pairs that still await the checker's verdict.
+
+        They are grouped by text, so that the checker reads each text once.
+        """
         by_text: dict[str, dict[str, None]] = {}
         for index, text in enumerate(self.comparison.texts):
             for scored in (rows[index] for rows in self.comparison.rows.values()):
@@ -84,7 +87,7 @@ class Report:
         return self._tests[system, baseline]
 
     def row_name(self, index: int) -> str:
-        """Name a row by its number, and by its first cell if that is short, as an id is."""
+        """Return a row's name, such as "Row 3 (id)", with its first cell if that is like an id."""
         first, request = self.table.columns[0], self.request
         is_text = first in (request.text_column, request.reference_column, *self.columns.values())
         cell = self.table.rows[index].get(first)
@@ -124,7 +127,10 @@ class Report:
         return self.cell_label(labels, index, self.columns[system], self.label_key(index, system))
 
     def cell_label(self, labels: Labels, index: int, column: str, key: str) -> str | None:
-        """Return the visitor's label for a cell, or else the one saved in a downloaded table."""
+        """Return the visitor's label for a summary, or else the label in the table's own column.
+
+        A table that was downloaded from this page has such a column.
+        """
         if key in labels:
             return labels[key].verdict
         saved = self.table.rows[index].get(f"{column} label")

@@ -1,4 +1,4 @@
-"""Taking up what the browser kept. A piece that cannot be read costs no other."""
+"""Restoring a batch from the browser's storage. An unreadable piece does not spoil the rest."""
 
 from collections import Counter
 from collections.abc import Mapping

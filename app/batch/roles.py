@@ -31,7 +31,7 @@ def first_choices(table: Table, models: list[str]) -> Choices:
 
 
 def guess_roles(choices: Choices, table: Table) -> None:
-    """Guess which columns hold references and which hold summaries.
+    """Guess which columns hold references and which hold summaries, and set them in `choices`.
 
     A column that may be either is checked as a system, so that no score rests on a guess.
     """
@@ -47,7 +47,10 @@ def guess_roles(choices: Choices, table: Table) -> None:
 
 
 def possible_references(choices: Choices, table: Table) -> list[str]:
-    """List the columns that may hold references, if there are summaries to score against them."""
+    """List the columns to offer when asking the visitor which column holds the references.
+
+    The list is empty once the visitor has chosen, or if there are no summaries to score.
+    """
     if choices.is_reference_chosen or not choices.text_column:
         return []
     writes_titles = any(catalogue()[name].task == "headline" for name in choices.models)
@@ -69,7 +72,7 @@ def possible_references(choices: Choices, table: Table) -> list[str]:
 
 
 def one_role_each(choices: Choices, table: Table) -> None:
-    """Leave each column at most one role: texts first, then references, then summaries."""
+    """Edit `choices` so that no column has two roles. Texts come first, then references."""
     if choices.text_column not in table.columns:
         choices.text_column = None
     free = set(table.columns) - {choices.text_column}
@@ -85,7 +88,10 @@ def _is_usual_reference(column: str, task: str = "article") -> bool:
 
 
 def _holds_summaries(table: Table, column: str, text_column: str) -> bool:
-    """Guess by the column's name, or by whether most cells are short and reuse their texts."""
+    """Guess whether `column` holds summaries of the texts in `text_column`.
+
+    The guess goes by its name, or by whether most cells are short and reuse their texts' words.
+    """
     if _EITHER.fullmatch(column):
         return any(row.get(column) for row in table.rows)
     votes = []

@@ -14,14 +14,20 @@ _Z = 1.959964  # for 95%
 
 
 class Tally(NamedTuple):
-    """A tally counts one system's labels, up to the sample's first summary that has none."""
+    """This counts a system's correct, wrong and unsure labels on the random sample of rows.
+
+    Counting stops at the sample's first summary that has no label.
+    """
 
     correct: int
     wrong: int
     unsure: int
 
     def error_rate(self) -> tuple[float, float, float] | None:
-        """Return the share that is wrong, and the ends of its Wilson interval."""
+        """Return the share labelled wrong and its 95% Wilson interval, as (rate, low, high).
+
+        Unsure labels are left out. With no other labels, the result is None.
+        """
         count = self.correct + self.wrong
         if not count:
             return None
@@ -32,7 +38,10 @@ class Tally(NamedTuple):
 
 
 def sampled_rows(texts: Sequence[str], size: int) -> list[int]:
-    """Draw rows by their texts alone, so that no score, system or order of rows moves the draw."""
+    """Return the indices of a repeatable random sample of up to `size` non-empty texts.
+
+    The draw depends on the texts alone, so no score, system or order of rows changes it.
+    """
     seen, lots = Counter[str](), {}
     for index, text in enumerate(texts):
         seen[text] += 1
@@ -42,7 +51,7 @@ def sampled_rows(texts: Sequence[str], size: int) -> list[int]:
 
 
 def tally(report: Report, labels: Labels, system: str, rows: Sequence[int]) -> Tally:
-    """Count a system's labels on these rows, up to the first that has none.
+    """Count a system's labels on `rows`, stopping at the first summary that has no label.
 
     Later labels don't count yet, since they may have been given to the worst summaries alone.
     """

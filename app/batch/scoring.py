@@ -20,7 +20,7 @@ _SECONDS_UNSAVED = 10
 
 
 def request_of(batch: Batch) -> Request:
-    """Describe the report that the choices ask for, less the models that were not started."""
+    """Return the inputs that define the batch's report, leaving out models not yet started."""
     choices, models = batch.choices, batch.choices.started_models
     return Request(
         batch.table_id,
@@ -35,16 +35,19 @@ def request_of(batch: Batch) -> Request:
 
 
 def _verdicts_to_show(batch: Batch) -> int:
-    """Count the verdicts. The count is frozen while more are coming, so the report stays put."""
+    """Count the checker's verdicts, or repeat the last report's count while more are coming.
+
+    A changed count would rebuild the report while it is being read.
+    """
     if batch.report and batch.order and not batch.order.is_over:
         return batch.report.request.verdicts
     return sum(check.has_verdict for check in list(batch.verdicts.values()))
 
 
 def make_report(batch: Batch, request: Request, save: Callable[[], None]) -> Report:
-    """Summarize and score the table.
+    """Summarize the table with the requested models, score every system and return the report.
 
-    `save` is called now and then, so that a reload costs few of the models' summaries.
+    `save` is called now and then, so that a reload loses few of the models' summaries.
     """
     _, text, reference, columns, models, _, extras, _ = request
     table = batch.table

@@ -27,7 +27,7 @@ class Source(NamedTuple):
 
 
 class Scores(dict[Any, Any]):
-    """This subclass exists because a plain dict cannot be weakly referred to."""
+    """This is a dict of cached scores or verdicts that, unlike a plain dict, can be weakly held."""
 
 
 @dataclass
@@ -60,7 +60,7 @@ class View:
 
 @dataclass
 class Parts:
-    """The parts are a table and its summaries, packed in pieces that go to the browser once."""
+    """This holds a table and its summaries as packed pieces, each sent once to browser storage."""
 
     packed: dict[str, str] = field(default_factory=dict)  # by digest
     sent: set[str] = field(default_factory=set)
@@ -115,9 +115,10 @@ class Batch:
 
 @st.cache_resource(show_spinner=False)
 def _open_scores() -> WeakValueDictionary[str, Scores]:
-    """Return the scores of each open table. A session lasts two minutes past a reload.
+    """Return the server's cache of scores by table id, which lasts while a session uses them.
 
-    The browser doesn't keep scores, or it would show an old release's check as this one's.
+    A session lasts two minutes past a reload. The browser doesn't keep scores, or it would show an
+    old release's check as the current release's.
     """
     return WeakValueDictionary()
 

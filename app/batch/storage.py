@@ -22,9 +22,9 @@ _SHARE_OF_A_MESSAGE = 0.8  # for the parts, which come back in one message with 
 
 
 class _Changes(BaseModel):
-    """These are the browser's changes to the labels.
+    """This is the browser's message about the visitor's changes to the summaries' labels.
 
-    Streamlit sends them with every click, so no click can crowd them out.
+    Streamlit sends the message with every click, so no click can crowd it out.
     """
 
     batch: str
@@ -64,7 +64,7 @@ def open_batch() -> Batch:
 
 
 def show_storage(batch: Batch) -> None:
-    """Hand the batch to the browser to keep.
+    """Send the batch to the browser's storage, and draw the storage note and Forget button.
 
     The browser writes the note on what it keeps, so that the note is true with no connection too.
     """
@@ -104,7 +104,7 @@ def show_storage(batch: Batch) -> None:
 
 
 def send_summaries(batch: Batch) -> None:
-    """Send the browser the summaries that it lacks, while the page is still being drawn."""
+    """Send the browser's storage the summaries that it lacks, while the page is still running."""
     if parts := _unsent(batch):
         data = {"table": batch.table_id, "parts": parts}
         st.components.v2.component("batch_parts", js=_MORE_JS)(data=data, height=0)
@@ -133,7 +133,10 @@ def _unsent(batch: Batch) -> dict[str, str]:
 
 
 def _fitting(batch: Batch) -> dict[str, str]:
-    """Return the parts that fit in one message back from the browser, the table first."""
+    """Return the packed table and summaries, as far as they fit in one message from the browser.
+
+    The table comes first.
+    """
     room, fitting = _most_characters(), {}
     for name, packed in list(batch.parts.packed.items()):
         room -= len(packed)

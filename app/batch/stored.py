@@ -86,7 +86,7 @@ def read_desk(text: str) -> Desk:
 
 
 def blank_label(model: str, summary: str) -> dict[str, Any]:
-    """Return the record to which the browser adds a verdict."""
+    """Return a summary's label record without a verdict, which the browser fills in on a click."""
     of_model = {"model": model, "summary": summary} if model else {}
     return {"format_version": FORMAT_VERSION, **of_model}
 

@@ -60,12 +60,12 @@ def show_summaries(batch: Batch, report: Report) -> None:
 
 
 def _filter(view: View, name: str) -> Binding:
-    """Bind a filter, so that changing it goes back to the first page."""
+    """Bind a widget to the filter `name` of `view`, so that a change also returns to page 1."""
     return Binding(name, getattr(view, name), lambda x: vars(view).update({name: x, "page": 1}))
 
 
 def _tags(check: Check | None, figures: Mapping[str, float]) -> set[str]:
-    """Return the filters that a summary matches. An empty one is unchecked, and doubtful too."""
+    """Return the filters that a summary matches. An empty summary is unchecked and doubtful."""
     tags = {finding.kind for finding in check.findings} if check else {_UNCHECKED}
     if check and not check.has_verdict:
         tags.add(_NO_VERDICT)

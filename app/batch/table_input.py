@@ -20,7 +20,7 @@ _EXAMPLES = "Until you upload: fictional articles and two made-up systems, one w
 
 
 def choose_table(batch: Batch) -> None:
-    """Draw the uploader and read its files. One that cannot be read leaves the table as it was."""
+    """Draw the uploader and load its files as the batch's table, which a bad file leaves as is."""
 
     def use_uploads() -> None:
         if "batch-files" not in st.session_state:  # it has gone with a run that was cut short
@@ -77,7 +77,7 @@ def _show_table(batch: Batch, can_close: bool) -> None:
 
 
 def _read_source(batch: Batch, source: Source) -> None:
-    """Read the uploaded files.
+    """Read the uploaded files into the batch's table, or record the error in `batch.error`.
 
     This is not done in a callback, since a click stops the reading and the next run must take it up
     again.

@@ -1,4 +1,4 @@
-"""The table of explanations on the Results page."""
+"""The Results page's table of how faithful each attribution method is."""
 
 from typing import Any
 

@@ -108,7 +108,7 @@ _OF_A_SELECTOR = {
 
 
 def charts_of(trace: Trace) -> dict[str, Chart]:
-    """Return a trace's charts by title. Those of signals that set its model apart come first."""
+    """Return a trace's charts by title, with the charts of its model's featured signals first."""
     if trace.decisions:
         return {
             title: x for title, x in _OF_A_SELECTOR.items() if trace.tree or x.draw != beam_tree
@@ -149,7 +149,7 @@ def show_charts(trace: Trace, pinned: int | None) -> None:
 
 
 def compared_charts(trace: Trace, compared: Sequence[Trace]) -> list[str]:
-    """List the trace's charts of every signal that sets one of the compared models apart."""
+    """List the titles of `trace`'s charts that show a signal featured by any `compared` trace."""
     names = {signal.name for other in compared for signal in other.signals if signal.featured}
     titles = {signal.chart: None for signal in trace.signals if signal.name in names}
     return [title for title in titles if title in charts_of(trace)]

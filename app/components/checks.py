@@ -1,4 +1,4 @@
-"""A page's checks. It draws those that there are, and runs again as their verdicts arrive."""
+"""A page's checks of its summaries. The page runs again as the checker's verdicts arrive."""
 
 from dataclasses import replace
 from functools import cached_property
@@ -23,7 +23,10 @@ _CHECKS_KEPT = 32
 
 
 class Checks:
-    """This gives a page its checks. Make one in each run, and call `await_verdicts` last."""
+    """This checks a page's summaries against their texts, with verdicts made in the background.
+
+    Make an instance in each run of the page, and call `await_verdicts` last.
+    """
 
     def __init__(self) -> None:
         self._visit = session.visit()
@@ -43,9 +46,10 @@ class Checks:
         return trace.model_copy(update={"check": self.of(trace.text, trace.summary).to_dict()})
 
     def await_verdicts(self, place: DeltaGenerator, by_sentence: bool = False) -> None:
-        """Run the page again once all verdicts have come or, with `by_sentence`, as each comes.
+        """Queue the missing verdicts, and rerun the page once they have all come.
 
-        `place` says if the model must load first, or gets the way to mend it if they won't come.
+        With `by_sentence`, the page reruns as each sentence's verdict comes. `place` shows that the
+        checker is loading, or offers a download or a retry if no verdicts will come.
         """
         visit, order = self._visit, self._visit.order
         for old in list(visit.checks)[:-_CHECKS_KEPT]:
@@ -65,7 +69,7 @@ class Checks:
             _watch(self._order(), self._steps_seen if by_sentence else None)
 
     def _order(self) -> Order:
-        """Order the lacking verdicts from the checker, unless an order under way holds them all."""
+        """Return an `Order` for the missing verdicts, queuing it unless it is already running."""
         order = self._visit.order
         if order and not order.is_over and set(self._lacking) <= set(order.pairs):
             return order

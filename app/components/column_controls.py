@@ -14,9 +14,9 @@ from app.widgets import Binding, bound
 
 
 def column_controls(number: int) -> None:
-    """Draw a column's controls.
+    """Draw the model chooser and search settings above column `number` of the Compare page.
 
-    Their keys hold the column's id, since its place changes when another is removed.
+    The widgets' keys hold the column's id, since its position changes when a column is removed.
     """
     work = session.current()
     column = work.columns[number]
@@ -56,7 +56,7 @@ def column_controls(number: int) -> None:
 
 
 def set_aside_buttons() -> None:
-    """Offer the summaries that the visitor had pasted before another page set the columns."""
+    """Draw a button to bring back each pasted summary that lost its column on the Compare page."""
     work = session.current()
 
     def bring_back(column: Column) -> None:

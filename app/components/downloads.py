@@ -14,7 +14,10 @@ _LABELS = {"csv": "CSV", "tex": "LaTeX", "xlsx": "Excel", "jsonl": "JSON Lines"}
 def download_buttons(
     frame: pd.DataFrame, name: str, places: Mapping[str, int] | None = None
 ) -> None:
-    """Offer a table of figures as CSV and LaTeX. Numbers get two decimal `places` by default."""
+    """Draw buttons to download `frame` as CSV and LaTeX.
+
+    `places` gives each column's decimal places, which are two by default.
+    """
     figures = figures_of(frame, places)
     with st.container(horizontal=True, width="content"):
         _button(name, "csv", figures.to_csv)

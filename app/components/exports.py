@@ -30,7 +30,7 @@ def export_buttons(trace: Trace, pinned: int | None = None, method: str | None =
 
 
 def offline_page(trace: Trace, pinned: int | None, method: str | None) -> str:
-    """Return an HTML page with the viewer as it stands, and every chart under it."""
+    """Return a standalone HTML page with the trace viewer, and all the trace's charts under it."""
     parts, has_plotly = [], False
     for title, chart in charts_of(trace).items():
         drawn = chart.draw(trace, pinned)

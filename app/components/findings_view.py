@@ -11,11 +11,12 @@ from summ_core import Check
 def findings_view(
     check: Check, key: str, compact: bool = False, repair: Callable[[Any], object] | None = None
 ) -> None:
-    """Draw a check. Under the same `key`, a later step of it changes only what is new.
+    """Draw a checked summary with its findings and their evidence in the text.
 
-    A sentence without a verdict is shown as waiting, unless the check's `note` says why it has
-    none. `compact` is for a list: it is smaller, never waits, and leaves the caveat to the page.
-    `repair` hears the edit of a doubtful sentence that the visitor has taken.
+    Under the same `key`, a later step of the check changes only what is new. A sentence without a
+    verdict is shown as waiting, unless the check's `note` says why it has none. `compact` is for a
+    list: it is smaller, never waits, and leaves the caveat to the page. `repair` is called with the
+    edit when the visitor accepts an edit of a doubtful sentence.
     """
     data = {"text": check.text, "check": check.to_dict(), "compact": compact}
     heard = {"on_repair_change": on_report(key, "repair", repair)} if repair else {}

@@ -19,9 +19,9 @@ _FAINTEST = 0.1  # a head whose largest weight is under this is not stretched to
 def with_chosen_head(
     found: Traced, view: dict[str, Any], key: str
 ) -> tuple[Traced, dict[str, Any] | None]:
-    """Return the trace of the chosen head, and the grid of heads for the viewer.
+    """Return `found` with the chosen head's attention, and the viewer's data for the head grid.
 
-    The heads are worked out only once a visitor asks for them.
+    Until the visitor asks for the heads, they are not computed, and the grid is None.
     """
     if not (found.trace.heads and view.get("showsHeads")):
         return found, None
@@ -31,7 +31,7 @@ def with_chosen_head(
 
 
 def head_grid(found: Traced, key: str) -> list[tuple[int, int]]:
-    """Draw a grid by itself, and return the layers and heads that are picked on it."""
+    """Draw a grid of the attention heads' maps, and return the picked (layer, head) pairs."""
     picked = [(layer, head) for layer, head in view_of(key, found.id).get("picked", ())]
     about = {"id": found.id, "candidate": found.trace.candidate, "several": True}
     mount("head_grid", key, _grid_of(traces.heads_of(found, key), picked) | about)

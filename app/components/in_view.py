@@ -14,7 +14,10 @@ _HEIGHT = 420
 
 
 def is_chart_due(key: str) -> bool:
-    """Say whether charts may be drawn yet. If not, draw a placeholder that waits to be seen."""
+    """Say whether the visitor has scrolled to a chart yet, so that charts may be drawn.
+
+    If not, draw a placeholder that reports when it comes into view.
+    """
     if not st.session_state.get(SEEN):
         st.components.v2.component("in_view", js=_JS)(
             key=f"in-view-{key}",

@@ -12,7 +12,7 @@ _NAMES = {name: method.title for name, method in METHODS.items()} | {"attention"
 
 
 def show_lack(mechanism: str) -> None:
-    """Say what the chosen model lacks, and offer one that has it."""
+    """Tell the visitor that the chosen model lacks `mechanism`, and offer a model that has it."""
     others = [info for info in catalogue().values() if _has(info, mechanism)]
     lack = f"{literal(title_of(session.current().model))} has no {_NAMES[mechanism]}."
     if is_served(session.current().model):

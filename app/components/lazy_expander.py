@@ -9,7 +9,7 @@ from app.widgets import Binding, bound
 
 
 def lazy_expander(label: str, to: Binding) -> DeltaGenerator | None:
-    """Draw an expander, and return its container if the binding says that it is open."""
+    """Draw an expander whose open state is bound to `to`, and return it if open, else None."""
     drawn: list[DeltaGenerator] = []
 
     def draw(label: str, value: bool, **more: Any) -> None:

@@ -1,4 +1,4 @@
-"""The text's marks, which lie under its box, and the summaries that make them."""
+"""The highlights under the article's text box, and the summaries whose sources they show."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import asdict
@@ -12,7 +12,7 @@ from summ_core import Check, Summary
 
 
 def marks_key() -> None:
-    """Draw the legend of the text's marks. The style sheet hides the entries not in use."""
+    """Draw the legend of the article's highlights. The style sheet hides the entries not in use."""
     st.html(
         '<p class="marks-key">'
         '<span class="hint"><b>Point at any word of a summary</b> to see its source</span>'
@@ -23,7 +23,10 @@ def marks_key() -> None:
 
 
 def text_marks(article: str) -> None:
-    """Draw the marks. Call this beside the article's box, in a container with the key "text"."""
+    """Draw the layer that highlights the summaries' sources in the article's text box.
+
+    Call this beside that box, in a container with the key "text".
+    """
     viewer_component("text_marks")(data={"text": article}, key="marks")
 
 
@@ -35,9 +38,9 @@ def marked_summary(
     repair: Callable[[Any], object],
     **options: Any,
 ) -> int | None:
-    """Draw a summary, and return the word of the finding that the visitor just pressed, if any.
+    """Draw a summary with its findings. If a finding was just pressed, return its word's index.
 
-    `options` are those at the head of the script.
+    `options` are listed at the top of marked_summary.js.
     """
     words = [
         {
@@ -69,7 +72,7 @@ def marked_summary(
 
 
 def _new_lines(summary: Summary) -> Iterator[bool]:
-    """Say whether each word opens a line, as the items of a served model's list do."""
+    """Yield for each summary word whether it starts a new line, as in a served model's list."""
     text, end = summary.text, 0
     for word in summary.words:
         start = max(end, text.find(word.text, end))

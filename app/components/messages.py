@@ -10,7 +10,10 @@ from summ_core import SummscopeError
 
 
 class RetryableError(SummscopeError):
-    """A server has failed. Each try may be paid for, so the error is kept until `forget` runs."""
+    """This error says that a call to a served model failed, and lets the visitor try again.
+
+    Each try may be paid for, so the error is kept until `forget` is called.
+    """
 
     def __init__(self, message: str, forget: Callable[[], None]) -> None:
         super().__init__(message)
@@ -23,7 +26,7 @@ def literal(text: str) -> str:
 
 @contextmanager
 def reporting_errors(key: str = "") -> Iterator[None]:
-    """Show a SummscopeError as a message.
+    """Catch a `SummscopeError` raised in the block, and show it as an error message on the page.
 
     `key` tells apart the places on one page that may each call a server.
     """

@@ -135,7 +135,10 @@ def _limits(column: Column, key: str) -> None:
 def _decoder(
     column: Column, key: str, offered: Sequence[str], plain: str = "Beam search"
 ) -> str | None:
-    """Offer these decoders, and return the one that is chosen in place of a plain beam."""
+    """Draw a chooser of the `offered` decoding methods, with the chosen method's settings.
+
+    Return that method's name, or None for plain beam search.
+    """
     chosen = decoder_of(column.usable)
 
     def use(decoder: str) -> None:

@@ -24,7 +24,7 @@ def section_spans() -> list[tuple[int, int]]:
 
 
 def offer_sections(models: Sequence[str]) -> bool:
-    """Offer to take a long text by section, and return whether the visitor wants that."""
+    """Draw a toggle to summarize a long text section by section, and return whether it is on."""
     count = len(section_spans())
     if count > _MOST_SECTIONS:
         st.caption(
@@ -43,7 +43,7 @@ def offer_sections(models: Sequence[str]) -> bool:
 def fits_a_trace(models: Sequence[str]) -> bool:
     """Say whether the article is short enough to trace with these models.
 
-    A selector's trace holds all of it, and another model's only its opening.
+    A sentence selector's trace holds the whole article, and other models' only its opening.
     """
     if len(section_spans()) == 1 or not any(map(is_selector, models)):
         return True
@@ -52,7 +52,7 @@ def fits_a_trace(models: Sequence[str]) -> bool:
 
 
 def choose_section(models: Sequence[str]) -> str:
-    """Offer a long text's sections, and return the text to look at: the article, or a section."""
+    """Let the visitor pick a section of a long article, and return it or the whole article."""
     text, spans = session.current().texts.text, section_spans()
     if len(spans) == 1:
         return text.article

@@ -9,7 +9,10 @@ SENDING = ":material/cloud_upload:"
 
 
 def show_server(*names: str) -> None:
-    """Say where the text is sent, if any of these models is served. They share one server."""
+    """Show a caption on where the text is sent, if any of the named models runs on a server.
+
+    All served models share one server.
+    """
     with st.container(key="if-any-server"):  # always there, as what moves is drawn anew
         if name := next(filter(is_served, names), None):
             st.caption(f"{SENDING} Your text is sent to {literal(server_of(name))}.")

@@ -14,7 +14,7 @@ def use_styles() -> None:
 
 @cache
 def _sheets() -> str:
-    """Join the app's style sheets to the viewers' theme, from which they take their colours."""
+    """Return all the app's CSS as one string, after the viewers' theme that defines its colours."""
     own = sorted((Path(__file__).parents[1] / "styles").glob("*.css"))
     return "\n".join(
         [viewer_assets(".css", "theme", "cards"), *(x.read_text("utf-8") for x in own)]

@@ -21,7 +21,7 @@ from summ_core import Summary, SummscopeError
 def summary_card(
     column: Column, checks: Checks, by_section: bool = False, is_second: bool = False
 ) -> tuple[Summary, bool]:
-    """Draw a model's summary, and return it with whether it can be checked."""
+    """Draw the summary by `column`'s model, and return it and whether it could be checked."""
     work, info = session.current(), catalogue()[column.model]
     is_quoted, place = quotes(info.name), "second" if is_second else "first"
     with st.container(key=f"card-{place}-{'quoted' if is_quoted else 'written'}", gap="xxsmall"):

@@ -38,13 +38,16 @@ class Switches(NamedTuple):
 
     @property
     def offered(self) -> list[str]:
-        """List the mechanisms that get a switch: those that change a variant's id for this task."""
+        """List the mechanisms that get a toggle, since they change this task's variant id."""
         plain = self._replace(on=frozenset())
         return [x for x in METHODS if plain._replace(on=frozenset([x])).variant != plain.variant]
 
     @property
     def wanted(self) -> "Switches":
-        """Return the variant that these switches ask for, less the parts that no switch shows."""
+        """Return a copy to match against trained variants, with no mechanism that lacks a toggle.
+
+        For tasks other than articles, the parts that all their variants share are filled in.
+        """
         on = self.on & frozenset(self.offered)
         if self.task != "article":  # these share all their other parts
             return Switches(self.task, "concat", "gru", on | {"weight_sharing"})
@@ -56,7 +59,10 @@ class Switches(NamedTuple):
 
 
 def nearest(wanted: Switches, fits: Callable[[Switches], bool] = bool) -> tuple[int, str] | None:
-    """Return the distance in switches to the papers' nearest trained variant, and its name."""
+    """Find the trained paper variant most like `wanted`, and return (differing parts, name).
+
+    Only variants that `fits` accepts count. With none, the result is None.
+    """
     infos = (
         i
         for i in catalogue().values()

@@ -20,7 +20,7 @@ class Typed(BaseModel):
 
 
 class Message(BaseModel):
-    """A message is what the browser's tab tells the server."""
+    """This is what the browser tab sends the server: its stored work and any unsent typing."""
 
     id: str
     work: dict[str, Any] | None = None  # an earlier visit's; empty if there was none

@@ -84,7 +84,7 @@ def file_input() -> None:
 def document_input(name: str, what: str, take: _Take, notes: tuple[str, ...]) -> None:
     """Draw an uploader for one document.
 
-    `take` gets the file's text and the notes on its reading, and `notes` are those to show.
+    `take` is called with the file's text and any notes from reading it. `notes` are shown below.
     """
     key = f"upload-{name}-{st.session_state.get(f'uploads_{name}', 0)}"
     label = f"Or open {what}: text, Markdown, a saved web page, PDF, Word, subtitles or mail"

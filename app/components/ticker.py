@@ -11,5 +11,5 @@ _JS = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
 
 
 def keep_running(key: str) -> None:
-    """Keep rerunning the fragment that calls this."""
+    """Rerun the calling Streamlit fragment at intervals, from a timer in the browser."""
     st.components.v2.component("ticker", js=_JS)(key=f"ticker-{key}", on_tick_change=lambda: None)

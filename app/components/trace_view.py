@@ -24,10 +24,10 @@ def trace_view(
     acts: Acts | None = None,
     **options: Any,
 ) -> None:
-    """Draw a trace in the viewer, with the viewer's `options`.
+    """Draw a trace in the interactive viewer, passing `options` on to the viewer.
 
-    `live` names the requests that the page answers from its stored view, and `acts` those that it
-    answers at once.
+    `live` names the viewer's requests that the page answers from the stored view state. `acts` maps
+    further requests to the callbacks that answer them at once.
     """
     if is_too_long_for_saliency(trace):
         options["tooLong"] = True
@@ -37,7 +37,7 @@ def trace_view(
 
 
 def _as_drawn(trace: Trace, has_diagram: bool) -> Trace:
-    """Leave out what the viewer does not read, which is most of a long text's trace."""
+    """Return a lighter copy of the trace, without the large fields that the viewer never reads."""
     if trace.decisions:
         return trace.model_copy(update={"attention": None, "coverage": None})
     # The viewer sums the coverage for itself, and no tint shows a sixth decimal.
@@ -50,7 +50,10 @@ def _as_drawn(trace: Trace, has_diagram: bool) -> Trace:
 
 
 def word_picker(trace: Trace, key: str, by_sentence: bool) -> None:
-    """Draw the text for picking words. The view under `key` holds the picked source positions."""
+    """Draw the source text so that the visitor can pick words, or with `by_sentence` sentences.
+
+    The picked token positions are stored in the view state under `key`.
+    """
     picked = view_of(key, key).get("picked", [])
     fields = {"text", "source_spans", "source_sentences"}
     if trace.decisions:
@@ -71,9 +74,9 @@ def word_picker(trace: Trace, key: str, by_sentence: bool) -> None:
 
 
 def view_of(key: str, trace_id: str) -> dict[str, Any]:
-    """Return what the visitor last asked to see of this trace.
+    """Return the stored state of the viewer `key` for this trace, such as its pinned word.
 
-    Of another trace's view, only the saliency method is carried over.
+    If the stored state is of another trace, only the saliency method is carried over.
     """
     view = session.current().views.get(key) or {}
     if view.get("id") == trace_id:
@@ -82,9 +85,9 @@ def view_of(key: str, trace_id: str) -> dict[str, Any]:
 
 
 def mount(name: str, key: str, data: dict[str, Any], acts: Acts | None = None) -> None:
-    """Draw a viewer, and keep its view in the visitor's work.
+    """Draw the viewer component `name`, and store the state it reports in the visitor's work.
 
-    A component's own state is dropped on leaving the page.
+    Streamlit drops a component's own state on leaving the page.
     """
     heard: Acts = {"view": partial(session.current().keep_view, key), **(acts or {})}
     callbacks = {f"on_{each}_change": on_report(key, each, take) for each, take in heard.items()}
@@ -94,7 +97,7 @@ def mount(name: str, key: str, data: dict[str, Any], acts: Acts | None = None) -
 
 
 def viewer_component(name: str, *bundles: Any) -> Any:
-    """Join the core's `bundles` of scripts and styles to those that have this name here."""
+    """Make a Streamlit component from the core's `bundles` and this folder's `name`.js and .css."""
     js, css = (Path(__file__).with_name(name + suffix) for suffix in (".js", ".css"))
     styles = viewer_assets(".css", *bundles) + (css.read_text("utf-8") if css.exists() else "")
     script = viewer_assets(".js", *bundles) + js.read_text("utf-8")

@@ -11,7 +11,7 @@ _PATIENCE, _PAUSE = 1.0, 0.3  # seconds before the bar, and between its moves
 
 @contextmanager
 def waiting(label: str) -> Iterator[Callable[[float], None]]:
-    """Show a spinner, and yield a function that takes the share done. Long work gets a bar too."""
+    """Show a spinner, and yield a callback for progress from 0 to 1. Long work gets a bar too."""
     due = time.monotonic() + _PATIENCE
 
     def report(share: float) -> None:

@@ -15,7 +15,10 @@ _SECONDS_A_TURN = 10  # the checker keeps only the last text, so each change of 
 
 
 class Order:
-    """An order is a list of pairs to check. `checks` gets each one's latest result as it comes."""
+    """This is a request for the checker's background thread to check (text, summary) pairs.
+
+    Each pair's latest result is written to `checks` as it comes.
+    """
 
     def __init__(
         self,
@@ -32,11 +35,11 @@ class Order:
         self._work = self._checking(checks)
 
     def stop(self) -> None:
-        """Stop after the step under way, whose result is kept."""
+        """Stop checking after the step under way, whose result is kept."""
         self.is_over = True
 
     def take_turn(self) -> None:
-        """Work until the text changes, the turn's time is up, or nobody waits any longer."""
+        """Check pairs until the next text begins, the time slice ends or the visitor leaves."""
         deadline = monotonic() + _SECONDS_A_TURN
         try:
             while not self.is_over and self._is_present():
@@ -52,7 +55,7 @@ class Order:
         self.is_over = True
 
     def _checking(self, checks: MutableMapping[Pair, Check]) -> Iterator[bool]:
-        """Yield before each step, with True where another text begins."""
+        """Check the pairs into `checks`, yielding before each step whether a new text begins."""
         for number, pair in enumerate(self.pairs):
             yield number > 0 and pair[0] != self.pairs[number - 1][0]
             steps = summ_core.check_in_steps(*pair)
@@ -70,7 +73,10 @@ class Order:
 
 
 class _Queue:
-    """Orders take turns, so that one visitor's table holds up nobody's single summary for long."""
+    """This queue runs all visitors' check orders on one background thread, in round robin.
+
+    One visitor's table thus holds up nobody's single summary for long.
+    """
 
     def __init__(self) -> None:
         self._orders = deque[Order]()

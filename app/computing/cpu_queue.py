@@ -21,7 +21,10 @@ class Ticket:
 
 
 class Turns:
-    """Visitors are served in the order that they came, but one already being served goes last."""
+    """This queue lets `at_once` jobs use the processor at a time, in order of arrival.
+
+    A visitor who already has a job running goes last.
+    """
 
     def __init__(self, at_once: int) -> None:
         self._at_once = at_once
@@ -30,7 +33,7 @@ class Turns:
         self._waiting: list[Ticket] = []
 
     def take(self, ticket: Ticket, while_waiting: Callable[[], None] = lambda: None) -> None:
-        """Wait for a turn.
+        """Block until `ticket` gets its turn on the processor.
 
         `while_waiting` is called meanwhile, and may raise to leave the queue.
         """
@@ -73,7 +76,7 @@ _TURNS = Turns(_AT_ONCE)
 
 @contextmanager
 def turn() -> Iterator[Callable[[], None]]:
-    """Hold a turn on the processor.
+    """Wait for a turn in the visitors' shared processor queue, and hold it during the block.
 
     Long work calls the yielded function between its pieces, to let others go first.
     """
@@ -100,8 +103,8 @@ def presence() -> Callable[[], bool]:
 
 
 def stop_if_unwanted() -> None:
-    """End this run if the visitor has left or moved on.
+    """End this script run if the visitor has left or has triggered a newer run.
 
-    Streamlit does that at any look at the session's state.
+    Streamlit does that at any read of the session's state.
     """
     st.session_state.get("page")

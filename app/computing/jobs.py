@@ -1,4 +1,4 @@
-"""The work behind the pages. What it gives for an example is kept once, for all visitors."""
+"""The computations behind the pages. Results for the example texts are shared by all visitors."""
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable
@@ -37,7 +37,7 @@ def summarizing(name: str, article: str, **settings: Any) -> Job[Summary]:
 
 
 def checking(text: str, summary: str) -> Job[Check]:
-    """Make the job for a quick check, with no model. Verdicts come from `checker_queue`."""
+    """Make the job that checks a summary by rules alone. Verdicts come from `checker_queue`."""
     return Job(("check", text, summary), lambda _: summ_core.check(text, summary, model=False))
 
 
@@ -46,7 +46,10 @@ def finding_omissions(text: str, summary: str) -> Job[Omissions]:
 
 
 def explaining(name: str, article: str, **options: Any) -> Job[Trace]:
-    """Make the job for a trace. Its key is short, since the browser names the trace by it."""
+    """Make the job that summarizes `article` with the model `name` and returns the `Trace`.
+
+    The job's key is short, since the browser uses it as the trace's id.
+    """
     return Job(
         short_digest((name, version_of(name), article, sorted(options.items()))),
         lambda progress: get_model(name).explain(article, progress=progress, **options),
@@ -67,7 +70,7 @@ def short_digest(value: object) -> str:
 
 
 def shared(key: Hashable, compute: Callable[[], Result]) -> Result:
-    """Compute a result once for all visitors. Whoever asks for it meanwhile waits."""
+    """Return `compute()`, cached under `key` for all visitors. Concurrent callers wait for it."""
     results, locks = _shared_results()
     with locks[key]:
         result = results[key] = results.pop(key) if key in results else compute()

@@ -26,7 +26,10 @@ class Reply:
 
 
 def awaited(reply: Reply, label: str, forget: Callable[[], None]) -> Any:
-    """Wait for a reply, showing its text so far. A failure is kept until the visitor asks again."""
+    """Wait for a served model's reply and return its result, showing the text as it streams.
+
+    A failure raises `RetryableError`, and is kept until the visitor asks again.
+    """
     try:
         if not reply.future.done():
             _stream(reply, label)

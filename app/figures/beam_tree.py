@@ -90,7 +90,7 @@ def beam_tree(trace: Trace, pinned: int | None = None) -> go.Figure:
 
 
 def candidate_path(trace: Trace) -> set[int]:
-    """Return the indices of the tree's nodes that wrote the trace's candidate."""
+    """Return the indices of the beam tree's nodes on the path to the trace's chosen candidate."""
     own = trace.candidates[trace.candidate]
     nodes = enumerate(trace.tree or [])
     children = {

@@ -24,7 +24,10 @@ _CAUSES = {None: "", "rule": ", added by a rule", "user": ", as given"}
 
 
 def step_scores(trace: Trace, pinned: int | None = None) -> go.Figure:
-    """Draw a row for each step, with each sentence's terms stacked. Earlier picks are blank."""
+    """Draw a sentence selector's scores: for each step, a row of bars stacked by score term.
+
+    Sentences that were picked at an earlier step are blank.
+    """
     steps, labels = trace.decisions or [], labels_of(trace, 30)
     places = np.array(positions(labels))
     figure = make_subplots(
@@ -90,7 +93,10 @@ def _step_titles(trace: Trace, pinned: int | None) -> list[str]:
 
 
 def _in_view(trace: Trace, count: int, pinned: int | None = None) -> list[float]:
-    """Return the range of sentences to open on, around the pinned word's or the first pick."""
+    """Return the axis range of sentences shown at first, around the pinned word's sentence.
+
+    With no pinned word, the range is around the first sentence picked.
+    """
     centre = taken(trace)[(trace.summary_steps or [])[pinned or 0][0]]
     first = max(0, min(centre - _SENTENCES_IN_VIEW // 2, count - _SENTENCES_IN_VIEW))
     return [first - 0.5, min(count, first + _SENTENCES_IN_VIEW) - 0.5]

@@ -22,7 +22,7 @@ def heat_maps(
     pinned: int | None = None,
     hue: Hue = BLUE,
 ) -> go.Figure:
-    """Draw named matrices side by side, on one colour scale and zooming together."""
+    """Draw named matrices as heat maps side by side, with one colour scale and a shared zoom."""
     titles = list(matrices) if len(matrices) > 1 else None
     figure = make_subplots(1, len(matrices), shared_yaxes=True, subplot_titles=titles)
     for place, (name, matrix) in enumerate(matrices.items(), start=1):
@@ -44,7 +44,7 @@ def heat_maps(
 
 
 def _busy_columns(matrix: Matrix) -> tuple[float, float]:
-    """Return the range of columns to open on. In a wide matrix, it holds the rows' peaks."""
+    """Return the axis range of columns shown at first: all, or if many, those with row maxima."""
     peaks, width = np.argmax(matrix, 1), len(matrix[0])
     if width <= _NARROW:
         return -0.5, width - 0.5

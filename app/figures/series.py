@@ -14,7 +14,10 @@ _WORDS_IN_VIEW = 60
 
 
 def gate_strips(trace: Trace, saliency: Sequence[float], pinned: int | None = None) -> go.Figure:
-    """Draw the SEASS paper's heat map, above the gate's mean openness."""
+    """Draw two heat strips over the source words: `saliency`, and the gate's mean openness.
+
+    The saliency strip is the SEASS paper's heat map.
+    """
     places = positions(trace.source_tokens)
     figure = make_subplots(2, 1, shared_xaxes=True, vertical_spacing=0.06)
     peak = max(map(abs, saliency), default=0) or 1
@@ -43,9 +46,9 @@ def gate_strips(trace: Trace, saliency: Sequence[float], pinned: int | None = No
 
 
 def _first_of_interest(trace: Trace, pinned: int | None) -> int:
-    """Return the source position to open on.
+    """Return the position of the source token at which the chart's initial view starts.
 
-    A selector's saliency lies in the sentences that it took, which may be far into the text.
+    A sentence selector's saliency lies in the sentences it took, which may be far into the text.
     """
     if not trace.decisions:
         return 0

@@ -27,7 +27,10 @@ _WORDS_IN_A_ROW = 10
 
 
 def signal_chart(trace: Trace, signals: Sequence[Signal], pinned: int | None = None) -> go.Figure:
-    """Draw signals as their axes suggest. Those over the article stand beside the attention."""
+    """Draw a trace's `signals` as heat maps, lines, bars or tinted text, according to their axes.
+
+    Signals over the article are drawn beside the attention.
+    """
     values = {x.label[0].upper() + x.label[1:]: getattr(trace, x.name) for x in signals}
     words, sentences = trace.summary_tokens, openings(trace.source_tokens, trace.source_sentences)
     by_sentence = np.array(trace.attention) @ members(trace.source_sentences).T
@@ -87,7 +90,7 @@ def _tinted_text(values: Sequence[float], words: Sequence[str]) -> go.Figure:
 
 
 def sentence_table(trace: Trace, signal: Signal) -> pd.DataFrame:
-    """Tabulate a signal that gives each summary word a sentence of the article."""
+    """Tabulate each run of summary words beside the article sentence that `signal` assigns it."""
     spaces = trace.candidates[trace.candidate].spaces
     words, rows = zip(getattr(trace, signal.name), spaces, trace.summary_tokens, strict=True), []
     for number, run in groupby(words, key=lambda word: int(word[0])):

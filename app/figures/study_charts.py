@@ -14,7 +14,7 @@ Table = Sequence[Mapping[str, Any]]
 
 
 def effects_chart(effects: Table, measure: str, labels: Sequence[str] = ()) -> go.Figure:
-    """Draw our difference with its 95% interval, beside the published one."""
+    """Plot each model's gain over its baseline, with a 95% interval and any published gain."""
     table = pd.DataFrame(effects).replace([-inf, inf], nan)  # too few examples give no interval
     size = 15 if labels else 12  # labels that are given are short
     labels = labels or [plain(f"{e['part']}: {e['model']} − {e['baseline']}") for e in effects]

@@ -23,12 +23,12 @@ def colour(hue: Hue, opacity: float = 1) -> str:
 
 
 def colour_scale(hue: Hue, strongest: float = 1) -> list[tuple[float, str]]:
-    """Make a scale whose opacity is the square root of the value, as in the tinted text."""
+    """Make a colour scale whose opacity is the square root of the value, as in the tinted text."""
     return [((step / 8) ** 2, colour(hue, strongest * step / 8)) for step in range(9)]
 
 
 def signed_scale(hue: Hue) -> list[tuple[float, str]]:
-    """Make a scale with zero in the middle: purple below it, and `hue` above it."""
+    """Make a diverging colour scale: purple below zero, and `hue` above zero."""
     below = [(0.5 - place / 2, shade) for place, shade in reversed(colour_scale(PURPLE))]
     return below + [(0.5 + place / 2, shade) for place, shade in colour_scale(hue)]
 
@@ -49,10 +49,10 @@ def word_axis(labels: Sequence[str], **options: Any) -> dict[str, Any]:
 
 
 def finished(figure: go.Figure, height: int, needs: Room = "any") -> go.Figure:
-    """Give a figure the shared size, margins and legend.
+    """Give a figure the app's common size, margins and legend, and return it.
 
-    The legend goes at the bottom, where it can take more rows. The figure scrolls in a frame that
-    is narrower than it `needs`.
+    The legend goes at the bottom, where it can take more rows. On a screen narrower than `needs`,
+    the figure scrolls in its frame.
     """
     legend = {"orientation": "h", "xref": "container", "yref": "container", "x": 0, "y": 0}
     margin = {"l": 10, "r": 10, "t": 56 + TOOLBAR, "b": 10}

@@ -36,7 +36,10 @@ def position_chart(tenths: Mapping[str, Sequence[float]], title: str) -> go.Figu
 
 
 def sentence_chart(shares: Mapping[str, Sequence[float]]) -> go.Figure:
-    """Draw each system's share by sentence. Its last share is that of all the later sentences."""
+    """Draw bars of each system's share of attribution by source sentence.
+
+    A system's last share is that of all the later sentences together.
+    """
     figure = go.Figure()
     for (system, values), line in zip(shares.items(), LINES, strict=False):
         names = [*map(str, range(1, len(values))), "later"]

@@ -152,7 +152,10 @@ def _height(compared: list[Trace], columns: int) -> int:
 
 
 def _add(column: Column | None = None) -> None:
-    """Add a column: by default, the first contrast to the first model that is not there yet."""
+    """Add `column` to the page, or by default a column that contrasts with the first model.
+
+    The default is the first of `_contrasts` that is not shown yet.
+    """
     columns = session.current().columns
     contrasts = _contrasts(next((x.model for x in columns if x.stored), summ_core.DEFAULT_MODEL))
     if len(columns) < MOST:
@@ -183,7 +186,7 @@ def _traced(number: int, text: str, method: str | None) -> Traced:
 def _scales(
     trace: Trace, compared: list[Trace], panel: str, method: str | None
 ) -> dict[str, float]:
-    """Return the top of a column's colour scale. Columns whose values have one unit share it."""
+    """Return the maximum of a trace's colour scale, shared by `compared` traces of its unit."""
     alike = [other for other in compared if bool(other.decisions) == bool(trace.decisions)]
     if trace.decisions and panel != "saliency":
         return {"score": max(map(_peak_score, alike))}
@@ -191,7 +194,7 @@ def _scales(
 
 
 def _peak_score(trace: Trace) -> float:
-    """Return the largest score by size, among the sentences that could be taken."""
+    """Return a selector's largest absolute sentence score, among the sentences it could pick."""
     return max(
         abs(score)
         for step in trace.decisions or ()
@@ -212,7 +215,10 @@ def _peak(trace: Trace, panel: str, method: str | None) -> float:
 
 
 def _beside(figures: pd.DataFrame, number: int) -> list[dict[str, Any]]:
-    """List the figures to show beside a summary. One is marked best only where columns differ."""
+    """List the metrics to show beside column `number`'s summary, flagging where it is best.
+
+    No column is flagged best in a metric on which all columns tie.
+    """
     shown = figures.filter(_BESIDE).dropna(axis=1).round(2)
     return [
         {

@@ -98,9 +98,10 @@ def _inspect(column: Column, unchanged: traces.Traced) -> None:
 
 
 def _with_changes(found: traces.Traced, key: str) -> tuple[traces.Traced, str | None]:
-    """Decode again with the gates that were closed in the diagram, and the words hidden there.
+    """Decode again with the gates closed and the words hidden that the visitor set in the diagram.
 
-    Changes that the model refuses are undone, and its reason comes second.
+    Return the new trace and None. If the model refuses the changes, undo them, and return `found`
+    and the model's reason.
     """
     work = session.current()
     asked = work.views.get(key, {})

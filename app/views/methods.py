@@ -70,7 +70,7 @@ def _outline(name: str) -> str:
 
 
 def _open_compare(card: MethodCard) -> None:
-    """Open a card's example in Compare. A card with no text of its own uses the one in view."""
+    """Open a method's example in Compare, on the current text if the method's card has none."""
     method, example = card.method, card.example
     columns = [Column(method.baseline, {}), Column(method.model, method.settings)]
     if example:

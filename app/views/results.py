@@ -66,7 +66,10 @@ def show() -> None:
 
 
 def _one_of(offered: Sequence[str], name: str, default: str = "") -> Binding:
-    """Bind a choice. One that is not on offer here is kept, and shows again where it is."""
+    """Bind a widget to the visitor's choice `name`, showing a default if it is not in `offered`.
+
+    The stored choice is kept, and shows again wherever it is offered.
+    """
     chosen = session.choice(name)
     return chosen if chosen.value in offered else chosen._replace(value=default or offered[0])
 

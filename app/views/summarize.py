@@ -50,7 +50,10 @@ def show() -> None:
 
 
 def _show_results(work: Work, about: DeltaGenerator) -> None:
-    """Draw both summaries. The chosen model's goes to the browser before the rest is worked out."""
+    """Draw the chosen model's summary, then a contrasting model's, extractive or abstractive.
+
+    The first summary goes to the browser before the rest is computed.
+    """
     info, checks = catalogue()[work.model], Checks()
     by_section = offer_sections([info.name])
     summary, can_check = summary_card(work.column, checks, by_section=by_section)

@@ -119,7 +119,10 @@ def _hide(before: Traced) -> Change:
 
 
 def _picked(before: Traced, argument: str) -> Change:
-    """Let the visitor pick words, and return the closed gates and hidden words, which both hold."""
+    """Draw the word picker for `argument`, and return the positions for `close_gate` and `hide`.
+
+    The picks of both experiments apply together.
+    """
     work, trace = session.current(), before.trace
     work.unit = work.unit if work.unit in _UNITS else _UNITS[0]
     # They are places in the text as this model reads it, and so outlive a change of settings.

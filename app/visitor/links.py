@@ -38,7 +38,7 @@ def link_to(work: Work, page: str) -> Link:
 
 
 def follow(link: Mapping[str, Sequence[str]], work: Work) -> list[str]:
-    """Change the work as the link says, and return what its receiver should know of the rest."""
+    """Apply a URL's query parameters to `work`, and return warnings on any that do not apply."""
     last = {name: values[-1] for name, values in link.items() if values}
     columns = list(link.get("column", ()))
     names = [*(unquote(text.split(":")[0]) for text in columns), *link.get("model", ())]
@@ -67,7 +67,7 @@ def no_such_model(name: str) -> str:
 
 
 def _card_texts() -> dict[str, tuple[str, str]]:
-    """Return the Methods cards' texts and references by name, since a link can name those too."""
+    """Return the Methods page's example texts and references by name, for links that name them."""
     texts = (example.text for example in method_examples().values())
     return {x.name: (x.text, x.reference) for x in texts if x and x.name not in EXAMPLES}
 

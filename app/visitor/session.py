@@ -37,9 +37,9 @@ _Result = TypeVar("_Result")
 
 @dataclass
 class Visit:
-    """A visit lasts as long as the connection.
+    """This holds a visitor's work and cached results for as long as their connection lasts.
 
-    A reload starts another, with the tab's stored work.
+    A reload starts a new visit, with the work that the browser tab has stored.
     """
 
     opened_with: Link
@@ -65,7 +65,10 @@ class Visit:
         return f"{self.id} {self.is_restored}"
 
     def take(self, box: str, typed: Typed) -> None:
-        """Take a box's text once, though it may come twice: from the box and as a draft."""
+        """Store the text typed into `box` in the visitor's work, unless it was stored already.
+
+        The same text may come twice: from the box, and from the tab as an unsent draft.
+        """
         if self.typed.get(box) != typed:
             self.typed[box] = typed
             self.work.type_in(box, typed.text)
@@ -101,7 +104,10 @@ def open_session(is_first_screen: bool = False) -> None:
 
 
 def save(fragment: str = "") -> None:
-    """Hand the work to the tab. A fragment that changes the work calls this too, with its name."""
+    """Send the visitor's work to their browser tab's storage, so that it survives a reload.
+
+    A Streamlit fragment that changes the work calls this too, with its name as `fragment`.
+    """
     now = visit()
     data = {
         "visit": now.id,
@@ -116,9 +122,10 @@ def save(fragment: str = "") -> None:
 
 
 def _waits_for_tab(now: Visit) -> bool:
-    """Say whether to wait for the tab's stored work, because the URL is of the visitor's own text.
+    """Say whether the page must wait for the browser tab to send its stored work.
 
-    Showing an example meanwhile would waste a search, and say that the text is lost.
+    It must if the URL refers to the visitor's own text. Showing an example meanwhile would waste a
+    search, and say that the text is lost.
     """
     return not now.is_restored and now.opened_with.get("example") == [OWN_TEXT]
 
@@ -159,19 +166,19 @@ def write_url(page: str) -> None:
 
 
 def choice(name: str) -> Binding:
-    """Bind a widget to a field of the work."""
+    """Return a widget `Binding` to the field `name` of the visitor's `Work`."""
     return attribute(current(), name)
 
 
 def text_box(box: str, text: str | None = None) -> Binding:
-    """Bind a text box, so that what is typed in it is kept even if the box never sends it."""
+    """Return a `Binding` for the text box named `box`, whose typing is kept even if unsubmitted."""
     name = f"text-{box}"
     shown = current().typed.get(box, "") if text is None else text
     return Binding(name, shown, lambda new: visit().take(box, Typed(key=key_of(name), text=new)))
 
 
 def done(job: Job[_Result], label: str) -> _Result:
-    """Return a job's result, running it if need be. The visitor reads `label` meanwhile."""
+    """Return a job's result from the cache, or run the job under a spinner that shows `label`."""
 
     def compute() -> _Result:
         with waiting(label) as progress:
@@ -190,12 +197,15 @@ def done(job: Job[_Result], label: str) -> _Result:
 
 
 def remembered(key: Hashable, compute: Callable[[], _Result]) -> _Result:
-    """Compute a result once for this visitor, where the work is too short to need a label."""
+    """Return `compute()`, cached under `key` for this visitor, with no spinner (for quick work)."""
     return _kept(key, turn()(compute))
 
 
 def _kept(key: Hashable, compute: Callable[[], _Result]) -> _Result:
-    """Keep a result for this visitor, so that touching a widget never decodes again."""
+    """Return the visitor's cached result for `key`, computing it if absent and evicting the oldest.
+
+    Touching a widget thus never decodes again.
+    """
     results = visit().results
     if key not in results:
         results[key] = compute()
@@ -214,12 +224,15 @@ def _is_large(result: object) -> bool:
 
 
 def open_text(article: str, reference: str) -> None:
-    """Show a text from another page, whole. The visitor's own texts stay."""
+    """Make `article` the current text, read whole, without replacing the visitor's own texts."""
     current().texts.open(article, reference)
 
 
 def show_text(name: str) -> None:
-    """Show this text on the next run, since the same click may bring an edit of the old one."""
+    """Make the text `name` the current text, from the next run of the page.
+
+    The delay is because the same click may bring an edit of the old text.
+    """
     visit().text_to_show = name
 
 

@@ -17,7 +17,7 @@ _SHARED_BY_AN_EDIT = 0.75  # of the shorter version's pairs of words
 
 @dataclass(frozen=True)
 class Checked:
-    """This is the summary that the Check page sets against a text."""
+    """This holds the summary that the Check page checks against a text, and earlier typed ones."""
 
     summary: str = ""
     is_typed: bool = False  # by the visitor, and not an example's or a model's
@@ -31,7 +31,7 @@ class Checked:
 
 @dataclass
 class Text:
-    """A text is an article, with all that the visitor has typed and chosen about it."""
+    """This holds an article, with all that the visitor has typed and chosen about it."""
 
     article: str
     reference: str = ""
@@ -44,7 +44,7 @@ class Text:
 
 @dataclass
 class Texts:
-    """These are a visitor's texts. One is in view, and showing another never changes it."""
+    """This holds a visitor's texts and which is in view; switching keeps each one's edits."""
 
     in_view: str = next(iter(EXAMPLES))
     last_own: str = ""
@@ -83,7 +83,7 @@ class Texts:
         self.in_view = self.last_own or Texts.in_view
 
     def open(self, article: str, reference: str) -> None:
-        """Show a text from another page, whole."""
+        """Put in view an article from another page, to be read whole and not by section."""
         name = self._own_name_of(article)
         if not name or reference not in ("", self.by_name[name].reference):
             name, self.by_name[OPENED] = OPENED, Text(article, reference)
@@ -91,7 +91,7 @@ class Texts:
         self.text.by_section = False
 
     def write(self, article: str) -> None:
-        """Take what the article's box holds: an edit of the text in view, or another text."""
+        """Store `article` as an edit of the text in view if similar, or else as a new text."""
         old = self.text
         if article == old.article:
             return
@@ -103,9 +103,9 @@ class Texts:
             self._keep(replace(old, article=article, edits=dict(old.edits)))
 
     def add(self, article: str) -> None:
-        """Add an article as the visitor's own text.
+        """Add an article as the visitor's own text, and put it in view.
 
-        A reference that was typed before it, over an example's or alone, moves to it.
+        A reference typed beforehand, over an example's or with no article, moves to the new text.
         """
         old, reference = self.text, ""
         if self.in_view in EXAMPLES and old.reference != EXAMPLES[self.in_view].reference:
@@ -129,12 +129,12 @@ class Texts:
         self.text.checked = Checked(summary, bool(summary.strip()), old.set_aside, notes)
 
     def show_summary(self, summary: str) -> None:
-        """Show a model's summary on the Check page. One that the visitor typed is set aside."""
+        """Put a model's summary on the Check page, and set aside any that the visitor typed."""
         old = self.text.checked
         self.text.checked = Checked(summary, False, (*old.set_aside, *old.typed))
 
     def replace_summary(self, summary: str) -> None:
-        """Put a repaired summary on the Check page, and set aside the one that it replaces."""
+        """Put a repaired summary on the Check page, and set aside the summary that it replaces."""
         old = self.text.checked
         self.text.checked = Checked(summary, True, (*old.set_aside, old.summary))
 
@@ -144,7 +144,10 @@ class Texts:
             self.text.checked = Checked(old.set_aside[-1], True, (*old.typed, *old.set_aside[:-1]))
 
     def _keeping_summary(self, change: Callable[[str], None], article: str) -> None:
-        """Change the article but keep a typed summary, since either may be filled in first."""
+        """Call `change(article)`, and carry a summary that the visitor typed over to the new text.
+
+        On the Check page, either the article or the summary may be filled in first.
+        """
         name, old = self.in_view, self.text
         checked = old.checked
         change(article)

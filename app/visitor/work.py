@@ -66,7 +66,10 @@ class Work:
         return self.texts.text.reference
 
     def type_in(self, box: str, text: str) -> None:
-        """Take the text of the box with this name, which stays the same from visit to visit."""
+        """Store `text` in the field of the work that the text box named `box` edits.
+
+        A box's name stays the same from visit to visit.
+        """
         kind, _, owner = box.partition("_")
         columns = {column.id: column for column in (self.column, *self.columns, *self.set_aside)}
         if box == "article":
@@ -104,7 +107,10 @@ class Work:
 
     @classmethod
     def from_storage(cls, stored: Any) -> tuple[Self, list[str]]:
-        """Return the work, and the models in it that are gone. A browser may send anything."""
+        """Validate and rebuild stored work, and return it with the names of its missing models.
+
+        The default model takes their place. `stored` comes from a browser, which may send anything.
+        """
         work, gone = _STORED.validate_python(stored), []
         work.columns = within_limits(work.columns)
         for column in (work.column, *work.columns, *work.set_aside):
