@@ -8,7 +8,7 @@ class SummscopeError(Exception):
 
 
 def first_problem(error: ValidationError) -> str:
-    """Describe in one line the first thing that pydantic refused."""
+    """Describe the first of pydantic's validation errors in one line."""
     problem = error.errors()[0]
     place = ".".join(str(part) for part in problem["loc"])
     if problem["type"] == "extra_forbidden":

@@ -1,4 +1,4 @@
-"""How large an input may be. docs/files.md states these."""
+"""Limits on the size of inputs, which docs/files.md also states."""
 
 from summ_core.errors import SummscopeError
 

@@ -15,6 +15,6 @@ STUDIES = RECIPES / "studies"
 
 
 def cache_folder() -> Path:
-    """Return the folder for files that can always be made again."""
+    """Return the path of Summscope's cache, whose files can always be made again."""
     caches = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
     return Path(os.environ.get("SUMMSCOPE_CACHE") or Path(caches, "summscope"))

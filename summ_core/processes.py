@@ -19,7 +19,7 @@ _Value = TypeVar("_Value")
 
 
 def processors() -> int:
-    """Count the processors that this process may use, under its affinity and its quota."""
+    """Count the CPUs that this process may use, given its CPU affinity and cgroup quota."""
     import joblib  # type: ignore[import-untyped]
 
     return joblib.cpu_count()
@@ -27,7 +27,10 @@ def processors() -> int:
 
 @cache
 def fit_threads() -> None:
-    """Limit torch's threads to the usable processors, once. Torch knows nothing of a quota."""
+    """Cap torch's threads at the number of usable CPUs, unless OMP_NUM_THREADS is set.
+
+    This runs once. Torch itself knows nothing of a CPU quota.
+    """
     import torch
 
     if not os.environ.get(THREADS_VARIABLE):
@@ -35,7 +38,7 @@ def fit_threads() -> None:
 
 
 def find_device(name: str | None = None) -> "torch.device":
-    """Return the named device; by default, the one that the environment names, or the CPU."""
+    """Return the torch device `name`; by default, that in SUMMSCOPE_DEVICE, or else the CPU."""
     import torch
 
     fit_threads()  # every network is placed through here
@@ -50,7 +53,7 @@ def find_device(name: str | None = None) -> "torch.device":
 
 @contextmanager
 def joined(device: str = "cpu") -> Iterator[str]:
-    """Join the other processes that torchrun started, if any, and yield this one's device."""
+    """Join torchrun's process group, if there is one, and yield this process's device name."""
     if "LOCAL_RANK" not in os.environ or "MASTER_ADDR" not in os.environ:
         yield device
         return
@@ -80,7 +83,7 @@ def own_share(items: list[_Value]) -> list[_Value]:
 
 
 def gathered(share: list[_Value]) -> list[_Value]:
-    """Collect the results for every process's `own_share`, in the order of the whole."""
+    """Gather all processes' results for their `own_share` of a list, in that list's order."""
     if count() == 1:
         return share
     shares: list[Any] = [None] * count()

@@ -18,13 +18,16 @@ from summ_core.errors import SummscopeError, first_problem
 
 
 class Schema(BaseModel):
-    """A schema is immutable and strict about names, so that a misspelt setting is never ignored."""
+    """This is the base class of settings and stored records: a frozen pydantic model.
+
+    It refuses unknown fields, so that a misspelt setting is never ignored.
+    """
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
 
     @classmethod
     def parse(cls, values: Any, failure: str) -> Self:
-        """Validate `values`, or raise `failure` followed by the cause."""
+        """Build an instance from `values`, or raise an error that says `failure` and the cause."""
         try:
             return cls.model_validate(values)
         except ValidationError as error:
@@ -38,7 +41,10 @@ class DeclaredSetting(NamedTuple):
 
 
 class OpenSchema(Schema):
-    """This schema also takes the settings that mechanisms declare, and holds the changed ones."""
+    """This schema also accepts extra fields: the settings that model mechanisms declare.
+
+    Of those, it stores only the values that differ from their defaults.
+    """
 
     model_config = ConfigDict(extra="allow")
 
@@ -64,7 +70,7 @@ class OpenSchema(Schema):
     def _with_defaults(self, dump: Any, options: SerializationInfo) -> Any:
         """Add the declared settings' defaults to a dump.
 
-        A plugin's are left out, or everything that is stored while it is loaded would need it.
+        A plugin's defaults are left out, or all that is stored while it is loaded would need it.
         """
         values = dump(self)
         if options.exclude_defaults:
@@ -84,7 +90,10 @@ _adapter = cache(TypeAdapter[Any])
 
 
 def refuse_newer(values: Any, known: int, subject: object, key: str = "format_version") -> None:
-    """Refuse stored values of a newer format. Call it before parsing, which they may not pass."""
+    """Raise an error if the format version in `values[key]` is higher than `known`.
+
+    Call this before parsing, which values of a newer format may fail.
+    """
     version = values.get(key) if isinstance(values, dict) else None
     if isinstance(version, int) and version > known:
         raise SummscopeError(

@@ -26,14 +26,16 @@ def summarize_table(
     report: Callable[[int], None] = lambda count: None,
     **settings: Any,
 ) -> Table:
-    """Return the table with further columns for each model, under its name in `models`.
+    """Summarize every row with each of `models`, and return the table with the results added.
 
-    They are its summary, its ROUGE if there is a `reference_column`, and its note. A row with no
-    summary says why there, and in `problems`. `report` hears how many summaries are ready. Each new
-    one is added to `done`, as plain JSON values, and is not made again while its model has the same
-    `identity`. So is a server's refusal or cut-off reply, which was paid for. A server's failure
-    that may pass goes to `failed`, and is not tried again while it is there. `settings` go to
+    Each model adds columns under its name in `models`: its summary, its ROUGE if there is a
+    `reference_column`, and a note. A row with no summary says why in the note, and in `problems`.
+    `report` is called with the number of summaries that are ready. `settings` go to
     `summarize_many`.
+
+    `done` caches each new summary as plain JSON values, which are reused while the model has the
+    same `identity`. It also caches a server's refusal or cut-off reply, which was paid for. A
+    server's temporary failure goes to `failed`, and is not tried again while it is there.
     """
     text_column = table.text_column(text_column)
     reference_column = reference_column and table.reference_column(
@@ -78,7 +80,7 @@ def summarize_table(
 def added_columns(
     columns: Collection[str], labels: Collection[str], has_references: bool
 ) -> dict[str, dict[str, str]]:
-    """Name each model's columns for its summary, its scores and its note."""
+    """Name the summary, ROUGE and note columns to add for each model, avoiding `columns`."""
     taken, added = set(columns), dict[str, dict[str, str]]()
     for label in labels:
         for part in ("summary", *(ROUGES if has_references else ()), "note"):
@@ -91,12 +93,15 @@ def added_columns(
 
 
 def key_of(label: str, settings: Mapping[str, Any], text: Any) -> str:
-    """Return a summary's key in `done`. Stored batches use it, so it must never change."""
+    """Hash a model's label, its settings and a text into the key of their cached summary.
+
+    Stored batches use these keys in `summarize_table`'s `done`, so the hash must never change.
+    """
     return sha256(ascii((label, sorted(settings.items()), text)).encode()).hexdigest()
 
 
 def maker_of(entry: object) -> str | None:
-    """Return the identity of the system that made an entry of `done`, if the entry says."""
+    """Return the model's `identity` from a cached summary's entry, or None if it has none."""
     match entry:
         case [str(), list(), str(), None | str(), str(identity)]:
             return identity
@@ -124,7 +129,10 @@ def _summaries(
     done: MutableMapping[str, list[Any]],
     failed: MutableMapping[str, list[Any]],
 ) -> list[list[Any]]:
-    """Return an entry for each text: its summary, sentences, note, error and maker."""
+    """Summarize `texts`, reusing and updating the caches `done` and `failed`.
+
+    Each text gives a list: its summary, sentences, notes, error and the model's `identity`.
+    """
     identity, keys = model.identity(**settings), [key_of(label, settings, x) for x in texts]
     known = ((key, kept.get(key)) for kept in (failed, done) for key in keys)
     found = {key: entry for key, entry in known if entry and maker_of(entry) == identity}
@@ -140,7 +148,7 @@ def _summaries(
 
 
 def _each(model: Summarizer, texts: list[Any], settings: dict[str, Any]) -> list[Summary]:
-    """Summarize texts together. After an error they go singly, to find whose it was."""
+    """Summarize `texts` as a batch; if that raises, retry each alone to isolate the error."""
     try:
         return model.summarize_many(texts, **settings)
     except Exception as error:  # a plugin's mechanism may raise anything

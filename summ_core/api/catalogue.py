@@ -42,7 +42,7 @@ class ModelInfo:
     server: str | None = None  # where it sends a text, if it is behind a server
 
     def search_with(self, **changes: Any) -> dict[str, Any]:
-        """Return the settings that a search would run with. Changing one can move another."""
+        """Return the model's search settings with `changes` applied, which may alter others."""
         return SearchSettings(**self.search or {}).changed(**changes).model_dump()
 
 
@@ -71,7 +71,7 @@ def list_models(
 ) -> list[ModelInfo]:
     """List the shipped models, the default first, and on request the pretrained Transformers.
 
-    With a `folder`, the checkpoints in it instead.
+    With a `folder`, list the checkpoints in that folder instead.
     """
     if folder is not None:
         if not os.path.isdir(folder):
@@ -85,9 +85,9 @@ def list_models(
 
 
 def model_info(name_or_folder: str | os.PathLike[str]) -> ModelInfo:
-    """Describe any model that `load` takes.
+    """Return the `ModelInfo` of any model that `load` accepts, without loading the model.
 
-    For one not yet downloaded, this asks the Hub its size.
+    For a model that is not yet downloaded, this may ask the Hugging Face Hub for its size.
     """
     if name_or_folder in SUMMARIZERS:
         return SUMMARIZERS[str(name_or_folder)][0]
@@ -100,7 +100,7 @@ def model_info(name_or_folder: str | os.PathLike[str]) -> ModelInfo:
 def load(
     name_or_folder: str | os.PathLike[str] = DEFAULT_MODEL, device: str | None = None
 ) -> Summarizer:
-    """Load a model by its name, here or on Hugging Face, by its folder, or as `openai:NAME`.
+    """Load a summarizer by its Summscope or Hugging Face name, its folder, or `openai:NAME`.
 
     `device` is one of torch's; by default, that in SUMMSCOPE_DEVICE, or else the CPU.
     """

@@ -22,9 +22,10 @@ _SENTENCES = 3
 
 
 class _WithoutNetwork(Summarizer):
-    """This summarizer does not search, so `verify` is the only setting that changes anything.
+    """This is the base class of summarizers with no neural network, such as lead-3.
 
-    It traces a given summary as it is.
+    They do not search, so `verify` is the only setting that changes anything. They trace a given
+    summary as it is.
     """
 
     def __init__(self, name: str) -> None:
@@ -70,7 +71,7 @@ class _WithoutNetwork(Summarizer):
 
 
 class Lead(_WithoutNetwork):
-    """Lead-3 takes the first three sentences. Every news summarizer is measured against it."""
+    """This baseline takes the first three sentences as the summary, as is standard for news."""
 
     def __init__(self, name: str) -> None:
         super().__init__(name)

@@ -23,7 +23,10 @@ def digest(*parts: object) -> str:
 
 @cache
 def own_code() -> str:
-    """Digest our own source code. Unlike a version number, nobody can forget to raise it."""
+    """Hash the source files of Summscope that can affect a summary.
+
+    A version number would do less well, since someone could forget to raise it.
+    """
     package = Path(__file__).parent.parent
     paths = (path for layer in _LAYERS for path in sorted((package / layer).rglob("*")))
     files = (path for path in paths if path.is_file() and "__pycache__" not in path.parts)
@@ -31,9 +34,9 @@ def own_code() -> str:
 
 
 def of_checkpoint(config: Config, vocabulary: Vocabulary) -> str:
-    """Digest a checkpoint.
+    """Hash a checkpoint's config and vocabulary, and any plugin or other model that it uses.
 
-    Its config holds the weights' checksum, but not the vocabulary's words.
+    The config holds the weights' checksum, but not the vocabulary's words.
     """
     plugins = [MECHANISM_CODE.get(mechanism.name) for mechanism in config.model.active]
     finder = read_config(CHECKPOINTS / DEFAULT_MODEL) if config.reading.news_sentence else None
@@ -42,6 +45,9 @@ def of_checkpoint(config: Config, vocabulary: Vocabulary) -> str:
 
 
 def of_pretrained(folder: Path) -> str:
-    """Digest a pretrained model's files by size and time, since reading gigabytes would be slow."""
+    """Hash the names, sizes and modification times of a pretrained model's files.
+
+    Reading their gigabytes would be slow.
+    """
     files = sorted(path for path in folder.iterdir() if MODEL_FILE.fullmatch(path.name))
     return digest(*((path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in files))

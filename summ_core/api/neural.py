@@ -114,7 +114,7 @@ class NeuralSummarizer(Summarizer):
 
 
 def _verifies(search: SearchSettings) -> bool:
-    """Say whether to verify.
+    """Say whether the search should fact-check the summary's sentences as it writes them.
 
     Under the copy constraint there is no need, since it allows only whole sentences of the text,
     which the check never doubts.

@@ -19,7 +19,10 @@ _loaded: set[Path] = set()
 
 
 def load_plugin(file: str | os.PathLike[str]) -> None:
-    """Run a plugin's file, once. Nothing else ever runs a plugin: not even a checkpoint."""
+    """Run a plugin's Python file, once, to register its mechanisms, summarizers and metrics.
+
+    Nothing else ever runs a plugin: not even loading a checkpoint.
+    """
     path, known = Path(file).expanduser().resolve(), set(mechanisms())
     if path in _loaded:
         return
@@ -48,7 +51,7 @@ def load_plugin(file: str | os.PathLike[str]) -> None:
 
 
 def _files_beside(plugin: Path, modules: Iterable[str]) -> list[Path]:
-    """Return the files of those modules and packages that lie in the plugin's own folder."""
+    """Return the source files of the `modules` that were imported from the plugin's folder."""
     files = []
     for name in sorted(modules):
         file = getattr(sys.modules[name], "__dict__", {}).get("__file__")
@@ -59,7 +62,7 @@ def _files_beside(plugin: Path, modules: Iterable[str]) -> list[Path]:
 
 
 def add_summarizer(name: str, summarize: Callable[[str], str], description: str = "") -> None:
-    """Make a function from text to summary a model, which `load` and `--model` know by `name`."""
+    """Register the function `summarize` as a model, which `load` and `--model` know by `name`."""
     if name in model_names():
         raise SummscopeError(f"There is already a model named {name}.")
     info = ModelInfo(name, f"{name} (plugin)", "article", description, featured=True)

@@ -1,4 +1,4 @@
-"""A sentence selector as a Summarizer. What needs a decoder of words goes to another model."""
+"""An extractive model as a Summarizer. A prefix or summary given as text goes to `WRITER`."""
 
 from collections.abc import Callable, Sequence
 from functools import cached_property

@@ -1,4 +1,4 @@
-"""Scoring an ablation without log-probabilities: summarize again, and ask the check."""
+"""ContextCite without log-probabilities: summarize again, and check what is still said."""
 
 from collections.abc import Callable, Sequence
 from functools import cache
@@ -19,7 +19,11 @@ from summ_core.text.leaving_out import keeping
 def support_scorer(
     summarize: Callable[[Document], Summary], part: Document, trace: Trace
 ) -> Scorer:
-    """Score a sentence by how well the new summary supports it, and the whole by their mean."""
+    """Make a ContextCite scorer that summarizes `part` again with sentences left out.
+
+    Each sentence of the traced summary is scored by how well the new summary supports it, and the
+    whole summary by the mean of those scores.
+    """
     if trace.what_if.summary is not None:
         raise SummscopeError(
             f"{trace.model} did not write this summary and cannot rate it, so it has no causes. "

@@ -42,11 +42,14 @@ class Summarizer(ABC):
         self.server: str | None = None  # where it sends a text, if it is behind a server
 
     def streaming_to(self, listener: Callable[[str], None]) -> Self:
-        """Return the same model, whose `listener` hears the summary so far as a server sends it."""
+        """Return this model, set to call `listener` with the summary so far as a server sends it.
+
+        A model that is not behind a server never calls `listener`.
+        """
         return self
 
     def identity(self, *, by_section: bool = False, **settings: Any) -> str:
-        """Return a digest of all that decides what `summarize` writes with these settings.
+        """Return a hash of everything that decides what `summarize` writes with these settings.
 
         That is the weights, the settings, any plugin's code and Summscope's own.
         """
@@ -57,7 +60,7 @@ class Summarizer(ABC):
         return digest(own_code(), self.made_from, search.model_dump_json(), by_section, reverse)
 
     def summarize(self, text: str, *, by_section: bool = False, **settings: Any) -> Summary:
-        """Summarize raw or tokenized text. With `by_section`, all of a long one is read.
+        """Summarize raw or tokenized text. `by_section` covers a long text, a section at a time.
 
         `settings` change the model's own search settings, which docs/summarize.md lists.
         """
@@ -69,9 +72,9 @@ class Summarizer(ABC):
     def summarize_many(
         self, texts: Iterable[str], *, by_section: bool = False, **settings: Any
     ) -> list[Summary]:
-        """Return one result for each text, in order.
+        """Return a `Summary` for each text, in order.
 
-        A text with no summary has an `error` instead.
+        If a text cannot be summarized, its result has an `error`, and nothing is raised.
         """
         if isinstance(texts, str):
             raise SummscopeError("summarize_many takes a list of texts; use summarize for one.")
@@ -111,12 +114,12 @@ class Summarizer(ABC):
         progress: Progress | None = None,
         **settings: Any,
     ) -> Trace:
-        """Summarize, and trace how. `settings` are those of `summarize`.
+        """Summarize `text`, and return a `Trace` that records how the model wrote the summary.
 
-        `close_gate` and `hide` take positions in a trace's `source_tokens`, and `heads_off` pairs
-        of a layer and a head. The model goes on from `prefix`, or scores `summary` without
-        searching; each is text or a candidate's actions. `progress` hears the share of the longest
-        summary that is written.
+        `settings` are those of `summarize`. `close_gate` and `hide` take positions in a trace's
+        `source_tokens`, and `heads_off` takes (layer, head) pairs. The model goes on from `prefix`,
+        or scores `summary` without searching; each is text or a candidate's actions. `progress` is
+        called with the fraction of the maximum length that has been written.
         """
         intake = take_in(text)
         search = self._search_with(settings)
@@ -135,7 +138,7 @@ class Summarizer(ABC):
         return _checked(trace.model_copy(update=in_original))
 
     def replay(self, trace: Trace, candidate: int) -> Trace:
-        """Return the same trace for another of its candidates, without searching again."""
+        """Rebuild `trace` for its candidate summary number `candidate`, without searching again."""
         self._check_trace(trace)
         if not 0 <= candidate < len(trace.candidates):
             raise SummscopeError(f"The trace has candidates 0 to {len(trace.candidates) - 1}.")
@@ -185,13 +188,16 @@ class Summarizer(ABC):
         return contextcite(trace, word, drawn, scorer, progress or _unheard)
 
     def count_calls(self, trace: Trace, *, ablations: int = ABLATIONS) -> int:
-        """Say how many times "contextcite" will call the model, without calling it."""
+        """Count the model calls that `attribute` would make with the method "contextcite"."""
         from summ_core.explain.contextcite import ablations_of
 
         return len(ablations_of(trace, ablations))
 
     def heads(self, trace: Trace) -> "Heads":
-        """Return the trace's attention by layer and head, if `trace.heads` says it has several."""
+        """Return the trace's attention by layer and head, for a model with several heads.
+
+        `trace.heads` says whether the model has several.
+        """
         self._check_trace(trace)
         return self._heads(document_at(trace.text, trace.source_spans), trace)
 
@@ -203,7 +209,10 @@ class Summarizer(ABC):
         progress: Progress | None = None,
         **settings: Any,
     ) -> "Profile":
-        """Sum the texts' attribution, or their "attention", by position and by sentence."""
+        """Measure which parts of `texts` the model relies on, by position and by sentence.
+
+        `method` is an attribution method of `attribute`, or "attention".
+        """
         from summ_core.explain.profile import profile_of, shares_of
 
         if isinstance(texts, str):
@@ -251,7 +260,7 @@ class Summarizer(ABC):
             raise SummscopeError(f"This trace is from another model that is named {self.name}.")
 
     def _can_follow(self, trace: Trace) -> bool:
-        """Say whether the trace's actions are of this model's kind, words or sentences."""
+        """Say whether the trace was decoded in this model's unit: words, or whole sentences."""
         return trace.decisions is None
 
     @abstractmethod
@@ -278,7 +287,11 @@ class Summarizer(ABC):
         raise self._has_no_network()
 
     def _scorer(self, part: Document, trace: Trace) -> "Scorer":
-        """Rate an ablation by a new summary. A model that has log-probabilities uses those."""
+        """Make ContextCite's scorer, which summarizes the text again with sentences left out.
+
+        It rates how well each new summary supports the traced one. A model that has
+        log-probabilities overrides this to use them.
+        """
         from summ_core.api.still_said import support_scorer
 
         return support_scorer(lambda rest: self._summarize([rest], trace.search)[0], part, trace)

@@ -98,7 +98,7 @@ def summarize_rows(
 
 
 def _load(names: list[str]) -> dict[str, Summarizer]:
-    """Load the models, keyed by their own names, or by the names given if two share one."""
+    """Load the models into a dict keyed by `model.name`, or by `names` if two names clash."""
     loaded = [load(name) for name in names]
     labels = [model.name for model in loaded]
     return dict(zip(labels if len(set(labels)) == len(names) else names, loaded, strict=True))
@@ -126,7 +126,7 @@ def _replaced(
     columns_of: dict[str, dict[str, str]],
     settings: dict[str, Any],
 ) -> Iterator[dict[str, str]]:
-    """Yield the earlier summaries of these rows that differ from the new ones."""
+    """Yield the summaries from an earlier, unfinished run that differ from those in `result`."""
     for place, row in zip(result.places, result.rows, strict=True):
         for label, names in columns_of.items():
             for summary in journal.take_earlier(key_of(label, settings, row.get(text_column))):
@@ -135,7 +135,10 @@ def _replaced(
 
 
 def _keep_earlier(journal: Journal, replaced: list[dict[str, str]], out: Path, format: str) -> None:
-    """Write the replaced summaries beside the output, with any that match none of its rows."""
+    """Save an earlier run's `replaced` summaries in a file beside `out`, if there are any.
+
+    Earlier summaries in the journal that match no row of this run are saved there too.
+    """
     others = (summary for key in [*journal.earlier_keys] for summary in journal.take_earlier(key))
     if rows := [*replaced, *({"summary": summary} for summary in others)]:
         path, columns = out.with_stem(f"{out.stem}.earlier"), ["place", "model", "summary"]
@@ -144,7 +147,7 @@ def _keep_earlier(journal: Journal, replaced: list[dict[str, str]], out: Path, f
 
 
 class _Failures(dict[str, list[Any]]):
-    """This holds a server's failures, and reports the first at once.
+    """This dict holds the rows that a server failed on, and prints the first failure at once.
 
     A server that is down would fail each row slowly.
     """
@@ -157,7 +160,7 @@ class _Failures(dict[str, list[Any]]):
 
 @dataclass
 class _Tally:
-    """The tally gathers what is reported at the end, from the parts as they are written."""
+    """This collects a batch's ROUGE scores, problems and notes, to report them at the end."""
 
     score_columns: list[str]
     rows: int = 0

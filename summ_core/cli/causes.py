@@ -22,7 +22,7 @@ def find_causes(model: Summarizer, trace: Trace, ablations: int) -> Attribution:
 
 
 def describe_causes(trace: Trace, found: Attribution) -> str:
-    """Write each of the summary's sentences above its strongest causes."""
+    """Format each summary sentence above the source sentences that influenced it most."""
     blocks, sources = [], trace.sentences_read()
     for sentence, causes in zip(trace.sentences_written(), found.causes or [], strict=True):
         least = _LEAST_CAUSE * max(causes.weights)

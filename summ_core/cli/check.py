@@ -79,7 +79,10 @@ def _check_target(html: Path, *inputs: Path | None) -> None:
 
 
 def _check_one(text: str, summary: str, model: Model, prints: bool) -> Check:
-    """Print each sentence as soon as its verdict has come."""
+    """Check one summary against `text`, find its omissions, and return the result.
+
+    With `prints`, each sentence is printed as soon as its verdict has come.
+    """
     printed = 0
     for result in check_in_steps(text, summary, model):
         if prints:

@@ -43,7 +43,10 @@ class CheckedTable:
             options.tell(f"Note: {note}")
 
     def check(self, checker: str | None, no_verdict: bool) -> None:
-        """Check all rows with no model, so that a stop leaves a whole report, and then with one."""
+        """Check each row's summaries by rules, then with the checker model unless `no_verdict`.
+
+        The rules go over all rows first, so that Ctrl-C during the slow pass leaves a whole report.
+        """
         texts, systems = self._texts, list(self._written.values())
         rows = [index for index in range(len(texts)) if index not in self._rows]
         with options.progress_bar() as bar:
@@ -111,7 +114,7 @@ class CheckedTable:
             options.tell(f"In all, {len(problems):,} summaries are not checked; --json says why.")
 
     def _system(self, name: str) -> dict[str, Any]:
-        """Give a system's mean support, and count its doubtful summaries and its findings."""
+        """Return the totals for the summary column `name`: mean scores, and counts of problems."""
         counted = {i: one for i, system, one in self._listed() if system == name and one.figures}
         checks = [one.check for one in counted.values() if one.check]
         kinds = Counter(kind for one in checks for kind in {x.kind for x in one.findings})

@@ -173,7 +173,10 @@ def _report(systems: list[_System], results: list[Evaluation]) -> dict[str, Any]
 def _with_support(
     systems: list[_System], results: list[Evaluation], examples: list[Example], checker: str | None
 ) -> tuple[list[Evaluation], str | None]:
-    """Add support to the results, and return them with the checker's identity, if there is one."""
+    """Add the checker's faithfulness scores to `results`; return them and the checker's id.
+
+    If no checker is available, the results are unchanged and the id is None.
+    """
     texts = [example.text for example in examples]
     written = [[candidates[0] for candidates in system.outputs] for system in systems]
     judge = table_judge(checker, (x for own in written for x in zip(texts, own, strict=True)))
@@ -210,7 +213,10 @@ def _from_data(table: Table, column: str, whole: list[Example], examples: list[E
 
 
 def _of(some: list[Example], examples: list[Example], values: list[_Value]) -> list[_Value]:
-    """Pick the values that belong to `some` of the examples. Equal examples are told apart."""
+    """Return the `values` for the subset `some` of `examples`; `values` aligns with `examples`.
+
+    Examples are matched by object identity, so equal ones are told apart.
+    """
     by_example = {id(example): value for example, value in zip(examples, values, strict=False)}
     return [by_example[id(example)] for example in some]
 

@@ -15,10 +15,11 @@ JOURNAL_VERSION = 2  # in version 1, a summary does not say what made it
 
 
 class Journal(MutableMapping[str, list[Any]]):
-    """The file has a line with its version, then lines of summaries by key, as `done` holds them.
+    """This mapping stores a batch's finished summaries on disk, so that the batch can resume.
 
-    It maps only those that one of `identities` made. The others stay in the file, as earlier ones.
-    Only the place of each summary in the file is held in memory.
+    The file has a line with its version, then lines of summaries by key, as `summarize_table`'s
+    `done` holds them. Only summaries by a model in `identities` are mapped; the rest stay in the
+    file, for `take_earlier`. Memory holds only each summary's offset in the file.
     """
 
     def __init__(self, out: Path, identities: Collection[str]) -> None:
@@ -42,7 +43,7 @@ class Journal(MutableMapping[str, list[Any]]):
         return self._earlier.keys()
 
     def take_earlier(self, key: str) -> list[str]:
-        """Return what other systems wrote under this key, the first time that it is asked for."""
+        """Pop the summaries stored under `key` by models or settings other than this run's."""
         return [self._read(key, place)[0] for place in self._earlier.pop(key, ())]
 
     def __setitem__(self, key: str, summary: list[Any]) -> None:

@@ -39,7 +39,7 @@ def print_json(value: Any) -> None:
 
 
 def say(result: str) -> None:
-    """Print a result. Under torchrun, only the first process does."""
+    """Print `result` to standard output. Under torchrun, only the first process prints."""
     if processes.rank() == 0:
         print(result, flush=True)
 
@@ -52,7 +52,10 @@ def print_table(write: Callable[[TextIO], object]) -> None:
 
 
 def write(path: Path, write: Callable[[IO[bytes]], object]) -> None:
-    """Write a file that the user named, which the caller has `claimed`."""
+    """Fill the file at `path` by calling `write`, and say where any old file was kept.
+
+    The caller must have locked `path` with `claimed`.
+    """
     if kept := write_output(path, write):
         tell(f"{path} was already there, and is kept as {kept}.")
 
@@ -65,7 +68,7 @@ def tell(message: str) -> None:
 
 @contextmanager
 def streamed(model: Summarizer) -> Iterator[Summarizer]:
-    """Yield the model so that a server's reply shows on a terminal as it comes, and then clears."""
+    """Yield `model`, set to show a server's reply live on the terminal and clear it afterwards."""
     if not (model.server and sys.stderr.isatty()):
         yield model
         return
@@ -78,7 +81,10 @@ def streamed(model: Summarizer) -> Iterator[Summarizer]:
 
 
 def progress_bar(prints_result: bool = False) -> "Progress":
-    """Make a progress bar, which is hidden on a terminal where the result is being printed."""
+    """Make a progress bar, which shows only if standard error is a terminal.
+
+    With `prints_result`, it is hidden if standard output is a terminal too.
+    """
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 

@@ -12,7 +12,7 @@ from summ_core.search.settings import SEARCH_SETTINGS
 
 
 def with_search_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Turn the command's `settings` argument into flags. The command gets those that were given."""
+    """Give `command` a flag for each search setting, passing those that are set as `settings`."""
 
     @wraps(command)
     def run(**arguments: Any) -> None:
@@ -35,7 +35,7 @@ def with_search_options(command: Callable[..., None]) -> Callable[..., None]:
 
 
 class SearchCommand(TyperCommand):
-    """This command's help lists the search settings last, under one heading."""
+    """This Typer command class lists the search flags last in its help, under their own heading."""
 
     def format_options(self, ctx: Any, formatter: Any) -> None:
         sections: dict[str, list[Any]] = {"Arguments": [], "Options": [], "Search settings": []}

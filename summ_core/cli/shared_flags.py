@@ -32,7 +32,10 @@ def with_plugin_option(command: Command) -> Command:
 
 
 def with_device_option(command: Command) -> Command:
-    """Add --device, the default for whatever the command loads, in the app's process too."""
+    """Add a --device flag to `command`, which sets SUMMSCOPE_DEVICE while the command runs.
+
+    That is the default device for any model that is loaded, in the app's process too.
+    """
     takes_it = "device" in inspect.signature(command).parameters
 
     @wraps(command)

@@ -1,4 +1,4 @@
-"""What reaches a terminal. It obeys escape codes, and a text or a file's name may hold them."""
+"""Safe printing. A terminal obeys escape codes, and a text or a file's name may hold them."""
 
 import io
 import os
@@ -14,13 +14,16 @@ _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 def harmless(text: str) -> str:
-    """Spell out control characters as JSON does, so that JSON keeps its meaning."""
+    """Replace control characters with `\\uXXXX` escapes, so that a terminal cannot obey them.
+
+    Tabs and line breaks stay. The escapes are JSON's, so printed JSON keeps its meaning.
+    """
     return _CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
 
 
 @contextmanager
 def guarded_output() -> Iterator[None]:
-    """Make all that is printed harmless, and give a failure to print a one-line message."""
+    """Wrap standard output to escape control characters, and report write errors in one line."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # Windows pipes default to a narrow code page
     output: Any = _Output(sys.stdout or io.StringIO())

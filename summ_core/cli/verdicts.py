@@ -38,7 +38,7 @@ def download(
 
 
 def table_judge(name: str | None, pairs: Iterable[tuple[str, str]]) -> KeptJudge | None:
-    """Open the checker for a table, and say how long the table will take.
+    """Load the checker model `name`, and print how long it will take on (text, summary) `pairs`.
 
     If the default checker can't be had, say that and return None.
     """

@@ -98,7 +98,10 @@ def _example(example: Example) -> str:
 
 
 def _side(label: str, side: Side, other: Side) -> str:
-    """Write one side of an example, named by its model unless both sides have the same one."""
+    """Return the HTML for the summaries on one `side` of a before-and-after example.
+
+    The model is named only if it differs from the `other` side's.
+    """
     name = f"<small>{escape(side.model)}</small>" if side.model != other.model else ""
     summaries = "".join(f"<p>{''.join(_marked(written))}</p>" for written in side.summaries)
     return f"<dt>{label}{name}</dt><dd>{summaries}</dd>"

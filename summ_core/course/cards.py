@@ -13,7 +13,10 @@ from summ_core.studies.analysis import Results, load_results
 
 @dataclass(frozen=True)
 class MethodCard:
-    """A card shows one method and what it did. Get cards from `summ_core.method_cards`."""
+    """A card holds a summarization method, its measured effects on ROUGE, and an example.
+
+    Get cards from `summ_core.method_cards`.
+    """
 
     ABOUT: ClassVar[str] = (
         "What each idea is for, where it sits in the network, and what it did in our small runs. "
@@ -33,7 +36,7 @@ class MethodCard:
 def method_cards(
     own: Sequence[Results] = (), shipped: Sequence[Results] | None = None
 ) -> list[MethodCard]:
-    """Make a card for each of `list_methods`, with what your `own` studies measured too.
+    """Make a `MethodCard` for each method, from the shipped studies' results and your `own`.
 
     `shipped` is what `load_results()` gave, if you have it already.
     """
@@ -46,6 +49,9 @@ def method_cards(
 
 
 def _remoteness(effect: Effect, method: MethodInfo) -> tuple[bool, ...]:
-    """Give a sort key under which an effect of the card's own two models comes first."""
+    """Return a sort key that puts first the effect measured on `method`'s model and baseline.
+
+    Effects from shipped studies come before those from the user's own.
+    """
     is_other = effect.after["model"] != method.model
     return effect.is_own, is_other, not is_other and effect.before["model"] != method.baseline

@@ -1,4 +1,4 @@
-"""What the studies measured for each method, on the first test of each."""
+"""Each method's effect on ROUGE-1, as measured on each study's first test set."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Literal, NamedTuple
@@ -7,7 +7,7 @@ from summ_core.studies.analysis import Results
 
 
 class Effect(NamedTuple):
-    """An effect is a change in ROUGE-1 between two rows of a study, with its 95% interval."""
+    """An effect is the change in ROUGE-1 from a baseline to a model, with its 95% interval."""
 
     study: str
     is_own: bool
@@ -37,7 +37,7 @@ def effects_by_method(
 
 
 def in_order(studies: Sequence[Results]) -> list[Results]:
-    """Sort studies with those that repeat a paper first, and leave out any with no scores yet."""
+    """List the studies that have scores, starting with those that reproduce a published paper."""
     return sorted((x for x in studies if x.tests), key=lambda study: not study.published())
 
 

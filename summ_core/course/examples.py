@@ -37,7 +37,10 @@ class Measure(Schema):
 
 
 class Example(Schema):
-    """An example shows a method on the text that suits it best, and counts the texts it helps."""
+    """An example holds summaries without and with a method, of the text that shows it best.
+
+    It also counts the texts on which the method does better, worse or alike.
+    """
 
     asked: str  # a digest of the texts and the measure
     measure: Measure
@@ -51,7 +54,10 @@ class Example(Schema):
 
 @cache
 def method_examples() -> dict[str, Example]:
-    """Return each Methods card's example, by method. One whose weights are not shipped has none."""
+    """Return each method's stored before-and-after example, by the method's name.
+
+    A method whose weights are not shipped has no example.
+    """
     stored = json.loads(EXAMPLES_FILE.read_bytes())
     texts = {name: {"name": name, **text} for name, text in stored["texts"].items()}
     return {

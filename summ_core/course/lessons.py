@@ -27,7 +27,7 @@ Load = Callable[[str], Summarizer]
 
 
 class Side(Schema):
-    """A side is one of the two summaries that a lesson sets side by side."""
+    """This sets up one of the two summaries that a lesson compares: its model and display."""
 
     label: str
     model: str
@@ -62,7 +62,7 @@ class Lesson(Schema):
     measured: str = ""  # a sentence, to be filled from the sides' rows in that study
 
     def run(self, own_text: str | None = None, load: Load = catalogue.load) -> dict[str, Any]:
-        """Run the lesson's models, and return what it draws as JSON values.
+        """Run the lesson's two models, and return their traces and display data as JSON values.
 
         `own_text` replaces the example or, where the summaries are given, the first summary.
         """
@@ -116,13 +116,16 @@ def list_lessons() -> list[Lesson]:
 
 @cache
 def _rows_of(study: str, test: str) -> dict[str, dict[str, Any]]:
-    """Return a study's rows by model, with ROUGE-1 as the mean over seeds, as Methods has it."""
+    """Return a shipped study's scores on `test`, by model.
+
+    ROUGE-1 is the mean over seeds, as on the Methods page.
+    """
     rows = Results(CHECKPOINTS / RESULTS_FOLDER / study).rows(test)
     return {x["model"]: x | {"rouge1": (x["rouge1_seeds"] or [x["rouge1"]])[0]} for x in rows}
 
 
 def _as_drawn(trace: Trace, has_tree: bool) -> Any:
-    """Trim a trace so that it is small, and the same on every run.
+    """Convert a trace to JSON values for display, trimmed to be small and the same on every run.
 
     Only a given summary keeps its check, since each step teaches one idea.
     """

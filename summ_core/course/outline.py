@@ -1,4 +1,4 @@
-"""The diagram in small and with no values, to show where a method acts."""
+"""A small diagram of the network's stages, to show where a method acts."""
 
 from html import escape
 
@@ -24,9 +24,9 @@ _LIT = "#2468b8"  # white letters can be read on it, and it on either theme
 def method_outline(name: str) -> str:
     """Draw where a method of `list_methods` sits in the network, as the markup of one SVG.
 
-    It is a row of stages from the text to the summary, with the method's lit; a way of training
-    is a loop back over them. It scales to its container, up to 614 by 38 pixels, or 66 with the
-    loop, and takes the colour and font of the text around it. In Streamlit, pass it to
+    It is a row of stages from the text to the summary, with the method's stages highlighted; a
+    training method is a loop back over them. It scales to its container, up to 614 by 38 pixels, or
+    66 with the loop, and takes the colour and font of the text around it. In Streamlit, pass it to
     `st.markdown(..., unsafe_allow_html=True)`, since `st.html` drops SVG.
     """
     method = next((x for x in list_methods() if x.name == name), None)

@@ -19,7 +19,7 @@ RECORDED_FILE = Path(__file__).with_suffix(".json")
 
 
 class _Stale(Exception):
-    """The check now asks another question than the one that was recorded."""
+    """This is raised when the checker's input differs from that of the recorded verdicts."""
 
 
 class _Replay:
@@ -36,9 +36,10 @@ class _Replay:
 
 
 def recorded_check(text: str, summary: str) -> Check | None:
-    """Give the default checker's result on one of the app's examples or lessons, with no model.
+    """Check a built-in example's summary by replaying the default checker's stored verdicts.
 
-    Any other pair gives None, as does a summary that is copied whole and so needs no model.
+    No model is run. Any pair but the app's examples and lessons gives None, as does a summary that
+    is copied whole and so needs no model.
     """
     return _replayed(text, summary) if digest(text, summary) in read_records()["pairs"] else None
 

@@ -18,7 +18,10 @@ _COURSE = """<main><noscript>The course needs JavaScript.</noscript></main>
 
 
 def site_pages(own: Sequence[Results] = ()) -> dict[str, str]:
-    """Return each page by its file's name. Your `own` studies lead the results."""
+    """Return the HTML of the static site's pages, by file name.
+
+    Your `own` studies come first on the Results page.
+    """
     shipped = load_results()
     return {
         PAGES["Learn"]: course_page(),

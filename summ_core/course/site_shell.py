@@ -1,4 +1,4 @@
-"""What the static site's pages share. Each is whole in one file."""
+"""What the static site's pages share. Each page is one self-contained file."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -18,6 +18,6 @@ def site_page(title: str, body: str, viewer: Bundle = "theme") -> str:
 
 
 def command(model: str, settings: Mapping[str, Any]) -> str:
-    """Write the command with which a reader gets the same summary."""
+    """Return the `summscope summarize` command line that runs `model` with `settings`."""
     flags = (f"--{name.replace('_', '-')} {value}" for name, value in settings.items())
     return " ".join(["summscope summarize text.txt --model", model, *flags])

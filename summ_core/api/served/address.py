@@ -1,4 +1,4 @@
-"""The server that the owner has named. Without one, no text is sent anywhere."""
+"""The chat server's address, from the environment. Without one, no text is sent anywhere."""
 
 import os
 from contextlib import suppress
@@ -26,7 +26,10 @@ class Server:
 
     @property
     def place(self) -> str:
-        """Say where texts go, in words that may be shown to anyone."""
+        """Describe the server for display: its host, and whether it is local or unencrypted.
+
+        The description holds no secret, so it may be shown to anyone.
+        """
         if self.is_local:
             return f"{self.host}, on this machine"
         return self.host if urlsplit(self.url).scheme == "https" else f"{self.host}, unencrypted"
@@ -48,7 +51,7 @@ def name_on_server(name: str) -> str:
 
 
 def named_server() -> Server:
-    """Read the server from the environment, and refuse to go on if none is named.
+    """Build a `Server` from OPENAI_BASE_URL and OPENAI_API_KEY; raise if the URL is not set.
 
     The client would fall back on OpenAI's own host, which nobody has named. No message quotes a
     variable, since a key may have been put in the wrong one.

@@ -1,4 +1,4 @@
-"""`verify` for a model whose search we cannot steer: it is asked again, with the finding."""
+"""The `verify` setting for a served model, which is asked to rewrite unsupported sentences."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -28,7 +28,11 @@ Reply with that sentence alone."""
 def verified(
     asked: Message, draft: str, verifier: Verifier, ask: Ask, hear: Listener
 ) -> tuple[str, tuple[Repair, ...], tuple[str, ...]]:
-    """Return the summary, its repairs and any notes. Supported sentences stay as they are."""
+    """Ask the chat model to rewrite each sentence of `draft` that `verifier` rejects.
+
+    If no rewrite passes, the source is quoted instead. Supported sentences stay as they are. Return
+    the summary, its repairs and any notes.
+    """
     summary, repairs, notes = draft, list[Repair](), list[str]()
     for first in list(verifier(draft)):
         start, end = (place + len(summary) - len(draft) for place in first.span)
@@ -67,9 +71,9 @@ def _finding(rejection: Rejection) -> Message:
 
 
 def _new_sentence(reply: str, others: str) -> str:
-    """Find the new sentence in a reply.
+    """Return the first sentence of the model's `reply` that is not in `others`, or "".
 
-    A model may introduce it, put it in quotes, or give the whole summary again.
+    A model may introduce its new sentence, put it in quotes, or give the whole summary again.
     """
     sentences = (reply[slice(*claim.span)] for claim in claims_in(reply))
     for sentence in sentences:
@@ -81,5 +85,8 @@ def _new_sentence(reply: str, others: str) -> str:
 
 
 def _rejection(verifier: Verifier, before: str, sentence: str) -> Rejection | None:
-    """Judge a new sentence in the context of those before it, to which it may refer."""
+    """Return the verifier's rejection of `sentence`, or None if the sentence passes.
+
+    It is checked together with the summary `before` it, to which it may refer.
+    """
     return next((x for x in verifier(before + sentence) if x.span[1] > len(before)), None)

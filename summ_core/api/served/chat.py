@@ -57,7 +57,10 @@ class _Piece(NamedTuple):
 
 
 class Chat:
-    """A chat keeps its latest replies, so that a summary and its trace are one call."""
+    """This client sends chat requests to one model on an OpenAI-compatible server.
+
+    It caches its latest replies, so that a summary and its trace cost one call.
+    """
 
     def __init__(self, server: Server, model: str) -> None:
         self.server, self._model = server, model
@@ -75,7 +78,10 @@ class Chat:
         return reply
 
     def rate(self, messages: Sequence[Message]) -> Rated:
-        """Return the last tokens of the messages themselves, if the server rates them."""
+        """Ask the server for the prompt's final tokens, each with its log-probability.
+
+        They cover at least the last message. The list is empty if the server gives none.
+        """
         return self._kept(digest(messages), lambda: self._rated(messages))
 
     def _kept(self, key: str, call: Callable[[], _Kept]) -> _Kept:
@@ -106,9 +112,9 @@ class Chat:
     def _read(
         self, messages: Sequence[Message], options: dict[str, Any], limit: int, hear: Listener
     ) -> Reply:
-        """Read a streamed reply, up to `limit` tokens.
+        """Request a reply and read its stream, passing the text so far to `hear`.
 
-        The limit is kept here, since a server's own would count a model's reasoning too.
+        The reply is cut here at `limit` tokens, since a server's limit would count reasoning too.
         """
         content, text, refusal, finish, tokens_read, length = "", "", "", "", 0, 0
         with closing(self._pieces(messages, options)) as pieces:
@@ -215,7 +221,10 @@ def _piece_of(chunk: Any) -> _Piece:
 
 
 def _options_named(body: object) -> set[str]:
-    """Find the options that an error names: OpenAI's in `param`, and other servers' in quotes."""
+    """Return the names of the request options that a server's error `body` complains of.
+
+    OpenAI gives the name in `param`, and other servers put it in quotes.
+    """
     param = body.get("param") if isinstance(body, dict) else None
     if isinstance(param, str):
         return {param}

@@ -29,7 +29,10 @@ def without_key(text: str, server: Server) -> str:
 
 
 def quotation(said: Any, server: Server) -> str:
-    """Quote a server's message, which each kind of server wraps in its own way."""
+    """Extract the message from a server's error body `said`, as ` It said: “…”`, or return "".
+
+    Each kind of server wraps its message in its own way. The API key is masked.
+    """
     while isinstance(said, dict | list) and said:
         names = ("message", "error", "detail", "msg")
         said = said[0] if isinstance(said, list) else next(filter(None, map(said.get, names)), "")
@@ -42,7 +45,10 @@ def quotation(said: Any, server: Server) -> str:
 
 
 def failure_of(error: Exception, server: Server) -> NoReply:
-    """Turn the client's error, which comes after its own retries, into a message for the user."""
+    """Turn the OpenAI client's `error` into a `NoReply` with a message for the user.
+
+    The client has already made its own retries.
+    """
     import openai
 
     it = f"The server at {server.host}"

@@ -20,9 +20,9 @@ _NOT_ALIGNED = re.compile(r"[^A-Za-z0-9]")
 def rating_scorer(
     chat: Chat, asking: Callable[[str], Message], part: Document, trace: Trace
 ) -> Scorer | None:
-    """Return a scorer that uses the server's log-probabilities, or None if it gives none.
+    """Make a ContextCite scorer from the server's log-probabilities, or None if it gives none.
 
-    One call, which holds the summary and not the text, finds that out.
+    One trial call, which holds the summary and not the text, shows whether the server gives them.
     """
 
     def by_sentence(text: str) -> list[list[float]] | None:
@@ -50,7 +50,7 @@ def rating_scorer(
 
 
 def _by_sentence(rated: Rated, trace: Trace) -> list[list[float]] | None:
-    """Group the log-probabilities at the prompt's end by the summary's sentences.
+    """Group the log-probabilities of the prompt's final tokens by the summary's sentences.
 
     Punctuation goes with the letter before it. Tokens that don't spell the summary give None.
     """

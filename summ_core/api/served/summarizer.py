@@ -45,13 +45,13 @@ class ServedSummarizer(Summarizer):
         return other
 
     def count_calls(self, trace: Trace, *, ablations: int = ABLATIONS) -> int:
-        """Count the ablations, and one more call that tests the server for log-probabilities."""
+        """Count ContextCite's calls: one per ablation, and one to test for log-probabilities."""
         return super().count_calls(trace, ablations=ablations) + 1
 
     def _scorer(self, part: Document, trace: Trace) -> "Scorer":
-        """Score ablations by the server's log-probabilities, or else by new summaries.
+        """Make ContextCite's scorer from the server's log-probabilities, or else new summaries.
 
-        Those are not verified, or the calls could not be counted beforehand.
+        The new summaries are made without `verify`, or the calls could not be counted beforehand.
         """
         from summ_core.api.served.rating import rating_scorer
 
@@ -127,7 +127,10 @@ class ServedSummarizer(Summarizer):
 
 
 def _asking(search: SearchSettings, text: str) -> Message:
-    """Put the text into the prompt. Unpaired surrogates, which cannot be sent, are replaced."""
+    """Build the user message that asks for a summary, by putting `text` into the prompt.
+
+    Unpaired surrogates, which cannot be sent, are replaced.
+    """
     prompt = search.prompt or ""
     if TEXT_MARK not in prompt:
         prompt = f"{prompt.rstrip()}\n\n{TEXT_MARK}".lstrip()
