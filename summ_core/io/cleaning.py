@@ -1,4 +1,4 @@
-"""The tokenized CNN/Daily Mail text holds page furniture that a pasted article would lack."""
+"""Bylines, timestamps and video prompts are removed from tokenized CNN/Daily Mail articles."""
 
 import re
 
@@ -17,7 +17,10 @@ _FALSE_STOP = re.compile(r" (,|the|a|an|of|and|or|but|his|their|its|from|by|at|a
 
 
 def strip_page_furniture(article: str) -> str:
-    """Drop bylines, timestamps and video prompts; with them, a model learns to skip the lead."""
+    """Remove an article's byline, timestamps, video prompts and mid-sentence full stops.
+
+    Left in, they teach a model to skip the lead.
+    """
     article, stamped = _TIMESTAMPS.subn("", article, count=1)
     if not stamped:
         article = _BYLINE.sub("", article, count=1)

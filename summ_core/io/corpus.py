@@ -39,8 +39,9 @@ def read_corpus(
     output_columns: Sequence[str] = (),
     drops_marks: bool = False,
 ) -> list[Example]:
-    """Read a table's texts and references. Where it has summaries and titles, `task` chooses.
+    """Read a table as examples, each a text with its reference summaries.
 
+    If the table has both summaries and titles, `task` chooses which are the references.
     `output_columns` hold a system's summaries, so they are never taken for the references.
     `drops_marks` reads #N/A and its like as empty. Training and studies do not, since a stored run
     must find the data that it began with.

@@ -1,4 +1,4 @@
-"""These functions read and unpack a user's file, decode its text, and write a file whole."""
+"""These functions read and unpack a user's file, decode its text, and write a file atomically."""
 
 import bz2
 import gzip
@@ -36,7 +36,7 @@ class File(NamedTuple):
 
 
 def plain_suffix(name: str) -> str:
-    """Return the suffix in lower case, past any compression: "A.CSV.gz" gives ".csv"."""
+    """Return the lower-case suffix, ignoring a compression suffix: "A.CSV.gz" gives ".csv"."""
     return Path(_PACKED.sub("", name)).suffix.lower()
 
 
@@ -46,7 +46,7 @@ def read_text(path: Path) -> str:
 
 
 def write_whole(path: Path, data: bytes) -> None:
-    """Replace a file at once, so that a kill leaves the old one or the new one."""
+    """Write `data` to `path` atomically, so that a killed process leaves no half-written file."""
     partial = path.with_name(path.name + ".partial")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -146,7 +146,7 @@ def decode(data: bytes, name: str) -> str:
 
 
 def text_stream(data: bytes, name: str) -> tuple[TextIO, tuple[str, ...]]:
-    """Give the text, with its line ends as they are, and a note if it is not UTF-8."""
+    """Decode `data` as a text stream with unchanged line ends, plus a note if it is not UTF-8."""
     from charset_normalizer import from_bytes
 
     names = _ENCODINGS | _WITHOUT_BOM if b"\0" in data else _ENCODINGS

@@ -53,7 +53,7 @@ def files_of(name: str) -> dict[str, int]:
 
 
 def fetch(name: str, progress: Callable[[float], None] | None = None) -> Path:
-    """Return the model's folder in the Hugging Face cache, once all of it is there."""
+    """Download a model from the Hugging Face Hub unless it is cached, and return its folder."""
     if folder := cached_folder(name):
         return folder
     sizes = files_of(name)

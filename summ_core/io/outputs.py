@@ -1,4 +1,4 @@
-"""A command's output never destroys the file that it replaces, and no two commands share one."""
+"""Output files are locked against other commands, and any file that they replace is backed up."""
 
 import filecmp
 import os
@@ -42,9 +42,10 @@ def check_output(path: Path) -> None:
 
 
 def write_output(path: Path, write: Callable[[IO[bytes]], object]) -> Path | None:
-    """Write a file. If it replaces one that held something else, return where that one is kept.
+    """Write `path` by calling `write`, and return the path of the old file's backup, or None.
 
-    Earlier ones are kept too, since a second run must not lose what the first one saved.
+    An old file is backed up unless it is empty or the same as the new file. Earlier backups are
+    kept too, since a second run must not lose what the first run saved.
     """
     check_output(path)
     partial, kept = path.with_name(f".{path.name}.partial"), None
@@ -65,7 +66,7 @@ def write_output(path: Path, write: Callable[[IO[bytes]], object]) -> Path | Non
 
 
 def replaced_name(path: Path) -> Path:
-    """Return a free name for the replaced file, such as out.replaced-1.csv for out.csv."""
+    """Return an unused path for a backup of `path`, such as out.replaced-1.csv for out.csv."""
     stem, suffix = (path.name, "") if path.is_dir() else (path.stem, path.suffix)
     names = (path.with_name(f"{stem}.replaced-{number}{suffix}") for number in count(1))
     return next(name for name in names if not os.path.lexists(name))

@@ -41,7 +41,7 @@ def open_transformer(
     attention: str | None = None,
     unused: tuple[str, ...] = (),
 ) -> tuple[Any, Any]:
-    """Return the network and its tokenizer. Call this within `refusing`.
+    """Load a Hugging Face model and its tokenizer from `folder`. Call this within `refusing`.
 
     `class_for` chooses the library's class from the config. Weights whose names start with one of
     `unused` may be missing, since the caller never runs them.
@@ -69,7 +69,7 @@ def open_transformer(
 
 
 def open_as_stored(folder: Path, kind: Any) -> tuple[Any, Any]:
-    """Do as `open_transformer` does, but leave the weights on disk, in their own precision.
+    """Load a model and its tokenizer, with the weights memory-mapped in their stored precision.
 
     `from_pretrained` could keep that precision, but would change torch's default type for every
     thread while it loads.
@@ -119,7 +119,10 @@ def _tokenizer(folder: Path) -> Any:
 
 
 def _refuse_pickles(folder: Path, config: Any) -> None:
-    """Refuse weights in a pickle, which the library would read if a config or index names one."""
+    """Raise `ValueError` unless the model's weights are in safetensors files.
+
+    transformers would read a pickle, which can hold code, if a config or an index named it.
+    """
     indexes = (read_json(path) for path in folder.glob("*.safetensors.index.json"))
     named = [file for index in indexes for file in index.get("weight_map", {}).values()]
     if own := getattr(config, "transformers_weights", None):

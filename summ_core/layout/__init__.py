@@ -1,1 +1,1 @@
-"""Page layout is told from the story: the roles of blocks, and what is left out."""
+"""This package separates a text's story (its body text) from headings, markup and other layout."""

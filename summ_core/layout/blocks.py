@@ -1,4 +1,4 @@
-"""A document as blocks with roles."""
+"""A document is a list of blocks, each with a role such as paragraph, heading or caption."""
 
 from typing import Literal, NamedTuple
 

@@ -1,4 +1,4 @@
-"""Changes to a text, and the way back from a place in the result to one in the text."""
+"""Edits are applied to a text, and character offsets are mapped between the old and new text."""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -23,7 +23,7 @@ def every_line(text: str) -> list[re.Match[str]]:
 
 
 class Edited:
-    """This class applies edits to a text, and maps places between the old text and the new.
+    """This class applies edits to a text, and maps offsets between the old text and the new.
 
     The edits must come in order, and may not overlap.
     """
@@ -53,7 +53,7 @@ class Edited:
         return after + max(0, end - stop)
 
     def place_after(self, place: int) -> int:
-        """Map a place in the old text to the new. One within an edit moves to the edit's start."""
+        """Map an offset in the old text to the new. An offset within an edit maps to its start."""
         index = bisect_right(self.changes, place, key=lambda change: change[2]) - 1
         start, stop, _, after = self.changes[index]
         return start if place < after else stop + place - after

@@ -53,7 +53,7 @@ _DATE_OR_CAPTION = re.compile(
 
 
 def story_start(text: str, is_corpus: bool = False) -> int:
-    """Find where the story begins, which is 0 unless lines above it are clearly not part of it.
+    """Return the offset where the body text begins, past any clear title, byline or date, or 0.
 
     A corpus keeps the looser rule for titles that its stored scores were made with.
     """
@@ -79,7 +79,7 @@ def story_start(text: str, is_corpus: bool = False) -> int:
 
 
 def _under_byline(lines: list[str]) -> int:
-    """Return the number of the line after a byline, or 0. All above that line is front matter."""
+    """Return the index of the line after a byline, or 0. All above that line is front matter."""
     words = 0
     for number, (line, following) in enumerate(pairwise(lines), start=1):
         if words > _MOST_ABOVE_BYLINE:
@@ -91,7 +91,7 @@ def _under_byline(lines: list[str]) -> int:
 
 
 def is_story(line: str) -> bool:
-    """Tell whether a line is no title, though it is short and may not end in a stop."""
+    """Tell whether a short line reads like body text and not a title, even with no full stop."""
     is_long = len(line.split()) > _SHORTEST_STORY
     return bool(
         _INNER_STOP.search(line)
@@ -113,7 +113,10 @@ def _goes_on(line: str) -> bool:
 
 
 def is_title(line: str, following: str, is_apart: bool) -> bool:
-    """Tell a title from the first line of a wrapped sentence, which fills its width."""
+    """Tell whether `line` is a title, and not the first line of a wrapped sentence.
+
+    A wrapped line fills its width.
+    """
     words = line.split()
     if len(words) > _LONGEST_TITLE or _goes_on(following) or line[-1] in ",;:":
         return False

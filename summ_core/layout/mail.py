@@ -97,7 +97,10 @@ def _quoted_from(first: int, roles: _Roles) -> _Roles:
 
 
 def _header(lines: list[str], first: int) -> tuple[int, dict[str, str]]:
-    """Find the end and the fields of a header that starts here; no fields if none does."""
+    """Return the end index and the fields of a mail header that starts at `lines[first]`.
+
+    The fields are empty if no header starts there.
+    """
     fields: dict[str, str] = {}
     end, name = first, ""
     for index, line in enumerate(lines[first : first + 20], start=first):
@@ -110,7 +113,10 @@ def _header(lines: list[str], first: int) -> tuple[int, dict[str, str]]:
 
 
 def _attribution_end(lines: list[str], first: int) -> int:
-    """Find the end of "On …, Ann wrote:", which may wrap once; or else give 0."""
+    """Return the index of the line after an "On …, Ann wrote:" at `lines[first]`, or else 0.
+
+    Such an attribution may wrap once.
+    """
     end = first + 1
     line = lines[first].lstrip("> ")
     if line.startswith("On ") and not line.endswith((":", ".")) and end < len(lines):
@@ -134,7 +140,7 @@ def _is_quoted(lines: list[str], first: int) -> bool:
 
 
 def _mark_signature(lines: list[str], roles: _Roles) -> None:
-    """Mark as a signature the sender's last few lines, if they stand under two hyphens."""
+    """Mark the sender's last few lines as "signature" in `roles`, if they follow a "--" line."""
     own = [index for index, line in enumerate(lines) if line and not roles[index]]
     for index in own[1:][-_MOST_SIGNATURE_LINES - 1 :]:
         if lines[index] == "--":

@@ -44,12 +44,18 @@ class _Leaf(NamedTuple):
 
 
 def is_markdown(text: str) -> bool:
-    """Tell whether the text has a mark that plain prose lacks. Lists read well enough as such."""
+    """Tell whether the text has Markdown syntax that plain prose lacks.
+
+    List markers do not count, since lists read well enough as plain text.
+    """
     return bool(_METADATA.match(text) or _MARKUP.search(text))
 
 
 def markdown_edits(text: str, keep_all: bool = False, keep_tables: bool = False) -> Iterator[Edit]:
-    """Drop marks, pictures and struck-out text; and code blocks and tables, unless `keep_all`."""
+    """Yield the edits that turn Markdown into plain text, without pictures or struck-out text.
+
+    Code blocks and tables go too, unless `keep_all`. `keep_tables` keeps only the tables.
+    """
     metadata = _METADATA.match(text)
     done = metadata.end() if metadata else 0
     yield Edit(0, done)
@@ -75,7 +81,7 @@ def markdown_edits(text: str, keep_all: bool = False, keep_tables: bool = False)
 
 @cache
 def _parser() -> "MarkdownIt":
-    """Build a parser that reads indented text and HTML as prose.
+    """Build a Markdown parser that reads indented text and HTML blocks as prose.
 
     A pasted paragraph may look like either.
     """
@@ -91,7 +97,10 @@ def _parser() -> "MarkdownIt":
 
 
 def _measured(rule: Callable[[Any, bool], bool]) -> Callable[[Any, bool], bool]:
-    """Have an inline rule note where its last token ends, which markdown-it doesn't keep."""
+    """Wrap a markdown-it inline rule so that its last token gets its end offset in `meta["end"]`.
+
+    markdown-it does not keep that offset.
+    """
 
     def measured(state: Any, silent: bool) -> bool:
         count = len(state.tokens)
@@ -210,7 +219,7 @@ def _inline_tokens(source: str, references: dict[str, Any]) -> Iterator[tuple["T
 
 
 def _struck(source: str, start: int, end: int) -> Edit:
-    """Remove struck-out text, and the space before it unless a word follows at once."""
+    """Return the edit that removes struck-out text, and any space that this would leave stray."""
     if source[start - 1 : start] == " " and not source[end : end + 1].strip(" .,;:!?)"):
         start -= 1
     return Edit(start, end, role="struck out")

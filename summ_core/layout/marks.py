@@ -1,4 +1,4 @@
-"""What stands within a paragraph but is no part of its sentences: note marks and datelines."""
+"""These functions find footnote marks and datelines, which are no part of a text's sentences."""
 
 import re
 from collections.abc import Iterator
@@ -45,7 +45,10 @@ _ASIDE = re.compile(rf"[^.!?]{{1,100}}?{_DASH}\s*[a-z]")
 
 
 def raised(text: str) -> str:
-    """Write a superscript. Its digits stay raised, so a note's mark is never read as a quantity."""
+    """Write a number in Unicode superscript digits, and return any other text unchanged.
+
+    This keeps a footnote's mark from being read as a quantity.
+    """
     inner = text.strip()
     is_number = inner and not inner.strip("0123456789-–−, ")
     if not is_number:

@@ -1,4 +1,4 @@
-"""The parts of a paper that are not its argument: the title block and the bibliography."""
+"""These functions find a paper's abstract, its authors' addresses and its bibliography."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -59,9 +59,9 @@ def is_address(text: str) -> bool:
 
 
 def reference_ranges(blocks: Sequence[Block]) -> Iterator[tuple[int, int]]:
-    """Yield each bibliography's first block and its end.
+    """Yield the (start, end) range of block indexes of each bibliography.
 
-    One without a heading needs a few entries to count.
+    A bibliography without a heading needs a few entries to count.
     """
     index = 0
     while index < len(blocks):
@@ -98,6 +98,6 @@ def _end_of_entries(blocks: Sequence[Block], first: int) -> int:
 
 
 def _prose_words(text: str) -> int:
-    """Count a text's words, or give 0 if too few of them are the small words of a sentence."""
+    """Count a text's words, or return 0 if under 30% are function words, too few for prose."""
     words = text.lower().split()
     return len(words) if 10 * sum(word in FUNCTION_WORDS for word in words) >= 3 * len(words) else 0

@@ -59,7 +59,7 @@ def find_blocks(text: str, lines: list[Line]) -> list[Block]:
 
 
 def _split(text: str, lines: list[Line]) -> Iterator[Block]:
-    """Divide a text into blocks.
+    """Divide a text into blocks, each a paragraph or a list item.
 
     A block also ends where a line ends with its sentence, since wrapping may hide a paragraph's
     end.
@@ -114,7 +114,7 @@ def _front_length(text: str, blocks: list[Block], roles: list[Role]) -> int:
 
 
 def _bare_headings(text: str, blocks: list[Block], roles: list[Role]) -> Iterator[int]:
-    """Yield the unmarked headings: short lines with no stop, between one passage and the next.
+    """Yield the indexes of unmarked headings: short blocks with no full stop, between passages.
 
     Bullets count for nothing in telling where a run of such lines ends, since copying a page
     loses them, and the copy must read as the page does.
@@ -153,7 +153,7 @@ def _is_short(block: Block) -> bool:
 
 
 def _is_listed(blocks: list[Block], index: int) -> bool:
-    """Tell whether a block is a list item. A number with no other beside it marks a heading."""
+    """Tell whether a block is a list item. A lone numbered block counts as a heading instead."""
     marker = blocks[index].marker
     if not any(c.isalnum() for c in marker):
         return bool(marker)
@@ -161,7 +161,7 @@ def _is_listed(blocks: list[Block], index: int) -> bool:
 
 
 def _is_styled(block: Block) -> bool:
-    """Tell whether a block is written as titles and names are, with capitals or a number."""
+    """Tell whether a block looks like a title or a name, by its capitals or section number."""
     if block.marker and not any(c.isalnum() for c in block.marker):
         return False
     words = [word for word in _WORD.findall(block.text) if word not in FUNCTION_WORDS]

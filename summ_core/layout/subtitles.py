@@ -32,7 +32,10 @@ def is_subtitles(text: str) -> bool:
 
 
 def subtitle_edits(text: str) -> Iterator[Edit]:
-    """Join the cues' lines. A new speaker opens a paragraph, and so may a pause."""
+    """Yield the edits that turn subtitles into paragraphs of the spoken words.
+
+    A new speaker opens a paragraph, and so may a pause.
+    """
     done = place = 0
     last, voice, before = "", "", _Cue(0, 0, [])
     # pysubs2 takes any line with two times for a cue's first, and YouTube times each word.
@@ -64,9 +67,9 @@ def subtitle_edits(text: str) -> Iterator[Edit]:
 
 
 def _joint(last: str, is_apart: bool) -> str:
-    """Choose what goes between two spoken lines.
+    """Return the separator to put after the spoken line `last`: a space or a paragraph break.
 
-    A paragraph gets the stop that it lacks, or it would pass for a heading.
+    A paragraph gets the full stop that it lacks, or it would pass for a heading.
     """
     if not last:
         return ""
@@ -97,7 +100,7 @@ def _spoken(line: str) -> str:
 
 
 def _rolled_over(before: _Cue, cue: _Cue) -> int:
-    """Count the cue's first lines that were on the screen already, as in rolling captions."""
+    """Count the first lines of `cue` that repeat the end of `before`, as in rolling captions."""
     if cue.start - before.end > _FLICKER:
         return 0
     old, new = ([_spoken(line) for line in x.lines[:_MOST_LINES]] for x in (before, cue))

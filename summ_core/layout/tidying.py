@@ -1,4 +1,4 @@
-"""A text's story without its layout, and where each character of it came from."""
+"""A text is reduced to its story (its body text), with a map back to the original's offsets."""
 
 import re
 import unicodedata
@@ -45,7 +45,7 @@ _LONGEST_PART = 40
 
 
 class Opening(NamedTuple):
-    """An opening says where a paragraph begins."""
+    """This records where a paragraph begins in the original text, and whether it has a heading."""
 
     start: int  # in the original, with any headings above it and its own bullet or number
     has_heading: bool
@@ -74,9 +74,10 @@ class Tidied:
 
 
 def tidy(original: str, keep_all: bool = False) -> Tidied:
-    """Keep a text's paragraphs and list items, without their bullets, note marks and dateline.
+    """Reduce a text to its paragraphs and list items, with a map back to the original's offsets.
 
-    With `keep_all`, only markup, struck-out text, bullets and note marks go.
+    Bullets, footnote marks and the dateline go too. With `keep_all`, only markup, struck-out text,
+    bullets and footnote marks go.
     """
     if is_tokenized(original) and not is_subtitles(original):
         return tidy_as_corpus(original, keep_all)
@@ -113,7 +114,7 @@ def tidy(original: str, keep_all: bool = False) -> Tidied:
 
 
 def _without_markup(text: str, keep_all: bool) -> Iterator[Edited]:
-    """Yield the steps from subtitles, mail or Markdown to the text that they show."""
+    """Yield an `Edited` for each step that turns subtitles, mail or Markdown into plain text."""
     if is_subtitles(text):
         yield Edited(text, subtitle_edits(text))
         return
@@ -125,7 +126,10 @@ def _without_markup(text: str, keep_all: bool) -> Iterator[Edited]:
 
 
 def tidy_as_corpus(original: str, keep_all: bool = False) -> Tidied:
-    """Remove only a title or byline. Stored scores and training state depend on the result."""
+    """Tidy a text by the fixed rules for corpora, which leave out only a title or byline.
+
+    Stored scores and training state depend on the result.
+    """
     original = _SURROGATE.sub("\ufffd", original)
     whole = original.translate(_SAME_LENGTH)
     start = 0 if keep_all else story_start(whole, is_corpus=True)
@@ -134,7 +138,10 @@ def tidy_as_corpus(original: str, keep_all: bool = False) -> Tidied:
 
 
 def tidy_to_spans(original: str, spans: Sequence[tuple[int, int]]) -> Tidied:
-    """Keep the tokens at these spans, and all that follows them. An empty one ends a paragraph."""
+    """Reduce a text to the tokens at `spans`, and everything after the last span.
+
+    An empty span ends a paragraph.
+    """
     whole = original.translate(_SAME_LENGTH)
     gaps = ((end, start) for (_, end), (start, _) in pairwise([(0, 0), *spans]) if end < start)
     kept = Edited(whole, (Edit(a, b, " " if whole[b - 1].isspace() else "") for a, b in gaps))
@@ -144,7 +151,7 @@ def tidy_to_spans(original: str, spans: Sequence[tuple[int, int]]) -> Tidied:
 
 
 def _cuts(text: str, blocks: list[Block], keep_all: bool) -> Iterator[Edit]:
-    """Yield in order the edits that remove all that is not the story."""
+    """Yield, in order, the edits that remove all but the body text: headings, bullets and so on."""
     is_first = True
     marks = list(note_marks(text))
     for block, following in zip_longest(blocks, blocks[1:]):

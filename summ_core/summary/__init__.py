@@ -1,1 +1,1 @@
-"""A summary comes back in the spelling and at the places of the text that the user gave."""
+"""This package prepares a user's text for a model, and turns the model's output into a summary."""

@@ -1,4 +1,4 @@
-"""One summary from those of a long text's sections."""
+"""The summaries of a long text's sections are joined into one summary."""
 
 from collections.abc import Sequence
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""A user's text on its way to a model, and the results on their way back."""
+"""A user's text is checked and tidied for a model, and results are mapped back to the original."""
 
 import re
 from collections.abc import Sequence
@@ -44,7 +44,7 @@ _TOO_LONG_A_WORD = re.compile(rf"(?<!\S)\S{{{limits.WORD_CHARACTERS + 1}}}")
 
 @dataclass(frozen=True)
 class Intake:
-    """An intake holds the tidied text that models see, and maps results back to the user's own."""
+    """This holds a text as tidied for a model, and maps a summary's spans back to the original."""
 
     tidied: Tidied
     document: Document
@@ -98,10 +98,10 @@ def take_in(text: object) -> Intake:
 
 
 def document_at(text: str, spans: Sequence[tuple[int, int]]) -> Document:
-    """Split a text as it was split when its tokens had these spans.
+    """Tokenize `text` into the document that a saved trace had, whose tokens lay at `spans`.
 
     Version 0.1 read all text as a corpus, and its traces' actions point at those tokens. A later
-    version may have left out other lines or marks than this one does.
+    version may have left out other lines or marks than the current version does.
     """
     intake = take_in(text)
     if _has_spans(intake.document, intake.tidied, spans):

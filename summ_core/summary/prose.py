@@ -26,7 +26,7 @@ _ENCLOSING = "".join([*_CLOSING_FORM, *_CLOSING_FORM.values()])
 
 
 class Choice(NamedTuple):
-    """A choice is a token of the summary, with the source position that holds it, if any does."""
+    """This is a token chosen for the summary, with its position in the source if it is there."""
 
     word: str
     position: int | None
@@ -101,7 +101,10 @@ class _Writer:
             self.words[places[-1]] = replace(last, text=f"{text}.")
 
     def finish(self) -> tuple[Word, ...]:
-        """Close any open brackets, and each open quote at the end of the passage that opened it."""
+        """Close any open brackets and quotes, and return the summary's words.
+
+        A quote closes at the end of the passage that opened it.
+        """
         self._close_brackets()
         for place in reversed(self.quotes.values()):
             last = self.words[place].sentence
@@ -125,7 +128,7 @@ class _Writer:
             self._close(place, last if holds_all and end > place else end)
 
     def _close(self, place: int, end: int) -> None:
-        """Close the opener at `place` after the word at `end`, or drop it if it holds nothing."""
+        """Close the quote or bracket at `place` after the word at `end`, or erase it if empty."""
         closer, text = _CLOSING_FORM.get(self.words[place].text, ""), self.words[end].text
         if end > place:
             self.words[end] = replace(self.words[end], text=text + closer)
@@ -133,7 +136,7 @@ class _Writer:
             self.words[place] = replace(self.words[place], text="", space_before=False)
 
     def _finds_opener(self, closer: str) -> bool:
-        """Tell whether a closing mark has an open partner, and if so, count that as closed."""
+        """Tell whether `closer` matches an open quote or bracket, and if so, mark it as closed."""
         if closer in QUOTES:
             return self.quotes.pop(closer, None) is not None
         if not self._is_open(_OPENER_OF[closer]):
@@ -174,7 +177,7 @@ class _Writer:
 
     @cached_property
     def _first_openers(self) -> dict[tuple[int, str], int]:
-        """Find where each sentence first opens each kind of quote or bracket."""
+        """Map (sentence number, opening quote or bracket) to that mark's first position there."""
         document = self.document
         return {
             (document.sentence_of[position], word): position

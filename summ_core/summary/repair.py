@@ -36,14 +36,17 @@ class Repair:
 
 class Verifier(Protocol):
     def __call__(self, draft: str, is_retry: bool = False) -> Iterator[Rejection]:
-        """Yield the sentences of one text's summary that may not stay, in order.
+        """Yield a `Rejection`, in order, for each sentence of `draft` that fails verification.
 
         `is_retry` says that the draft was written after a rejection.
         """
 
 
 def with_quotations(draft: str, rejections: Iterable[Rejection]) -> tuple[str, tuple[Repair, ...]]:
-    """Replace each rejected sentence with its quotation, unless the summary has that already."""
+    """Replace each rejected sentence of `draft` with its `quotation`; return the text and repairs.
+
+    The sentence is left out instead if it has no quotation, or the summary has that already.
+    """
     summary, done, repairs = "", 0, []
     for rejection in rejections:
         start, end = rejection.span
@@ -60,7 +63,10 @@ def with_quotations(draft: str, rejections: Iterable[Rejection]) -> tuple[str, t
 def without_gaps(
     summary: str, repairs: Sequence[Repair], verifier: Verifier
 ) -> tuple[str, tuple[Repair, ...]]:
-    """Drop the bullets of sentences that were left out. If none is left, quote for the last."""
+    """Remove the empty bullets that left-out sentences leave, and return the summary and repairs.
+
+    If the summary is then empty, a quotation from the text replaces the last rejected sentence.
+    """
     if any(repair.outcome == "left out" for repair in repairs):
         summary = _BARE_BULLET.sub("", summary).strip()
     if summary or not repairs:

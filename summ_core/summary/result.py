@@ -61,7 +61,10 @@ class Candidate:
 
 @dataclass(frozen=True)
 class Summary:
-    """A summary has the best candidate's `text`, `sentences` and `words`, and how it came about."""
+    """This is a summarizer's result for one text: ranked candidates, notes and how much was read.
+
+    `text`, `sentences` and `words` are those of the best candidate.
+    """
 
     model: str
     candidates: tuple[Candidate, ...] = ()  # best first
@@ -92,7 +95,7 @@ class Summary:
 
     @property
     def leaves_sections(self) -> bool:
-        """Tell whether `by_section` would have the model read parts of the text that it has not."""
+        """Tell whether the model skipped part of a long text, which `by_section` would cover."""
         is_joined = any(word.section for word in self.words)
         return self.tokens_total > max(self.tokens_read, WHOLE_TOKENS) and not is_joined
 

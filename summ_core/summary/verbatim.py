@@ -1,4 +1,4 @@
-"""A summary that came as text, as words that keep its own spelling and spacing."""
+"""A summary that came as a string is split into `Word`s that keep its spelling and spacing."""
 
 from collections.abc import Sequence
 
@@ -12,7 +12,7 @@ def words_as_written(text: str) -> tuple[Word, ...]:
 
 
 def verbatim_words(text: str, spans: Sequence[Sequence[int]]) -> tuple[Word, ...]:
-    """Make a word of each span of the text. Each span starts where the one before it ends."""
+    """Make a `Word` of each span of `text`. Each span must start where the previous span ends."""
     document = read_document(text)
     numbered = list(zip(document.tokens, document.sentence_of, strict=True))
     words, sentence = [], 0

@@ -1,1 +1,1 @@
-"""From prose to tokens and back."""
+"""This package splits prose into tokens and sentences, and holds rules about English wording."""

@@ -10,7 +10,7 @@ _SHARED_STEM = 5
 
 
 class Casing:
-    """This class chooses each word's letter case: the article's own, or else the usual one."""
+    """This class gives each summary word its case in the article, or else its usual case."""
 
     def __init__(self, document: Document, usual: Mapping[str, str]) -> None:
         self.document = document
@@ -23,10 +23,10 @@ class Casing:
         return next((surface(self.document.text, token) for token in tokens), "")
 
     def of_copied(self, position: int, in_run: bool) -> str:
-        """Spell a copied word, without any capital that it owes only to opening a clause.
+        """Spell the article's word at `position`, without a capital that is due only to its place.
 
-        `in_run` says that the summary also has the token before it, so that the capital is still
-        due.
+        A word has such a capital where it opens a clause. `in_run` says that the summary also has
+        the token before it, so that the capital is still due.
         """
         token = self.document.tokens[position]
         written = surface(self.document.text, token)
@@ -51,7 +51,7 @@ class Casing:
         return word.capitalize() if is_name else word
 
     def _opens_clause(self, position: int) -> bool:
-        """Tell whether a capital here might be owed to the place, not to the word."""
+        """Tell whether the token at `position` may be capitalised only for opening a clause."""
         if position == 0:
             return True
         before = self.document.words[position - 1]

@@ -1,4 +1,4 @@
-"""Sentences as the corpora have them.
+"""These fixed rules split text into sentences as the training corpora do.
 
 Tokenized text and all training data are read by these rules, so they never change: stored scores
 repeat, and a stopped run finds the data that it was started on.
@@ -41,7 +41,7 @@ def ends_on_abbreviation(text: str, token: Token) -> bool:
 
 
 def _hard_breaks(text: str) -> set[int]:
-    """Find where lines end because their author ended them, and not by wrapping."""
+    """Return the end offsets of the lines that the author ended, and that do not merely wrap."""
     lines = list(re.finditer(r"\S(?:[^\r\n]*\S)?", text))
     if len(lines) < 2:
         return set()

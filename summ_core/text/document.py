@@ -41,20 +41,23 @@ class Document:
 
     @cached_property
     def is_prose(self) -> bool:
-        """Tell prose from tokenized text, whose spaces say nothing about how it was written."""
+        """Tell whether the text is prose, and not tokenized with spaces before punctuation.
+
+        The spaces of tokenized text say nothing about how it was written.
+        """
         marks = [(a, b) for a, b in pairwise(self.tokens) if b.word in (",", ".", "'s")]
         marks = [(a, b) for a, b in marks if a.word != "."]  # as in a spaced ellipsis
         return 2 * sum(a.end < b.start for a, b in marks) <= len(marks)
 
     def head(self, length: int) -> "Document":
-        """Return the first `length` tokens, with spans into the same text."""
+        """Return a document of the first `length` tokens, with spans into the same text."""
         return Document(self.text, self.tokens[:length], self.sentence_of[:length], self.closers)
 
 
 def read_document(text: str, breaks: Collection[int] | None = None) -> Document:
     """Split a text into tokens and sentences.
 
-    `breaks` are where its paragraphs end, if that is known better than its lines show.
+    `breaks` are the offsets where its paragraphs end. By default they are guessed from its lines.
     """
     if is_tokenized(text):
         return read_as_corpus(text)
@@ -67,7 +70,10 @@ def read_document(text: str, breaks: Collection[int] | None = None) -> Document:
 
 
 def read_as_corpus(text: str) -> Document:
-    """Split a text by the fixed rules on which stored scores, traces and training state depend."""
+    """Split a text into tokens and sentences by the fixed rules for corpora.
+
+    Stored scores, traces and training state depend on these rules.
+    """
     tokens = corpus_rules.with_implied_stops(text, split_tokens(text))
     closers = _find_closers(text, tokens, is_prose=False)
     numbers = corpus_rules.number_sentences(text, tokens, closers)

@@ -41,7 +41,7 @@ def common_words() -> frozenset[str]:
 
 
 def looks_foreign(text: str) -> bool:
-    """Tell whether a text is clearly not English. A few words or a list of names never are."""
+    """Tell whether a text is clearly not English. A few words or a list of names give False."""
     found = _LETTERS.findall(text[:_CHARACTERS_JUDGED])
     words = [word.lower() for word in found if not word.istitle()]  # names are of any language
     # Most English texts end here, and never pay for loading the identifier.

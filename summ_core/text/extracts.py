@@ -1,4 +1,4 @@
-"""A text's sentences as the parts that an extract is made of."""
+"""A text's sentences are prepared as the parts of an extractive summary."""
 
 from bisect import bisect_left
 from collections.abc import Collection
@@ -13,9 +13,10 @@ _LOOKAHEAD = 6  # sentences, which is past the reach of any denial
 
 
 class Extracts:
-    """This class measures a document's sentences, and knows what each must bring to an extract.
+    """This class gives each sentence's length, and the context that an extract must keep with it.
 
-    Sentences are numbered from 0, and positions are those of the document's tokens.
+    That context is a speaker's label, and any sentences that deny or qualify it. Sentences are
+    numbered from 0, and positions are those of the document's tokens.
     """
 
     def __init__(self, document: Document) -> None:
@@ -27,7 +28,7 @@ class Extracts:
         self.speakers = speakers_of(document)
 
     def positions(self, chosen: Collection[int]) -> list[tuple[int, int]]:
-        """List the extract's tokens in order, each with the sentence that brought it."""
+        """List (token position, sentence number) for the `chosen` sentences and speaker labels."""
         found: dict[int, int] = {}
         for number in sorted(chosen):
             label = self.speakers.get(number, range(0))
@@ -40,7 +41,7 @@ class Extracts:
         return len(self.sentences[number]) + len(self.speakers.get(number, ()))
 
     def word_count(self, number: int) -> int:
-        """Count what stands between spaces, as a word processor does."""
+        """Count the space-separated words of sentence `number`, with its speaker's label."""
         tokens, count = self.document.tokens, 0
         for run in filter(None, (self.sentences[number], self.speakers.get(number))):
             count += len(self.document.text[tokens[run[0]].start : tokens[run[-1]].end].split())
@@ -48,7 +49,7 @@ class Extracts:
 
     @cached_property
     def companions(self) -> list[tuple[int, ...]]:
-        """For each sentence, list those that deny it, limit it or present it as a mere claim."""
+        """For each sentence, list the sentences that deny it, limit it or call it a mere claim."""
         found = []
         for number in range(len(self.words)):
             following = self.words[number + 1 : number + 1 + _LOOKAHEAD]

@@ -1,4 +1,4 @@
-"""The headlines that a story allows: its claim and any denial, less what is harmless to lose."""
+"""A headline may be made only by dropping harmless words from a story's claim and any denial."""
 
 from collections.abc import Sequence
 from itertools import groupby
@@ -12,7 +12,7 @@ START = -1
 
 
 class Headlines(NamedTuple):
-    """This graph holds a story's allowed headlines, as paths over its positions.
+    """This graph holds the headlines allowed for a story, as paths over its token positions.
 
     A path runs from START to the end, whose position is the story's length.
     """
@@ -31,9 +31,10 @@ def capitals_of(document: Document) -> list[bool]:
 
 
 def headlines_of(sentences: Sequence[Sequence[str]], capitals: Sequence[bool]) -> Headlines:
-    """Find the headlines that a story allows, taking its first sentence as the claim.
+    """Build the graph of headlines that can be made by dropping words from the first sentence.
 
-    `capitals` is true for each word that has a capital.
+    Any following sentences that deny or limit the first are kept too. `capitals` is true for each
+    word that has a capital.
     """
     kept = [0, *(1 + place for place in caveats(sentences[1:]))]
     written, skips, start = set[int](), list[range](), 0
@@ -58,6 +59,6 @@ def headlines_of(sentences: Sequence[Sequence[str]], capitals: Sequence[bool]) -
 
 
 def _stop(words: Sequence[str]) -> int | None:
-    """Return the place of the closing full stop, which a quotation mark may follow."""
+    """Return the index of the sentence's final full stop, which a quote may follow, or None."""
     places = (i for i in range(1, len(words)) if words[i] == "." and i >= len(words) - 2)
     return next(places, None)

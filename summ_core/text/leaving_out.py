@@ -13,7 +13,7 @@ def places_kept(document: Document, kept: Sequence[bool]) -> list[int]:
 
 
 def keeping(document: Document, kept: Sequence[bool]) -> Document:
-    """Close up the text around the kept sentences, which keep their tokens and line breaks."""
+    """Return a document of only the `kept` sentences, with their tokens and line breaks."""
     places, old = places_kept(document, kept), document.tokens
     text, gap, end = "", "", old[0].start
     tokens: list[Token] = []

@@ -40,7 +40,7 @@ def ends_sentence(text: str) -> bool:
 
 
 def comes_next(number: str, following: str) -> bool:
-    """Tell whether one list number follows another, as 4 does 3, d does c, and iv does iii."""
+    """Tell whether `following` is the list number after `number`, as in 3, 4 or c, d or iv, v."""
     number, following = number.lower(), following.lower()
     if number.isdecimal() and following.isdecimal():
         return int(following) == int(number) + 1

@@ -47,9 +47,10 @@ def part_to_read(
 
 
 def _news_part(document: Document, settings: ReadingSettings, rate: Rater) -> Document:
-    """Choose the sentence that seems to hold the news, with the next one and any caveats.
+    """Return the sentence that seems to hold the main news, the next sentence and any caveats.
 
-    A story's sentences are read whole, since a qualifier may come last. A lone sentence is cut.
+    These sentences are read whole, since a qualifier may come last. A text of only one sentence is
+    cut to `max_tokens`.
     """
     story = document.head(_STORY_TOKENS)
     numbers, sentences = story.sentence_of, sentences_of(story.words, story.sentence_of)
@@ -85,7 +86,7 @@ def run_of(document: Document, start: int, end: int) -> Document:
 
 
 def describe_cut(read: Document, whole: Document) -> str | None:
-    """Word a note for the user if the model left words unread."""
+    """Return a note for the user on how much of the text the model read, or None if it read all."""
     skipped = whole.tokens.index(read.tokens[0])
     if not skipped and not any(map(is_word, whole.words[len(read.tokens) :])):
         return None

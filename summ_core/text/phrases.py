@@ -61,7 +61,10 @@ _BOUNDED = _MODALS | NEGATIONS | {"only"}
 
 
 def harmless(words: Sequence[str], names: Sequence[bool]) -> list[range]:
-    """Find the stretches that a headline may drop. `names` is true for each word with a capital."""
+    """Return the ranges of a sentence's tokens that a headline may drop as mere detail.
+
+    `names` is true for each word with a capital.
+    """
     found = list(_days(words, names))
     if sum(is_word(x) and not is_left_out(words, i) for i, x in enumerate(words)) > _SHORT:
         opening = _opening(words)
@@ -78,7 +81,7 @@ def harmless(words: Sequence[str], names: Sequence[bool]) -> list[range]:
 
 
 def is_left_out(words: Sequence[str], place: int) -> bool:
-    """Tell whether a word is one of the small ones that headlines do without."""
+    """Tell whether `words[place]` is a small word that headlines omit, such as "the" or "has"."""
     word, (before, after) = words[place], _neighbours(words, place)
     if word == "but":
         return place == 0 and is_word(after) and after != "for"
@@ -96,7 +99,7 @@ def is_left_out(words: Sequence[str], place: int) -> bool:
 
 
 def _days(words: Sequence[str], names: Sequence[bool]) -> Iterator[range]:
-    """Yield phrases such as "on Monday night" and "last week", where they date a past event."""
+    """Yield the ranges of phrases that date a past event, such as "on Monday" and "last week"."""
     for place, (before, word) in enumerate(pairwise(words), start=1):
         if word not in _DAYS and (before, word) not in (("this", "week"), ("last", "week")):
             continue
@@ -111,7 +114,7 @@ def _days(words: Sequence[str], names: Sequence[bool]) -> Iterator[range]:
 
 
 def _sets_the_scene(words: Sequence[str], opening: int, verb: int, pauses: list[int]) -> bool:
-    """Tell whether the opening phrase only says when or amid what, right before the subject."""
+    """Tell whether `words[:opening]` only gives a time or circumstance before the subject."""
     kinds = (x in _OCCASIONS or x.endswith(("ing", "ed")) for x in words[:2])
     is_known = any(kinds) or "after" in words[:5]
     if opening <= _BRIEF + 1 or not is_known or not _SAYS.isdisjoint(words[:opening]):
@@ -130,7 +133,10 @@ def _sets_the_scene(words: Sequence[str], opening: int, verb: int, pauses: list[
 def _asides(
     words: Sequence[str], names: Sequence[bool], pauses: list[int], verb: int
 ) -> Iterator[range]:
-    """Yield asides, as in "Okonedo, 58, a captain, was" and "in Akron, Ohio, on", but no lists."""
+    """Yield the ranges of asides, as in "Okonedo, 58, a captain, was" and "in Akron, Ohio, on".
+
+    The items of a list are not asides.
+    """
     before = [pause for pause in pauses if pause < verb and words[pause] in (",", "--")]
     if len(before) > 1 and before[-1] + 1 == verb and _describes(words[before[0] + 1]):
         yield range(before[0], verb)
@@ -146,7 +152,10 @@ def _asides(
 def _endings(
     words: Sequence[str], names: Sequence[bool], opening: int, verb: int, sources: list[int]
 ) -> Iterator[range]:
-    """Yield the closing phrases that may go, each up to the next attribution or the end."""
+    """Yield the ranges of the closing phrases that a headline may drop.
+
+    Each runs to the next attribution, such as ", police said", or to the sentence's end.
+    """
     end = max((place + 1 for place, word in enumerate(words) if word not in STOPS), default=0)
     for start in range(max(verb, opening) + 1, end):
         head, stop = words[:start], min([end, *(x for x in sources if x >= start)])
@@ -172,7 +181,10 @@ def _endings(
 
 
 def _is_ending(head: Sequence[str], tail: Sequence[str]) -> bool:
-    """Tell whether a tail with no pause before it only says where, when or why a thing happened."""
+    """Tell whether `tail` only adds detail to `head`, such as where, when or why it happened.
+
+    No punctuation stands between the two.
+    """
     opener, *rest = _segment(tail, 0) or [""]
     if opener != "after" and _is_verb(head[-1]):
         return False  # "shot and killed", "appeared in court"
@@ -202,14 +214,14 @@ def _is_ending(head: Sequence[str], tail: Sequence[str]) -> bool:
 def _tells_an_event(words: Sequence[str]) -> bool:
     """Tell whether the words report an event, and not a plan, a rule or a denial.
 
-    In those, a time, a place or a cause may say how far the claim holds, and so must stay.
+    In a plan, rule or denial, a time, place or cause may limit the claim, and so must stay.
     """
     is_state = any(a in ("is", "are") and not b.endswith("ing") for a, b in pairwise([*words, ""]))
     return _BOUNDED.isdisjoint(words) and not is_state
 
 
 def _opens_detail(words: Sequence[str], names: Sequence[bool], pause: int) -> bool:
-    """Tell whether a pause is followed by a known kind of detail.
+    """Tell whether the comma or dash at index `pause` opens mere detail, such as a "who" clause.
 
     Any other afterthought may bear on the whole sentence.
     """
@@ -235,7 +247,7 @@ def _describes(opener: str) -> bool:
 
 
 def _is_outside(words: Sequence[str], place: int) -> bool:
-    """Tell whether no quotation and no bracket is open before this place."""
+    """Tell whether the token at index `place` lies outside all quotations and brackets."""
     before = words[:place]
     return before.count('"') % 2 == 0 and before.count("(") == before.count(")")
 
@@ -249,14 +261,17 @@ def _opening(words: Sequence[str]) -> int:
 
 
 def _verb_after_aside(words: Sequence[str], opening: int, pauses: list[int]) -> int:
-    """Find the verb after an aside, as in "Okonedo, who led the crew, was rescued", or give 0."""
+    """Return the index of the verb after an aside, as in "Okonedo, who led us, was saved", or 0."""
     if any(map(_is_verb, _segment(words, opening))):
         return 0
     return next((x + 1 for x in pauses[1:] if _is_verb(_neighbours(words, x)[1])), 0)
 
 
 def _main_verb(words: Sequence[str], opening: int, sources: list[int]) -> int:
-    """Guess the main verb's place, or give 0. A late guess only makes a headline longer."""
+    """Guess the index of the sentence's main verb, or return 0.
+
+    A guess that is too far right only makes a headline longer.
+    """
     told = {at + 1 + i for at in sources for i in range(len(_segment(words, at + 1)))}
     doubtful, is_subordinate, is_aside = 0, False, False
     for place in range(max(1, opening), len(words) - 1):
@@ -296,5 +311,5 @@ def _neighbours(words: Sequence[str], place: int) -> tuple[str, str]:
 
 
 def _segment(words: Sequence[str], start: int) -> list[str]:
-    """Return the words from `start` up to the next pause or stop."""
+    """Return the words from `start` up to the next comma, dash, colon, bracket or sentence end."""
     return list(takewhile(lambda word: word not in _PAUSES and word not in STOPS, words[start:]))

@@ -1,4 +1,4 @@
-"""Words that limit a claim or take it back, so that a summary must not part the two."""
+"""These rules find words that limit or retract a claim, which a summary must keep with it."""
 
 import re
 from collections.abc import Sequence
@@ -77,23 +77,26 @@ def reverses(words: Sequence[str]) -> bool:
 
 
 def may_frame(words: Sequence[str]) -> bool:
-    """Tell whether a sentence could present what follows it as a mere claim."""
+    """Tell whether a sentence may cast doubt on the next, by a word such as "claim" or "hoax"."""
     return bool(_FRAMES.search(" ".join(words)))
 
 
 def frames(words: Sequence[str]) -> bool:
-    """Tell whether a sentence presents the next as a mere claim, by a colon or by being brief."""
+    """Tell whether a sentence introduces the next sentence as a mere claim, rumour or hoax.
+
+    It must have such a word, and either end in a colon or be brief.
+    """
     is_lead_in = ":" in words[-2:] or sum(map(is_word, words)) <= _BRIEF
     return is_lead_in and may_frame(words)
 
 
 def may_object(words: Sequence[str]) -> bool:
-    """Tell whether anything in a sentence could tell against the one before it."""
+    """Tell whether a sentence may contradict the previous sentence, by a word such as "not"."""
     return not (NEGATIONS.isdisjoint(words) and _TURNS.isdisjoint(words[:1])) or reverses(words)
 
 
 def denials(following: Sequence[Sequence[str]]) -> list[int]:
-    """Find the places of the sentences after a claim that seem to deny it or take it back."""
+    """Return the indexes of the sentences in `following` that seem to deny the preceding claim."""
     found, distance = [], 0
     for place, sentence in enumerate(following):
         if distance > _REACH:
@@ -110,7 +113,10 @@ def denials(following: Sequence[Sequence[str]]) -> list[int]:
 
 
 def caveats(following: Sequence[Sequence[str]]) -> list[int]:
-    """Find the denials, and a next sentence that states an exception or a condition."""
+    """Return the indexes of the sentences in `following` that deny or limit the preceding claim.
+
+    Only the first sentence can count as a limit, by stating an exception or a condition.
+    """
     found = denials(following)
     if following and _restricts(following[0]):
         return sorted({0, *found})
@@ -118,9 +124,9 @@ def caveats(following: Sequence[Sequence[str]]) -> list[int]:
 
 
 def _restricts(sentence: Sequence[str]) -> bool:
-    """Tell whether a sentence states an exception or a condition to the one before it.
+    """Tell whether a sentence states an exception or a condition to the previous sentence.
 
-    What bears on that sentence comes early, so in the opening a plainer word is enough.
+    What bears on the previous sentence comes early, so in the opening a weaker cue is enough.
     """
     opening = list(filter(is_word, sentence))[:_EARLY]
     is_early = reverses(opening) or _PICKS_UP.search(" ".join(opening))
@@ -128,9 +134,9 @@ def _restricts(sentence: Sequence[str]) -> bool:
 
 
 def _objects(sentence: Sequence[str]) -> bool:
-    """Tell whether a sentence seems to deny the one before it.
+    """Tell whether a sentence seems to deny the previous sentence.
 
-    A brief one needs less evidence, since it costs little to keep.
+    A brief sentence needs less evidence, since it costs little to keep.
     """
     text, length = " ".join(sentence), sum(map(is_word, sentence))
     if "?" in sentence:

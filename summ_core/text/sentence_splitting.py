@@ -49,7 +49,7 @@ _APOSTROPHES = str.maketrans("'’", "xx")
 def split_sentences(
     text: str, tokens: list[Token], closers: Collection[int], breaks: Collection[int]
 ) -> tuple[list[Token], list[int]]:
-    """Return the tokens, and the number of each one's sentence.
+    """Split `tokens` into sentences, and return the tokens with each token's sentence number.
 
     The tokens gain the full stops that headings and abbreviations imply.
     """
@@ -100,9 +100,9 @@ def _starts(
 
 
 def _proposed(text: str, tokens: list[Token], breaks: Collection[int]) -> set[int]:
-    """Find the tokens at which sentencex would start a sentence.
+    """Return the positions of the tokens at which sentencex would start a sentence.
 
-    It never ends a sentence within a quotation, so it is shown no quotes.
+    sentencex never ends a sentence within a quotation, so it is shown no quotes.
     """
     pieces: list[str] = []
     position_at, length, end, first = {}, 0, 0, None
@@ -125,7 +125,7 @@ def _proposed(text: str, tokens: list[Token], breaks: Collection[int]) -> set[in
 
 
 def _is_next_item(item: re.Match[str] | None, marker: re.Match[str] | None) -> bool:
-    """Tell whether a marker goes on with a list in one line: "1. Mend the pier 2. Raise it"."""
+    """Tell whether `marker` is the list number after `item`, as in "1. Mend it 2. Raise it"."""
     if not (item and marker and item["number"] and marker["number"]):
         return False
     opens_on_capital = marker.string[marker.end()].isupper()

@@ -23,7 +23,7 @@ def opening_label(text: str) -> re.Match[str] | None:
 
 
 def turns_in(text: str) -> list[tuple[re.Match[str], int]]:
-    """List each turn's label, and where the turn ends. A text that is no transcript has none.
+    """List each turn of a transcript as its speaker's label and its end offset; [] for other text.
 
     A turn runs to the next label where the same speaker comes back. A label that stands once may
     be a mere heading, such as "Note:", so its turn ends with its line.
@@ -41,7 +41,10 @@ def turns_in(text: str) -> list[tuple[re.Match[str], int]]:
 
 
 def speakers_of(document: Document) -> dict[int, range]:
-    """Map each sentence that goes on with a turn to the positions of that turn's label."""
+    """Map the number of each sentence in a transcript to its speaker label's token positions.
+
+    The first sentence of a turn is left out, since it holds the label itself.
+    """
     starts, numbers = [token.start for token in document.tokens], document.sentence_of
     found: dict[int, range] = {}
     for label, end in turns_in(document.text):

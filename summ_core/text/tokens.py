@@ -147,7 +147,7 @@ def fold(word: str) -> str:
 
 
 def is_shape(folded: str) -> bool:
-    """Tell whether a folded word stands for a number or a currency without saying which."""
+    """Tell whether a result of `fold` is a number or currency placeholder, such as "##" or "¤"."""
     return "#" in folded or folded == CURRENCY
 
 

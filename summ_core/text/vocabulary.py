@@ -17,7 +17,10 @@ PAD, UNKNOWN, START, END = range(len(SPECIALS))
 
 
 class Vocabulary(Schema):
-    """A model reads all of these folded words, and can generate the first `output_size`."""
+    """This holds the words that a model can read, of which it can generate the first `output_size`.
+
+    The words are in the form that `fold` gives.
+    """
 
     words: tuple[str, ...]
     output_size: int
@@ -59,7 +62,10 @@ def build_vocabulary(
     output_size: int,
     cased: Iterable[Document] = (),
 ) -> Vocabulary:
-    """Take the commonest summary words as outputs, then fill up with the commonest other words."""
+    """Build a vocabulary of at most `size` words from (source, summary) pairs.
+
+    The commonest summary words come first, as the outputs, and then the commonest other words.
+    """
     everywhere: Counter[str] = Counter()
     in_summaries: Counter[str] = Counter()
     for source, summary in pairs:

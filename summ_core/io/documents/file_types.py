@@ -1,4 +1,4 @@
-"""A document's first bytes and its suffix choose its reader. A new file type joins `_read`."""
+"""A document's first bytes and its suffix choose its reader. Add a new file type to `_read`."""
 
 import re
 from collections.abc import Callable, Iterable

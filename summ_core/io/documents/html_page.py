@@ -66,7 +66,10 @@ def _struck_out(page: Any, style_sheet: str) -> list[Any]:
 
 
 def _strike(element: Any) -> Block:
-    """Remove an element, and the space that it would leave before a comma or a stop."""
+    """Remove a struck-out element from the page, and return its text as a block.
+
+    Any space that the removal would leave before punctuation goes too.
+    """
     previous, parent = element.getprevious(), element.getparent()
     if (element.tail or "").startswith(tuple(".,;:!?)")):
         if previous is None:

@@ -36,7 +36,7 @@ def archived_page(file: File) -> str:
 
 
 def mail_text(file: File) -> FileText:
-    """Return what the sender wrote, under the subject as a title."""
+    """Return the sender's own text from a saved mail, with the subject as its title."""
     message = _parse(file)
     body = message.get_body(("html", "plain"))  # only HTML shows what is struck out
     text = _content(body, file.name) if body else ""
@@ -81,7 +81,7 @@ def _content(part: Any, name: str) -> str:
 
 
 def _lines(page: Any) -> Iterator[str]:
-    """Write HTML as a mail program does in plain text, with ">" before each quoted line."""
+    """Yield an HTML mail as lines of plain text, with ">" before each quoted line."""
     from lxml.etree import iterwalk
 
     for element in page.xpath("//head | //script | //body//*[@style]"):

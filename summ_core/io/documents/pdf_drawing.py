@@ -17,7 +17,10 @@ from summ_core.io.files import File
 
 
 class Drawing:
-    """This holds one file's pages, and the fonts that they share."""
+    """This class opens a PDF with pdfminer, and lays out its pages one at a time.
+
+    The pages share their fonts.
+    """
 
     def __init__(self, file: File) -> None:
         self.pages = list(islice(PDFPage.get_pages(io.BytesIO(file.data)), limits.PAGES + 1))
@@ -33,7 +36,10 @@ class Drawing:
 
 class _TextInterpreter(PDFPageInterpreter):
     def execute(self, streams: Sequence[object]) -> None:
-        """Skip a figure that is huge or has no text, since a scatter plot takes long to draw."""
+        """Run the drawing commands in `streams`, unless they are huge or can hold no text.
+
+        A figure such as a scatter plot takes long to draw.
+        """
         if sum(map(_unpacked_size, streams)) > limits.PAGE_BYTES:
             return
         commands = b"".join(stream_value(stream).get_data() for stream in streams)
@@ -42,7 +48,10 @@ class _TextInterpreter(PDFPageInterpreter):
 
 
 def _unpacked_size(reference: object) -> int:
-    """Count a stream's bytes only to just past the limit, as pdfminer would unpack any amount."""
+    """Return a PDF stream's unpacked size in bytes, counting only to just past the limit.
+
+    pdfminer itself would unpack any amount.
+    """
     stream, too_many = stream_value(reference), limits.PAGE_BYTES + 1
     with suppress(zlib.error):  # it is not packed by zlib
         if len(zlib.decompressobj().decompress(stream.get_rawdata() or b"", too_many)) == too_many:

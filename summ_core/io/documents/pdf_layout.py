@@ -19,7 +19,7 @@ _NARROWEST_GUTTER = 0.6
 
 @dataclass(frozen=True)
 class Line:
-    """A line of text has its place in points, measured from the page's lower left corner."""
+    """This is a line of a PDF's text, placed in points from the page's lower left corner."""
 
     text: str
     left: float
@@ -79,7 +79,10 @@ def columns_of(lines: list[Line], size: float, depth: int = 0) -> Iterator[list[
 
 
 def _stub(lines: list[Line], size: float) -> list[Line]:
-    """Find a last column that holds only the text's last few words, too few to show a gutter."""
+    """Return the lines of a last column that holds only the text's last few words, or [].
+
+    Such a column is too short to show a gutter.
+    """
     wide = [line for line in lines if line.right - line.left > NARROWEST_COLUMN * size]
     if len(wide) < 3:
         return []
@@ -120,7 +123,7 @@ def joined(row: Row) -> Line:
 
 
 def _stretches(extents: list[_Stretch], size: float) -> list[_Stretch]:
-    """Merge horizontal extents that no gutter parts, and return them from left to right."""
+    """Merge (left, right) extents that have no gutter between them, and sort the results."""
     merged: list[_Stretch] = []
     for left, right in sorted(extents):
         if merged and left - merged[-1][1] < _NARROWEST_GUTTER * size:
@@ -135,7 +138,7 @@ def _has_prose(rows: list[Row]) -> bool:
 
 
 def _bands(rows: list[Row], size: float) -> list[list[Row]]:
-    """Group successive rows that leave the same gutter clear. Any other row is a group alone."""
+    """Group successive rows that share a gutter between columns. Any other row is its own group."""
     bands: list[list[Row]] = []
     inked: list[_Stretch] = []
 

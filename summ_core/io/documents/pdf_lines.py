@@ -54,7 +54,10 @@ def _items(holder: Any) -> Iterator[Any]:
 
 
 def _is_legible(character: LTChar) -> bool:
-    """Where a font does not say which character a glyph is, pdfminer writes "(cid:12)" for it."""
+    """Tell whether pdfminer could decode a glyph to text.
+
+    Where a font does not say which character a glyph is, pdfminer writes "(cid:12)" for it.
+    """
     text = character.get_text()
     return bool(text) and not text.startswith("(cid:")
 
@@ -91,7 +94,10 @@ def _lines(page: LTPage, characters: list[LTChar]) -> list[Line]:
 
 
 def _is_justified(pieces: list[list[Any]], size: float) -> bool:
-    """Tell whether pieces are evenly spaced, and so one line that pdfminer split at wide spaces."""
+    """Tell whether `pieces` are evenly spaced, as the words of one justified line are.
+
+    pdfminer splits such a line at its wide spaces.
+    """
     inked = [x for piece in pieces for x in piece if isinstance(x, LTChar) and x.get_text().strip()]
     gaps = [gap for a, b in pairwise(inked) if abs(gap := b.x0 - a.x1) > 0.2 * size]
     return len(gaps) > 1 and min(gaps) > 0 and max(gaps) - min(gaps) < 0.15 * size
@@ -133,7 +139,7 @@ def _join_drop_cap(cap: Line, lines: list[Line]) -> None:
 
 
 def _with_bullets(lines: list[Line], shapes: list[LTCurve]) -> list[Line]:
-    """Put "•" before each line with a small shape to its left, which is how browsers print one."""
+    """Put "•" before each line that has a small shape to its left, as browsers print bullets."""
     dots = sorted((x.y0, x.x1) for x in shapes if 1 < x.width < 9 and abs(x.width - x.height) < 1)
 
     def has_bullet(line: Line) -> bool:

@@ -27,7 +27,7 @@ _NUMBER = re.compile(r"\b\d{1,4}\b")
 
 
 def without_margins(pages: Sequence[Page], size: float) -> tuple[list[Page], list[Line]]:
-    """Give the pages' bodies, and the lines that were taken from around them."""
+    """Return the pages without headers, footers, line numbers or stamps, and the lines removed."""
     rows = [rows_of(page.lines) for page in pages]
     lines = [[joined(row) for row in own] for own in rows]
     heights = [page.height for page in pages]
@@ -106,10 +106,10 @@ def _count_running(
 
 
 def _keys(row: Line, page: int) -> set[Hashable]:
-    """Give what a running head has in common from page to page.
+    """Return the keys by which `row` can be matched with a running head on other pages.
 
-    That is its text, or its text but for a number that goes up with the pages. A head that names
-    its section keeps only its height, and such a number at one end.
+    They are its text, and its text but for a number that goes up with the pages. A head that names
+    its section is matched by its height on the page, and such a number at one end.
     """
     keys: set[Hashable] = {row.text}
     for number in _NUMBER.finditer(row.text[:300]):
@@ -121,7 +121,10 @@ def _keys(row: Line, page: int) -> set[Hashable]:
 
 
 def _within_sides(lines: list[Line]) -> list[Line]:
-    """Leave out line numbers and stamps: a number or a word in capitals, clear of all the prose."""
+    """Return `lines` without the line numbers and stamps in the left and right margins.
+
+    A stamp is a lone word in capitals.
+    """
     wide = [line for line in lines if line.right - line.left > NARROWEST_COLUMN * line.size]
     if sum(map(is_prose, wide)) < 3:
         return lines

@@ -1,4 +1,4 @@
-"""A PDF's lines are joined into paragraphs, by their gaps, their lengths and their type."""
+"""A PDF's lines are joined into paragraphs, by their gaps, their lengths and their fonts."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -50,7 +50,7 @@ class _Paragraph:
 
 
 class _Habits(NamedTuple):
-    """These measures describe how the document sets its body text."""
+    """This holds how a PDF's body text is typeset, such as its font size and line spacing."""
 
     size: float
     leading: float  # between the lines of a sentence, in ems
@@ -196,7 +196,10 @@ def _halves(above: Line, below: Line) -> tuple[str, str] | None:
 
 
 def _joint(above: Line, below: Line, habits: _Habits) -> str:
-    """Return what joins two lines. A break stays after a doubtful hyphen, for `layout` to judge."""
+    """Return the separator to put between two lines of a paragraph: "", " " or a line break.
+
+    A break stays after a hyphen that may split a word, for `summ_core.layout` to judge.
+    """
     if halves := _halves(above, below):
         known = common_words()
         is_compound = "".join(halves) not in known and not habits.splits_words
@@ -223,7 +226,10 @@ def _small_print_at(paragraphs: list[_Paragraph], size: float, height: float) ->
 def _figure_role(
     found: list[_Paragraph], index: int, before: _Paragraph | None, habits: _Habits
 ) -> Role | None:
-    """Tell a footnote, a caption, code, a table's row, a formula or a label from the story."""
+    """Return the role of `found[index]` ("note", "caption", "code", "table"), or None for prose.
+
+    Formulas and the labels in figures count as "table".
+    """
     paragraph, text = found[index], _text(found[index], habits)
     following = found[index + 1].lines[0].text if index + 1 < len(found) else "."
     if paragraph.is_note:
@@ -260,8 +266,8 @@ def _is_wordless(text: str) -> bool:
 def _with_roles(story: list[_Paragraph], habits: _Habits) -> Iterator[Block]:
     """Yield the paragraphs as blocks, with the title and all above it as front matter.
 
-    Other headings are not told by their type, so that a PDF and a copy of its text give the same
-    sections.
+    Other headings are not detected by their font, so that a PDF and a copy of its text give the
+    same sections.
     """
     texts = [_text(paragraph, habits) for paragraph in story]
     front, largest = 0, habits.size

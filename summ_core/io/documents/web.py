@@ -43,7 +43,10 @@ def web_page_blocks(html: str, name: str) -> list[Block]:
 
 
 def _take_tables(page: Any) -> Iterator[Block]:
-    """Remove and yield the tables of facts. One with no header cell stays, as it may be layout."""
+    """Remove the data tables from `page`, and yield each as a block of Markdown.
+
+    A table with no header cell stays, as it may only lay out the page.
+    """
     for table in page.xpath("//table[.//th][not(.//table | ancestor::nav | ancestor::aside)]"):
         rows = [[cell.text_content() for cell in row.xpath("th | td")] for row in table.iter("tr")]
         if is_data(rows):
@@ -52,7 +55,10 @@ def _take_tables(page: Any) -> Iterator[Block]:
 
 
 def _blocks(body: Any) -> Iterator[Block]:
-    """Turn trafilatura's tree into blocks. A single line break may be a wrap, so it ends none."""
+    """Turn trafilatura's tree into blocks.
+
+    A single line break does not end a block, since it may only wrap a line.
+    """
     from lxml.etree import iterwalk
 
     roles: list[Role] = ["paragraph"]

@@ -1,4 +1,4 @@
-"""trafilatura finds a page's article, but leaves in the captions, players and teasers within it."""
+"""Captions, players and teasers are removed from a web page, as trafilatura would keep them."""
 
 import re
 from collections import defaultdict
@@ -52,7 +52,10 @@ _CLUTTER = {
 
 
 def drop_clutter(page: Any) -> None:
-    """Remove each kind of clutter, unless it holds so much text that it must be the story."""
+    """Remove captions, players, ads, teasers and hidden elements from `page`, in place.
+
+    A kind of element stays if it holds so much of the text that it must be the story.
+    """
     kinds = defaultdict(list, {kind: page.xpath(rule) for kind, rule in _CLUTTER.items()})
     headlines = page.xpath(f"{_HEADLINE}[{_ONE_PARAGRAPH}]")
     # One alone, or any that the story goes on under, may head a section of it.

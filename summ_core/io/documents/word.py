@@ -73,7 +73,7 @@ def _table_of(cell: Any) -> Any:
 
 
 def _rows(paragraphs: list[tuple[Block, Any]]) -> list[list[str]]:
-    """Group a table's paragraphs into rows. Empty cells follow one that spans several columns."""
+    """Group a table's paragraphs into rows of cells, padding a merged cell with empty cells."""
     rows = []
     for _, in_row in groupby(paragraphs, lambda pair: next(pair[1].iterancestors("tr"), None)):
         row: list[str] = []

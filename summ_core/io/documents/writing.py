@@ -28,14 +28,17 @@ def left_out_notes(roles: Container[Role]) -> tuple[str, ...]:
 
 
 def is_data(rows: Sequence[Sequence[str]]) -> bool:
-    """Tell a table of facts from one that only lays out paragraphs."""
+    """Tell whether a table holds data, rather than only laying out paragraphs."""
     cells = [cell.strip() for row in rows for cell in row]
     in_sentences = sum(len(cell) for cell in cells if ends_sentence(cell))
     return len(rows) > 1 and len(cells) > len(rows) and 2 * in_sentences < sum(map(len, cells))
 
 
 def grid_block(rows: Sequence[Sequence[str]]) -> Block:
-    """Write a table in Markdown, which summarizers skip and the check reads row by row."""
+    """Return a table's rows as a block of Markdown.
+
+    Summarizers skip such a table, and the summary checker reads it row by row.
+    """
     cells = [[" ".join(cell.split()).replace("|", "\\|") for cell in row] for row in rows]
     if not any(map(any, cells)):
         return Block("grid", "")
@@ -46,7 +49,10 @@ def grid_block(rows: Sequence[Sequence[str]]) -> Block:
 
 
 def write_blocks(blocks: Iterable[Block], name: str) -> FileText:
-    """Join the story and its headings. A heading gets a "#" only if it reads like a sentence."""
+    """Join a document's blocks into plain text, with notes on the kinds of block left out.
+
+    A heading gets a "#" only if it would otherwise be read as body text.
+    """
     blocks = [block for block in blocks if block.text.strip()]
     left_out = {block.role for block in blocks if block.role in _UNWRITTEN}
     kept = [block for block in blocks if block.role not in left_out]

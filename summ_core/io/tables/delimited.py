@@ -49,7 +49,10 @@ def _header_merit(line: str) -> tuple[int, bool]:
 
 
 def _separator_of(header: str) -> str:
-    """Judge by the header alone, since the texts under it are full of commas."""
+    """Guess a table's separator from its header line, or return `_NO_SEPARATOR`.
+
+    Only the header is used, since the texts under it are full of commas.
+    """
     sniffer = csv.Sniffer()
     sniffer.preferred = list(_SEPARATORS)
     try:
@@ -59,7 +62,7 @@ def _separator_of(header: str) -> str:
 
 
 def _records(text: TextIO, separator: str, width: int, is_tsv: bool, name: str) -> Iterator[Line]:
-    """Yield each record. A stray quote that hides where a record ends refuses the whole file."""
+    """Yield each CSV or TSV record, or raise an error if a stray quote hides a record's end."""
     follows_quotes = follows_tsv_rows = False
     for start, lines, cells in _parsed(text, separator):
         place, written = f"line {start}", "".join(lines)
@@ -87,7 +90,7 @@ def _records(text: TextIO, separator: str, width: int, is_tsv: bool, name: str) 
 
 
 def _parsed(text: TextIO, separator: str) -> Iterator[tuple[int, list[str], list[str] | None]]:
-    """Yield each record's first line number, its lines, and its cells or None if `csv` refuses."""
+    """Yield each record's first line number, its lines, and its cells (None if it is malformed)."""
     source, copy = tee(text)
     reader = csv.reader(source, delimiter=separator, strict=True, skipinitialspace=True)
     while True:

@@ -35,7 +35,10 @@ def excel_rows(file: File, table: Table, sheet: str | None) -> Rows:
 
 
 def _choose_sheet(sheets: list[Any], table: Table, wanted: str | None) -> Any:
-    """Choose `wanted`, or the first visible sheet with a usual column of texts, or the fullest."""
+    """Return the sheet named `wanted`, or else the visible sheet that is likeliest to hold texts.
+
+    That is the first with a column such as "text" or "article", or else the fullest.
+    """
     merits = {sheet: _merit(sheet) for sheet in sheets}
     visible = [sheet for sheet in sheets if merits[sheet] and sheet.sheet_state == "visible"]
     if wanted is not None:

@@ -1,4 +1,4 @@
-"""A table of figures is rounded alike for a page, a spreadsheet and a paper."""
+"""A table of numbers is rounded in the same way for the screen, for CSV and for LaTeX."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -14,14 +14,17 @@ _PLACES = 2
 
 @dataclass(frozen=True)
 class Figures:
-    """These are rows of figures, named by the first column. None and NaN are left blank."""
+    """This is a table of numbers that can be shown, or exported as CSV or LaTeX.
+
+    The first column names the rows. None and NaN are left blank.
+    """
 
     columns: Sequence[str]
     rows: Sequence[Mapping[str, Any]]
     places: Mapping[str, int] = field(default_factory=dict)  # decimals by column, if not two
 
     def shown(self, column: str) -> list[str]:
-        """Return a column's cells as a reader sees them."""
+        """Return a column's cells as strings for display, with floats rounded."""
         places = self.places.get(column, _PLACES)
         return [
             f"{x:.{places}f}" if isinstance(x, float) else "" if x is None else str(x)

@@ -31,7 +31,7 @@ class Line(NamedTuple):
 
 
 def known_names(cells: Iterable[Any]) -> int:
-    """Count the cells that are usual names of columns, or return 0 if any looks like data.
+    """Count the cells that are common column names, or return 0 if any cell looks like data.
 
     So a row of data in which one cell happens to say "Article" is not taken for the header.
     """
@@ -89,14 +89,17 @@ def _check_header(header: Line, table: Table) -> None:
 
 
 def _reads_like_text(name: str) -> bool:
-    """Tell a text, such as "Rain closed park", from a name, such as "Customer review text"."""
+    """Tell whether a header cell reads like a text rather than a column's name.
+
+    "Rain closed park" does, and "Customer review text" does not.
+    """
     words = name.split()
     is_label = len(words) == 3 and any(plain_name(word) in KNOWN_NAMES for word in words)
     return (len(words) > 2 and not is_label) or (len(words) > 1 and name[-1] in ".!?")
 
 
 def distinct(cells: Sequence[Any]) -> list[str]:
-    """Make a distinct name of each header cell. A second "text" becomes "text'"."""
+    """Turn header cells into unique column names. A second "text" becomes "text'"."""
     names, repeats = dict[str, None](), Counter[str]()
     for number, cell in enumerate(cells, start=1):
         name = given = str(cell).strip().lstrip("\ufeff") if is_filled(cell) else f"column {number}"

@@ -20,7 +20,10 @@ _NO_OBJECT = "it is not a JSON object"
 
 
 def json_rows(text: TextIO, opening: str, table: Table) -> Rows:
-    """Return the file's rows. JSON Lines are read by the line, so a broken one costs one row."""
+    """Return the rows of a JSON or JSON Lines file.
+
+    JSON Lines are parsed line by line, so a broken line spoils only its own row.
+    """
     first, *rest = re.split(r"[\r\n]+", opening[_next_value(opening) :].strip(), maxsplit=1)
     goes_on = first.rstrip().endswith(("{", "[", ",")) or (rest and re.match(r'\s*["\]}]', rest[0]))
     if not first.startswith(("{", "[")) or (rest and first[0] == "{" and not goes_on):
@@ -54,7 +57,7 @@ def _row(place: str, value: Any) -> tuple[str, dict[str, Any], str | None]:
 
 
 def _values(text: TextIO, name: str, is_array: bool) -> Iterator[Any]:
-    """Yield an array's values, or values that follow each other, without holding the file."""
+    """Yield a JSON array's items, or successive JSON values, reading the file piece by piece."""
     held, at, lines_before, is_inside, has_ended = "", 0, 0, False, False
     while True:
         at = _next_value(held, at)
@@ -91,7 +94,10 @@ def _cause(error: Exception) -> str:
 
 
 def _rows_within(whole: dict[str, Any], table: Table) -> Iterable[Any] | None:
-    """Return the rows that an object wraps or holds by column, or None if it is a row itself."""
+    """Return the rows of a table that is saved as one JSON object, or None if `whole` is one row.
+
+    The object may wrap a list of rows, or hold the table column by column.
+    """
     texts = {name for names in TEXT_NAMES for name in names}
     values = list(whole.values())
     lists = dict(_lists_of_rows(whole, ""))

@@ -68,7 +68,10 @@ class _Wrapped(NamedTuple):
 
 
 def latex_table(columns: Sequence[Column]) -> str:
-    """Write a table in parts that fit a page. Each repeats the first column, of rows' names."""
+    """Return a table as LaTeX, split into parts that each fit a page.
+
+    Each part repeats the first column, which names the rows.
+    """
     first, *rest = columns
     rest.sort(key=lambda column: not re.search(r"\d", "".join(column.cells)))
     rest, legend = _with_lettered_ticks(rest)
@@ -84,7 +87,10 @@ def latex_table(columns: Sequence[Column]) -> str:
 
 
 def _with_lettered_ticks(columns: list[Column]) -> tuple[list[Column], str]:
-    """Head several columns of ticks by letters, to save width, and return a legend for them."""
+    """Retitle the columns of check marks a, b, c..., and return all the columns and a legend.
+
+    This saves width. A lone column of check marks keeps its title.
+    """
     ticks = [column.title for column in columns if set(column.cells) - {""} == {"✓"}]
     letters = dict(zip(ticks, ascii_lowercase, strict=False)) if ticks[1:] else {}
     lettered = [
@@ -103,7 +109,7 @@ def _side_by_side(columns: list[_Wrapped], taken: float) -> list[list[_Wrapped]]
 
 
 def _pages(columns: list[_Wrapped]) -> list[list[int]]:
-    """Return the numbers of the rows on each page. The header is row 0."""
+    """Split the rows into pages, and return each page's row indexes. The header is row 0."""
     heights = [max(map(len, row)) for row in zip(*(x.cells for x in columns), strict=True)]
     pages: list[list[int]] = [[]]
     for row in range(1, len(heights)):
@@ -161,7 +167,7 @@ def _width(text: str) -> float:
 
 
 def _printable(text: str) -> str:
-    """Spell in Latin letters what the usual fonts lack, such as Cyrillic or Chinese."""
+    """Transliterate to ASCII the characters that LaTeX's usual fonts lack, such as Cyrillic."""
     kept = (
         x if x in _COMMANDS or _accented(x) else anyascii(x)
         for x in unicodedata.normalize("NFC", " ".join(text.split()))

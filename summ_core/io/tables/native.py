@@ -1,4 +1,4 @@
-"""These functions read the papers' corpora in the layouts that they were published in."""
+"""These functions read research corpora, such as Gigaword, in their published file formats."""
 
 import re
 from collections.abc import Iterable
@@ -24,7 +24,10 @@ def is_nats(line: str) -> bool:
 
 
 def nats_rows(text: Iterable[str]) -> Rows:
-    """Read lines of `<s> sentence </s><sec>article`. A title and a `<sec>` may come first."""
+    """Yield a row for each line in the NATS format, `<s> summary sentence </s><sec>article`.
+
+    A title and a `<sec>` may come first.
+    """
     for place, line in numbered_lines(text):
         *summaries, article = line.split("<sec>")
         lines = [[x.strip() for x in re.split(r"</?s>", each) if x.strip()] for each in summaries]
@@ -37,7 +40,7 @@ def is_msr(line: str) -> bool:
 
 
 def msr_rows(text: Iterable[str]) -> Rows:
-    """Read lines of `id<TAB>domain<TAB>source`, with ` ||| ` before each summary."""
+    """Yield a row for each line of `id<TAB>domain<TAB>source`, with ` ||| ` before each summary."""
     for place, line in numbered_lines(text):
         first, *summaries = line.split(" ||| ")
         cells = dict(zip(("id", "domain", "source"), first.split("\t", 2), strict=False))
@@ -47,7 +50,10 @@ def msr_rows(text: Iterable[str]) -> Rows:
 
 
 def story_cells(text: str) -> dict[str, str]:
-    """Split a CNN/Daily Mail story, which has "@highlight" before each sentence of its summary."""
+    """Split a CNN/Daily Mail .story file into its "text" and its "highlights".
+
+    The file has "@highlight" before each sentence of its summary.
+    """
     article, *highlights = text.split("@highlight")
     return {
         "text": article.strip(),

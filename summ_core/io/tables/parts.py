@@ -26,7 +26,10 @@ class TableInParts(NamedTuple):
 
 @contextmanager
 def read_in_parts(path: Path, sheet: str | None) -> Iterator[TableInParts]:
-    """Read all rows into a temporary file first, so that a bad table is refused before any work."""
+    """Open a table, and yield its columns, its row count and an iterator over batches of its rows.
+
+    All rows go into a temporary file first, so that a bad table is refused before any work.
+    """
     outline, rows = open_table(path, None, sheet, limits.TABLE_BYTES, limits.TABLE_ROWS)
     with SpooledTemporaryFile(_BYTES_IN_MEMORY) as spool:
         count = 0

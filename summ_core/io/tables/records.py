@@ -43,13 +43,16 @@ def parquet_rows(file: File, limit: int) -> Rows:
 
 
 def hub_name(source: str | os.PathLike[str]) -> str | None:
-    """Return `source` if it names a data set, as hf:owner/name does, undoing Windows' slashes."""
+    """Return `source` if it names a Hugging Face data set, as hf:owner/name does, or else None.
+
+    Windows' backslashes are turned back into slashes.
+    """
     name = os.fspath(source)
     return name.replace("\\", "/") if name.startswith(HUB_PREFIX) else None
 
 
 def hub_rows(name: str) -> Rows:
-    """Load the rows of hf:NAME[:CONFIG][:SPLIT]. The split is "train" unless it is given."""
+    """Load the Hugging Face data set hf:NAME[:CONFIG][:SPLIT]. The default split is "train"."""
     if not find_spec("datasets"):
         raise SummscopeError(
             'Data sets need an extra: in the Summscope folder, pip install -e ".[datasets]".'

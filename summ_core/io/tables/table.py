@@ -34,7 +34,10 @@ _MISSING = set(
 
 @dataclass
 class Table:
-    """This holds the rows that `read_table` read. A row lacks the cells that its file lacks."""
+    """This holds a table's columns and rows, with notes on any problems in reading its file.
+
+    A row lacks the cells that its file lacks.
+    """
 
     name: str
     columns: list[str] = field(default_factory=list)
@@ -45,7 +48,11 @@ class Table:
     sheets: list[str] = field(default_factory=list)  # a workbook's, with the one in `rows` first
 
     def text_column(self, given: str | None = None) -> str:
-        """Return the column `given`, or else the one with a usual name, or else the only one."""
+        """Return the name of the column that holds the texts to summarize.
+
+        That is `given`, or else a column with a usual name such as "article", or else the only
+        column.
+        """
         found = self._find(given, TEXT_NAMES, "--text-column")
         if found is None and DOUBTFUL_HEADER in self.notes:
             raise SummscopeError(
@@ -59,7 +66,10 @@ class Table:
     def reference_column(
         self, given: str | None = None, task: str = "article", text_column: str | None = None
     ) -> str | None:
-        """Return the column of references, if any. The "headline" task prefers one of titles."""
+        """Return the name of the column of reference summaries, or None if there is no such column.
+
+        The "headline" task prefers a column of titles.
+        """
         tiers = (*TITLE_NAMES, *SUMMARY_NAMES) if task == "headline" else SUMMARY_NAMES
         taken = plain_name(text_column or "")
         others = ([name for name in names if name != taken] for names in tiers)
@@ -91,7 +101,7 @@ def plain_name(column: str) -> str:
 
 
 def surveyed(table: Table, rows: Rows, most: int) -> Rows:
-    """Pass the rows on, checking the limits and adding each new column to `table`."""
+    """Yield `rows` unchanged, checking the size limits and adding each new column to `table`."""
     seen, count, first = set[str](), 0, ""
     for count, (place, row, problem) in enumerate(rows, start=1):
         table.columns += (column for column in row if column not in seen)
@@ -133,6 +143,6 @@ def is_missing(cell: Any) -> bool:
 
 
 def references_in(cell: Any) -> tuple[str, ...]:
-    """Return a cell's references: it may hold one, a list of them, or none."""
+    """Return the reference summaries in a cell, which may hold one value, a list or nothing."""
     values = cell if isinstance(cell, list) else [cell]
     return tuple(str(value) for value in values if not is_missing(value))

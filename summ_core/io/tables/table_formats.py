@@ -1,4 +1,4 @@
-"""A table's first bytes and its suffix choose its reader. A new format joins `_file_rows`."""
+"""A table's first bytes and its suffix choose its reader. Add a new format to `_file_rows`."""
 
 import io
 import os
@@ -28,7 +28,10 @@ def read_table(source: FileOrBytes, name: str | None = None, sheet: str | None =
 def open_table(
     source: FileOrBytes, name: str | None, sheet: str | None, most_bytes: int, most_rows: int
 ) -> tuple[Table, Rows]:
-    """Return an empty table and its rows. The table gains columns and notes as they are read."""
+    """Return an empty `Table`, and an iterator that reads the rows of `source`.
+
+    The table gains columns and notes as the rows are read.
+    """
     path = None if isinstance(source, bytes) else Path(source)
     if path and (data_set := records.hub_name(path)):
         table, rows = Table(data_set), records.hub_rows(data_set)
@@ -47,7 +50,7 @@ def open_table(
 
 
 def is_table(path: Path) -> bool:
-    """Tell whether a path names many texts (a table, folder or data set), or one document."""
+    """Tell whether a path names many texts (a table, folder or data set), and not one document."""
     is_named = records.hub_name(path) is not None
     return is_named or os.path.isdir(path) or plain_suffix(path.name) in _TABLE_SUFFIXES
 
