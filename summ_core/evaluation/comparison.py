@@ -24,7 +24,7 @@ _MOST_NOTES = 3  # of one system's rows, since a metric's error may differ in ea
 
 
 class Scored(NamedTuple):
-    """This is one system's summary of one row."""
+    """This holds one system's summary of one table row, with its scores and its support check."""
 
     summary: str
     figures: dict[str, float]  # in percent but for `words`, and `support`, which is from 0 to 1
@@ -46,9 +46,9 @@ class Comparison:
     of `doubtful` only once none of its summaries lacks a verdict. The metric "completeness" needs
     neither a reference nor a verdict.
 
-    `report` hears how many summaries are ready, and may raise to stop. Those in `done` are not
-    scored again, and each new one is added to it. With no `model`, any of the default checker's
-    verdicts that are in `done` are shown, and so are those that `verdicts(text, summary)` returns.
+    `report` is called with the number of summaries scored so far, and may raise to stop. `done` is
+    a cache of scored summaries, which is read and added to. With no `model`, any of the default
+    checker's verdicts in `done` are shown, and so are those that `verdicts(text, summary)` returns.
 
     >>> row = {"text": "The ferry carried 40 cars.", "ours": "It carried 90 cars."}
     >>> Comparison(Table("news", list(row), [row]), ["ours"]).totals["ours"]["finding_number"]
@@ -111,7 +111,7 @@ class Comparison:
         self.notes = self._notes()
 
     def worst_first(self) -> list[tuple[int, str]]:
-        """List the checked summaries from worst to best, each as its row's index and its system."""
+        """List the checked summaries as (row index, system), the least supported first."""
         ranks = [
             (rank(scored.check), index, system)
             for system, rows in self.rows.items()
@@ -121,8 +121,9 @@ class Comparison:
         return [(index, system) for _, index, system in sorted(ranks)]
 
     def test(self, system: str, baseline: str) -> dict[str, dict[str, float]]:
-        """Run a paired permutation test of each figure, on the `rows` where both systems have it.
+        """Compare `system` with `baseline` on each figure, by a paired permutation test.
 
+        A figure is tested on the rows where both systems have it.
         A test needs a score for each row, so BLEU's is on `sentence_bleu`. Under six rows, no
         difference can be ruled out, and `low` and `high` are infinite.
         """
@@ -220,7 +221,10 @@ def _with_verdict(scored: Scored, check: Check | None) -> Scored:
 
 
 def _tenths(result: Check) -> tuple[float, ...]:
-    """Give the percentage of the check's aligned characters that lie in each tenth of the text."""
+    """Give the percentage of the wording shared with the summary in each tenth of the text.
+
+    It is counted in characters.
+    """
     spans = [source for sentence in result.sentences for _, source in sentence.matches]
     size, total = len(result.text) / _PARTS, sum(end - start for start, end in spans)
     within = (

@@ -36,9 +36,10 @@ _HASHED_CHARACTERS = 400
 
 @dataclass(frozen=True)
 class Evaluation:
-    """This holds each example's figures, in percent but for lengths and for support (0 to 1).
+    """This holds one system's scores on a corpus, as a row of figures for each example.
 
-    `rouge1` is F1, or recall under a byte limit; `rouge1_f1` and its kin are always what they say.
+    Figures are in percent, except for lengths and for support (0 to 1).
+    `rouge1` is F1, or recall under a byte limit; names such as `rouge1_f1` keep their meaning.
     A row lacks a figure that it does not count in, such as ROUGE if it has no reference.
     """
 
@@ -64,16 +65,16 @@ class Evaluation:
         return replace(self, rows=rows, further=(*self.further, name))
 
     def including(self, more: Sequence[dict[str, float]]) -> "Evaluation":
-        """Add further figures, which were scored apart, to each row."""
+        """Return a copy in which each row also has its figures from `more`."""
         rows = [row | figures for row, figures in zip(self.rows, more, strict=True)]
         names = dict.fromkeys(name for figures in more for name in figures)
         return replace(self, rows=rows, further=(*self.further, *names))
 
 
 def has_likelihood(parts: Iterable[str]) -> bool:
-    """Say whether a model with these parts has a likelihood.
+    """Say whether a model with these `parts` can give a reference summary a likelihood.
 
-    One that cannot write a reference gives it a likelihood that means nothing.
+    A model that only extracts sentences cannot write a reference, so its likelihood means nothing.
     """
     return {method.name for method in list_methods() if method.only_extracts}.isdisjoint(parts)
 
@@ -100,7 +101,7 @@ def summarize_all(
     advance: Callable[[int], None] = lambda count: None,
     **settings: Any,
 ) -> list[list[str]]:
-    """Return each text's candidates, one sentence a line.
+    """Summarize each example, and return its candidate summaries, each with a sentence a line.
 
     Under torchrun, processes share the texts.
     """
@@ -118,7 +119,7 @@ def summarize_all(
 
 
 def at_length(tokens: int | None) -> dict[str, Any]:
-    """Return the search settings under which a model writes just so many tokens."""
+    """Return the search settings that make a summary exactly `tokens` long, or {} for None."""
     return {"min_length": tokens, "max_length": tokens, "whole_sentences": False} if tokens else {}
 
 
@@ -139,9 +140,9 @@ def score_outputs(
     metrics: Sequence[str] = (),
     advance: Callable[[int], None] = lambda count: None,
 ) -> Evaluation:
-    """Score each example's candidates.
+    """Score `outputs`, which hold each example's candidate summaries, the best first.
 
-    `metrics` asks for the slow ones, by the names that `named_metric` takes.
+    `metrics` asks for slow metrics, by the names that `named_metric` takes.
     """
     asked = [named_metric(name) for name in metrics]
     if len(outputs) != len(examples):
@@ -171,7 +172,7 @@ def score_outputs(
 
 
 def example_key(example: Example) -> str:
-    """Return a short name for a text, the same in its raw and tokenized forms."""
+    """Return a short hash of the text's start, the same for its raw and tokenized forms."""
     words = "".join(token.word for token in split_tokens(example.text[: 5 * _HASHED_CHARACTERS]))
     plain = re.sub(r"[^a-z0-9]", "", words)[:_HASHED_CHARACTERS]
     return sha256(plain.encode()).hexdigest()[:10]

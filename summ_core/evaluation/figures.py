@@ -17,13 +17,16 @@ _RANGES = dict.fromkeys([*ROUGES, "doubtful"], (0, 100)) | {
 
 
 def tested(further: Sequence[str]) -> list[str]:
-    """List the figures that get an interval and a paired test: all but the counts of findings."""
+    """Name the figures that get an interval and a paired test: ROUGE and those in `further`.
+
+    The rates of findings and of unchecked rows are left out.
+    """
     counts = {"unchecked", *(f"finding_{kind}" for kind in KINDS)}
     return [*ROUGES, *(name for name in further if name not in counts)]
 
 
 def possible(name: str, low: float, high: float) -> tuple[float, float]:
-    """Return the part of a mean's interval that the figure can reach."""
+    """Clip the interval from `low` to `high` to the range of the metric called `name`."""
     least, most = _RANGES.get(name, (-inf, inf))
     return max(low, least), min(high, most)
 
@@ -51,7 +54,7 @@ def figures(result: Evaluation) -> dict[str, Any]:
 
 
 def paired_tests(result: Evaluation, baseline: Evaluation) -> dict[str, dict[str, float | None]]:
-    """Test each figure against the baseline's.
+    """Run a paired permutation test of each metric in `result` against `baseline`.
 
     A test needs a score for each example, so BLEU's is on sentence BLEU, and is named so.
     """
@@ -67,7 +70,7 @@ def paired_tests(result: Evaluation, baseline: Evaluation) -> dict[str, dict[str
 
 
 def notes(systems: Sequence[tuple[str, Evaluation]]) -> list[str]:
-    """Say what each system's figures leave out, or score as 0."""
+    """List notes for the user on the rows that each system's scores leave out, or count as 0."""
     found = []
     for name, result in systems:
         if lacking := len(result.rows) - len(result.column("rouge1")):
@@ -137,5 +140,5 @@ def _spread(ends: Sequence[float | None], form: str) -> str:
 
 
 def _finite(value: float) -> float | None:
-    """Return None for an infinite value, since JSON has no infinity."""
+    """Return `value`, or None if it is not finite, since JSON has no infinity."""
     return value if isfinite(value) else None

@@ -11,7 +11,10 @@ from summ_core.metrics.interface import BLEU, Metric, bertscore_metric
 
 
 def named_metric(request: str) -> Metric:
-    """Look up "support", "completeness", "bleu" or "bertscore". A model may follow a colon."""
+    """Return the metric "support", "completeness", "bleu" or "bertscore".
+
+    A model may follow a colon, as in "support:MODEL" or "bertscore:MODEL".
+    """
     name, _, model = request.partition(":")
     if name == "support":
         return Metric(name, partial(_support, model=model or DEFAULT_CHECKER))
@@ -31,7 +34,7 @@ def _support(summary: str, text: str, _: Sequence[str], model: str) -> dict[str,
 
 
 def _completeness(summary: str, text: str, _: Sequence[str]) -> dict[str, float]:
-    """Score completeness.
+    """Score how much of the text's key content the summary covers, from 0 to 1.
 
     As for support, a text that can't be read gives no figure, and an empty summary gives the worst.
     """

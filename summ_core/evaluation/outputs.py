@@ -19,7 +19,10 @@ _ROWS_COMPARED = 40
 
 
 def summary_column(table: Table, given: str | None, text_column: str | None = None) -> str:
-    """Find the column named `given`, or else the one with a usual name, or else the only other."""
+    """Return the name of the table's column of summaries.
+
+    It is `given`, or else a column with a usual name, or else the only one besides `text_column`.
+    """
     others = [column for column in table.columns if column != text_column]
     if given in table.columns:
         return given
@@ -39,7 +42,7 @@ def summary_column(table: Table, given: str | None, text_column: str | None = No
 
 
 def cell_text(cell: Any) -> str:
-    """Read a cell as text. A list is read as one sentence an item."""
+    """Return a table cell as text, with a list's items on separate lines."""
     if isinstance(cell, list):
         return "\n".join(map(cell_text, cell))
     return "" if is_missing(cell) else str(cell)
@@ -54,7 +57,7 @@ def column_outputs(table: Table, column: str | None) -> list[str]:
 
 
 def file_outputs(path: Path, column: str | None, expected: int) -> list[str]:
-    """Read summaries from a table's column, or one a line.
+    """Read summaries from a file that is either a table or one summary a line.
 
     A .csv file may be either, and the `expected` number of summaries tells which.
     """

@@ -26,7 +26,7 @@ def is_empty(summary: str) -> bool:
 def overlap(
     summary: str, references: Sequence[str], max_bytes: int | None = None
 ) -> tuple[dict[str, float], str | None]:
-    """Return rOUGE's figures, and why they are absent or may mislead."""
+    """Return the summary's ROUGE scores, and any note on why they are absent or may mislead."""
     if not references:
         return {}, None
     try:
@@ -57,7 +57,7 @@ def description(summary: str, text: str) -> dict[str, float]:
 def further_figures(
     summary: str, text: str, references: Sequence[str], asked: Iterable[Metric]
 ) -> tuple[dict[str, float], str | None]:
-    """Score the metrics that were asked for and the user's own, and say why one is absent."""
+    """Return the scores of the `asked` and user-added metrics, and a note if a user's failed."""
     figures: dict[str, float] = {}
     note = None
     for metric in asked:
@@ -83,7 +83,7 @@ def pooled(
     references: Sequence[Sequence[str]],
     metrics: Iterable[Metric],
 ) -> dict[str, float]:
-    """Return the corpus figures that are no means, such as BLEU, over the rows that have them."""
+    """Compute the metrics that pool a whole corpus, such as BLEU, over the rows that have them."""
     found = {}
     for metric in metrics:
         counted = [index for index, row in enumerate(rows) if metric.name in row]
@@ -96,7 +96,7 @@ def pooled(
 def pairs(
     rows: Sequence[Figures], others: Sequence[Figures], name: str
 ) -> list[tuple[float, float]]:
-    """Return two systems' values of a figure, on the rows where both have it."""
+    """Pair two systems' values of the figure `name`, on the rows where both have a value."""
     both = zip(rows, others, strict=True)
     return [(row[name], other[name]) for row, other in both if name in row and name in other]
 

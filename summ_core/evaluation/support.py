@@ -1,4 +1,4 @@
-"""The check as figures that can be averaged over a table."""
+"""The check that a text supports a summary, as figures that can be averaged over a table."""
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
@@ -23,7 +23,7 @@ class Checked(NamedTuple):
 
 
 def checked(text: str, summary: str, model: Model) -> Checked:
-    """Check a summary, and return its figures.
+    """Check whether `text` supports `summary`, and return the check with its scores.
 
     A text that cannot be checked gives no figure, and that is the same for every system. A summary
     that claims nothing gives the worst, so that no system gains by what it leaves out.
@@ -51,7 +51,7 @@ def with_figures(result: Check) -> Checked:
 
 
 def not_averaged(checks: Sequence[Check | None]) -> tuple[str, ...]:
-    """Name the figures that have no honest mean over one system's checks."""
+    """Name the figures that must not be averaged, because some of the `checks` lack a verdict."""
     if all(one.has_verdict for one in checks if one):
         return ()
     # Findings with a verdict and those without are not of one kind.
@@ -59,7 +59,7 @@ def not_averaged(checks: Sequence[Check | None]) -> tuple[str, ...]:
 
 
 def rank(result: Check) -> tuple[float, int]:
-    """Give a sort key for worst first.
+    """Return a sort key that puts the least supported summary first.
 
     A check with no verdict comes just after the doubtful ones.
     """
@@ -67,7 +67,7 @@ def rank(result: Check) -> tuple[float, int]:
 
 
 def by_text(texts: Sequence[str]) -> list[list[int]]:
-    """Group the rows that have one text, since the checker keeps only the last that it read."""
+    """Group the indices of equal texts, since the checker caches only the last text it read."""
     groups: dict[str, list[int]] = {}
     for index, text in enumerate(texts):
         groups.setdefault(text, []).append(index)
@@ -77,7 +77,7 @@ def by_text(texts: Sequence[str]) -> list[list[int]]:
 def each_row(
     texts: Sequence[str], systems: Sequence[Sequence[str]], model: Model, rows: Sequence[int]
 ) -> Iterator[tuple[int, list[Checked]]]:
-    """Check every system's summary of each of the `rows`, text by text."""
+    """Yield each index in `rows` with the checks of every system's summary, grouped by text."""
     for group in by_text([texts[index] for index in rows]):
         for index in (rows[place] for place in group):
             yield index, [checked(texts[index], system[index], model) for system in systems]
@@ -90,7 +90,10 @@ def support_rows(
     advance: Callable[[int], None] = lambda count: None,
     order: Sequence[int] | None = None,
 ) -> list[list[dict[str, float]]]:
-    """Give each system's figures for each row. Under torchrun, the processes share the rows."""
+    """Check every system's summaries against `texts`, and return the figures by system and row.
+
+    Under torchrun, the processes share the rows.
+    """
     found = []
     share = processes.own_share(list(order or range(len(texts))))
     for index, row in each_row(texts, systems, model, share):

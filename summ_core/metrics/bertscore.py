@@ -30,7 +30,7 @@ def bertscore(
 
 
 def _f1(ours: _Pieces, theirs: _Pieces) -> float:
-    """Match each piece with its closest in the other text, and return the F1.
+    """Return BERTScore's F1, matching each subword with the most similar in the other text.
 
     The tokenizer's opening and closing marks can be matched, but don't count themselves.
     """
@@ -41,7 +41,7 @@ def _f1(ours: _Pieces, theirs: _Pieces) -> float:
 
 
 def _pieces(text: str, model: str) -> _Pieces | None:
-    """Embed a text's pieces, or return None if the tokenizer finds nothing in it."""
+    """Embed a text's subwords, or return None if the tokenizer finds none."""
     encoder, text = _encoder(model), " ".join(text.split())
     if text and encoder.network.config.model_type == "roberta":
         text = f" {text}"  # its pieces hold the space before a word

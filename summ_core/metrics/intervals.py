@@ -32,8 +32,9 @@ class SeedNoise(NamedTuple):
 
 
 def paired_difference(values: Sequence[float], baseline: Sequence[float]) -> Estimate:
-    """Run a paired permutation test. Its interval holds the differences it would not reject.
+    """Estimate the mean of `values` minus `baseline`, by a paired permutation test.
 
+    The interval holds the differences that the test would not reject.
     Swapping the systems on some examples lowers the difference just if the mean gain on those is
     positive. So the means of subsets give both the test and its interval (Hartigan 1969).
     """
@@ -48,7 +49,7 @@ def paired_difference(values: Sequence[float], baseline: Sequence[float]) -> Est
 
 
 def seed_noise(models: Sequence[BySeed]) -> SeedNoise | None:
-    """Estimate the noise between seeds, pooled over the models that have several."""
+    """Estimate the variance of a mean score between seeds, pooled over models with several."""
     variance, by_example, freedom = 0.0, 0.0, sum(len(scores) - 1 for scores in models)
     for scores in models:
         spread = np.subtract(scores, np.mean(scores, 0))  # [seeds, examples]
@@ -61,8 +62,9 @@ def seed_noise(models: Sequence[BySeed]) -> SeedNoise | None:
 def mean_of(
     values: Sequence[float], noise: SeedNoise | None = None, seeds: Sequence[int] = ()
 ) -> Estimate:
-    """Estimate a mean with Student's interval over the examples and, given `noise`, the seeds.
+    """Return the mean of `values`, with Student's 95% interval and a p-value against 0.
 
+    The interval covers the variation between examples and, given `noise`, between seeds.
     The values are then one model's means over its seeds, or the differences between two models'
     means, and `seeds` says how many each model has.
     """
@@ -102,7 +104,7 @@ def _subset_means(gains: np.ndarray) -> np.ndarray:
 
 
 def _student(freedom: float) -> tuple[np.ndarray, np.ndarray]:
-    """Tabulate sizes of Student's t, and the chance that it is within each.
+    """Tabulate Student's t distribution, as a grid of values x and P(|t| < x) for each.
 
     With t = √freedom tan θ, the density of θ is a power of cos θ, which is summed here.
     """

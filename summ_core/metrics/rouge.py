@@ -39,7 +39,7 @@ class Rouge:
 
 
 def rouge(summary: str, references: str | Sequence[str], max_bytes: int | None = None) -> Rouge:
-    """Score a summary against one reference, or pool its matches with several.
+    """Return a summary's ROUGE-1, 2 and L against one reference, or pooled over several.
 
     A text with line breaks has one sentence a line; any other is split into sentences here.
     `max_bytes` instead cuts each text to that length and leaves it whole, as DUC did at 75.
@@ -86,7 +86,7 @@ def _token_lines(text: str) -> list[list[str]]:
 
 
 def _pooled(scores: Sequence[Any], sizes: Sequence[int]) -> Measure:
-    """Average over references as ROUGE-1.5.5 does: all matches, over all their n-grams."""
+    """Combine ROUGE over references as ROUGE-1.5.5 does: all matches, over all their n-grams."""
     precision = 100 * fmean(score.precision for score in scores)
     recall = 100 * fmean([score.recall for score in scores], sizes) if any(sizes) else 0.0
     return Measure(precision, recall, 2 * precision * recall / (precision + recall or 1))

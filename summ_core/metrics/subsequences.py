@@ -19,8 +19,10 @@ def common_length(first: Sequence[str], second: Sequence[str]) -> int:
 
 
 def union_words(reference: Sequence[Sequence[str]], summary: Sequence[Sequence[str]]) -> list[str]:
-    """List the reference's words that lie in a subsequence shared with a summary's sentence.
+    """List the reference's words in the union LCS that summary-level ROUGE-L counts.
 
+    A word is listed if it is in the longest common subsequence (LCS) of its own sentence and any
+    summary sentence.
     Among equally long subsequences it takes the one that ROUGE-1.5.5 and rouge-score take. All the
     reference's sentences lie in one integer, with a gap after each that stops a carry.
     """
@@ -61,7 +63,7 @@ def _next_column(column: int, matches: int, whole: int) -> int:
 
 
 def _columns_backwards(matches: list[int], whole: int) -> Iterator[tuple[int, int]]:
-    """Yield each word's matches and column, the last word first.
+    """Yield each word's match bits and its column of the LCS table, the last word first.
 
     A long sentence's columns are worked out twice, so that few are held at once.
     """

@@ -31,7 +31,10 @@ _FEWEST_IN_A_GROUP = 10
 
 
 class Results:
-    """These are one study's results, from `summ_core.load_results`. `test` is a key of `tests`."""
+    """This class gives one study's results as tables. Get it from `summ_core.load_results`.
+
+    A method's `test` argument is a key of `tests`.
+    """
 
     DETAILS = DETAILS  # the groups of further columns that `table` can have
 
@@ -58,11 +61,11 @@ class Results:
         return [self._row(test, runs, runs[:1]) for runs in self._scored(test).values()]
 
     def means(self, test: str) -> Table:
-        """Return `rows` as means over each model's seeds, with intervals that cover the seeds."""
+        """Return each model's mean scores over its seeds, with intervals that cover seed noise."""
         return [self._row(test, runs, runs) for runs in self._scored(test).values()]
 
     def rouge1(self, test: str) -> Table:
-        """Return only the ROUGE-1 of `rows`, which is far quicker, since it needs no intervals."""
+        """Return each model's first-seed ROUGE-1. It has no intervals, so is faster than `rows`."""
         return [
             {
                 "model": model,
@@ -73,7 +76,7 @@ class Results:
         ]
 
     def table(self, test: str, details: Sequence[str] = DETAILS[:1]) -> Figures:
-        """Give the `means` as the Results page shows them, with these groups of `DETAILS`."""
+        """Return the Results page's table of mean scores, with the column groups in `details`."""
         if unknown := [name for name in details if name not in DETAILS]:
             raise SummscopeError(f"A table has no {unknown[0]!r}; it has {', '.join(DETAILS)}.")
         kept = [runs[0].scores[test].means for runs in self._scored(test).values()]
@@ -82,9 +85,9 @@ class Results:
     def seed_deviation(
         self, test: str, measure: str = "rouge1", others: Iterable["Results"] = ()
     ) -> tuple[float, str] | None:
-        """Give the largest standard deviation between a model's seeds, and that model.
+        """Return the largest standard deviation between any model's seeds, and that model's name.
 
-        With one seed a row, it borrows from the first of `others` that runs the very same test.
+        If no model has several seeds, use the first study in `others` that has, on the same test.
         """
         flags = self.flags(test)
         alike = [(x, name) for x in others for name in x.tests if x.flags(name) == flags]
@@ -98,9 +101,10 @@ class Results:
         return None
 
     def effects(self, test: str, measure: str = "rouge1") -> Table:
-        """Run a paired test, on their seeds' mean, for each two models that differ in one part.
+        """Estimate each part's effect, by a paired test of two models that differ in it alone.
 
-        Its interval `covers_seeds` too, if either has several.
+        Scores are averaged over seeds.
+        If either model has several seeds, the interval covers seed noise too (`covers_seeds`).
         """
         table, titles = [], {method.name: method.title for method in list_methods()}
         for part, model, baseline in self._pairs(test, measure):
@@ -115,7 +119,10 @@ class Results:
         return sorted(table, key=lambda effect: effect["part"])
 
     def by_length(self, test: str, measure: str = "rouge2") -> Table:
-        """Average the scores in groups by the text's words. A group is named by its longest."""
+        """Average each model's scores over groups of texts of similar length.
+
+        A group's `length` is its upper limit, in words.
+        """
         lengths = self._examples[self._test(test).corpus].lengths
         width = _ARTICLE_GROUP if median(lengths) > _ARTICLE_GROUP else _SENTENCE_GROUP
         groups: dict[int, list[int]] = {}
@@ -132,7 +139,7 @@ class Results:
         return table
 
     def curves(self) -> Table:
-        """Return every validation of every run that the study trained."""
+        """Return the learning curves of the study's training runs, a row for each validation."""
         runs = (run for seeds in self._runs.values() for run in seeds if run.seed is not None)
         return [{"model": r.model, "seed": r.seed, **point} for r in runs for point in r.curve]
 
@@ -147,9 +154,9 @@ class Results:
         measure: str = "rouge1",
         data: str | os.PathLike[str] | None = None,
     ) -> Table:
-        """Rank the examples by how much `model` gained on each, most first.
+        """Rank the examples by how much `model` scored above `baseline`, largest gain first.
 
-        With the study's data folder, each also has its `text` and its `references`.
+        Given `data`, the study's data folder, each row also has its `text` and its `references`.
         """
         plan, runs = self._test(test), self._scored(test, measure)
         if missing := [name for name in (model, baseline) if name not in runs]:
@@ -170,7 +177,7 @@ class Results:
         return sorted(table.values(), key=lambda row: -row["gain"])
 
     def flags(self, test: str, model: str | None = None) -> str:
-        """Return the options with which `summscope evaluate` repeats a test, or one row of it."""
+        """Return the `summscope evaluate` options that repeat a test, or `model`'s run of it."""
         plan, search = self._test(test), self._rows[model].search if model in self._rows else {}
         settings = plan.search | search
         settings |= plan.model_dump(include={"max_bytes", "equal_length", "limit"})
@@ -204,7 +211,7 @@ class Results:
         return {model: runs for model, runs in scored.items() if runs}
 
     def _row(self, test: str, runs: list[Run], counted: list[Run]) -> dict[str, Any]:
-        """Make one model's row from its runs, with the means of those that are `counted`."""
+        """Make a model's table row from its `runs`, averaging the scores of the `counted` runs."""
         first, plan = runs[0], self._rows.get(runs[0].model)
         row = {"model": first.model, "trained_here": first.seed is not None, **first.traits}
         row["runs_as"] = (plan.model, plan.search) if plan and plan.model else (first.model, {})
@@ -226,7 +233,7 @@ class Results:
     def _difference(
         self, model: str, baseline: str, test: str, measure: str
     ) -> tuple["Estimate", bool]:
-        """Estimate the gain over the baseline, and say whether its interval covers the seeds.
+        """Estimate `model`'s gain over `baseline`, and say whether the interval covers seed noise.
 
         A model with one seed is taken to vary as the study's others do.
         """
@@ -259,9 +266,9 @@ class Results:
 
 
 def _keep_checkers_apart(scored: list[Scores]) -> None:
-    """Keep the name `support` for the most used checker's figures, and prefix any other's.
+    """Prefix the support figures' names with their checker's, unless it is the most used checker.
 
-    Figures from the earlier rules become `rules_support`.
+    Figures with no checker came from rules, and get names such as `rules_support`.
     """
     usual = Counter(scores.checker for scores in scored if scores.checker).most_common(1)
     for scores in scored:
@@ -270,7 +277,7 @@ def _keep_checkers_apart(scored: list[Scores]) -> None:
 
 
 def _counted(runs: list[Run], test: str, measure: str) -> dict[int, tuple[float, ...]]:
-    """Return each run's score, for each example that has one in all of them."""
+    """Map each example's index to its score in each run, leaving out examples that a run lacks."""
     by_seed = (run.scores[test].by_example[measure] for run in runs)
     return {i: each for i, each in enumerate(zip(*by_seed, strict=True)) if None not in each}
 
@@ -295,7 +302,7 @@ def _interval(runs: list[Run], test: str, measure: str) -> tuple[float, float]:
 
 
 def _added_part(model: dict[str, Any], other: dict[str, Any]) -> str | None:
-    """Name the one part by which a model goes beyond another, if they differ in just one.
+    """Name the part that `model` adds to or replaces in `other`, if nothing else differs.
 
     The base is a general-attention LSTM.
     """

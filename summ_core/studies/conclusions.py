@@ -7,7 +7,7 @@ from summ_core.schema import Schema
 
 
 class Evidence(Schema):
-    """This names two rows of a study, whose difference in ROUGE-1 bears a conclusion out."""
+    """This names two models in a study, whose difference in ROUGE-1 supports a conclusion."""
 
     label: str
     study: str
@@ -23,6 +23,6 @@ class Conclusion(Schema):
 
 
 def list_conclusions() -> list[Conclusion]:
-    """List the conclusions that the Results page opens on, in the order of their files' names."""
+    """List the conclusions shown at the top of the Results page, in order of file name."""
     paths = sorted((STUDIES / "conclusions").glob("*.toml"))
     return [Conclusion(**tomllib.loads(path.read_text(encoding="utf-8"))) for path in paths]

@@ -13,8 +13,9 @@ TABLES_FOLDER = "tables"
 
 
 def write_tables(folder: Path, work: Path) -> dict[Path, Path | None]:
-    """Return each file, and where an earlier one is kept if someone had edited it.
+    """Write a study's tables as CSV and LaTeX, and map each file to its backup, or to None.
 
+    An earlier file is backed up only if someone had edited it.
     `folder` holds one study's results, and `work` a copy of what was last written.
     """
     written = {}

@@ -22,7 +22,7 @@ def digest(*parts: object) -> str:
 
 
 def identity_of(settings: Schema, *more: object) -> str:
-    """Digest a recipe or a config. Defaults are left out, so that a new setting changes nothing."""
+    """Hash a recipe or a config. Defaults are left out, so that a new setting changes no hash."""
     values = settings.model_dump(exclude={"card", "vocabulary_sha256"}, exclude_defaults=True)
     values["model"] = _in_order(values["model"])
     if "stages" in values:

@@ -42,7 +42,7 @@ class Row(Schema):
 
 
 class Test(Schema):
-    """A test is a corpus, and a way to decode it."""
+    """A test names a corpus on which a study's models are scored, with its search and metrics."""
 
     name: Name
     title: str
@@ -69,7 +69,7 @@ class Test(Schema):
 
 
 class Published(Schema):
-    """This is a paper's own figure.
+    """This holds the ROUGE scores that a paper reports for one system on one test set.
 
     `system` is a row's name if the row is our run of that system.
     """
@@ -113,7 +113,10 @@ class Study(Schema):
         return self
 
     def recipe_of(self, row: Row, seed: int) -> Recipe:
-        """Return the row's recipe: the shared one, less the loss terms for parts that it lacks."""
+        """Return the study's shared recipe with `row`'s changes and this `seed`.
+
+        The weights of loss terms that the row's model lacks are dropped.
+        """
         shared = self.recipe
         if "architecture" in row.recipe.get("model", {}):  # its sizes are of another kind
             shared = shared | {"model": {}}

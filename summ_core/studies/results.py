@@ -60,7 +60,7 @@ class Scores(Schema):
                 self.intervals[name] = round(low, 3), round(high, 3)
 
     def rename_support(self, prefix: str | None) -> None:
-        """Put the check's figures under other names, or with no `prefix` drop them."""
+        """Add `prefix` to the names of the support check's figures or, with none, delete them."""
         tables: tuple[dict[str, Any], ...] = (self.means, self.intervals, self.by_example)
         for table in tables:
             for name in [name for name in table if name in FIGURES]:
@@ -95,7 +95,7 @@ def read_stored(path: Path, kind: type[_Record]) -> _Record:
 
 
 def pick_examples(examples: Sequence[Example], path: Path) -> list[Example]:
-    """Pick the examples that a study scored, in its order, from any corpus that holds them."""
+    """Pick from `examples` those that the study's file at `path` lists, in that file's order."""
     keys = read_stored(path, Examples).keys
     by_key: dict[str, list[Example]] = {}
     for example in examples:

@@ -46,7 +46,10 @@ from summ_core.training.recipe import Recipe, read_recipe
 
 
 class Job(NamedTuple):
-    """A job is one seed of a row. A row that names its model has neither seed nor recipe."""
+    """A job is one run of a study: a row's model, to be trained with one seed and scored.
+
+    A row that names an existing model has neither seed nor recipe.
+    """
 
     row: Row
     seed: int | None
@@ -92,7 +95,7 @@ class Runner:
         self._verdicts = VerdictQueue(self.work, self.tell)
 
     def run(self, only: Sequence[str] = ()) -> None:
-        """Train and score what is missing.
+        """Train and score the study's unfinished rows, or just the rows named in `only`.
 
         A name in `only` that the study lacks is trained as a further variant.
         """
@@ -200,7 +203,10 @@ class Runner:
         return Path(shutil.copytree(work, partial, ignore=skipped, dirs_exist_ok=True)).rename(kept)
 
     def _score(self, run: Run, path: Path, model: str | Path, test: Test, row: Row) -> None:
-        """Give the run its scores but for support, which waits until every run has written."""
+        """Add any missing scores on `test` to `run`, and queue its summaries for the support check.
+
+        That check waits until every run has written its summaries.
+        """
         before = run.scores[test.name] if self._has_scores(run, test) else None
         if before and not lacks_verdicts(before, test):
             return
@@ -236,7 +242,7 @@ class Runner:
         return scores, [candidates[0] for candidates in outputs]
 
     def _settings(self, test: Test) -> str:
-        """Digest a test's settings, less the likelihood, which can be added to existing scores."""
+        """Hash a test's settings, except `likelihood`, which can be added to existing scores."""
         # Scores that took missing references for 0 get another digest, and so are made again.
         lacking = [n for n, x in enumerate(self.corpora[test.corpus]) if not x.references]
         search = sorted(test.search_for().items())

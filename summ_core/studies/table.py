@@ -42,7 +42,7 @@ Row = Mapping[str, Any]
 
 
 def study_table(rows: Sequence[Row], kept: Sequence[Row], details: Sequence[str]) -> Figures:
-    """Make the table from `rows`, the means over seeds, and `kept`, those of the kept seed alone.
+    """Make a study's table from each model's means over seeds (`rows`) and first seed (`kept`).
 
     Columns that say nothing about these rows are left out.
     """

@@ -25,7 +25,7 @@ from summ_core.studies.results import Run, Scores, read_stored
 
 
 class Written(NamedTuple):
-    """A run's summaries for a test wait here for their verdicts."""
+    """This holds one run's summaries for one test, until they are checked for support."""
 
     path: Path  # of the run
     summaries: list[str]
@@ -39,13 +39,13 @@ class VerdictQueue:
     _waiting: dict[str, list[Written]] = field(default_factory=dict)  # by test
 
     def put(self, test: Test, written: Written) -> None:
-        """Keep the summaries until `add_verdicts`, if the test asks for a checker."""
+        """Queue a run's summaries for `add_verdicts`, if the test asks for the support metric."""
         if _checker_of(test):
             written.copy.write_text(json.dumps(written.summaries))
             self._waiting.setdefault(test.name, []).append(written)
 
     def add_verdicts(self, test: Test, examples: Sequence[Example]) -> None:
-        """Check all that waits for this test, and store each run's figures in its file."""
+        """Check the support of the summaries queued for `test`, and save it in each run's file."""
         if not (waiting := self._waiting.pop(test.name, None)):
             return
         judge = KeptJudge(_checker_of(test))
@@ -74,9 +74,9 @@ class VerdictQueue:
 
 
 def lacks_verdicts(scores: Scores, test: Test) -> bool:
-    """Say whether scores still need this test's checker.
+    """Say whether `test` asks for support figures from a checker that `scores` did not use.
 
-    If it can't be had, any checker's will do.
+    If that checker is unavailable, any checker's figures will do.
     """
     if not (name := _checker_of(test)):
         return False

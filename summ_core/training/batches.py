@@ -41,7 +41,10 @@ def make_batch(
 
 
 class BatchOrder:
-    """This class shuffles each epoch, and batches pairs of like length to spare padding."""
+    """This class says which pairs are in each step's batch.
+
+    It shuffles each epoch, and batches pairs of like length to spare padding.
+    """
 
     def __init__(self, pairs: Pairs, size: int, seed: int) -> None:
         self.pairs, self.size, self.seed = pairs, size, seed
@@ -68,7 +71,7 @@ class BatchOrder:
 
 
 class Plan:
-    """A plan gives each step its stage and its pairs.
+    """A plan says which stage of the recipe each training step is in, and which pairs it sees.
 
     Stages with the same pairs and batch size share one order.
     """

@@ -22,9 +22,9 @@ _SIZE = 48
 
 
 class Critic(Estimator):
-    """The critic learns to tell references from samples.
+    """This loss rewards samples with a classifier, and trains it to tell references from samples.
 
-    Its value is V = σ(v · tanh(W [h_text; h_summary] + b)).
+    The classifier's value is V = σ(v · tanh(W [h_text; h_summary] + b)).
     """
 
     def __init__(self, embedding_size: int) -> None:
@@ -57,7 +57,7 @@ class Critic(Estimator):
 
 
 class _Reader(nn.Module):
-    """This module runs a GRU in each direction, over only the words that `mask` marks."""
+    """This module encodes a sequence with a GRU in each direction, skipping words not in `mask`."""
 
     def __init__(self, embedding_size: int) -> None:
         super().__init__()

@@ -29,9 +29,11 @@ class Model(NamedTuple):
 def with_edits(
     new: Model, weights_sha256: str, folder: Path, before: Recipe, now: Recipe
 ) -> Model | None:
-    """Return the folder's model, changed only where the recipe has changed since it was written.
+    """Return `new`'s weights with the config and card in `folder`, which a user may have edited.
 
-    Return None if that model is damaged, or is from another run.
+    Only the search and card settings that differ between the recipes `before` and `now` are
+    updated.
+    Return None if the folder's model is damaged, or is from another run.
     """
     try:
         config, vocabulary, _ = load_checkpoint(folder)

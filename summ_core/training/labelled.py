@@ -33,7 +33,7 @@ def _parsed(line: str, failure: str) -> SentenceLabels:
 
 
 def labelled_pair(example: Example, labels: SentenceLabels, max_tokens: int) -> Pair:
-    """Make a pair whose text is the labelled sentences, divided as the labels divide them."""
+    """Make a training pair whose source is the example's sentences at `labels.spans`."""
     page = strip_page_furniture(example.text)
     words: list[str] = []
     numbers: list[int] = []

@@ -28,7 +28,7 @@ _SPELLING_SAMPLE = 5000
 
 
 class Reading(NamedTuple):
-    """These settings are all that decides which pairs a file gives."""
+    """These settings, and no others, decide how a corpus file is turned into training pairs."""
 
     task: Task
     max_tokens: int
@@ -111,7 +111,7 @@ def vocabulary_for(recipe: Recipe, pairs: Pairs, folder: Path) -> Vocabulary:
 
 
 def _held_out(examples: list[Example], most: int) -> list[Example]:
-    """Choose a tenth of the distinct texts for validation, by their own hash."""
+    """Choose a tenth of the distinct texts, up to `most`, for validation, in order of hash."""
     by_key = {example_key(example): example for example in examples}
     if len(by_key) < 2:
         raise SummscopeError("Training needs at least two different texts that have summaries.")

@@ -23,7 +23,7 @@ def tune_process(threads: int | None = None) -> None:
 
 
 def seconds_spent(on_cpu: bool = True) -> float:
-    """Read the clock that times training.
+    """Return the time in seconds on the clock that times training.
 
     With one thread it counts this process's own time, and not what other work took of its core.
     """

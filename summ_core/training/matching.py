@@ -28,9 +28,9 @@ def sentence_pairs(pair: Pair, with_stops: bool) -> Iterator[Pair]:
 
 
 def matched_sentences(pair: Pair) -> dict[int, list[str]]:
-    """Match each summary line with a sentence, as Chen and Bansal 2018 do.
+    """Match each summary line with a sentence, and return the lines by sentence number.
 
-    Each line takes the free sentence with the best ROUGE-L recall.
+    Each line takes the unmatched sentence with the best ROUGE-L recall (Chen and Bansal 2018).
     """
     sentences, matched = dict(enumerate(sentences_of(pair))), {}
     for line in lines_of(pair)[: len(sentences)]:

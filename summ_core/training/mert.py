@@ -26,7 +26,7 @@ _MOST_STRIDES = 4  # along one weight, in one round
 
 
 class MertObjective(Seq2SeqObjective):
-    """In this objective, a step is one round of tuning on its batch.
+    """This objective tunes feature weights for ROUGE by MERT, one round for each batch.
 
     No parameter gets a gradient.
     """
@@ -51,7 +51,7 @@ class MertObjective(Seq2SeqObjective):
 
 
 def climb(weights: Tensor, merit: Callable[[], float], stride: float) -> float:
-    """Move each weight in turn, in place, while `merit` rises, and return its last value."""
+    """Tune `weights` in place by coordinate ascent on `merit()`, and return the best merit."""
     best = merit()
     for weight in weights:
         for move in (stride, -stride):

@@ -28,5 +28,5 @@ class ExpectedRisk(Estimator):
 
 
 def _is_repeat(actions: Tensor) -> Tensor:
-    """Mark each summary that an earlier one of its text equals. [B, K, T] -> [B, K]"""
+    """Mark each summary that repeats an earlier summary of the same text. [B, K, T] -> [B, K]"""
     return (actions[:, :, None] == actions[:, None]).all(-1).tril(-1).any(-1)

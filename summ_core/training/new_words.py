@@ -15,7 +15,10 @@ _SAMPLE = 30_000
 
 
 def with_new_words(start: Checkpoint, pairs: Pairs, most: int) -> Vocabulary:
-    """Extend a vocabulary by the commonest summary words that it could neither write nor copy."""
+    """Return `start`'s vocabulary with up to `most` new output words from the summaries.
+
+    They are the commonest words that the model could neither generate nor copy.
+    """
     old, needed = start.vocabulary, Counter[str]()
     for pair in map(pairs.__getitem__, range(min(len(pairs), _SAMPLE) if most else 0)):
         copied = set(pair.words if start.config.model.can_copy else ())
@@ -28,7 +31,7 @@ def with_new_words(start: Checkpoint, pairs: Pairs, most: int) -> Vocabulary:
 
 
 def weights_for(vocabulary: Vocabulary, start: Checkpoint) -> dict[str, Tensor]:
-    """Fit a model's weights to a larger vocabulary.
+    """Return the state dict of `start`'s model, enlarged to fit `vocabulary`.
 
     Each word keeps its rows. New ones begin as the unknown word, and share its probability.
     """

@@ -39,7 +39,7 @@ PLAIN = Stage(steps=1)
 
 
 class Losses(NamedTuple):
-    """These are one process's losses. Their mean over all processes is the whole batch's."""
+    """These are a batch's losses in one process. Their mean over all processes is the batch's."""
 
     total: Tensor
     cross_entropy: Tensor  # for each summary token, in nats
@@ -82,7 +82,7 @@ class Objective(nn.Module, ABC):
         return Share(batch, weight / tokens, weight / words, weight / len(pairs))
 
     def policy_for(self, batch: Batch, strategy: PolicyGradient) -> Policy:
-        """Make the policy for sampling, from the search settings and the strategy's changes."""
+        """Make the sampling policy from the recipe's search settings and `strategy`'s changes."""
         search = self.recipe.search.changed(
             min_length=strategy.min_length,
             max_length=strategy.max_length,
@@ -97,7 +97,11 @@ class Objective(nn.Module, ABC):
 
 
 class Seq2SeqObjective(Objective):
-    """This objective is cross-entropy (Eq. 29), the mechanisms' terms and any reward (Eq. 41)."""
+    """This objective trains a sequence-to-sequence model.
+
+    It adds up cross-entropy (Eq. 29), the mechanisms' loss terms and any policy-gradient loss (Eq.
+    41).
+    """
 
     def __init__(self, model: Trainable, recipe: Recipe, vocabulary: Vocabulary) -> None:
         super().__init__(recipe, vocabulary)

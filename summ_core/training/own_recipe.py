@@ -121,9 +121,10 @@ def _selects_sentences(model: str) -> bool:
 
 
 def _for_a_selector(values: dict[str, Any]) -> dict[str, Any]:
-    """Adapt a recipe to a selector, which keeps its vocabulary and goes on quoting.
+    """Adapt a recipe's values for fine-tuning a sentence selector.
 
-    ROUGE then counts for more than our own ratings of sentences do.
+    The selector keeps its vocabulary and goes on quoting.
+    ROUGE then counts for more than its sentence ratings do.
     """
     search = values["search"]
     changes = {

@@ -12,7 +12,7 @@ from summ_core.training.rollouts import Rollout
 
 
 class Episode(NamedTuple):
-    """An episode is a batch as an estimator sees it."""
+    """An episode holds a batch for a policy-gradient loss, with functions to sample and reward."""
 
     model: Trainable
     source: Source
@@ -22,15 +22,16 @@ class Episode(NamedTuple):
 
 
 class Estimate(NamedTuple):
-    """An estimate has each text's loss and reward [B], as means over its samples."""
+    """This holds each text's policy-gradient loss and reward [B], as means over its samples."""
 
     loss: Tensor
     reward: Tensor
 
 
 class Estimator(nn.Module):
-    """This loss is -(R - b) log P, where b is the mean reward of the text's other samples (Eq. 39).
+    """This module computes the REINFORCE loss, and is the base of the other reward-based losses.
 
+    The loss is -(R - b) log P, where b is the mean reward of the text's other samples (Eq. 39).
     Any weights of a subclass are trained and resumed with the model's, and are in no checkpoint.
     """
 
@@ -44,7 +45,7 @@ class Estimator(nn.Module):
 
 
 class GreedyBaseline(Estimator):
-    """This estimator takes the reward of the greedy summary as its baseline b (Eq. 41)."""
+    """This is the self-critical loss: its baseline is the greedy summary's reward (Eq. 41)."""
 
     def forward(self, episode: Episode, strategy: Any) -> Estimate:
         actions, log_probs = episode.sample(True)
@@ -59,7 +60,7 @@ def reinforced(log_probs: Tensor, rewards: Tensor, baseline: Tensor) -> Estimate
 def actor_critic_losses(
     log_probs: Tensor, values: Tensor, rewards: Tensor, real: Tensor, discount: float
 ) -> Tensor:
-    """Return each step's loss.
+    """Return the sum of the actor's and the critic's losses at each step.
 
     The actor follows the advantage, and the critic learns the return. All are [B, steps].
     """
@@ -68,5 +69,5 @@ def actor_critic_losses(
 
 
 def mean_of_others(values: Tensor, dim: int) -> Tensor:
-    """Average the other samples, as a baseline that adds no bias since it leaves out its own."""
+    """Return, for each value, the mean of the others along `dim`: an unbiased baseline."""
     return (values.sum(dim, keepdim=True) - values) / (values.shape[dim] - 1)

@@ -138,7 +138,10 @@ class Recipe(Schema):
 
     @model_validator(mode="after")
     def _check_selecting(self) -> Self:
-        """Refuse now what would otherwise fail at the first validation, or do harm unseen."""
+        """Refuse settings that need a sentence selector, or that a selector cannot use.
+
+        They would otherwise fail at the first validation, or do harm unseen.
+        """
         search = self.search
         if not self.model.selects_sentences:
             if self.data.labelled or search.sentences or search.words:
@@ -179,7 +182,10 @@ class Recipe(Schema):
 
 
 def unused_weights(model: Architecture) -> dict[str, str]:
-    """Map each weight that would turn on a loss term which this model lacks to its mechanism."""
+    """Map the name of each loss weight that `model` cannot use to the mechanism that it needs.
+
+    Only the weights that are 0 by default are listed.
+    """
     lacking = (x for x in mechanisms().values() if x not in model.active)
     return {f"{t.name}_weight": x.name for x in lacking for t in x.loaded().losses if not t.weight}
 
@@ -196,7 +202,7 @@ def read_recipe(path: Path, seed: int | None = None) -> Recipe:
 
 
 def migrated(values: dict[str, Any]) -> dict[str, Any]:
-    """Bring a recipe to today's version. One that states no version has the first."""
+    """Upgrade a recipe's values to the current format. With no version, they are version 1."""
     if values.get("format_version", 1) != 1:
         return values
     values = values | {"format_version": RECIPE_VERSION}
@@ -209,7 +215,7 @@ def migrated(values: dict[str, Any]) -> dict[str, Any]:
 
 
 def with_inherited(values: dict[str, Any]) -> dict[str, Any]:
-    """Fill in what a recipe leaves out about its model from the model that it starts from."""
+    """Fill in a recipe's missing task, model, reading and search from its `start_from` model."""
     values = migrated(values)
     if not isinstance(values.get("start_from"), str):
         return values

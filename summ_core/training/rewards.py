@@ -43,7 +43,7 @@ Reward = Callable[[Sequence[Attempt]], list[float]]
 
 @cache
 def load_reward(name: str) -> Reward:
-    """Find the reward of this name. A sum of several gives their weighted mean."""
+    """Return the reward function called `name`. A sum of names gives their weighted mean."""
     if not (terms := reward_terms(name)):
         return _users_reward(name)
     parts, weights = [_built_in(term) for term, _ in terms], [weight for _, weight in terms]
@@ -67,9 +67,10 @@ def novelty(attempt: Attempt) -> float:
 
 
 def entailment(batch: Sequence[Attempt], model: str = ENTAILMENT_MODEL) -> list[float]:
-    """Rate how surely the reference implies each sentence, on average (Pasunuru and Bansal 2018).
+    """Reward each summary by the mean probability that its reference entails its sentences.
 
-    It is scaled by length as novelty is, since a summary that says little is easily implied.
+    The reward is that of Pasunuru and Bansal 2018. It is scaled by length as novelty is, since a
+    summary that says little is easily implied.
     """
     claims = [[(x.reference, line) for line in x.summary.splitlines()] for x in batch]
     distinct = list(dict.fromkeys(claim for each in claims for claim in each))
@@ -81,9 +82,9 @@ def entailment(batch: Sequence[Attempt], model: str = ENTAILMENT_MODEL) -> list[
 
 
 def opening_reward(summary: str, opening: str) -> float:
-    """Reward a summary from 0 to 1 for opening as the text does.
+    """Score the summary's first line against `opening`: twice their ROUGE-2, at most 1.
 
-    A ROUGE-2 of one half earns it all, so that the sentence may be shortened. Highlights stand
+    A ROUGE-2 of one half earns it all, so that the sentence may be shortened. News references stand
     under a headline and often skip the main event, which a reader needs.
     """
     return min(1, 2 * rouge("rouge2", summary.split("\n")[0], opening))

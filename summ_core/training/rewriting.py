@@ -26,7 +26,11 @@ _LONGEST_REWRITE = 30
 
 
 class RewriteObjective(Objective):
-    """First both models learn from matched sentences. Then the extractor learns from rewards."""
+    """This objective trains a two-stage model, which extracts sentences and rewrites them.
+
+    First both parts learn from sentences matched with reference lines. Then the extractor learns
+    from rewards.
+    """
 
     def __init__(self, model: TwoStage, recipe: Recipe, vocabulary: Vocabulary) -> None:
         super().__init__(recipe, vocabulary)

@@ -23,7 +23,11 @@ def force_partly(
     strategy: ScheduledSampling | EndToEnd,
     truth_rate: float,
 ) -> Forced:
-    """Score the reference `actions` [B, T], though each is fed back only at the `truth_rate`."""
+    """Score the reference `actions` [B, T] under partial teacher forcing.
+
+    The decoder is fed each reference action with probability `truth_rate`, and otherwise its own
+    prediction.
+    """
     state, previous = model.start(memory), torch.full_like(actions[:, :1], START)
     fed, log_probs = None, []
     signals: list[Signals] = []
@@ -44,7 +48,10 @@ def force_partly(
 def fuse_best(
     model: Trainable, source: Source, log_probs: Tensor, count: int
 ) -> tuple[Tensor, ...]:
-    """Return the best action [B, 1], and the best few's blended embeddings [B, 1, E] (Eq. 32)."""
+    """Return the best action [B, 1] and the top `count` actions' blended embedding [B, 1, E].
+
+    The blend is weighted by probability (Eq. 32).
+    """
     best, actions = log_probs.topk(min(count, log_probs.shape[1]))
     return actions[:, :1], best.softmax(1)[:, None] @ model.embed_actions(source, actions)
 
@@ -55,7 +62,7 @@ class Rollout(NamedTuple):
 
 
 class Policy(NamedTuple):
-    """A policy is the model's distribution, sharpened, over what the constraints allow."""
+    """A policy says how to sample summaries: the constraints, length limit and temperature."""
 
     constraints: Sequence[Constraint]
     max_length: int
@@ -70,7 +77,10 @@ def roll_out(
     samples: int,
     with_greedy: bool = False,
 ) -> Rollout:
-    """Sample each text's summaries, then any greedy one. All start with the padded `openings`."""
+    """Sample `samples` summaries of each text and, if `with_greedy`, add the greedy summary last.
+
+    Each summary is forced to start with its text's row of the padded `openings`.
+    """
     count = samples + 1 if with_greedy else samples
     previous = openings.new_full((len(openings), count), START)
     state = model.start(memory).select(torch.zeros_like(previous))

@@ -52,7 +52,7 @@ def claimed_run(out: Path) -> Iterator[None]:
 
 
 def open_run(recipe: Recipe, data_folder: Path, out: Path, device_name: str = "cpu") -> Trainer:
-    """Return a trainer at the start of the recipe, or wherever the run in `out` had got to."""
+    """Return a trainer that resumes the run in `out` or, if there is none, starts the recipe."""
     device = processes.find_device(device_name)
     saved = load_state(out / STATE_FILE) if (out / STATE_FILE).exists() else None
     if saved:
@@ -127,7 +127,7 @@ def write_model(trainer: Trainer, out: Path) -> Path | None:
     settings = recipe.model_dump(mode="json", exclude_none=True)
     write_whole(out / records.RECIPE_FILE, tomli_w.dumps(settings).encode())
     write_curve(progress.curve, out)
-    if saved and saved.progress.recipe != recipe:  # the next run tells edits from it
+    if saved and saved.progress.recipe != recipe:  # the next run finds what changed against it
         save_state(out / STATE_FILE, SavedState(progress, saved.tensors))
     return kept
 
@@ -145,7 +145,7 @@ def write_curve(curve: list[CurvePoint], out: Path) -> None:
 
 
 def _final_weights(trainer: Trainer) -> dict[str, torch.Tensor]:
-    """Return the kept weights, blended with any `start_share` of those that the run began with.
+    """Return the weights chosen at validation, blended with `start_share` of the initial weights.
 
     Blending keeps some of what fine-tuning would forget (Wortsman et al. 2022).
     """

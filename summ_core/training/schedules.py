@@ -9,7 +9,7 @@ from summ_core.training.recipe import TrainingSettings
 def learning_rate(
     settings: TrainingSettings, step: int, total_steps: int, rouge2_history: Sequence[float]
 ) -> float:
-    """Return the rate of step 0, 1, ..., given the validation scores so far."""
+    """Return the learning rate at `step`, counted from 0, given the validation scores so far."""
     rate = settings.learning_rate * min(1, (step + 1) / max(1, settings.warmup_steps))
     if settings.schedule == "linear":
         return rate * (1 - step / total_steps)
@@ -19,7 +19,10 @@ def learning_rate(
 
 
 def _halvings(scores: Sequence[float], patience: int) -> int:
-    """Count the runs of `patience` validations that fell short of the best, as SEASS does."""
+    """Count the rate's halvings: one for each `patience` scores in a row below the best so far.
+
+    This is the schedule of SEASS.
+    """
     best, short, halvings = -inf, 0, 0
     for score in scores:
         best, short = (best, short + 1) if score < best else (score, 0)

@@ -33,7 +33,10 @@ _LABEL_WEIGHT = 0.7
 
 
 class SelectorObjective(Objective):
-    """This objective trains a selector. Its `cross_entropy` is the gate's, for each word."""
+    """This objective trains a sentence selector.
+
+    The `cross_entropy` that it reports is that of the selective gate, for each source word.
+    """
 
     def __init__(self, model: Selector, recipe: Recipe, vocabulary: Vocabulary) -> None:
         super().__init__(recipe, vocabulary)
@@ -64,7 +67,10 @@ class SelectorObjective(Objective):
         return total, gate
 
     def _gain_loss(self, memory: Memory, scores: "ExtractScores") -> Tensor:
-        """Regress what each sentence would add to ROUGE, after summaries that the model draws."""
+        """Return the squared error of the ROUGE gain that the model predicts for each sentence.
+
+        Gains are measured at each step of a few summaries that are sampled from the model.
+        """
         model, losses = self.model, []
         parents = memory.lengths.new_zeros(1, _SUMMARIES)
         state, actions = model.start(memory).select(parents), parents + STOP
@@ -73,7 +79,7 @@ class SelectorObjective(Objective):
             terms, picked = model.terms(memory, state, Worth()), state.picked[0]
             guess = (terms["content"] + terms["coverage"])[0]
             chances = (guess.detach() / _TEMPERATURE).masked_fill(picked, IMPOSSIBLE).softmax(1)
-            # Half of the weight goes to the sentences that are in the running.
+            # Half of the weight goes to the sentences that are likely to be picked.
             weights = (chances + ~picked / (~picked).sum(1, keepdim=True)) / 2  # [K, N]
             errors = (guess - scores.gains(picked)) / _GAIN_UNIT
             level = (weights * errors).sum(1, keepdim=True)
@@ -110,7 +116,7 @@ def _binary_loss(logits: Tensor, wanted: Tensor) -> Tensor:
 
 
 def _main_loss(logits: Tensor, main: list[int]) -> Tensor:
-    """Rank the `main` sentences first, and make each sentence's chance right too."""
+    """Return a ranking loss plus binary cross-entropy, for picking out the `main` sentences."""
     wanted = torch.zeros_like(logits)
     wanted[main] = 1
     ranking = logits.logsumexp(0) - logits[main].logsumexp(0) if main else 0
@@ -118,8 +124,10 @@ def _main_loss(logits: Tensor, main: list[int]) -> Tensor:
 
 
 def gate_targets(pair: Pair) -> list[float]:
-    """Give a token a half for being in one of the reference's pairs of words, and a half for being
-    one of its words. A function word gets both for the pair or neither.
+    """Return the gate's target for each source token: 1, 0.5 or 0.
+
+    A token gets 1 if it is in a bigram that the reference has, or else 0.5 if it is a content word
+    or a number that the reference has.
     """
     stems, wanted = (
         [" ".join(rouge_tokens(word)) for word in words] for words in (pair.words, pair.summary)
@@ -139,7 +147,10 @@ def gate_targets(pair: Pair) -> list[float]:
 
 
 class ExtractScores:
-    """This class scores any sets of one text's sentences by the mean of ROUGE-1 and ROUGE-2 F1."""
+    """This class scores sets of a text's sentences against the reference summary.
+
+    A score is the mean of ROUGE-1 and ROUGE-2 F1.
+    """
 
     def __init__(self, pair: Pair, device: torch.device | None = None) -> None:
         sentences = [rouge_tokens(" ".join(words)) for words in sentences_of(pair)]
@@ -157,7 +168,7 @@ class ExtractScores:
             )
 
     def of(self, picked: Tensor) -> Tensor:
-        """Score each set in ROUGE points. [..., N] -> [...]"""
+        """Score each set of sentences that `picked` marks, in ROUGE points. [..., N] -> [...]"""
         scores = []
         for counts, wanted in self.tables:
             totals = picked.float() @ counts.float()
@@ -166,6 +177,6 @@ class ExtractScores:
         return scores[0] + scores[1]
 
     def gains(self, picked: Tensor) -> Tensor:
-        """Find what each sentence would add to each set. [K, N] -> [K, N]"""
+        """Return the ROUGE points that each sentence would add to each set. [K, N] -> [K, N]"""
         each = torch.eye(picked.shape[1], dtype=torch.bool, device=picked.device)
         return self.of(picked[:, None] | each) - self.of(picked)[:, None]

@@ -37,7 +37,7 @@ def text_id(text: str) -> str:
 
 
 def sentence_spans(intake: Intake) -> list[tuple[int, int]]:
-    """Find each sentence in the text as it was given."""
+    """Return each sentence's start and end, in characters of the original, untidied text."""
     numbered = zip(intake.document.sentence_of, intake.document.tokens, strict=True)
     sentences = ([token for _, token in group] for _, group in groupby(numbered, lambda x: x[0]))
     return [intake.tidied.span(tokens[0].start, tokens[-1].end) for tokens in sentences]

@@ -21,7 +21,10 @@ STATE_VERSION = 1
 
 
 class CurvePoint(Schema):
-    """A point records one validation. Losses are cross-entropy for each token, and ROUGE is F1."""
+    """This is one validation's point on the learning curve.
+
+    Losses are cross-entropy for each token, and ROUGE is F1.
+    """
 
     step: int
     pairs_seen: int

@@ -34,13 +34,19 @@ class _Decaying(Schema):
 
 
 class ScheduledSampling(_Decaying):
-    """The decoder is sometimes fed a word that it sampled (Bengio et al. 2015; Eq. 30)."""
+    """This strategy sometimes feeds the decoder its own sampled word in place of the reference's.
+
+    See Bengio et al. 2015, and Eq. 30.
+    """
 
     name: Literal["scheduled-sampling"]
 
 
 class EndToEnd(_Decaying):
-    """The decoder is sometimes fed a blend of its likeliest words (Ranzato et al. 2015; Eq. 32)."""
+    """This strategy sometimes feeds the decoder a blend of its likeliest words' embeddings.
+
+    See Ranzato et al. 2015, and Eq. 32.
+    """
 
     name: Literal["end-to-end"]
     top_k: int = Field(5, ge=1, le=100)
@@ -51,7 +57,7 @@ _TERM = re.compile(rf" *(?:(?=[\d.]*[1-9])(\d*\.?\d+) *\* *)?({'|'.join(_REWARDS
 
 
 def reward_terms(name: str) -> list[tuple[str, float]]:
-    """Parse a sum such as 9*rougeL+novelty into names and weights. A user's function has none."""
+    """Parse a reward such as 9*rougeL+novelty into names and weights; module:function gives []."""
     module, _, function = name.rpartition(":")
     if module and function.isidentifier():
         return []
@@ -85,22 +91,28 @@ class PolicyGradient(Schema):
 
     @property
     def rewards(self) -> list[str]:
-        """List the rewards that the steps take in turn."""
+        """List the names of the rewards that training steps alternate between."""
         return list(filter(None, [self.reward, self.alternate_reward]))
 
     def sampled_tokens(self, step: int) -> float:
-        """Count the tokens to sample at a summary's end. The reference gives those before them."""
+        """Return how many of a summary's last tokens to sample. The reference gives the rest."""
         return inf
 
 
 class Reinforce(PolicyGradient):
-    """A sample's baseline is the mean reward of the other samples (Williams 1992; Eq. 39)."""
+    """This strategy is REINFORCE, with the other samples' mean reward as a sample's baseline.
+
+    See Williams 1992, and Eq. 39.
+    """
 
     name: Literal["reinforce"]
 
 
 class Mixer(PolicyGradient):
-    """Cross-entropy trains a summary's start, and REINFORCE a growing end (Ranzato et al. 2015)."""
+    """This strategy trains a summary's start by cross-entropy, and its end by REINFORCE.
+
+    The end grows as training goes on (Ranzato et al. 2015).
+    """
 
     name: Literal["mixer"]
     delta: int = Field(2, ge=1)  # tokens
@@ -111,35 +123,50 @@ class Mixer(PolicyGradient):
 
 
 class SelfCritical(PolicyGradient):
-    """A sample's baseline is the reward of greedy search (Rennie et al. 2017; Eq. 41)."""
+    """This strategy is REINFORCE, with the greedy summary's reward as the baseline.
+
+    See Rennie et al. 2017, and Eq. 41.
+    """
 
     name: Literal["self-critical"]
     samples: int = Field(1, ge=1, le=64)
 
 
 class MinimumRisk(PolicyGradient):
-    """The loss is the expected cost over a few samples and the reference (Shen et al. 2016)."""
+    """This strategy minimises the expected cost, 1 - reward, of a few samples and the reference.
+
+    See Shen et al. 2016.
+    """
 
     name: Literal["minimum-risk"]
     sharpness: float = Field(5e-3, gt=0, le=10)  # their α
 
 
 class LearnedCritic(PolicyGradient):
-    """A classifier pays the samples, and `reward` is only what the curve shows (Li et al. 2018)."""
+    """This strategy rewards a sample by a classifier's probability that a person wrote it.
+
+    `reward` is only reported on the learning curve (Li et al. 2018).
+    """
 
     name: Literal["learned-critic"]
     gamma: float = Field(0.5, gt=0, le=1)  # likelihood is the paper's other critic
 
 
 class Mert(Schema):
-    """MERT (Och 2003) tunes ABS+ as Rush et al. 2015 do, here for the mean of the ROUGEs."""
+    """This strategy tunes a model's feature weights for the mean of ROUGE-1, 2 and L.
+
+    It is MERT (Och 2003), with which Rush et al. 2015 tune ABS+.
+    """
 
     name: Literal["mert"]
     stride: float = Field(1.0, gt=0, le=100)  # of the first round; each later one halves it
 
 
 class ActorCritic(Schema):
-    """Only the extractor of a `rewrite` model learns, from rewards (Chen and Bansal 2018)."""
+    """This strategy trains only the sentence extractor of a `rewrite` model, by actor-critic.
+
+    See Chen and Bansal 2018.
+    """
 
     name: Literal["actor-critic"]
     discount: float = Field(0.95, gt=0, le=1)

@@ -22,7 +22,7 @@ _ARRAYS = ("tokens", "sentences", "bounds")
 def cached(
     file: Path, settings: object, make: Callable[[], tuple[Pairs, int]]
 ) -> tuple[Pairs, int]:
-    """Return a file's pairs and its count of empty ones, from the cache or else from `make`.
+    """Return a file's tokenized pairs and how many were empty, from the disk cache or `make`.
 
     A cache that cannot be used only costs time.
     """

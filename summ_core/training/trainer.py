@@ -67,7 +67,7 @@ class Trainer:
         self.kept: dict[str, Tensor] = {}
 
     def run(self, state_file: Path, report: Callable[[Progress, float], None]) -> None:
-        """Train to the end. `report` hears each step's loss."""
+        """Train to the end, saving to `state_file` and passing each step's loss to `report`."""
         progress, on_cpu = self.progress, self.device.type == "cpu"
         while progress.step < self.total_steps:
             started = seconds_spent(on_cpu)
