@@ -30,11 +30,11 @@ _NO_CLAIM = "The summary makes no claim."
 
 
 class CannotCheck(SummscopeError):
-    """This one text or summary is at fault, so a table's other rows can go on."""
+    """This error says that one text or summary cannot be checked; other rows can go on."""
 
 
 class Examined(NamedTuple):
-    """This holds all that is known of a summary's sentence before a model is asked."""
+    """This holds a summary's sentence, its rule-based findings, and the question for a model."""
 
     sentence: CheckedSentence
     exact: Sequence[Exact] = ()
@@ -113,7 +113,7 @@ def checker_name(model: Model) -> str:
 
 
 def checkable_text(text: str) -> Source:
-    """Prepare the text, or raise `CannotCheck` if no summary of it could be checked."""
+    """Index the text for finding evidence, or raise `CannotCheck` if the text is unusable."""
     _refuse_unreadable(text, "text")
     return _source(text)
 
@@ -140,7 +140,10 @@ def _refuse_unreadable(text: object, name: str) -> None:
 
 @lru_cache(maxsize=1)
 def _source(text: str) -> Source:
-    """Prepare the text. The last one is cached, since its summaries often come in a row."""
+    """Index the text, or raise `CannotCheck` if it has no words or is not English.
+
+    The last text is cached, since its summaries often come in a row.
+    """
     source = Source(text)
     if not source.statements:
         raise CannotCheck("The text has no words: there is nothing to check.")

@@ -1,4 +1,4 @@
-"""A summary as the sentences that are checked, without what only comes with them."""
+"""Splitting a summary into the sentences to check, without citations or a model's reasoning."""
 
 import re
 from collections.abc import Iterator

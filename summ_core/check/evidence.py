@@ -41,7 +41,7 @@ class Source:
                 self._wholes.setdefault(_sameness(prose), number)
 
     def labels_for(self, claims: Sequence[Wording]) -> list[str]:
-        """Give each claim the last speaker's label that stands before it on its line, or ""."""
+        """Return the speaker's label that each claim inherits from earlier on its line, or ""."""
         labels, label, end = [], "", 0
         for claim in claims:
             own = self._own_label(claim.prose)
@@ -52,12 +52,15 @@ class Source:
         return labels
 
     def copied(self, claim: Wording, label: str) -> int | None:
-        """Return the number of the statement that the claim copies whole, if there is one."""
+        """Return the index of the text's sentence that `claim` copies whole, or None."""
         words = _sameness(f"{label} {claim.prose}")
         return None if UNKNOWN_WORD in words else self._wholes.get(words)
 
     def evidence(self, claim: Wording) -> list[int]:
-        """Choose statements greedily, each to match the most of the claim's remaining words."""
+        """Return the indices of up to three of the text's sentences that best cover `claim`.
+
+        They are chosen greedily, each to match the most of the claim's remaining words.
+        """
         keys = [term.key for term in claim.terms if term.is_content]
         size = len(self.wordings)
         left = {k: math.log(1 + size / len(self.holders[k])) for k in keys if k in self.holders}
@@ -75,7 +78,10 @@ class Source:
         return chosen
 
     def shared_runs(self, claim: Wording, evidence: Sequence[int]) -> list[tuple[Span, Span]]:
-        """Pair each run of the claim's words with the same run in its evidence, longest first."""
+        """Find the runs of words that `claim` shares with its `evidence` sentences.
+
+        Each is a span in the summary and a span in the text. The longest are matched first.
+        """
         ours = [term for term in claim.terms if claim.is_written(term)]
         theirs: list[tuple[Wording, Term]] = []
         for wording in (self.wordings[number] for number in evidence):
@@ -96,7 +102,7 @@ class Source:
         return sorted(runs)
 
     def _labels(self) -> list[str]:
-        """Give each statement its speaker's label, or "" outside a transcript."""
+        """List the speaker's label of each of the text's sentences, or "" outside a transcript."""
         lines, starts, length, end = [], [], 0, 0
         for wording in self.wordings:
             is_new_line = "\n" in self.text[end : wording.span[0]]
@@ -131,7 +137,10 @@ class Source:
 
 
 def _sameness(prose: str) -> tuple[str, ...]:
-    """Reduce prose to what a copy must keep: all but case, spacing, quotes and the last stop."""
+    """Return the words by which copies are matched, ignoring case, quotes and a last full stop.
+
+    Spacing and citations are ignored too.
+    """
     tokens = split_tokens(CITATION.sub("", prose))
     words = [token.word for token in tokens if token.word not in QUOTES]
     return tuple(words[:-1] if words[-1:] == ["."] else words)

@@ -110,7 +110,7 @@ def _same_amount(source: Source, value: Value) -> Iterator[tuple[Wording, int, V
 
 
 def _scores(source: Source, first: Value, second: Value) -> list[tuple[Wording, Value, Value]]:
-    """Find where the text has these two values as a score or a vote, in this order."""
+    """Find where the text has `first` and then `second` as a score or a vote, such as "7-4"."""
     return [
         (wording, value, following)
         for wording, place, value in _same_amount(source, first)
@@ -119,7 +119,10 @@ def _scores(source: Source, first: Value, second: Value) -> list[tuple[Wording, 
 
 
 def _rest_of_score(wording: Wording, place: int) -> Value | None:
-    """Return the 4 of "7-4" or of "seven to four"."""
+    """Return the second number of a score that starts at term `place`: the 4 of "7-4".
+
+    "Seven to four" is a score too. The result is None if no score starts there.
+    """
     end = wording.terms[place].end
     for term in wording.terms[place + 1 : place + 3]:
         if term.value and _BETWEEN_SCORES.fullmatch(wording.prose, end, term.start):
@@ -128,7 +131,7 @@ def _rest_of_score(wording: Wording, place: int) -> Value | None:
 
 
 def _is_worded_alike(wording: Wording, place: int, end: int, other: Wording) -> bool:
-    """Tell whether `other` has `wording`'s words from a little before `place` up to `end`."""
+    """Tell whether `other` has all of `wording`'s words from just before `place` up to `end`."""
     near = wording.terms[max(0, place - _NEAR) : end]
     return all(term.value or term.key in other.keys for term in near)
 
@@ -152,7 +155,10 @@ def _lacking(claim: Wording, kind: str, first: int, last: int, near: list[Wordin
 
 
 def _in_its_place(claim: Wording, first: int, last: int, near: list[Wording]) -> Iterator[Span]:
-    """Find what the evidence has instead: a value or a name beside the same content word."""
+    """Yield the spans of values or names that the evidence has for terms `first` to `last`.
+
+    Such a value or name stands beside the same content word as those terms do in the claim.
+    """
     for step, beside in ((1, last + 1), (-1, first - 1)):
         if not (0 <= beside < len(claim.terms) and claim.terms[beside].is_content):
             continue

@@ -27,12 +27,12 @@ _failures: dict[tuple[str, bool], tuple[float, str]] = {}
 
 
 class NeedsChecker(SummscopeError):
-    """The checker is missing, which no other text would mend, so work on many texts stops."""
+    """This error says that the checker model is missing, and stops work on all further texts."""
 
 
 @runtime_checkable
 class NamedJudge(Judge, Protocol):
-    """This judge answers for the checker of that name, for instance from stored verdicts."""
+    """This is a `Judge` that carries its checker's `name`, such as one that caches verdicts."""
 
     name: str
 
@@ -46,7 +46,7 @@ def checker_is_ready() -> bool:
 
 
 def identity_of(name: str) -> str:
-    """Return a name for the checker that changes with its weights, without loading it."""
+    """Return an identifier that changes with the checker's weights, without loading the model."""
     if name == DEFAULT_CHECKER:
         files = [_weights(os.environ.get(SETTING, ""))]
     elif os.path.isdir(name):
@@ -66,7 +66,10 @@ def open_judge(name: str) -> Judge:
 
 
 def _default() -> Judge:
-    """Open our checker. A failure is remembered, or each row would wait for the network again."""
+    """Load the default checker, or raise the same error again if loading failed recently.
+
+    A failure is remembered, or each row would wait for the network again.
+    """
     setting = os.environ.get(SETTING, "")
     state = setting, checker_is_ready()
     failed_at, cause = _failures.get(state, (None, ""))

@@ -13,7 +13,7 @@ from summ_core.locations import cache_folder
 
 
 class KeptJudge:
-    """This judge stores each verdict under a hash of its words, and asks only for new ones."""
+    """This judge caches verdicts on disk, by text and claim, and computes only new ones."""
 
     def __init__(self, name: str) -> None:
         self.name, self.identity = name, identity_of(name)

@@ -32,7 +32,7 @@ class _Word(NamedTuple):
 
 
 class _Point(NamedTuple):
-    """A point is one of the text's important sentences."""
+    """This holds an important sentence of the text, with its word weights, names and numbers."""
 
     span: Span
     importance: float
@@ -59,7 +59,7 @@ def lacked(text: str, summary: str) -> Omissions:
 
 
 def _coverage(weights: dict[str, float], said: AbstractSet[str]) -> float:
-    """Rate how much of a sentence the summary has, from 0 to 1.
+    """Rate from 0 to 1 how much of a sentence's word `weights` the summary's words, `said`, cover.
 
     A summary shortens and rewords what it keeps, so the share that it lacks is squared.
     """
@@ -69,7 +69,10 @@ def _coverage(weights: dict[str, float], said: AbstractSet[str]) -> float:
 
 @lru_cache(maxsize=4)
 def _points(text: str) -> list[_Point]:
-    """Take as many sentences as the model expects to matter, the most important first."""
+    """List the text's key sentences, most important first, with word weights and details.
+
+    There are as many as the default model expects to matter.
+    """
     from summ_core.engine.building import default_ratings  # late: torch is slow to load
 
     intake = take_in(text)
@@ -141,7 +144,10 @@ def _names(words: Sequence[_Word]) -> set[str]:
 def _details(
     wording: Wording, words: Sequence[_Word], names: AbstractSet[str]
 ) -> Iterator[tuple[Span, frozenset[str]]]:
-    """Find the numbers and the runs of names. A name's last or rarest word stands for all of it."""
+    """Yield the span of each number and name in a sentence, with the keys that would mention it.
+
+    A name's last or rarest word stands for the whole name.
+    """
     runs: list[list[_Word]] = []
     for word in words:
         value, last = word.term.value, runs[-1][-1] if runs else None
@@ -169,7 +175,10 @@ def _key(wording: Wording, term: Term) -> str:
 
 
 def _rarity(word: _Word) -> float:
-    """By Zipf's law, the logarithm of a word's rank is about the information that it carries."""
+    """Return the logarithm of the word's frequency rank; numbers and unknown words rank last.
+
+    By Zipf's law, that is about the information that the word carries.
+    """
     ranks = _ranks()
     return math.log(len(ranks) if word.term.value else ranks.get(word.written.lower(), len(ranks)))
 

@@ -1,4 +1,4 @@
-"""A claim as it is put to a judge, and the judge's answer in the user's own words."""
+"""Rewording a claim for the checker model, and mapping the model's marks back to the summary."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -27,7 +27,10 @@ _UNMARKED = "The text does not seem to support this sentence."
 
 
 class Question:
-    """A question is a claim with its speaker's label, and values as the text writes them."""
+    """This holds a summary's sentence as reworded for the checker model, in parts that fit it.
+
+    The speaker's label is put in front, and numbers are spelled as the text spells them.
+    """
 
     def __init__(self, source: Source, claim: Wording, label: str) -> None:
         self._claim = claim
@@ -38,7 +41,7 @@ class Question:
         self._starts = [x.end() - len(part) for x, part in zip(parts, self.parts, strict=True)]
 
     def findings(self, verdicts: Sequence[Verdict]) -> list[Finding]:
-        """Turn the words that the verdicts mark into findings on the user's summary."""
+        """Turn the words that `verdicts` mark as wrong into findings, with spans in the summary."""
         findings = []
         pairs = zip(self._starts, verdicts, strict=True)
         for offset, verdict in sorted(pairs, key=lambda pair: pair[1].support):
@@ -54,7 +57,7 @@ class Question:
 
 
 def _notations(source: Source, claim: Wording) -> Iterator[Edit]:
-    """Yield edits that respell the claim's values in the text's notation.
+    """Yield edits that respell the claim's numbers as the text writes them.
 
     Small counts stay as they are, since "second" is not "2" and a model knows that "two" is.
     """

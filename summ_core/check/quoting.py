@@ -22,7 +22,7 @@ class _Quotable(NamedTuple):
 
 
 def quotation_for(text: str, rejected: str, said: Sequence[str]) -> str:
-    """Return the text's sentence that best replaces the rejected one, or "" if none fits.
+    """Return the text's sentence that best replaces the summary's `rejected` one, or "".
 
     `said` are the summary's other sentences, of which the quotation must repeat none.
     """

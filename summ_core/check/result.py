@@ -143,7 +143,10 @@ class Check:
 
     @classmethod
     def from_dict(cls, data: Mapping[str, Any], text: str) -> Self:
-        """Undo `to_dict`. A check saved before the trained checker opens without its verdicts."""
+        """Rebuild a check of `text` from the output of `to_dict`.
+
+        A check saved before the trained checker opens without its verdicts.
+        """
         try:
             sentences = tuple(map(_sentence, data["sentences"]))
             if "has_verdict" in data:
@@ -156,7 +159,7 @@ class Check:
             raise SummscopeError("This is not a check as `Check.to_dict` gives one.") from None
 
     def to_html(self) -> str:
-        """Return the check as a page that needs no network."""
+        """Return the check as an HTML page that works offline."""
         return page([section(self.to_dict(), self.text)], caveat(self.model))
 
     def _repr_html_(self) -> str:
@@ -173,7 +176,7 @@ class Check:
         return "\n\n".join([*parts, str(self.omissions)] if self.omissions else parts)
 
     def conclusion(self) -> str:
-        """Give the score, or else say why there is none."""
+        """Return a line that states the score, or else says why there is no score."""
         if self.note or self.score is None:
             return self.note or "There is no verdict yet."
         return f"Support {self.score:.2f}"

@@ -22,7 +22,10 @@ class Statement(NamedTuple):
 
 
 def statements_in(text: str) -> list[Statement]:
-    """Return all of the text in order. A title or caption, which summarizers skip, counts too."""
+    """Split the text into its sentences and table rows, in order.
+
+    A title or caption, which summarizers skip, counts too.
+    """
     found: list[Statement] = []
     done = 0
     for table in _TABLE.finditer(text):
@@ -48,7 +51,7 @@ def _sentences(text: str, offset: int) -> Iterator[Statement]:
 
 
 def _rows(table: re.Match[str]) -> Iterator[Statement]:
-    """Give each cell its column's name, so that a row can be understood alone."""
+    """Yield each table row as a statement of "column: cell" pairs, so that it is clear alone."""
     names, offset = _cells(table["head"]), table.start("rows")
     for row in re.finditer(r"\S(?:.*\S)?", table["rows"]):
         cells = zip_longest(names, _cells(row[0]), fillvalue="")

@@ -12,7 +12,7 @@ _TEXTS_SAMPLED = 10
 
 
 def check_seconds(pairs: Iterable[tuple[str, str]]) -> float:
-    """Estimate the default checker's time on pairs of a text and its summary, once it is loaded.
+    """Estimate the seconds that the default checker, once loaded, takes on (text, summary) pairs.
 
     A text is read once for all of its summaries, and a sentence copied whole costs nothing.
     """

@@ -55,7 +55,7 @@ class Value(NamedTuple):
 
     @property
     def key(self) -> str:
-        """The key is the same for every notation of a value."""
+        """Return a string that is the same for every notation of this value, such as "$4000"."""
         return f"{self.sign.strip('+')}{self.unit}{self.amounts[0].normalize():f}"
 
 

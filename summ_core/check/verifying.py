@@ -1,4 +1,4 @@
-"""The check as the function that a verified search is handed."""
+"""The check as a verifier, which rejects a draft's unsupported sentences during decoding."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -16,7 +16,7 @@ from summ_core.text.english import FUNCTION_WORDS
 
 
 class Bars(NamedTuple):
-    """These are the least supports that a sentence needs, in the first draft and in a retry."""
+    """These thresholds are the least support a sentence needs, in a first draft and a retry."""
 
     first: float = DOUBTFUL_BELOW
     on_retry: float = DOUBTFUL_BELOW
@@ -35,7 +35,10 @@ _WORD = re.compile(r"\w+")
 
 
 def verifier(text: str, bars: Bars = _OWN_BARS) -> Verifier:
-    """Make the text's verifier, or raise if the text can't be checked or there is no checker."""
+    """Make a function that yields a rejection for each draft sentence that `text` may not support.
+
+    This raises if the text can't be checked or there is no checker.
+    """
     try:
         checkable_text(text)
         return _Verifier(text, _Remembering(), bars)
@@ -44,7 +47,7 @@ def verifier(text: str, bars: Bars = _OWN_BARS) -> Verifier:
 
 
 class _Remembering:
-    """This judge remembers its verdicts, since each draft repeats most of the last."""
+    """This judge caches its verdicts in memory, since each draft repeats most of the last draft."""
 
     name = DEFAULT_CHECKER
 
@@ -84,9 +87,10 @@ class _Verifier:
     def _wrong_referent(
         self, sentence: CheckedSentence, before: Sequence[CheckedSentence], least: float
     ) -> tuple[float, str, Span] | None:
-        """Check a sentence that opens on a pronoun again, with the last name in its place.
+        """Return the support, reason and span if the sentence's opening pronoun misleads, or None.
 
-        The checker reads each sentence alone, so it cannot see that the referent has changed.
+        The sentence is checked again with the summary's preceding name in the pronoun's place. The
+        checker reads each sentence alone, so it cannot see that the referent has changed.
         """
         if not (pronoun := _PRONOUN.match(sentence.text)):
             return None
@@ -104,7 +108,7 @@ class _Verifier:
         return support, reason, pronoun.span()
 
     def _follows(self, sentence: CheckedSentence, last: CheckedSentence) -> bool:
-        """Tell whether the two sentences also stand in a row in the text, with the same pronoun."""
+        """Tell whether `sentence` follows `last` in the text too, with the same opening word."""
         if not (sentence.evidence and last.evidence):
             return False
         (start, _), (_, end) = sentence.evidence[0], last.evidence[0]
@@ -112,7 +116,10 @@ class _Verifier:
         return opens_alike and end <= start and not self._text[end:start].strip()
 
     def _first_name(self, sentence: str) -> str | None:
-        """Find the sentence's first name. Its opening word counts only if never in lower case."""
+        """Return the first proper name in the sentence, or None.
+
+        The opening word counts only if the text never has it in lower case.
+        """
         for found in _NAME.finditer(sentence):
             first, *rest = found[0].split()
             lower = first.lower()
@@ -125,7 +132,7 @@ class _Verifier:
 def _doubt(
     sentence: CheckedSentence, text: str, least: float
 ) -> tuple[float, str, Span | None] | None:
-    """Return the support, the reason and the marked span of a sentence with too little support.
+    """Return the support, reason and marked span if the support is under `least`, or else None.
 
     Without a finding, the mark is the word at which the sentence stops following the text.
     """

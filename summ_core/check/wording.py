@@ -52,20 +52,20 @@ class Wording:
         return f"“{words if len(words) <= _LONGEST_QUOTE else words[:_LONGEST_QUOTE] + '…'}”"
 
     def place(self, start: int, end: int) -> Span:
-        """Map a span of the prose to the user's own characters, or else to the whole statement."""
+        """Map a span of the cleaned prose to the original string, or else return `self.span`."""
         first = bisect_right(self.tokens, start, key=lambda token: token.end)
         last = bisect_left(self.tokens, end, key=lambda token: token.start)
         spans = [span for span in self._places[first:last] if span]
         return (spans[0][0], spans[-1][1]) if spans else self.span
 
     def is_written(self, term: Term) -> bool:
-        """Tell whether the user wrote the term here. A table row's prose adds its column names."""
+        """Tell whether `term` is in the original string, unlike a column name added to a row."""
         first = bisect_right(self.tokens, term.start, key=lambda token: token.end)
         return self._places[first] is not None
 
     @cached_property
     def _places(self) -> list[Span | None]:
-        """Align the prose's tokens with those that were written, among which is any markup."""
+        """List each prose token's span in the original string, which may have markup, or None."""
         offset, written = self.span[0], split_tokens(self.original[slice(*self.span)])
         spans = [(offset + token.start, offset + token.end) for token in written]
         ours, theirs = ([token.word for token in tokens] for tokens in (self.tokens, written))

@@ -14,7 +14,7 @@ WRITER = "writer"  # it does for the default what needs a decoder of words
 
 
 def checkpoints_in(parent: Path) -> dict[str, Path]:
-    """Find a folder's checkpoints by name, the default model first."""
+    """Map the name of each checkpoint in `parent` to its folder, the default model first."""
     folders = [config.parent for config in parent.glob(f"*/{CONFIG_FILE}")]
     folders.sort(key=lambda folder: (folder.name != DEFAULT_MODEL, folder.name))
     return {folder.name: folder for folder in folders}

@@ -65,9 +65,9 @@ HUB_MODELS = {
 
 
 def hub_name(name: object) -> str | None:
-    """Return a model's full name on the Hub, or None if the name is not one or is a folder's.
+    """Return a model's full name on the Hub, or None if `name` is a folder or no Hub name.
 
-    A model that we offer needs no publisher.
+    A model in `HUB_MODELS` may be named without its publisher.
     """
     if not isinstance(name, str) or os.path.isdir(name):
         return None

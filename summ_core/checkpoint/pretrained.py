@@ -40,7 +40,7 @@ def is_transformer_folder(folder: Path) -> bool:
 
 
 def read_generation(folder: Path) -> Generation:
-    """Read a model's generation config, and over it any settings that it has for summarization."""
+    """Read a model's generation config, overridden by any settings it has for summarization."""
     config, path = read_json(folder / "config.json"), folder / "generation_config.json"
     try:
         task = (config.get("task_specific_params") or {}).get("summarization", {})

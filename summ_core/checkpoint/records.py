@@ -34,7 +34,7 @@ class MissingPluginError(SummscopeError):
 
 
 class Config(Schema):
-    """A config holds all that is needed to run the weights."""
+    """This is a checkpoint's config.json: the settings needed to build and run its model."""
 
     format_version: int = FORMAT_VERSION
     tokenizer_version: int = TOKENIZER_VERSION
@@ -67,7 +67,7 @@ class TrainingRecord(Schema):
 
 
 class Score(Schema):
-    """A score is the ROUGE F1 of the stored weights with the stored search settings."""
+    """This holds a checkpoint's ROUGE F1 on one data set, under its stored search settings."""
 
     data: str
     examples: int

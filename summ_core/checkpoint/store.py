@@ -59,5 +59,8 @@ def load_checkpoint(folder: Path) -> Checkpoint:
 
 
 def _checksum(vocabulary: Vocabulary) -> str:
-    """Hash only what the weights depend on, so that spellings and the file's layout may change."""
+    """Hash the vocabulary's words and output size, which are all that the weights depend on.
+
+    Spellings and the file's layout may thus change.
+    """
     return sha256(json.dumps([vocabulary.words, vocabulary.output_size]).encode()).hexdigest()

@@ -21,9 +21,9 @@ def align(
     replace_unknown: bool,
     given: Sequence[str] = (),
 ) -> list[Choice]:
-    """Find the word and the source position that each action stands for.
+    """Find the word that each decoder action writes, and that word's source position, if any.
 
-    `attention` [T, S] is that of these very actions. The user wrote the first words, `given`.
+    `attention` [T, S] has a row for each action. `given` are the first words, which the user wrote.
     """
     choices: list[Choice] = []
     order = attention[:, : len(document.words)].argsort(descending=True, stable=True).tolist()
@@ -47,7 +47,10 @@ def align(
 
 
 def _place_of(word: str, by_attention: list[int], document: Document, last: Choice) -> int | None:
-    """Find where the source has the word, or a number of its shape, or the word with accents."""
+    """Return the source position of `word`, or None if the source lacks it.
+
+    Failing an exact match, a number of the same shape or the word with accents will do.
+    """
     words = document.words
     if last.position is not None and words[last.position + 1 : last.position + 2] == [word]:
         return last.position + 1
@@ -58,7 +61,10 @@ def _place_of(word: str, by_attention: list[int], document: Document, last: Choi
 
 
 def _stand_in(by_attention: list[int], document: Document, last: Choice) -> int | None:
-    """Find the most attended real word (survey §5.1), other than the one just written."""
+    """Return the position of the most attended source word, to replace <unk> (survey §5.1).
+
+    Punctuation is passed over, and so, if possible, is the word that was just written.
+    """
 
     def is_real(position: int) -> bool:
         word = document.words[position]

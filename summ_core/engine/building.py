@@ -27,20 +27,26 @@ def engine_for(checkpoint: Checkpoint, device: torch.device) -> Engine:
 @cache
 @torch.inference_mode(False)
 def default_checkpoint() -> Checkpoint:
-    """Load the default model once for the CPU, since it also finds `headline` its sentence."""
+    """Load the default model on the CPU, once.
+
+    It is shared, since it also picks the sentence that the `headline` model reads.
+    """
     return load_checkpoint(CHECKPOINTS / DEFAULT_MODEL)
 
 
 @torch.no_grad()
 def default_ratings(document: Document) -> dict[str, list[float]]:
-    """Give the default model's chances for each sentence, and its gate's openness by token."""
+    """Rate the document with the default model, and return each signal's values by name.
+
+    These are probabilities for each sentence, and the selective gate's openness for each token.
+    """
     _, vocabulary, model = default_checkpoint()
     rated = model.source_signals(model.encode(SentenceCodec(vocabulary).source([document])))
     return {name: values[0].tolist() for name, values in rated.items()}
 
 
 def main_point_chances(document: Document) -> list[float]:
-    """Give each sentence the chance that it states the main point, and can stand as a summary."""
+    """Return each sentence's probability of stating the main point and standing alone."""
     rated = default_ratings(document)
     chances = zip(rated["main_point"], rated["stands_alone"], rated["debris"], strict=True)
     return [main * alone * (1 - debris) for main, alone, debris in chances]

@@ -15,7 +15,7 @@ from summ_core.text.document import Document
 
 
 class DecoderOutput(NamedTuple):
-    """This record holds a summary's actions, less the end, and what the model showed for each."""
+    """This holds a summary's actions, without the end, and each one's attention and copy share."""
 
     actions: Sequence[int]
     attention: Tensor | None  # [T, S]
@@ -50,7 +50,7 @@ class Codec(ABC):
         return self
 
     def notes(self, search: SearchSettings) -> tuple[str, ...]:
-        """Word a note on each setting that a search cannot honour."""
+        """Return a message for the user on each `search` setting that this model cannot honour."""
         return ("This model takes no prompt, so yours was not used.",) if search.prompt else ()
 
     @abstractmethod
@@ -61,7 +61,7 @@ class Codec(ABC):
 
     @abstractmethod
     def shares(self, part: Document) -> Tensor | None:
-        """Say how each source position divides among the part's tokens. [S, tokens]
+        """Return the share of each model input position that belongs to each token. [S, tokens]
 
         A position that is not from the text has a row of zeros. None means that the positions are
         the tokens, for a model that reads too many for such a matrix.
@@ -71,18 +71,21 @@ class Codec(ABC):
     def bans(
         self, parts: Sequence[Tokenized], source: Source, search: SearchSettings
     ) -> list[Constraint]:
-        """Return the constraints against what this kind of model must never write."""
+        """Return the search constraints that ban what this kind of model must never write."""
 
     def early_ends(self, min_lengths: Tensor, search: SearchSettings) -> list[Constraint]:
-        """Return the constraints against ending too soon."""
+        """Return the search constraints that keep a summary from ending before `min_lengths`."""
         return [MinLength(min_lengths, self.end)]
 
     def own_rules(self, source: Source, search: SearchSettings, given: int) -> OwnRules | None:
-        """Return a pretrained model's own rules, which spare the `given` first actions."""
+        """Return the search rules from a pretrained model's generation config, or None.
+
+        The rules do not apply to the first `given` actions.
+        """
         return None
 
     def stop_early(self, source: Source, is_short: Tensor, min_lengths: Tensor) -> Constraint:
-        """Keep a model from padding out its summary of a text that is too short for one."""
+        """Return a constraint that ends the summaries of short texts early, to prevent padding."""
         nothing = source.mask[:, :0]
         return StopEarly(
             is_short, min_lengths, source.mask.sum(1), min_lengths[:0], nothing, self.end
@@ -90,14 +93,14 @@ class Codec(ABC):
 
     @abstractmethod
     def actions(self, text: str, part: Document, can_copy: bool) -> list[int]:
-        """Return the actions that write `text`, without the opening or the end."""
+        """Encode `text` as the decoder's actions (output ids), without the opening or the end."""
 
     @abstractmethod
     def action_count(self, part: Document, can_copy: bool) -> int: ...
 
     @abstractmethod
     def label(self, action: int, part: Document) -> str:
-        """Name one action for a reader."""
+        """Return the text that shows `action` to a reader, such as the word that it writes."""
 
     @abstractmethod
     def detokenize(

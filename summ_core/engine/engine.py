@@ -1,4 +1,4 @@
-"""A model with its codec: searching, and writing down what was found."""
+"""A model with its codec: searching for summaries, and turning the hypotheses into prose."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -56,7 +56,7 @@ class Engine:
     barred: tuple[tuple[int, ...], ...] = ()  # openings that its search may not write
 
     def set_up_for(self, settings: SearchSettings) -> tuple["Engine", SearchSettings]:
-        """Return an engine with the settings' prompt, and settings that the model can keep to."""
+        """Return an engine with the settings' prompt, and settings cut to the model's length."""
         if settings.sentences or settings.words:
             raise SummscopeError(
                 "A length in sentences or words needs a model that chooses sentences, such as "
@@ -125,7 +125,7 @@ class Engine:
     def _trimmed(
         self, found: list[Hypothesis], part: Document, settings: SearchSettings
     ) -> list[Hypothesis]:
-        """Trim the hypotheses that were cut back to their last full stop, and rank all again."""
+        """Trim each unfinished hypothesis back to its last full stop, and rank them all again."""
 
         def trim(whole: Hypothesis) -> Hypothesis:
             labels = (self.codec.label(action, part) for action in whole.actions)
@@ -154,7 +154,7 @@ class Engine:
         settings: SearchSettings,
         given: str = "",
     ) -> list[Decoded]:
-        """Write a document's best hypotheses as prose, in their final order."""
+        """Turn the best hypotheses of document `row` into prose, reranked if `settings` ask."""
         found = found if settings.reranks else found[: settings.n_best]
         decoded = [self._write(encoded, row, x, settings, given) for x in found]
         if settings.reranks:
@@ -191,7 +191,7 @@ class Engine:
         settings: SearchSettings,
         given: str = "",
     ) -> Detokenized:
-        """Turn actions into words, given their own `attention` [T, S] and `copy_share` [T]."""
+        """Turn `actions` into words, using each step's `attention` [T, S] and `copy_share` [T]."""
         ended = bool(actions) and actions[-1] in self.codec.ends
         body = actions[:-1] if ended else actions
         shares = [0.0] * len(body) if copy_share is None else copy_share.tolist()
@@ -226,7 +226,10 @@ def _verbatim(source: Source, end: int, others: Sequence[Constraint]) -> Constra
 def notes_on(
     codec: Codec, whole: Document, part: Document, settings: SearchSettings | None, best: Candidate
 ) -> tuple[str, ...]:
-    """Word the notes for a summary's reader. `settings` is None if no search took place."""
+    """Return the messages to show with the `best` summary, such as that the text was cut.
+
+    `settings` is None if no search took place.
+    """
     notes = [describe_cut(part, whole)]
     is_asked = settings and (settings.sentences or settings.words)  # then min_length has no say
     if settings and not is_asked and min_length_for(part, settings) < settings.min_length:
@@ -247,9 +250,10 @@ def notes_on(
 
 
 def min_length_for(part: Tokenized, settings: SearchSettings) -> int:
-    """Lower the minimum length to half the source, or the model would pad with invention.
+    """Return the minimum summary length for `part`: the setting, but at most half the source.
 
-    A fixed length, which DUC's measure calls for, is kept as it is.
+    Otherwise the model would pad with invention. A fixed length, which DUC's measure calls for, is
+    kept as it is.
     """
     if settings.min_length == settings.max_length:
         return settings.min_length

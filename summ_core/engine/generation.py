@@ -30,7 +30,7 @@ def own_rules(
     before: Tensor,
     given: int,
 ) -> OwnRules:
-    """Build the rules that a generation config sets for one text.
+    """Turn a Hugging Face generation config, `values`, into the search rules for one text.
 
     `before` [1, n] is what the decoder reads first: the start, or the `source` [1, S] itself. The
     user wrote the `given` first actions, so no rule holds for those.

@@ -31,9 +31,10 @@ def by_marginal_relevance(
 
 
 def picks(text: Tensor, candidates: Tensor, weight: float) -> list[tuple[int, float]]:
-    """Rank the candidates, and return each one's index with its merit.
+    """Rank `candidates` by maximal marginal relevance to `text`, as (index, score) pairs.
 
-    Each in turn has the most of ν cos(it, text) - (1 - ν) max cos(it, an earlier pick).
+    Each pick has the highest ν cos(pick, text) - (1 - ν) max cos(pick, an earlier pick), where ν is
+    `weight`.
     """
     units = functional.normalize(candidates, dim=1)
     relevance = (units @ functional.normalize(text, dim=0)).tolist()

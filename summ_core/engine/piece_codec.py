@@ -34,7 +34,10 @@ _REASONS = (
 
 
 class PieceCodec(Codec):
-    """This codec serves a pretrained Transformer, one text at a time."""
+    """This codec converts between text and a pretrained Transformer's word pieces.
+
+    It takes one text at a time.
+    """
 
     is_heavy = True
 
@@ -155,7 +158,7 @@ class PieceCodec(Codec):
         return Detokenized(verbatim_words(text, spans), steps)
 
     def _pieces(self, part: Document) -> list[Piece]:
-        """Split a part and its prompt into pieces, with spans in the document's text.
+        """Split `part` and its prompt into word pieces, with spans in the document's text.
 
         The prompt's pieces lie outside the part.
         """
@@ -186,7 +189,7 @@ def _first(*values: Any) -> Any:
 
 
 def _is_within_word(text: str, place: int, inside_tokens: set[int]) -> bool:
-    """Say whether a piece goes on with the word before it, as "000" does in "2,000"."""
+    """Tell whether the piece at character `place` continues a word, as "000" does in "2,000"."""
     if text[place - 1].isspace() or text[place].isspace():
         return False
     return place in inside_tokens or (text[place - 1].isalnum() and text[place].isalnum())

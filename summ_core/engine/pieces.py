@@ -15,14 +15,14 @@ class Piece(NamedTuple):
 
 
 class Frame(NamedTuple):
-    """A frame is all that a model reads before and after the text."""
+    """A frame holds the prompt's two halves, which a model reads before and after the text."""
 
     before: str
     after: str
 
 
 def frame_of(prompt: str, tokenizer: Any, reasons_in: Marks | None = None) -> Frame:
-    """Divide a prompt at the text's place.
+    """Split `prompt` into what comes before and after the text to summarize.
 
     A chat model gets the prompt as a user's message, in its own template.
     """
@@ -47,7 +47,7 @@ def frame_of(prompt: str, tokenizer: Any, reasons_in: Marks | None = None) -> Fr
 
 
 def split(text: str, frame: Frame, tokenizer: Any, limit: int) -> list[Piece]:
-    """Split a framed text into at most `limit` pieces, by cutting the text and never the prompt."""
+    """Tokenize `text` inside its prompt, `frame`, and cut only the text to fit `limit` pieces."""
     whole, shift = frame.before + text + frame.after, len(frame.before)
     pieces, special = [], {*tokenizer.all_special_ids, *tokenizer.added_tokens_decoder}
     # A chat template writes its own special tokens.

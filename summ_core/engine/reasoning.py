@@ -8,7 +8,7 @@ import torch
 
 
 class Marks(NamedTuple):
-    """A model writes these marks around its reasoning."""
+    """These are the tags that a chat model writes around its reasoning, such as <think>."""
 
     opening: str
     closing: str
@@ -29,9 +29,10 @@ _LONGEST_OPENING = 16  # pieces
 
 @torch.no_grad()
 def reasoning_marks(asked: str, tokenizer: Any, network: Any) -> Marks | None:
-    """Return the marks of a model that reasons even when its template is told that it should not.
+    """Return the tags that a model puts around its reasoning, or None if it does not reason.
 
-    Either the template opens the reasoning at the end of `asked`, or the model does so itself.
+    `asked` is a prompt whose template was told to turn reasoning off. A model reasons anyway if the
+    template opens the reasoning at the end of `asked`, or if the model does so itself.
     """
     for marks in _KNOWN:
         if asked.rstrip().endswith(marks.opening):
@@ -48,14 +49,17 @@ def reasoning_marks(asked: str, tokenizer: Any, network: Any) -> Marks | None:
 
 
 def without_reasoning(ending: str, marks: Marks) -> str:
-    """Add an empty reasoning to a prompt's ending, so that the model goes on with its answer."""
+    """Append an empty reasoning block to a prompt's `ending`, so that the model answers at once."""
     if not ending.rstrip().endswith(marks.opening):
         ending += marks.opening
     return ending.rstrip() + marks.gap + marks.closing + marks.gap
 
 
 def answer_start(actions: Sequence[int], tokenizer: Any, marks: Marks | None) -> int:
-    """Count the first actions that are reasoning: all of them, if it opens and never closes."""
+    """Return the index of the first action after the model's reasoning, or 0 if it has none.
+
+    If the reasoning opens and never closes, the result is the number of actions.
+    """
     whole = tokenizer.decode(list(actions))
     opened = _opened_by(whole)
     marks = opened or marks

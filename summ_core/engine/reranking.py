@@ -67,9 +67,9 @@ def reverse_log_probs(engine: Engine, summaries: Sequence[str], part: Document) 
 @lru_cache(maxsize=2)
 @torch.inference_mode(False)
 def _reverse_engine(folder: Path, checksum: str) -> Engine:
-    """Load a reverse model.
+    """Load the model of P(text | summary) in `folder`, for reranking.
 
-    The checksum only keys the cache, so that a retrained one is reloaded.
+    `checksum` only keys the cache, so that a retrained model is reloaded.
     """
     config, vocabulary, model = load_checkpoint(folder)
     device = find_device()

@@ -25,7 +25,7 @@ _TOKENS_A_WORD = 0.75
 
 @dataclass(frozen=True)
 class SelectorEngine(Engine):
-    """This engine searches over a text's sentences, one text at a time."""
+    """This engine builds a summary by choosing whole sentences, one text at a time."""
 
     model: Selector
     codec: SentenceCodec
@@ -39,9 +39,9 @@ class SelectorEngine(Engine):
         return self, settings
 
     def source(self, parts: Sequence[Document], settings: SearchSettings) -> Source:
-        """Build the source, with the summary's target length.
+        """Build the model's input tensors, with the summary's target length from `settings`.
 
-        Without that, the model would fill a long summary with the shortest sentences.
+        Without a target, the model would fill a long summary with the shortest sentences.
         """
         length: float = _TOKENS_A_SENTENCE * settings.sentences
         if settings.words:

@@ -65,7 +65,7 @@ class SentenceCodec(Codec):
     def detokenize(
         self, output: DecoderOutput, part: Document, search: SearchSettings
     ) -> Detokenized:
-        """Write the sentences in the text's order, whichever was chosen first."""
+        """Turn the chosen sentences into the summary's words, in the text's order."""
         step_of = {action - 1: step for step, action in enumerate(output.actions)}
         found = self._within_limit(self.extracts(part).positions(step_of), part, search)
         # Each word is spelled as it stands, so that a sentence keeps its capital after a speaker.
@@ -84,7 +84,10 @@ class SentenceCodec(Codec):
     def _within_limit(
         self, found: list[tuple[int, int]], part: Document, search: SearchSettings
     ) -> list[tuple[int, int]]:
-        """Cut an extract, which passes its limit only if no sentence at all would fit."""
+        """Cut an extract's (token position, sentence) pairs, `found`, to the length limit.
+
+        An extract is over the limit only if no sentence at all would fit.
+        """
         kept = self._head(found, part, search)
         first = next((i for i, (place, _) in enumerate(found) if is_word(part.words[place])), 0)
         if first < len(kept):

@@ -27,7 +27,7 @@ class Draft(NamedTuple):
     length: int  # in steps, without the end
 
     def step_at(self, character: int) -> int:
-        """Find the first step of the word that holds this character, or else of the next word."""
+        """Return the first decoding step of the word at offset `character`, or of the next word."""
         candidate, end = self.decoded.candidate, 0
         text = candidate.text
         for word, first in zip(candidate.words, self.firsts, strict=True):
@@ -42,7 +42,7 @@ class Draft(NamedTuple):
 
 
 class Attempt(NamedTuple):
-    """An attempt is a rejected sentence, with the steps of its draft that wrote it."""
+    """This holds a rejected sentence, its draft, and the range of decoding steps that wrote it."""
 
     rejection: Rejection
     draft: Draft
@@ -52,7 +52,7 @@ class Attempt(NamedTuple):
 
 @dataclass
 class Mending:
-    """A mending records every attempt at one place in the summary, and how it ended."""
+    """This records the attempts to repair one rejected sentence of a summary, and the outcome."""
 
     start: int  # the step
     attempts: list[Attempt] = field(default_factory=list)
@@ -66,7 +66,10 @@ class Mending:
 
 @dataclass
 class VerifiedSearch:
-    """This search runs once, on one text. It leaves alone the sentences that `prefix` begins."""
+    """This search decodes a summary, and rewrites, quotes or drops each rejected sentence.
+
+    It runs once, on one text. It leaves alone the sentences that begin within `prefix`.
+    """
 
     engine: Engine
     encoded: Encoded
@@ -100,7 +103,11 @@ class VerifiedSearch:
         return None
 
     def _tried_again(self, mending: Mending) -> Draft | None:
-        """Go back and bar the step that was taken: first at the marked word, then at the start."""
+        """Decode again with the rejected sentence's choice banned, and return the new draft.
+
+        The first retry bans the marked word, and the next bans the sentence's first word. The
+        result is None if no retries are left, or if the retry writes nothing there.
+        """
         if len(mending.attempts) > RETRIES:
             return None
         rejection, draft, back, end = mending.attempts[-1]
@@ -113,7 +120,10 @@ class VerifiedSearch:
         return draft if draft.between(mending.start, draft.length).text else None
 
     def _fallen_back(self, mending: Mending) -> Draft:
-        """Quote the text in the rejected sentence's place, or drop it, and keep what followed."""
+        """Return a draft with the rejected sentence replaced by a quotation, or else dropped.
+
+        The sentences that followed are kept.
+        """
         rejection, draft, start, end = mending.attempts[0]
         actions, codec = draft.hypothesis.actions, self.engine.codec
         lead, rest = draft.between(0, start).text, actions[end : draft.length]
@@ -127,7 +137,7 @@ class VerifiedSearch:
         return self._search(start, (*actions[:start], *quotation, *rest, codec.end))
 
     def _actions(self, lead: str, quotation: str) -> list[int]:
-        """Give the actions that write the quotation after `lead`, if the model can write it."""
+        """Return the actions that write `quotation` after `lead`, or [] if it would need <unk>."""
         codec, (part,) = self.engine.codec, self.encoded.parts
         with_it, without = (
             codec.actions(text, part, self.engine.model.can_copy)

@@ -18,7 +18,11 @@ from summ_core.text.tokens import UNKNOWN_WORD
 
 
 def logit_scorer(engine: Engine, part: Document, trace: Trace) -> Scorer:
-    """Score a sentence by the logit of its probability, after the summary's earlier sentences."""
+    """Make a scorer of the summary, given which of the text's sentences are kept.
+
+    Each summary sentence scores the logit of its probability after the earlier ones. The last score
+    is the whole summary's.
+    """
     actions = given_actions(engine, part, trace.candidates[trace.candidate].actions)
     steps: list[set[int]] = [set() for _ in range(trace.summary_sentences[-1] + 1)]
     for number, own in zip(trace.summary_sentences, trace.summary_steps or [], strict=True):
@@ -35,7 +39,10 @@ def logit_scorer(engine: Engine, part: Document, trace: Trace) -> Scorer:
 
 @torch.inference_mode()
 def log_probs_keeping(engine: Engine, part: Document, trace: Trace, kept: Sequence[bool]) -> Tensor:
-    """Score each of the trace's actions [T], under its what-if, on the kept sentences alone."""
+    """Return each summary action's log-probability [T] if only `kept` sentences are read.
+
+    The trace's what-if changes still apply.
+    """
     rest = keeping(part, kept)
     moved = {old: new for new, old in enumerate(places_kept(part, kept))}
     changes = {
@@ -57,7 +64,10 @@ def log_probs_keeping(engine: Engine, part: Document, trace: Trace, kept: Sequen
 def _carried(
     engine: Engine, action: int, part: Document, rest: Document, moved: dict[int, int]
 ) -> tuple[int, float]:
-    """Find the action that writes the same word from the `rest`, and any cost of spelling it."""
+    """Translate `action` to write the same word when the text is shortened to `rest`.
+
+    The second result is the cost of spelling the word out if it becomes <unk>, or else 0.
+    """
     first_copy = engine.codec.action_count(part, can_copy=False)
     place = action - first_copy
     if place < 0:

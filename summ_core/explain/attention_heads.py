@@ -41,7 +41,7 @@ class Heads:
 
     @cached_property
     def copying(self) -> NDArray[np.float32]:
-        """Measure each head's mean attention on the word being written, where the text has it.
+        """Measure each head's mean attention on the text's occurrences of the word being written.
 
         The result is [layers, heads].
         """
@@ -52,12 +52,12 @@ class Heads:
         return (on_same / max(1, same.any(1).sum())).numpy()
 
     def ranked(self) -> list[tuple[int, int]]:
-        """List each head as (layer, head), beginning with the one that copies most."""
+        """List the heads as (layer, head), from the highest `copying` score to the lowest."""
         order = np.argsort(-self.copying, axis=None, kind="stable")
         return [divmod(place, self.copying.shape[1]) for place in order.tolist()]
 
     def maps(self, rows: int, columns: int) -> NDArray[np.float32]:
-        """Shrink each head's attention to a picture of its peaks. [layers, heads, rows, columns]"""
+        """Max-pool each head's attention into a small picture. [layers, heads, rows, columns]"""
         return functional.adaptive_max_pool2d(self._on_text, (rows, columns)).numpy()
 
     def trace(self, layer: int, head: int) -> Trace:

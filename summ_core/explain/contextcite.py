@@ -24,7 +24,7 @@ _MOST_FAILURES = 2
 
 
 class Scorer(NamedTuple):
-    """A scorer rates each of the summary's M sentences, and then the whole, on part of the text."""
+    """A scorer rates a summary's M sentences, and the whole, given a subset of the text."""
 
     measure: Measure
     scores: Callable[[Sequence[bool]], Sequence[float]]  # the kept sentences [N] -> [M + 1]
@@ -32,11 +32,14 @@ class Scorer(NamedTuple):
 
 
 class CallFailed(SummscopeError):
-    """The summarizer gave no answer for one ablation, which the fit can do without."""
+    """This error says that the summarizer gave no answer for one ablation, which may be skipped."""
 
 
 def ablations_of(trace: Trace, count: int) -> list[tuple[bool, ...]]:
-    """Draw distinct sets of sentences to keep, each with a sentence that the model can see."""
+    """Draw up to `count` distinct random masks that say which of the text's sentences to keep.
+
+    Each mask keeps at least one sentence that the model can see.
+    """
     if not isinstance(count, int) or not 4 <= count <= _MOST_ABLATIONS:
         raise SummscopeError(f"ablations must be a whole number from 4 to {_MOST_ABLATIONS:,}.")
     sentences, hidden = trace.source_sentences[-1] + 1, set(trace.what_if.hide)
@@ -93,7 +96,7 @@ def contextcite(
 
 
 def _held_out_fits(masks: Array, targets: Array) -> list[float | None]:
-    """Correlate each score with its prediction by a fit that did not see it."""
+    """Cross-validate the Lasso: return each target column's correlation with its predictions."""
     if len(masks) < _LEAST_TO_VALIDATE:
         return [None] * targets.shape[1]
     predicted = np.zeros_like(targets)

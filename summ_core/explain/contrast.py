@@ -1,4 +1,4 @@
-"""Why this word and not that one: the step at which the two part."""
+"""Why this word and not another: the decoding step at which the two words first differ."""
 
 from typing import NamedTuple
 
@@ -17,9 +17,10 @@ class Parting(NamedTuple):
 
 
 def parting(engine: Engine, part: Document, trace: Trace, word: int, instead: str | int) -> Parting:
-    """Find the step at which a summary's word and another word part.
+    """Find the decoding step at which the summary's `word` and the word `instead` first differ.
 
-    Words of several pieces part at the first piece that differs.
+    The result has the summary's actions up to that step, and the other word's actions there. Words
+    of several pieces diverge at the first piece that differs.
     """
     codec, candidate = engine.codec, trace.candidates[trace.candidate]
     if isinstance(instead, str):

@@ -34,7 +34,10 @@ def _gradient(score: Callable[[Tensor], Tensor], gate: Tensor) -> Tensor:
 def gate_saliency(
     engine: Engine, source: Source, gate: Tensor, actions: Sequence[int]
 ) -> tuple[Tensor, Forced]:
-    """Return the gate's saliency for the whole summary, and the forward pass for reuse."""
+    """Return how sensitive the summary's log-probability is to each source word's gate. [S]
+
+    The forward pass is returned too, for reuse.
+    """
     passes = []
 
     def score(gates: Tensor) -> Tensor:

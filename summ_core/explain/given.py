@@ -1,4 +1,4 @@
-"""Scoring a user's own words, so that one text gets one score."""
+"""Scoring a summary that the user wrote, so that the same words always get the same score."""
 
 from collections.abc import Sequence
 from math import log
@@ -15,7 +15,10 @@ _LETTER_COST = log(27)  # of a letter or the word's end, drawn at random
 
 
 def likeliest_actions(engine: Engine, encoded: Encoded, actions: Sequence[int]) -> tuple[int, ...]:
-    """Choose the likeliest action for each word, where a hard switch offers several."""
+    """Replace each action by the likeliest way to write its word: generating it, or a copy.
+
+    Only a pointer model with a hard switch has several ways.
+    """
     model, (part,), memory = engine.model, encoded.parts, encoded.memory
     if not model.can_copy:
         return tuple(actions)
@@ -34,7 +37,7 @@ def likeliest_actions(engine: Engine, encoded: Encoded, actions: Sequence[int]) 
 
 
 def spelling_costs(engine: Engine, encoded: Encoded, actions: Sequence[int], text: str) -> Tensor:
-    """Charge each word that the model can write only as <unk> for spelling it out. [T]
+    """Return each action's log-probability penalty for spelling out a word that is <unk>. [T]
 
     Without that, gibberish, which is all <unk>, would be likelier than English.
     """

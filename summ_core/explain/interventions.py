@@ -51,7 +51,7 @@ def check_heads(counts: tuple[int, int] | None, chosen: Sequence[tuple[int, int]
 
 
 def given_actions(engine: Engine, part: Document, given: str | Sequence[int]) -> tuple[int, ...]:
-    """Turn a user's text or an earlier trace's actions into a summary's checked first actions."""
+    """Turn a user's text, or an earlier trace's actions, into valid actions that open a summary."""
     codec, can_copy = engine.codec, engine.model.can_copy
     if isinstance(given, str):
         given = [*codec.opening, *codec.actions(given, part, can_copy)]
@@ -63,7 +63,7 @@ def given_actions(engine: Engine, part: Document, given: str | Sequence[int]) ->
 
 
 def _positions(tokens: Sequence[int], shares: Tensor | None, count: int) -> Tensor:
-    """Mark the source positions that hold any part of these tokens. [S]"""
+    """Return a mask of the model's input positions that hold any part of `tokens`. [S]"""
     if not all(0 <= token < count for token in tokens):
         raise SummscopeError(
             f"The model read {count} tokens, so positions run from 0 to {count - 1}."

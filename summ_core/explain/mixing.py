@@ -19,9 +19,10 @@ def mixing_fields(
     steps: Sequence[int],
     alternatives: Sequence[Sequence[Alternative]],
 ) -> dict[str, Any]:
-    """Return the trace's `vocabulary`, and its `alternatives` with their generated shares.
+    """Return the trace fields that separate a pointer model's generating from its copying.
 
-    `steps` has each word's first action.
+    `vocabulary` has the likeliest words to generate at each word, and `alternatives` gain the part
+    of their probability that is generated. `steps` has each word's first action.
     """
     if forced.generating is None:
         return {}

@@ -12,10 +12,11 @@ _cudnn_settings: list[bool] = []  # one for each explanation under way; the firs
 
 @contextmanager
 def explaining() -> Iterator[None]:
-    """Let the tensors made inside enter a backward pass, whatever mode the caller is in.
+    """Allow backward passes within this context, by turning off inference mode and cuDNN.
 
-    captum turns gradients on where it needs them. cuDNN refuses an RNN's backward pass in eval
-    mode, and its switch is shared by all threads, so the last one out puts it back.
+    This holds whatever mode the caller is in. Gradients start off, and captum turns them on
+    where it needs them. cuDNN refuses an RNN's backward pass in eval mode, and its switch is shared
+    by all threads, so the last thread to leave restores it.
     """
     with _lock:
         _cudnn_settings.append(torch.backends.cudnn.enabled)

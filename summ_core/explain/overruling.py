@@ -29,10 +29,12 @@ def constraint_fields(
     search: SearchSettings,
     given: int,
 ) -> dict[str, Any]:
-    """Find each word that was the only one allowed, and each first choice that was banned.
+    """Return the trace fields that say where a search constraint overruled the model.
 
-    The user chose the first `given` words, so nothing overruled those. A stored trace's summary
-    may be one that today's rules do not allow, and then what overruled it is unknown.
+    `forced` marks each word that was the only one allowed, and `overruled` has each first choice
+    that was banned. The user chose the first `given` words, so nothing overruled those. A stored
+    trace's summary may be one that today's rules do not allow, and then what overruled it is
+    unknown.
     """
     constraints = engine.constraints(encoded, search)
     history = torch.tensor([[actions]], device=engine.device)

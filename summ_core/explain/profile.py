@@ -32,7 +32,10 @@ class Profile(Schema):
 
 
 def shares_of(trace: Trace, values: Sequence[float]) -> list[NDArray[np.float64]]:
-    """Return one text's `read`, `by_tenth`, `by_sentence` and `words_by_sentence`."""
+    """Return one text's figures for a `Profile`, as fractions, from its attribution `values`.
+
+    They are `read`, `by_tenth`, `by_sentence` and `words_by_sentence`, in that order.
+    """
     sizes = np.abs(values) + 1e-30
     sizes, count = sizes / sizes.sum(), len(sizes)
     # A token that lies across two tenths is divided between them.

@@ -10,7 +10,7 @@ from summ_core.text.tokens import surface
 
 
 def recorded_part(whole: Document, trace: Trace) -> Document:
-    """Find the run of the document that has the trace's tokens, with the trace's sentences."""
+    """Return the part of `whole` that the trace's model read, with the trace's sentence splits."""
     tokens, count = [surface(whole.text, x) for x in whole.tokens], len(trace.source_tokens)
     starts = (i for i, token in enumerate(tokens) if [token] == trace.source_tokens[:1])
     start = next((i for i in starts if tokens[i : i + count] == trace.source_tokens), None)

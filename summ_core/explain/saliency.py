@@ -128,7 +128,7 @@ def _log_probability(engine: Engine, actions: Sequence[int], steps: Sequence[int
 
 
 def _log_odds(engine: Engine, ours: Sequence[int], theirs: list[int]) -> _Reading:
-    """Make a scorer of the log-odds of our last action against the likeliest of `theirs`.
+    """Make a function that gives the log-odds of `ours[-1]` against the best of `theirs`.
 
     That contrast is Yin and Neubig's (2022).
     """

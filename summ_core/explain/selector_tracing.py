@@ -101,7 +101,10 @@ def _with_room(
     search: SearchSettings,
     what_if: WhatIf,
 ) -> SearchSettings:
-    """Raise the limit on length, so that the user's sentences and their denials stay whole."""
+    """Return `search` with a length limit that fits the `given` sentences whole.
+
+    There is also room for the sentences that a rule adds because they deny or limit those.
+    """
     actions, extracts = [x for x in given if x != STOP], engine.codec.extracts(encoded.parts[0])
     if actions and what_if.summary is None:
         rules = engine.rules(encoded, search)
@@ -134,7 +137,7 @@ def _replayed(
     search: SearchSettings,
     what_if: WhatIf,
 ) -> dict[str, Any]:
-    """Work out every field that depends on the candidate."""
+    """Force the model through `actions`, and return the trace fields for that candidate summary."""
     (part,), model, memory = encoded.parts, engine.model, encoded.memory
     forced = engine.force(memory, [actions], distributions=True)
     assert forced.distributions is not None
@@ -224,7 +227,7 @@ def _alternatives(
 
 
 def _pointed_at(chances: Tensor, openness: Tensor, part: Document) -> Tensor:
-    """Spread each sentence's chance over its tokens, by their openness. [T, N] -> [T, S]"""
+    """Spread each sentence's probability over its tokens, by gate `openness`. [T, N] -> [T, S]"""
     numbers, weights = torch.tensor(part.sentence_of), openness + 1e-9
     shares = weights / torch.zeros(chances.shape[1]).index_add(0, numbers, weights)[numbers]
     return chances[:, numbers] * shares / chances.sum(1, keepdim=True).clamp(min=1e-30)

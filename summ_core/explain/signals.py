@@ -1,4 +1,4 @@
-"""A model's signals, which are by action and source position, as a trace's, word by word."""
+"""Turning a model's signals, by action and input position, into a trace's fields, by word."""
 
 from typing import Any
 
@@ -78,7 +78,7 @@ def signal_fields(
 
 
 def who_wrote(steps: list[list[int]], actions: int) -> Tensor:
-    """Mark with a 1 each action that wrote each word. [words, T]"""
+    """Return a matrix [words, T] that has a 1 where an action helped to write a word."""
     wrote = torch.zeros(len(steps), actions)
     for word, places in enumerate(steps):
         wrote[word, places] = 1
@@ -86,7 +86,7 @@ def who_wrote(steps: list[list[int]], actions: int) -> Tensor:
 
 
 def attention_fields(on_text: Tensor) -> dict[str, Tensor]:
-    """Scale each row of `on_text` [words, tokens] to sum to one, and add its coverage."""
+    """Normalize the rows of attention `on_text` [words, tokens], and add coverage and its loss."""
     attention = on_text / on_text.sum(1, keepdim=True).clamp(min=1e-30)
     return {
         "attention": attention,
@@ -112,7 +112,7 @@ def as_lists(tensors: dict[str, Tensor]) -> dict[str, Any]:
 
 
 def draft_fields(engine: Engine, encoded: Encoded) -> dict[str, Any]:
-    """Return the words along a signal's `draft` axis, if the model has such a signal."""
+    """Return the trace's `draft` field: the words of the model's first pass, if it makes one."""
     if not any("draft" in signal.axes for signal in engine.model.signals):
         return {}
     (actions,) = engine.model.source_signals(encoded.memory)["draft"].tolist()

@@ -36,7 +36,7 @@ Progress = Callable[[float], None]  # hears the share of the work that is done
 
 
 class WhatIf(Schema):
-    """A what-if holds a user's changes to one run.
+    """This holds a user's interventions in one run, such as hidden words or a forced prefix.
 
     Positions index `source_tokens`, and a prefix or a summary is text or actions.
     """
@@ -54,14 +54,14 @@ class WhatIf(Schema):
 
 
 class Causes(Schema):
-    """Causes say how much each of the text's sentences led to one of the summary's."""
+    """This holds how much each of the text's sentences contributed to one summary sentence."""
 
     weights: list[float]  # [N]
     fit: float | None  # their predictions' correlation with the scores of held-out ablations
 
     @property
     def ranking(self) -> list[int]:
-        """List the text's sentences that have a positive weight, the strongest first."""
+        """List the indices of the text's sentences with a positive weight, the strongest first."""
         order = sorted(range(len(self.weights)), key=lambda number: -self.weights[number])
         return [number for number in order if self.weights[number] > 0]
 
@@ -105,7 +105,7 @@ class TracedCandidate(Schema):
 
 
 class Node(Schema):
-    """A node is one extension that the search weighed."""
+    """A node of the search tree is an action that beam search considered adding to a hypothesis."""
 
     parent: int | None  # an index into the tree; None for a first word
     step: int
@@ -205,10 +205,10 @@ class Trace(StandardSignals):
         return (*actions[: steps[word][0]], options[word][alternative].action)
 
     def rival(self, word: int) -> str | int | None:
-        """Suggest what to set against a summary's word, as `instead` for `attribute`.
+        """Suggest a word or action to contrast with token `word`, as `attribute`'s `instead`.
 
-        Where a finding starts at this word, it is what the text has there. Otherwise it is the
-        likeliest other action.
+        Where a finding of the check starts at this token, the suggestion is what the text has
+        there. Otherwise it is the likeliest other action.
         """
         if not 0 <= word < len(self.alternatives or ()):
             raise SummscopeError(f"The trace has no alternatives for word {word}.")
@@ -243,7 +243,10 @@ class Trace(StandardSignals):
         return [self.text[start : ends[number]] for number, start in starts.items()]
 
     def sentences_written(self) -> list[str]:
-        """List the summary's sentences as `summary_sentences` numbers them. They join up to it."""
+        """List the summary's sentences as `summary_sentences` numbers them.
+
+        Concatenated, they give back the summary.
+        """
         ends, end = [0] * (max(self.summary_sentences, default=-1) + 1), 0
         for number, token in zip(self.summary_sentences, self.summary_tokens, strict=True):
             end = ends[number] = max(end, self.summary.find(token, end)) + len(token)
@@ -268,7 +271,7 @@ class Trace(StandardSignals):
         return json.dumps(self.to_dict(), ensure_ascii=False)
 
     def to_html(self, pinned: int | None = None, method: str | None = None) -> str:
-        """Make one page that works offline, and opens on this summary token and saliency method."""
+        """Make an offline HTML page that opens on summary token `pinned` and saliency `method`."""
         # A selector's viewer draws its decisions, and these two would be most of a long page.
         lighter = dict.fromkeys(("attention", "coverage") if self.decisions else ())
         return offline_page(self.model, self.model_copy(update=lighter).to_dict(), pinned, method)

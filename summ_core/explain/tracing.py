@@ -165,7 +165,7 @@ def _replayed(
     search: SearchSettings,
     what_if: WhatIf,
 ) -> dict[str, Any]:
-    """Work out every field that depends on the candidate."""
+    """Force the model through `actions`, and return the trace fields for that candidate summary."""
     (part,) = encoded.parts
     fields: dict[str, Any] = {}
     # A large model's backward pass would hold up the trace, so `attribute` makes it on request.

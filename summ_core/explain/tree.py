@@ -17,9 +17,9 @@ def search_tree(
     trunk: Sequence[Node] = (),
     fork: int | None = None,
 ) -> list[Node]:
-    """List every extension that the first document's search weighed, parents before children.
+    """Turn the first document's beam steps into a list of tree nodes, parents before children.
 
-    With a `trunk`, these steps go on from its node `fork`.
+    With a `trunk`, the list starts with its nodes, and the new steps branch from its node `fork`.
     """
     nodes = list(trunk)
     beam: list[int | None] = []
@@ -46,9 +46,10 @@ def search_tree(
 
 
 def verified_tree(search: VerifiedSearch, label: Label) -> list[Node]:
-    """Show each step as the last search to decide it saw it, with a branch for each rejection.
+    """Merge a verified search's drafts into one tree, with a branch for each rejected sentence.
 
-    Each search's groups are rotated, so that the summary runs through one group.
+    Each step's nodes come from the last search that decided that step. Each search's groups are
+    rotated, so that the summary runs through one group.
     """
     last = search.drafts[-1].hypothesis
     # A search decided the steps from where it began, up to where a later one went back to.
@@ -77,7 +78,7 @@ def verified_tree(search: VerifiedSearch, label: Label) -> list[Node]:
 
 
 def path_of(nodes: Sequence[Node], actions: Sequence[int], group: int) -> list[int]:
-    """Find the nodes that wrote these actions."""
+    """Return the indices of the nodes in beam `group` that spell out `actions` from the root."""
     own = ((i, x) for i, x in enumerate(nodes) if x.group == group and x.fate != "rejected")
     children = {(node.parent, node.action): index for index, node in own}
     path: list[int] = []
@@ -87,9 +88,10 @@ def path_of(nodes: Sequence[Node], actions: Sequence[int], group: int) -> list[i
 
 
 def _branch(attempt: Attempt, nodes: list[Node], path: list[int], label: Label) -> list[Node]:
-    """Make the nodes of a rejected sentence.
+    """Make the tree nodes of a rejected sentence.
 
-    They leave the `path` where the two first differ, in the first row that has room.
+    They leave the final summary's `path` at the first action that differs, and are drawn in the
+    first row that has room.
     """
     hypothesis = attempt.draft.hypothesis
     pairs = zip(hypothesis.actions[: attempt.end - 1], path, strict=False)

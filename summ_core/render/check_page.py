@@ -33,7 +33,10 @@ def page(sections: Iterable[str], caveat: str) -> str:
 
 
 def fragment(sections: Iterable[str], caveat: str) -> str:
-    """A frame keeps a notebook from setting "$5 to $6" as mathematics."""
+    """Return the checks' `sections` as an HTML iframe, for a notebook.
+
+    A frame keeps a notebook from setting "$5 to $6" as mathematics.
+    """
     return f'<iframe srcdoc="{escape(_document(sections, caveat))}" {_FRAME}></iframe>'
 
 
@@ -42,14 +45,14 @@ def paragraph(text: str) -> str:
 
 
 def section(check: dict[str, Any], text: str, title: str = "") -> str:
-    """From a check's `to_dict` and the text that it was checked against."""
+    """Return the HTML section that shows one check, given as its `to_dict`, against `text`."""
     data = as_script({"check": check | {"caveat": None}, "text": text, "title": title})
     script = f'<script type="application/json">{data}</script>'
     return f"<section>{script}<noscript>{_text(_plainly(check, title))}</noscript></section>"
 
 
 def _plainly(check: dict[str, Any], title: str) -> str:
-    """Write the findings for a mail's preview, or any other reader that runs no script."""
+    """Write a check as plain text, for a mail's preview or any viewer that runs no script."""
     lines = [title, check.get("note")]
     for sentence in check["sentences"]:
         lines.append(f"Doubtful: {sentence['text']}" if sentence["doubtful"] else sentence["text"])
@@ -64,5 +67,5 @@ def _document(parts: Iterable[str], caveat: str) -> str:
 
 
 def _text(text: str) -> str:
-    """Half of a surrogate pair could not be written to a file."""
+    """Escape `text` for HTML, and replace lone surrogates, which could not be written to a file."""
     return escape(text.encode(errors="replace").decode())

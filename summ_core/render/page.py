@@ -58,5 +58,5 @@ def viewer_assets(suffix: Literal[".css", ".js"], *bundles: Bundle) -> str:
 
 
 def as_script(values: Any) -> str:
-    """Write values as JSON in which no text can close the script that holds it."""
+    """Write `values` as JSON that is safe inside a <script> element, by escaping each "<"."""
     return json.dumps(values, separators=(",", ":")).replace("<", "\\u003c")

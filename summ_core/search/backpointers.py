@@ -11,7 +11,7 @@ from summ_core.models.protocol import Step
 
 @dataclass(frozen=True)
 class Path:
-    """A path holds what the model gave at each step of one hypothesis."""
+    """A path holds one hypothesis's log-probability, attention and copy weights at each step."""
 
     log_probs: list[float]  # [T]
     attention: Tensor | None  # [T, S]
@@ -40,7 +40,10 @@ class Backpointers:
         )
 
     def path(self, document: int, length: int, place: int, total: float) -> Path:
-        """Trace back the hypothesis whose last action extended `place` in the beam."""
+        """Follow the backpointers from beam slot `place`, and return that hypothesis's `Path`.
+
+        `place` is the slot that the hypothesis's last action extended.
+        """
         log_probs, attention, copying = [], [], []
         for record in reversed(self.steps[:length]):
             here = record.documents.index(document), place

@@ -29,7 +29,10 @@ class Hypothesis:
 
 
 class BeamStep(NamedTuple):
-    """These are the extensions [B, G, C] that one step weighed, each group's first choice first."""
+    """This holds the extensions that one step of beam search considered, and which it kept.
+
+    They are [B, G, C], by document, group and rank, with each group's first choice first.
+    """
 
     log_probs: Tensor
     parents: Tensor  # places in the beam
@@ -49,10 +52,11 @@ def beam_search(
     watch: Callable[[BeamStep], None] | None = None,
     rules: OwnRules | None = None,
 ) -> list[list[Hypothesis]]:
-    """Find each document's hypotheses, best first. `previous` [B, 1] holds the start action.
+    """Run beam search, and return each document's hypotheses, best first.
 
-    The beam is one group or several. A group is done once as many have ended as it has places,
-    unless a pretrained model's own `rules` say otherwise.
+    `previous` [B, 1] holds the start action. The beam is one group or several. A group is done once
+    it has as many finished hypotheses as slots, unless a pretrained model's own `rules` say
+    otherwise.
     """
     select, device = selection_for(settings, end, len(rules.ends) if rules else 1), previous.device
     groups, width = select.groups, select.width  # G and W, so K = G W
@@ -133,7 +137,7 @@ def _allowed(
 
 
 def _by_group(values: Tensor, places: Tensor) -> Tensor:
-    """View a beam by its groups. [B, K, ...] -> [B, G, W, ...]"""
+    """Split the beam axis of `values` into G groups of W. [B, K, ...] -> [B, G, W, ...]"""
     grouped = values.unflatten(1, (-1, places.shape[1]))
     return grouped.expand(-1, len(places), *grouped.shape[2:])
 
@@ -147,7 +151,7 @@ class _Finished(NamedTuple):
 
 
 class _FinishedPool:
-    """This pool keeps the hypotheses that have left each document's beam."""
+    """This pool collects each document's finished or cut hypotheses during beam search."""
 
     def __init__(self, documents: int, groups: int, settings: SearchSettings) -> None:
         self.by_document: list[list[_Finished]] = [[] for _ in range(documents)]
@@ -157,7 +161,7 @@ class _FinishedPool:
     def add(
         self, documents: Tensor, history: Tensor, parents: Tensor, totals: Tensor, cut: bool
     ) -> None:
-        """Keep each hypothesis whose total is finite.
+        """Add to the pool each hypothesis whose total log-probability is finite.
 
         `totals` are [B, G, any], and the other tensors may have their groups joined.
         """

@@ -44,7 +44,10 @@ class MinLength:
 
 @dataclass(frozen=True)
 class StopEarly:
-    """A short document's summary ends at its first stop past a minimum length, or at a maximum."""
+    """This constraint ends a short document's summary at its first full stop past a minimum.
+
+    Failing that, the summary ends at a maximum length.
+    """
 
     is_short: Tensor  # [B]
     min_lengths: Tensor  # [B]
@@ -66,7 +69,10 @@ class StopEarly:
 
 @dataclass(frozen=True)
 class Verbatim:
-    """A tiny document is its own summary. The constraints `others` apply to the rest."""
+    """This constraint makes the summary of a tiny document a word-for-word copy of it.
+
+    The constraints `others` apply to the batch's other documents.
+    """
 
     is_tiny: Tensor  # [B]
     actions: Tensor  # [B, n] those that write each document, padded with the end
@@ -84,7 +90,7 @@ class Verbatim:
 
 @dataclass(frozen=True)
 class Prefix:
-    """This constraint forces the first actions. Those in `after` apply once they are written."""
+    """This constraint forces a summary to begin with `actions`, then applies those in `after`."""
 
     actions: Sequence[int]
     after: Sequence[Constraint]
@@ -102,7 +108,7 @@ class Prefix:
 
 @dataclass(frozen=True)
 class Barred:
-    """A summary may not begin with these actions. It is the last of them that is banned."""
+    """This constraint keeps a summary from beginning with `opening`, by banning its last action."""
 
     opening: Sequence[int]
 
@@ -114,7 +120,7 @@ class Barred:
 
 @dataclass(frozen=True)
 class NoRepeat:
-    """This constraint allows no run of `size` actions twice (Paulus et al. 2017)."""
+    """This constraint bans any repeated n-gram of `size` actions (Paulus et al. 2017)."""
 
     size: int
 

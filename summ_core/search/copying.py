@@ -15,7 +15,10 @@ Places = frozenset[tuple[int, int]]
 
 
 class Quotable:
-    """This class holds a text's sentences that have no hidden word, as actions that write them."""
+    """This holds the sentences that a summary may copy from a text, as sequences of actions.
+
+    Sentences with a hidden word are left out, unless all have one.
+    """
 
     def __init__(self, source: Source, row: int) -> None:
         length = int(source.mask[row].sum())
@@ -27,7 +30,10 @@ class Quotable:
         self._known: dict[tuple[int, ...], Places] = {(): self._openings(0)}
 
     def places_after(self, actions: tuple[int, ...]) -> Places:
-        """Find every word that may be next. Sentence N, which the text lacks, is the end."""
+        """Return the (sentence, word) indices of each word that may be copied after `actions`.
+
+        A sentence index one past the last means that the summary may end.
+        """
         known = next(n for n in range(len(actions), -1, -1) if actions[:n] in self._known)
         places = self._known[actions[:known]]
         for action in actions[known:]:
@@ -43,7 +49,7 @@ class Quotable:
         return places
 
     def locate(self, actions: Sequence[int]) -> list[int] | None:
-        """Find each action's source position, or None if no run of sentences starts that way."""
+        """Return each action's source position, or None unless they copy sentences in order."""
         found: list[int] = []
         for positions, written in zip(self.positions, self.sentences, strict=True):
             rest = list(actions[len(found) :])

@@ -92,9 +92,9 @@ class ExtractRules:
 
 
 class ScoreSteering:
-    """This hook makes a beam add up the sentences' scores, in place of log-probabilities.
+    """This hook makes beam search add up sentence scores, in place of log-probabilities.
 
-    It serves one search.
+    It also bans the sentences that `rules` do not allow. An instance serves only one search.
     """
 
     def __init__(self, rules: ExtractRules, merges: bool) -> None:

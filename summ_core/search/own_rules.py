@@ -20,10 +20,10 @@ class OwnRules:
     forces_end: bool  # at the length limit
 
     def is_done(self, best: Tensor, worst: Tensor, length: int, settings: SearchSettings) -> Tensor:
-        """Tell whether a group may stop.
+        """Tell for each group of the beam whether its search may stop, as `early_stopping` rules.
 
-        `best` is its best running total. `worst` is the score that a finished hypothesis needs for
-        a place, which is -inf while one is free.
+        `best` is the group's best running total. `worst` is the score that a finished hypothesis
+        must beat to be kept, which is -inf while the group has too few.
         """
         if length == settings.max_length:  # those that the limit cuts compete too
             return torch.zeros_like(best, dtype=torch.bool)

@@ -20,9 +20,10 @@ _ROOM = 11  # tokens, within which the model chooses what to keep
 
 @dataclass(frozen=True)
 class WholePhrases:
-    """This constraint allows only the headlines that a story's sentence gives.
+    """This constraint makes a headline copy a story's sentence, dropping only whole phrases.
 
-    A lone sentence is free of it, and so is a hypothesis that a prefix has led off the text.
+    It does not apply to a text of one sentence, nor to a hypothesis that a prefix has led off the
+    text.
     """
 
     steps: Tensor  # [B, S + 1, S + 1] from each position or the start, to each or the end

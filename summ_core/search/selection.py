@@ -15,7 +15,10 @@ from summ_core.search.settings import MAX_LENGTH, SearchSettings
 
 
 class Extensions(NamedTuple):
-    """These extensions of a beam are [B, G, C], with each group's first choice first."""
+    """This holds the one-action extensions of a beam's hypotheses that a step considers.
+
+    Each tensor is [B, G, C], by document, group and rank, with each group's first choice first.
+    """
 
     totals: Tensor
     parents: Tensor  # places in the group
@@ -70,7 +73,7 @@ class Best:
 
 @dataclass(frozen=True)
 class Diverse:
-    """This selection keeps a beam's groups apart (Vijayakumar et al. 2016; Eq. 48).
+    """This selection does diverse beam search (Vijayakumar et al. 2016; Eq. 48).
 
     A word costs λ for each earlier group that chose it at this step.
     """
@@ -99,8 +102,10 @@ class Diverse:
 
 @dataclass(frozen=True)
 class Sampling:
-    """Each place in the beam draws from the k likeliest words (Fan et al. 2018), and among them
-    from the fewest that hold a share p (Holtzman et al. 2020).
+    """This selection samples each hypothesis's next word, by top-k and nucleus sampling.
+
+    It draws from the k likeliest words (Fan et al. 2018), and among them from the fewest that hold
+    a share p (Holtzman et al. 2020).
     """
 
     top_k: int

@@ -18,7 +18,10 @@ def _setting(default: Any, title: str, slider: Any = None, **limits: Any) -> Any
 
 
 class SearchSettings(Schema):
-    """The commands' flags and the app's controls are made from these fields."""
+    """These settings control decoding: the beam, lengths, constraints, sampling and reranking.
+
+    The commands' flags and the app's controls are made from these fields.
+    """
 
     model_config = ConfigDict(use_attribute_docstrings=True)
 
@@ -105,9 +108,9 @@ class SearchSettings(Schema):
         return self
 
     def changed(self, **changes: Any) -> Self:
-        """Return a copy with `changes`, of which a None changes nothing.
+        """Return a validated copy with `changes` applied, ignoring any that are None.
 
-        A new limit on length moves the other limit out of its way.
+        If only one of `min_length` and `max_length` is given, the other is adjusted to leave room.
         """
         given = {name: value for name, value in changes.items() if value is not None}
         low, high = given.get("min_length"), given.get("max_length")

@@ -7,7 +7,7 @@ DOUBTFUL_BELOW = 0.5  # of support
 
 
 class Mark(NamedTuple):
-    """Words of a claim that the model takes to be wrong."""
+    """A mark is a span of a claim that the model takes to be wrong, with the kind of error."""
 
     start: int  # in characters of the claim
     end: int
@@ -22,4 +22,4 @@ class Verdict(NamedTuple):
 
 class Judge(Protocol):
     def verdicts(self, statements: Sequence[str], claims: Sequence[str]) -> Iterator[Verdict]:
-        """Judge each claim alone against a text's statements, and yield as the verdicts come."""
+        """Yield a verdict for each claim in turn, on how well a text's `statements` support it."""

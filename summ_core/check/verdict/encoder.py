@@ -22,21 +22,21 @@ _FOCUS = 2.0
 
 
 class Memory(NamedTuple):
-    """One layer's keys and values."""
+    """This holds one layer's attention keys and values for a sequence of word pieces."""
 
     keys: Tensor  # [S, D]
     values: Tensor  # [S, D]
 
 
 class Distances(NamedTuple):
-    """Only the position embeddings that are needed, and the one that each pair of pieces takes."""
+    """This holds the relative position embeddings' rows in use, and each pair of pieces' row."""
 
     rows: Tensor  # [R]
     places: Tensor  # [Q, Q] in `rows`
 
 
 class Claims(NamedTuple):
-    """Several claims, end to end. Each has [CLS], its own pieces and [SEP]."""
+    """This holds the input tensors of several claims, concatenated, each as [CLS] pieces [SEP]."""
 
     pieces: Tensor  # [Q]
     owners: Tensor  # [Q] the number of each piece's claim, or -1 for padding
@@ -47,7 +47,7 @@ class Claims(NamedTuple):
 
 
 class Updated(nn.Module):
-    """A frozen linear map, and a low-rank update that only claims get."""
+    """This is a frozen linear layer with a low-rank (LoRA) update that only claims get."""
 
     def __init__(self, base: nn.Linear) -> None:
         super().__init__()
@@ -91,14 +91,14 @@ class Layer(nn.Module):
         return Memory(self.key(states, side), self.value(states, side))
 
     def read(self, states: Tensor, own: Memory, distances: Distances, is_text: Tensor) -> Tensor:
-        """Advance a window of the text by one layer. [S, D] -> [S, D]"""
+        """Run this layer on the hidden states of one window of the text. [S, D] -> [S, D]"""
         queries = self._split(self.query(states, "text"))
         scores = self._scores(queries, self._split(own.keys), distances)
         weights = scores.masked_fill_(~is_text[..., None, None, :], -torch.inf).softmax(-1)
         return self._finish(states, weights @ self._split(own.values), "text")
 
     def forward(self, states: Tensor, text: Memory, claims: Claims, distances: Distances) -> Tensor:
-        """Advance the claims by one layer. [Q, D] -> [Q, D]"""
+        """Run this layer on the claims' states, which also attend to the text. [Q, D] -> [Q, D]"""
         own = self.memory(states, "claim")
         queries = self._split(self.query(states, "claim"))  # [heads, Q, size]
         within = self._scores(queries, self._split(own.keys), distances)  # [heads, Q, Q]
@@ -119,7 +119,10 @@ class Layer(nn.Module):
         return self._finish(states, found, "claim")
 
     def _scores(self, queries: Tensor, keys: Tensor, distances: Distances) -> Tensor:
-        """Sum content to content, content to position, and position to content."""
+        """Compute DeBERTa's disentangled attention scores of `queries` against `keys`.
+
+        They are the sum of content to content, content to position, and position to content.
+        """
         queries, rows = self.scale * queries, distances.rows
         scores = queries @ keys.mT
         index = distances.places.unsqueeze(-3).expand_as(scores)
@@ -138,7 +141,11 @@ class Layer(nn.Module):
 
 
 def _at_text_distance(table: Tensor) -> Tensor:
-    """[CLS] stands before the text, and the rest after. [heads, R, size] -> [2, heads, 1, size]"""
+    """Average the position `table` over the distances at which a claim sees the text.
+
+    There is one mean for [CLS], which stands before the text, and one for the claim's other pieces,
+    which stand after. [heads, R, size] -> [2, heads, 1, size]
+    """
     middle, distances = table.shape[1] // 2, torch.tensor(_TEXT_DISTANCES)
     return torch.stack([table[:, middle + x * distances].mean(1, keepdim=True) for x in (-1, 1)])
 
@@ -147,7 +154,7 @@ class Encoder(nn.Module):
     buckets: Tensor
 
     def __init__(self, base: Any) -> None:
-        """Take the parts of a `DebertaV2Model`. Its embeddings may stay in half precision."""
+        """Build the encoder from a `DebertaV2Model`, whose embeddings may stay half-precision."""
         super().__init__()
         self.embedding = base.embeddings.word_embeddings
         self.norm = base.embeddings.LayerNorm.float()
@@ -158,7 +165,7 @@ class Encoder(nn.Module):
 
     @torch.no_grad()
     def read(self, pieces: Tensor) -> list[Memory]:
-        """Encode a window of a text, and return each layer's memory of it. Padding is -1."""
+        """Encode a window of a text, and return each layer's keys and values. Padding is -1."""
         states, is_text = self._embed(pieces), pieces >= 0
         distances = self._distances(torch.arange(pieces.shape[-1], device=pieces.device))
         memories = []
@@ -169,7 +176,7 @@ class Encoder(nn.Module):
         return memories
 
     def forward(self, text: list[Memory], claims: Claims) -> list[Tensor]:
-        """Return each layer's states of the claims' pieces. [Q, D]"""
+        """Encode the claims against the `text`, and return each layer's hidden states. [Q, D]"""
         gap = _TEXT_DISTANCES.stop // 2  # where the text would stand
         distances = self._distances(torch.where(claims.places == 0, -gap, claims.places))
         owners = claims.owners.clamp(min=0)[..., None]
@@ -188,7 +195,10 @@ class Encoder(nn.Module):
 
 
 def _buckets(reach: int, count: int) -> Tensor:
-    """Number the offsets from -`reach` to `reach`: near ones singly, and far ones by their log."""
+    """Map each relative position from -`reach` to `reach` to its row of position embeddings.
+
+    Near positions have a row each, and far ones share rows on a logarithmic scale.
+    """
     offsets, near = torch.arange(-reach, reach + 1), count // 2
     steps = (offsets.abs().clamp(min=near) / near).log() / math.log((reach - 1) / near)
     far = offsets.sign() * (near + (steps * (near - 1)).ceil().long())

@@ -38,7 +38,10 @@ class Codec:
         return self._first, *pieces, self._last
 
     def claims(self, text: Windows, claims: Sequence[Encoded]) -> Claims:
-        """Join claims that have the same windows. They see each window but for its [CLS]."""
+        """Build one batch of input tensors from claims that read the same windows of the text.
+
+        The claims see all of each window except its [CLS].
+        """
         windows = claims[0].windows
         # [S] each piece's statement; the [SEP] that ends a window has none
         holders = [
@@ -67,7 +70,7 @@ class Codec:
 
 
 def batches(claims: Sequence[Encoded], size: int = _BATCH) -> Iterator[list[Encoded]]:
-    """Put together neighbours that have the same windows, up to a size that runs well."""
+    """Batch consecutive claims that read the same windows, up to `size` pieces in a batch."""
     for _, group in groupby(claims, lambda claim: claim.windows):
         batch: list[Encoded] = []
         for claim in group:

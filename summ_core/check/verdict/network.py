@@ -21,7 +21,10 @@ class Logits(NamedTuple):
 
 
 class Network(nn.Module):
-    """Only the parameters that are ours need gradients, and only they are stored."""
+    """This network predicts each claim's support, and the kind of error at each of its pieces.
+
+    The base model is frozen: only the added parameters need gradients, and only they are stored.
+    """
 
     def __init__(self, base: Any) -> None:
         super().__init__()
@@ -47,7 +50,10 @@ class Network(nn.Module):
         return {name: value for name, value in self.named_parameters() if value.requires_grad}
 
     def forward(self, text: list[Memory], claims: Claims) -> Logits:
-        """The claims of a batch's texts come out end to end, without their padding."""
+        """Compute the logits of each claim's support, of its being no claim, and of its errors.
+
+        The claims of a batch's texts come out concatenated, without their padding.
+        """
         layers = self.encoder(text, claims)
         held = claims.owners >= 0
         is_first, (before, after, stem) = claims.places[held] == 0, claims.overlap[held].T

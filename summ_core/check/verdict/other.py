@@ -35,7 +35,7 @@ class OtherJudge:
         self._windows = lru_cache(1)(self._windows_afresh)
 
     def verdicts(self, statements: Sequence[str], claims: Sequence[str]) -> Iterator[Verdict]:
-        """A claim has the support of the better of the two windows that share most with it."""
+        """Yield each claim's verdict: its best entailment by the two most relevant windows."""
         text = self._windows(tuple(statements))
         for claim in claims:
             chosen = (text.windows[window] for window in text.chosen(claim, _WINDOWS_TRIED))
@@ -44,7 +44,10 @@ class OtherJudge:
             yield Verdict(max(self.probabilities([(premise, said) for premise in premises])))
 
     def probabilities(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
-        """Say how surely each premise implies its hypothesis. They may be tokenized."""
+        """Return the probability that each premise entails its hypothesis.
+
+        The strings may be tokenized text, which is turned back into prose first.
+        """
         batches = (pairs[i : i + _BATCH] for i in range(0, len(pairs), _BATCH))
         return [p for batch in batches for p in self._chances(batch)[:, self.label].tolist()]
 
@@ -54,7 +57,11 @@ class OtherJudge:
         return logits.softmax(-1) if self._labels_compete else logits.sigmoid()
 
     def _supported_label(self, name: str, labels: dict[int, str]) -> int:
-        """Models order their labels differently, and one that doesn't name them is asked."""
+        """Return the index of the model's label that means "supported", or raise if none does.
+
+        Models order their labels differently. Unnamed labels are told apart by a true and a false
+        example.
+        """
         for index, label in labels.items():
             if str(label).lower().startswith(_SUPPORTED):
                 return int(index)

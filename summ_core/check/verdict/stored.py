@@ -1,4 +1,4 @@
-"""Our part of the default checker on disk, and how it joins the base model from the Hub."""
+"""Saving the default checker's trained weights, and loading them onto its base model."""
 
 from pathlib import Path
 
@@ -17,7 +17,11 @@ FORMAT = {"format_version": "1"}
 
 
 def open_trained(weights: Path | None, base: Path | None = None) -> TrainedJudge:
-    """Without `weights`, our part is as training starts it. `base` stands in for the Hub's."""
+    """Load the checker from its base model and the trained `weights` that are added to it.
+
+    Without `weights`, the added parameters are untrained. `base` is a folder to use in place of the
+    base model on the Hub.
+    """
     from transformers import AutoModelForSequenceClassification
 
     folder = base or hub.fetch(CHECKER_BASE)

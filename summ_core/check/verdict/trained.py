@@ -22,7 +22,10 @@ _WORD = re.compile(r"\w+(?:[-'’.,]\w+)*|\S")
 
 
 class TrainedJudge:
-    """It keeps the last windows that it read, so that a text's next summary costs only itself."""
+    """This judge rates each claim's support with the trained network, and marks wrong words.
+
+    It caches the last windows that it encoded, so a text's next summary does not encode them again.
+    """
 
     def __init__(self, network: Network, codec: Codec) -> None:
         self.network, self.codec = network, codec
@@ -54,13 +57,19 @@ class TrainedJudge:
         return self.network(memories, joined)
 
     def _read_afresh(self, window: Pieces) -> list[Memory]:
-        """A claim brings a [CLS] of its own, so the window's is left out."""
+        """Encode a window of the text, and return each layer's keys and values without [CLS].
+
+        Each claim brings a [CLS] of its own.
+        """
         pieces = torch.tensor(self.codec.framed(window), device=self._device)
         return [Memory(keys[1:], values[1:]) for keys, values in self.network.encoder.read(pieces)]
 
 
 def _marks(claim: Encoded, errors: Tensor) -> tuple[Mark, ...]:
-    """Mark runs of whole words, each with its likeliest kind. `errors` is [pieces, kinds]."""
+    """Return the claim's runs of words that are likely wrong, each with its kind, worst first.
+
+    `errors` holds logits, [pieces, kinds].
+    """
     chances = errors.logsumexp(1).sigmoid().tolist()
     least = _MARKED * max(chances, default=0)
     words = [word.span() for word in _WORD.finditer(claim.text)]

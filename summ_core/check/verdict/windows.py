@@ -17,7 +17,7 @@ _SEEN_AGAIN = 0.3  # what a word is still worth once a chosen window has it
 
 
 class Windows:
-    """Each window holds whole statements, and at most `size` pieces."""
+    """This splits a text into windows of whole statements, each of at most `size` word pieces."""
 
     def __init__(
         self, statements: Sequence[str], encode: Callable[[str], Sequence[int]], size: int
@@ -37,7 +37,10 @@ class Windows:
         return tuple(piece for n in self.windows[window] for piece in self.pieces[n])
 
     def with_capitals(self, claim: str) -> str:
-        """Give a claim in lower case the text's capitals, since the models learned from prose."""
+        """Restore the capitals of an all-lower-case claim, by the way the text writes each word.
+
+        The models learned from prose with capitals.
+        """
 
         def as_in_text(word: re.Match[str]) -> str:
             form = self._forms.get(word[0], word[0])
@@ -46,7 +49,10 @@ class Windows:
         return _WORD.sub(as_in_text, claim) if claim.islower() else claim
 
     def relevance(self, claim: str) -> dict[int, float]:
-        """Rate statements from 0 to 1 by the claim's rarer words; the rest have none of them."""
+        """Rate each statement, by index, from 0 to 1 for the rare words it shares with `claim`.
+
+        Statements that share no word are left out.
+        """
         shares: dict[int, float] = defaultdict(float)
         for holders in self._holders_of(claim):
             for number in holders:
@@ -55,13 +61,16 @@ class Windows:
         return {number: math.sqrt(share / most) for number, share in shares.items()}
 
     def has_stems(self, claim: str, spans: Sequence[tuple[int, int]]) -> list[bool]:
-        """Tell for each piece whether the text has its word, perhaps with another ending."""
+        """Tell for each of the claim's pieces, at `spans`, whether the text has its word's stem."""
         words = (x for x in _WORD.finditer(claim) if _stem(x[0]) not in self._holders)
         lacking = {place for word in words for place in range(*word.span())}
         return [end - 1 not in lacking for _, end in spans]
 
     def chosen(self, claim: str, most: int = MOST_WINDOWS) -> tuple[int, ...]:
-        """Choose all of a short text, or the windows of a long one that have the claim's words."""
+        """Return the indices of up to `most` windows that best cover the claim's words.
+
+        All the windows of a short text are chosen.
+        """
         if len(self.windows) <= most:
             return tuple(range(len(self.windows)))
         places = [{self._window_of[n] for n in holders} for holders in self._holders_of(claim)]
@@ -85,7 +94,7 @@ class Windows:
 
 
 def shared_runs(claim: Pieces, text: Pieces) -> list[tuple[int, int]]:
-    """For each piece, measure the longest runs ending and starting there that the text has too."""
+    """For each piece of `claim`, measure the longest n-grams in `text` that end and start there."""
     whole, own = ("".join(map(chr, pieces)) for pieces in (text, claim))
     sizes = range(1, LONGEST_RUN + 1)
     return [
@@ -106,7 +115,7 @@ def _stem(word: str) -> str:
 
 
 def _packed(lengths: list[int], size: int) -> Iterator[range]:
-    """Divide the statements into windows of about the same length."""
+    """Group statements of these `lengths` into even windows, and yield each one's index range."""
     even = sum(lengths) / max(1, math.ceil(sum(lengths) / (0.9 * size)))
     first = held = 0
     for number, length in enumerate(lengths):
