@@ -219,16 +219,17 @@ def _beside(figures: pd.DataFrame, number: int) -> list[dict[str, Any]]:
 
     No column is flagged best in a metric on which all columns tie.
     """
-    shown = figures.filter(_BESIDE).dropna(axis=1).round(2)
+    shown = figures.filter(_BESIDE).dropna(axis=1)
+    ranked = shown.round(2)  # so that noise in the last digits breaks no tie
     return [
         {
             "label": name,
-            "value": _written(name, values[number]),
+            "value": _written(name, shown[name][number]),
             "isBest": bool(
                 name in _BEST and values.nunique() > 1 and values[number] == _BEST[name](values)
             ),
         }
-        for name, values in shown.items()
+        for name, values in ranked.items()
     ]
 
 

@@ -1,5 +1,6 @@
 """Further metrics. Evaluation, studies and the app report each beside ROUGE."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from math import isfinite
@@ -23,16 +24,11 @@ class Metric(NamedTuple):
 METRICS: dict[str, Metric] = {}  # the user's own, which are always scored
 BLEU = Metric("bleu", sentence_bleu, corpus_bleu, needs_reference=True)
 
-_TAKEN = (
-    "rouge1",
-    "rouge2",
-    "rougeL",
-    "words",
-    "examples",
-    "model",
-    "support",
-    "bleu",
-    "bertscore",
+# These are the keys of the figures that Summscope itself reports.
+_TAKEN = re.compile(
+    r"rouge[12L](_precision|_recall|_f1)?|finding_\w+|novel_\dgrams|words|examples|model|rows|empty"
+    r"|support|doubtful|unchecked|completeness|likelihood|(sentence_)?bleu|bertscore"
+    r"|copy_rate|repetition|unknown_rate"
 )
 
 
@@ -41,7 +37,7 @@ def add_metric(name: str, score: Scoring) -> None:
 
     `score(summary, text, references)` gives a number. A corpus gets its mean.
     """
-    if name in METRICS or name in _TAKEN:
+    if name in METRICS or _TAKEN.fullmatch(name):
         raise SummscopeError(f"There is already a metric named {name}.")
     METRICS[name] = Metric(name, score)
 

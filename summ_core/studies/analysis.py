@@ -1,6 +1,7 @@
 """A study's results as the tables that a reader wants. Each is a list of plain dictionaries."""
 
 import os
+import shlex
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import permutations
@@ -181,6 +182,8 @@ class Results:
         plan, search = self._test(test), self._rows[model].search if model in self._rows else {}
         settings = plan.search | search
         settings |= plan.model_dump(include={"max_bytes", "equal_length", "limit"})
+        for column in ("text_column", "reference_column"):
+            settings[column] = getattr(plan, column) and shlex.quote(getattr(plan, column))
         given = ((name, value) for name, value in settings.items() if value is not None)
         flags = [f"--{name.replace('_', '-')} {value}" for name, value in given]
         runs = self._scored(test, LIKELIHOOD)

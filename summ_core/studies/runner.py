@@ -108,6 +108,7 @@ class Runner:
             path = run_path(self.folder, job.row.name, job.seed)
             if path.exists() and read_stored(path, Run).identity != job.identity:
                 raise SummscopeError(f"{path} is from another recipe; choose another --out.")
+        self._check_columns()
         self.corpora = {test.corpus: self._read(test) for test in self.study.tests}
         with FileLock(self.work / "plan.lock"):
             self._write_plan()
@@ -125,6 +126,18 @@ class Runner:
         if row.model:
             return [Job(row, None, None)]
         return [Job(row, seed, self.study.recipe_of(row, seed)) for seed in row.seeds]
+
+    def _check_columns(self) -> None:
+        """Refuse to read one corpus in two ways, since scores are stored under its name alone."""
+        stored = self.folder / "study.json"
+        earlier = read_stored(stored, Study).tests if stored.exists() else ()
+        readings = {test.corpus: test.reading for test in self.study.tests}
+        for test in (*self.study.tests, *earlier):
+            if test.reading != readings.get(test.corpus, test.reading):
+                raise SummscopeError(
+                    f"The corpus {test.corpus} has been given another task, text_column or "
+                    "reference_column. Give each of its tests a new corpus name."
+                )
 
     def _read(self, test: Test) -> list[Example]:
         files = find_files(self.data, test.data)

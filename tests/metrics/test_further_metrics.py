@@ -27,8 +27,9 @@ def test_a_users_metric_is_always_scored_and_the_costly_ones_only_if_asked(reque
     assert (plain.further, plain.totals()["letters"]) == (("letters",), 6.5)
     checked = score_outputs([["A ferry sank."], [""]], examples, metrics=["support"])
     assert (checked.column("support"), checked.column("unchecked")) == ([1, 0], [0, 100])
-    with pytest.raises(SummscopeError, match="already a metric named support"):
-        add_metric("support", lambda *_: 1)
+    for name in [*checked.totals(), "completeness", "likelihood", "bleu"]:
+        with pytest.raises(SummscopeError, match=f"already a metric named {name}"):
+            add_metric(name, lambda *_: 1)
     with pytest.raises(SummscopeError, match="no metric 'meteor'"):
         score_outputs([["a"]] * 2, examples, metrics=["meteor"])
 

@@ -164,6 +164,23 @@ def test_an_impossible_study_is_refused_before_any_training(old, new, cause, tmp
         read_study(tmp_path / "plan.toml")
 
 
+@pytest.mark.parametrize("changed", [1, 2], ids=["between two tests", "since the last run"])
+def test_a_corpus_is_not_scored_against_two_columns_of_references(done, tmp_path, changed):
+    out, plan = shutil.copytree(done, tmp_path / "out"), tmp_path / "plan.toml"
+    line = 'corpus = "toy"'
+    plan.write_text(PLAN.read_text().replace(line, f'{line}\nreference_column = "source"', changed))
+    with pytest.raises(SummscopeError, match="corpus toy has been given another"):
+        run_study(out, plan=plan)
+    assert scores(out) == scores(done)
+
+
+def test_the_command_that_repeats_a_test_names_its_columns(tmp_path):
+    plan, line = tmp_path / "plan.toml", 'corpus = "toy"'
+    plan.write_text(PLAN.read_text().replace(line, f'{line}\nreference_column = "references"'))
+    run_study(tmp_path, ["lead-3"], plan)
+    assert "--reference-column references" in summ_core.load_results(tmp_path)[0].flags("beam")
+
+
 @pytest.mark.parametrize("path", sorted(STUDIES.glob("*.toml")), ids=lambda path: path.stem)
 def test_a_shipped_study_s_rows_share_their_data_and_steps(path):
     study = read_study(path)
