@@ -14,9 +14,11 @@ _NO_CHECKER = "Finding this model's causes needs the checker, which is not on th
 
 
 def with_causes(found: Traced, view: dict[str, Any]) -> Traced:
-    """Add the summary's ContextCite attribution to the trace, if cached or requested in `view`.
+    """Return `found` with ContextCite's attribution added, if it is cached or `view` requests it.
 
-    The request is removed from `view` at once, so that no reload repeats its calls.
+    ContextCite leaves source sentences out to see which ones cause the summary. `view` is the trace
+    viewer's stored state. The request is removed from it at once, so that no reload repeats the
+    model calls.
     """
     model, trace = get_model(found.name), found.trace
     job = Job(
@@ -44,7 +46,8 @@ def with_causes(found: Traced, view: dict[str, Any]) -> Traced:
 def causes_on_offer(found: Traced, view: dict[str, Any]) -> dict[str, Any] | None:
     """Return the cost of running ContextCite on the trace, or None if it is not offered.
 
-    The result has the number of model calls, the server, and why any last request failed.
+    The result has the number of model calls and the server. If the last request failed, it also has
+    the reason, which is read from the trace viewer's stored state, `view`.
     """
     trace = found.trace
     if found.name == PASTED or is_too_long_for_saliency(trace) or not trace.source_sentences[-1]:

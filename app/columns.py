@@ -71,8 +71,8 @@ class Column:
     def can_verify(self) -> bool:
         """Say whether to offer the `verify` setting, which checks and repairs each sentence.
 
-        A model that only quotes needs no verifying, and a visitor must not start the checker's
-        download.
+        It is not offered for a model that only quotes, which needs no verifying. Nor is it offered
+        before the checker is downloaded, since a visitor must not start that download.
         """
         writes = bool(self.stored) and not is_selector(self.model)
         return writes and not (self.stored | self.settings)[CONSTRAINT] and checker_is_ready()
@@ -139,7 +139,10 @@ def decoder_of(settings: Mapping[str, Any]) -> str | None:
 
 
 def read_columns(texts: Sequence[str]) -> list[Column]:
-    """Parse a URL's `column` values for the Compare page, skipping unknown models and settings."""
+    """Parse a URL's `column` values for the Compare page, skipping unknown models and settings.
+
+    Each of `texts` has the form "model:setting=value:setting=value".
+    """
     columns = [
         Column(model, read_settings(change.partition("=")[::2] for change in changes))
         for model, *changes in (map(unquote, text.split(":")) for text in texts)
@@ -149,9 +152,9 @@ def read_columns(texts: Sequence[str]) -> list[Column]:
 
 
 def within_limits(columns: list[Column]) -> list[Column]:
-    """Cut or pad Compare's columns to between `FEWEST` and `MOST`.
+    """Return Compare's columns, cut or padded to a count between `FEWEST` and `MOST`.
 
-    A lone column gets the default model beside it, and an empty list gives the opening models.
+    A lone column gets the default model beside it, and an empty list gives `OPENING_MODELS`.
     """
     if not columns:
         return [Column(name, {}) for name in OPENING_MODELS]

@@ -10,9 +10,9 @@ TABLE: dict[str, Any] = json.loads(Path(__file__).with_suffix(".json").read_text
 
 
 def default_method(trace: Trace) -> str:
-    """Name the saliency method that did best in the benchmark on a model like the trace's.
+    """Name the saliency method that did best on a model like the trace's, in explanations.json.
 
-    A model with no gate gets ContextCite.
+    That file holds a benchmark's results. A model with no selective gate gets ContextCite.
     """
     if trace.decisions:
         measured = "article"

@@ -27,8 +27,8 @@ _ADDED = list(filter(None, os.environ.get("SUMMSCOPE_APP_ADDED", "").split("\n")
 def catalogue() -> dict[str, ModelInfo]:
     """Return a `ModelInfo` for each model that the app offers, by name and in menu order.
 
-    The order is: featured models, others with plain titles, then the studies' variants. A public
-    app offers only what its owner has downloaded.
+    The order is: featured models, other models that have a title in words, then the studies'
+    variants, which have only an id. A public app offers only what its owner has downloaded.
     """
     infos = summ_core.list_models(pretrained=True)
     if OWN_FOLDER:
@@ -118,7 +118,8 @@ def is_served(name: str) -> bool:
 def server_of(name: str) -> str:
     """Describe for the visitor the server to which a served model sends texts.
 
-    A public app says "the app's own machine" for "this machine", which is not the visitor's.
+    A public app replaces the words "this machine" with "the app's own machine", so that visitors do
+    not take the server for their own computer.
     """
     place = str(catalogue()[name].server)
     return place if IS_PRIVATE else place.replace("this machine", "the app's own machine")

@@ -39,7 +39,8 @@ def undo_button(column: Column) -> None:
 def repair_column(column: Column, edit: Any) -> None:
     """Add a repaired copy of `column` to the Compare page, beside the original.
 
-    If the page has no room for another column, the copy replaces the original.
+    A pasted summary is repaired by applying `edit`, as in `edited`, and a model's by turning on the
+    `verify` setting. If the page has no room for another column, the copy replaces the original.
     """
     work = session.current()
     place = next((n for n, other in enumerate(work.columns) if other is column), None)

@@ -37,7 +37,10 @@ class Study(NamedTuple):
         return _table_of(self.key, test, tuple(details))
 
     def runnable(self, test: str, models: Iterable[str]) -> list[Column]:
-        """Return a Compare `Column` for each of the study's `models` whose weights are here."""
+        """Return a Compare `Column` for each of the study's `models` that the app can run.
+
+        The search settings are those of the model's row for the test set `test`.
+        """
         rows = {row["model"]: row for row in self.rows(test)}
         columns = (
             Column(self.name_in_app(rows[x]["runs_as"][0]), dict(rows[x]["search"])) for x in models
@@ -80,7 +83,10 @@ def effects_of(key: str, test: str, measure: str) -> Table:
 
 
 def effect_between(key: str, test: str, model: str, baseline: str) -> dict[str, Any]:
-    """Return the difference in ROUGE-1 between two rows of a study, with its interval."""
+    """Return `model`'s gain in ROUGE-1 over `baseline`, with its interval, as a row of effects.
+
+    `key` names the study, and `test` its test set.
+    """
     effects = effects_of(key, test, "rouge1")
     return next(x for x in effects if (x["model"], x["baseline"]) == (model, baseline))
 

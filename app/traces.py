@@ -39,10 +39,11 @@ def with_candidate(found: Traced, candidate: int) -> Traced:
 
 
 def with_saliency(found: Traced, method: Any, word: int | None, instead: Any = None) -> Traced:
-    """Return `found` with the attribution by `method` added, for the summary or its `word`.
+    """Return `found` with the attribution by `method` added.
 
-    Nothing is added if the trace shows it anyway or the model cannot give it. `instead` is an
-    action (an output choice) to contrast `word` with, or True for the word's likeliest rival.
+    It explains the summary word at index `word`, or with None the whole summary. Nothing is added
+    if the trace already shows that attribution or the model cannot give it. `instead` is an action
+    (an output choice) to contrast the word with, or True for the word's likeliest rival.
     """
     trace = found.trace
     if method in (None, "openness", "contextcite") or trace.attention is None:
@@ -70,7 +71,10 @@ def is_too_long_for_saliency(trace: Trace) -> bool:
 
 
 def heads_of(found: Traced, grid: str) -> "Heads":
-    """Return a trace's attention heads. They are large, so only the latest per `grid` is cached."""
+    """Return a trace's attention heads, for the grid of heads whose widget key is `grid`.
+
+    The heads are large, so only the latest trace's are cached for each grid.
+    """
     kept, key = session.visit().heads, (found.id, found.trace.candidate)
     if grid not in kept or kept[grid][0] != key:
         with st.spinner("Working out the heads…"), turn():

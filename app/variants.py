@@ -17,8 +17,9 @@ _PART_OF = {"attention": "attention", "rnn": "encoder"}  # whose card offers eac
 def variant_options(model: str, came_from: str = "") -> dict[str, Any]:
     """Return the network diagram's controls that lead from `model` to other trained variants.
 
-    The keys are `switches`, `choices` and `variant`, as far as they apply to the model. A switch
-    that led here from the model `came_from` leads back to that model.
+    The keys, as far as they apply, are `switches` (mechanisms to turn on or off), `choices` (other
+    parts to try) and `variant` (the model's caption). A switch that led here from the model
+    `came_from` leads back to that model.
     """
     info = catalogue()[model]
     if is_selector(model):

@@ -28,7 +28,10 @@ def scores_of(trace: Trace) -> str:
 
 
 def verdict(before: Traced, after: Traced, run: Run) -> str:
-    """Describe in Markdown how a change altered the summary, and the original summary's score."""
+    """Describe in Markdown how a change altered the summary, and the original summary's score.
+
+    `run` traces the same model and text again, with the `explain` arguments that it is given.
+    """
     if before.trace.decisions:
         return _of_sentences(before.trace, after.trace, run)
     if only_extracts(before.name) or is_served(before.name):
@@ -86,7 +89,8 @@ def _of_sentences(before: Trace, after: Trace, run: Run) -> str:
 def _rescored(before: Trace, after: Trace, now: list[int | None], run: Run) -> str:
     """Describe in Markdown how a selector scores its original summary after the change.
 
-    `now` has the numbers of that summary's sentences in the changed text.
+    `now` has the numbers of that summary's sentences in the changed text, with None for a sentence
+    that has gone. `run` is as in `verdict`.
     """
     what_if, first = after.what_if, f"**{before.candidates[0].score:.2f}**"
     if what_if.prefix:

@@ -47,7 +47,11 @@ def bound(
     to: Binding,
     **more: Any,
 ) -> Any:
-    """Draw a Streamlit widget, such as `st.selectbox`, bound to `to`, and return its value."""
+    """Draw a Streamlit widget, such as `st.selectbox`, and return its value.
+
+    The widget shows `to.value`, and calls `to.edit` when the visitor changes it. `more` is passed
+    on to the widget.
+    """
     labels = list(map(more.get("format_func", str), options or ()))
     drawn = _drawn().get(to.name)
     if not drawn or (drawn.value, drawn.labels) != (to.value, labels):
@@ -73,7 +77,7 @@ def bound(
 def on_report(key: str, name: str, take: Callable[[Any], object]) -> Callable[[], None]:
     """Return a callback that passes the value `name` of the component `key` to `take`, if set.
 
-    The component's state may have gone with a run that was cut short.
+    Nothing is passed if Streamlit dropped the component's state when a run was interrupted.
     """
 
     def report() -> None:
@@ -84,7 +88,7 @@ def on_report(key: str, name: str, take: Callable[[Any], object]) -> Callable[[]
 
 
 def key_of(name: str) -> str:
-    """Return the key of the widget that was last drawn for this binding."""
+    """Return the key of the widget that was last drawn for the `Binding` called `name`."""
     return _drawn()[name].key
 
 

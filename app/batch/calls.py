@@ -30,7 +30,8 @@ def show_failures(batch: Batch) -> None:
 def wait_for_consent(batch: Batch) -> None:
     """Pause a restored batch's served models until the visitor starts them again.
 
-    A model stays started if the same server and release wrote some of the batch's summaries.
+    A model is not paused if its current `identity()`, which covers its server and Summscope's code,
+    already wrote some of the batch's summaries.
     """
     makers = {entry[-1] for entry in batch.summaries.values()}
     for column, name in list(batch.choices.started):

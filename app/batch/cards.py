@@ -24,8 +24,8 @@ def show_cards(
 ) -> None:
     """Draw one page of cards, each with a summary, its findings and its label buttons.
 
-    Each of `places` is a row's index and a system. Each such list needs a `page` binding with its
-    own name.
+    Each of `places` names a summary by its row's index and its system. `page` holds the page
+    number, and each list of cards needs such a binding with a name of its own.
     """
     pages = max(1, ceil(len(places) / _ON_A_PAGE))
     number = max(1, min(page.value, pages))

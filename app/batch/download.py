@@ -54,7 +54,7 @@ def _keys_by_column(report: Report) -> dict[str, list[str]]:
 
 
 def _summary_in(cell: Any) -> str:
-    """Read a cell as text, in the way that `Comparison` does."""
+    """Read a cell as text, as `Comparison` does: a list has a line per item, and None is empty."""
     if isinstance(cell, list):
         return "\n".join(map(_summary_in, cell))
     return "" if cell is None else str(cell)
@@ -63,9 +63,10 @@ def _summary_in(cell: Any) -> str:
 def _absent_summaries(
     report: Report, labels: Labels, keys: dict[str, list[str]]
 ) -> dict[str, list[list[Label]]]:
-    """Collect, by model and row, the labelled model summaries that the report no longer has.
+    """Return, by model and row, the labels of model summaries that the report no longer has.
 
-    Their model has been deselected or retrained since.
+    Such a model has been deselected or retrained since the labelling. `keys` has each row's
+    `label_key`, by summary column.
     """
     on_show = {key for column in report.columns.values() for key in keys[column]}
     found = defaultdict[str, defaultdict[str, list[Label]]](lambda: defaultdict(list))
@@ -95,7 +96,7 @@ def _scores(report: Report, system: str) -> dict[str, list[Any]]:
 
 
 def _add_labels(table: Table, column: str, verdicts: list[Any]) -> None:
-    """Add `verdicts` to the table as the column "`column` label".
+    """Add the visitor's labels, `verdicts`, to the table as the column "`column` label".
 
     An earlier download's labels under that name are overwritten, but never the user's own data.
     """

@@ -127,9 +127,10 @@ class Report:
         return self.cell_label(labels, index, self.columns[system], self.label_key(index, system))
 
     def cell_label(self, labels: Labels, index: int, column: str, key: str) -> str | None:
-        """Return the visitor's label for a summary, or else the label in the table's own column.
+        """Return the label of the summary in row `index` of `column`, or None if it has no label.
 
-        A table that was downloaded from this page has such a column.
+        The visitor's label, under `key` in `labels`, comes first. Otherwise the label is read from
+        the column "`column` label", which a table downloaded from this page has.
         """
         if key in labels:
             return labels[key].verdict

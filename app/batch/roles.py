@@ -72,7 +72,10 @@ def possible_references(choices: Choices, table: Table) -> list[str]:
 
 
 def one_role_each(choices: Choices, table: Table) -> None:
-    """Edit `choices` so that no column has two roles. Texts come first, then references."""
+    """Edit `choices` so that no column holds more than one of texts, references and summaries.
+
+    A column that was chosen twice keeps the earlier role in that order.
+    """
     if choices.text_column not in table.columns:
         choices.text_column = None
     free = set(table.columns) - {choices.text_column}

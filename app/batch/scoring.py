@@ -20,7 +20,10 @@ _SECONDS_UNSAVED = 10
 
 
 def request_of(batch: Batch) -> Request:
-    """Return the inputs that define the batch's report, leaving out models not yet started."""
+    """Return the inputs that define the batch's report, leaving out models not yet started.
+
+    A chosen model is started once the visitor presses the button to run it.
+    """
     choices, models = batch.choices, batch.choices.started_models
     return Request(
         batch.table_id,

@@ -27,7 +27,7 @@ class Source(NamedTuple):
 
 
 class Scores(dict[Any, Any]):
-    """This is a dict of cached scores or verdicts that, unlike a plain dict, can be weakly held."""
+    """This is a dict of cached scores or verdicts that, unlike a plain dict, allows a `weakref`."""
 
 
 @dataclass
@@ -117,8 +117,8 @@ class Batch:
 def _open_scores() -> WeakValueDictionary[str, Scores]:
     """Return the server's cache of scores by table id, which lasts while a session uses them.
 
-    A session lasts two minutes past a reload. The browser doesn't keep scores, or it would show an
-    old release's check as the current release's.
+    A session lasts two minutes past a reload. Scores are not kept in the browser, where those from
+    an old release of Summscope would pass for the current release's.
     """
     return WeakValueDictionary()
 

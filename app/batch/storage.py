@@ -24,7 +24,8 @@ _SHARE_OF_A_MESSAGE = 0.8  # for the parts, which come back in one message with 
 class _Changes(BaseModel):
     """This is the browser's message about the visitor's changes to the summaries' labels.
 
-    Streamlit sends the message with every click, so no click can crowd it out.
+    Streamlit sends the message again with every click, so it is not lost when a click interrupts a
+    run of the page.
     """
 
     batch: str
@@ -64,9 +65,9 @@ def open_batch() -> Batch:
 
 
 def show_storage(batch: Batch) -> None:
-    """Send the batch to the browser's storage, and draw the storage note and Forget button.
+    """Send the batch to browser storage, and draw a note on what is kept and a Forget button.
 
-    The browser writes the note on what it keeps, so that the note is true with no connection too.
+    The browser itself writes that note, so that it stays true with no connection to the server.
     """
     data: dict[str, Any] = {
         "batch": batch.id,
@@ -133,9 +134,9 @@ def _unsent(batch: Batch) -> dict[str, str]:
 
 
 def _fitting(batch: Batch) -> dict[str, str]:
-    """Return the packed table and summaries, as far as they fit in one message from the browser.
+    """Return the packed pieces of table and summaries that fit in one message from the browser.
 
-    The table comes first.
+    The pieces are keyed by their hashes, and the table comes first.
     """
     room, fitting = _most_characters(), {}
     for name, packed in list(batch.parts.packed.items()):

@@ -86,7 +86,10 @@ def read_desk(text: str) -> Desk:
 
 
 def blank_label(model: str, summary: str) -> dict[str, Any]:
-    """Return a summary's label record without a verdict, which the browser fills in on a click."""
+    """Return a summary's label record, to which the browser adds the visitor's verdict on a click.
+
+    `model` is the model that wrote the summary, or "" for a summary from the table.
+    """
     of_model = {"model": model, "summary": summary} if model else {}
     return {"format_version": FORMAT_VERSION, **of_model}
 

@@ -65,7 +65,10 @@ def _filter(view: View, name: str) -> Binding:
 
 
 def _tags(check: Check | None, figures: Mapping[str, float]) -> set[str]:
-    """Return the filters that a summary matches. An empty summary is unchecked and doubtful."""
+    """Return the names of the filters that a summary matches, given its check and its scores.
+
+    `figures` holds the scores by metric. An empty summary counts as unchecked and doubtful.
+    """
     tags = {finding.kind for finding in check.findings} if check else {_UNCHECKED}
     if check and not check.has_verdict:
         tags.add(_NO_VERDICT)

@@ -20,7 +20,10 @@ _EXAMPLES = "Until you upload: fictional articles and two made-up systems, one w
 
 
 def choose_table(batch: Batch) -> None:
-    """Draw the uploader and load its files as the batch's table, which a bad file leaves as is."""
+    """Draw the uploader, and load its files as the batch's table.
+
+    A file that cannot be read leaves the table as it was.
+    """
 
     def use_uploads() -> None:
         if "batch-files" not in st.session_state:  # it has gone with a run that was cut short

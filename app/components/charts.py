@@ -108,7 +108,10 @@ _OF_A_SELECTOR = {
 
 
 def charts_of(trace: Trace) -> dict[str, Chart]:
-    """Return a trace's charts by title, with the charts of its model's featured signals first."""
+    """Return a trace's charts by title, with the charts of its model's featured signals first.
+
+    A signal is a series of values that one of the model's mechanisms records in the trace.
+    """
     if trace.decisions:
         return {
             title: x for title, x in _OF_A_SELECTOR.items() if trace.tree or x.draw != beam_tree

@@ -48,8 +48,9 @@ class Checks:
     def await_verdicts(self, place: DeltaGenerator, by_sentence: bool = False) -> None:
         """Queue the missing verdicts, and rerun the page once they have all come.
 
-        With `by_sentence`, the page reruns as each sentence's verdict comes. `place` shows that the
-        checker is loading, or offers a download or a retry if no verdicts will come.
+        With `by_sentence`, the page reruns as each sentence's verdict comes. In the container
+        `place` goes a note that the checker is loading, or an offer of a download or a retry if no
+        verdicts will come.
         """
         visit, order = self._visit, self._visit.order
         for old in list(visit.checks)[:-_CHECKS_KEPT]:

@@ -14,7 +14,7 @@ _LABELS = {"csv": "CSV", "tex": "LaTeX", "xlsx": "Excel", "jsonl": "JSON Lines"}
 def download_buttons(
     frame: pd.DataFrame, name: str, places: Mapping[str, int] | None = None
 ) -> None:
-    """Draw buttons to download `frame` as CSV and LaTeX.
+    """Draw buttons to download `frame` as CSV and LaTeX, in files called `name` plus a suffix.
 
     `places` gives each column's decimal places, which are two by default.
     """
@@ -25,7 +25,10 @@ def download_buttons(
 
 
 def table_buttons(table: Callable[[], Table], name: str) -> None:
-    """Offer a user's whole table for download. `table` is called only when a button is pressed."""
+    """Draw buttons to download a user's whole table, in files called `name` plus a suffix.
+
+    `table` is called only when a button is pressed.
+    """
     with st.container(horizontal=True, width="content"):
         for format in ("csv", "xlsx", "jsonl"):
             _button(name, format, partial(lambda format: write_table(table(), format), format))

@@ -30,7 +30,10 @@ def export_buttons(trace: Trace, pinned: int | None = None, method: str | None =
 
 
 def offline_page(trace: Trace, pinned: int | None, method: str | None) -> str:
-    """Return a standalone HTML page with the trace viewer, and all the trace's charts under it."""
+    """Return a standalone HTML page with the trace viewer, and all the trace's charts under it.
+
+    The viewer opens on the summary token at index `pinned`, and on the saliency method `method`.
+    """
     parts, has_plotly = [], False
     for title, chart in charts_of(trace).items():
         drawn = chart.draw(trace, pinned)

@@ -13,10 +13,11 @@ def findings_view(
 ) -> None:
     """Draw a checked summary with its findings and their evidence in the text.
 
-    Under the same `key`, a later step of the check changes only what is new. A sentence without a
-    verdict is shown as waiting, unless the check's `note` says why it has none. `compact` is for a
-    list: it is smaller, never waits, and leaves the caveat to the page. `repair` is called with the
-    edit when the visitor accepts an edit of a doubtful sentence.
+    When drawn again under the same `key` with more verdicts, only the new parts change. A sentence
+    without a verdict is shown as waiting, unless the check's `note` says why it has none. `compact`
+    is for a list of summaries: the view is smaller, shows no sentence as waiting, and leaves the
+    caveat about the checker to the page. When the visitor accepts a suggested edit of a doubtful
+    sentence, `repair` is called with that edit.
     """
     data = {"text": check.text, "check": check.to_dict(), "compact": compact}
     heard = {"on_repair_change": on_report(key, "repair", repair)} if repair else {}

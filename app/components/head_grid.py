@@ -21,7 +21,9 @@ def with_chosen_head(
 ) -> tuple[Traced, dict[str, Any] | None]:
     """Return `found` with the chosen head's attention, and the viewer's data for the head grid.
 
-    Until the visitor asks for the heads, they are not computed, and the grid is None.
+    The viewer's stored state, `view`, says which attention head is chosen. `key` names the grid in
+    the cache of heads. Until the visitor asks for the heads, they are not computed, and the grid is
+    None.
     """
     if not (found.trace.heads and view.get("showsHeads")):
         return found, None

@@ -16,7 +16,11 @@ from summ_core import SummscopeError
 
 
 def model_and_search_inputs(with_article: bool = False, warns: bool = True) -> None:
-    """Draw a short list of models, and popovers for the other models and the search settings."""
+    """Draw a short list of models, and popovers for the other models and the search settings.
+
+    `with_article` adds a popover for the article. With `warns`, a warning is shown if the chosen
+    model scored far below a baseline.
+    """
     work = session.current()
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
         if with_article:

@@ -33,7 +33,10 @@ def _has(info: ModelInfo, mechanism: str) -> bool:
 
 
 def is_ready(name: str, key: str = "") -> bool:
-    """Return whether the model can run now. If not, show why, and offer any download."""
+    """Return whether the model `name` can run now. If not, show why, and offer any download.
+
+    `key` tells apart the download buttons on one page.
+    """
     info = catalogue()[name]
     if info.needs:
         st.info(literal(info.needs), icon=":material/extension:")

@@ -9,7 +9,10 @@ from summ_core import Lesson
 
 
 def lesson_view(lesson: Lesson, drawn: dict[str, Any]) -> bool:
-    """Draw a lesson, and return whether the student has answered its question."""
+    """Draw a lesson, and return whether the student has answered its question.
+
+    `drawn` is the result of `lesson.run`, with the traces that the lesson shows.
+    """
     answers = session.current().answers
     keep = on_report("lesson", "answer", answers.update)
     answer, visit = answers.get(lesson.name), session.visit().drawing

@@ -38,9 +38,11 @@ def marked_summary(
     repair: Callable[[Any], object],
     **options: Any,
 ) -> int | None:
-    """Draw a summary with its findings. If a finding was just pressed, return its word's index.
+    """Draw a summary with the findings of `check` marked in it.
 
-    `options` are listed at the top of marked_summary.js.
+    If a finding was just pressed, return the index of its word in the summary, else None. `repair`
+    is called when the visitor asks for a repair. `options` are listed at the top of
+    marked_summary.js.
     """
     words = [
         {

@@ -12,7 +12,7 @@ from summ_core import SummscopeError
 class RetryableError(SummscopeError):
     """This error says that a call to a served model failed, and lets the visitor try again.
 
-    Each try may be paid for, so the error is kept until `forget` is called.
+    Each try may cost money, so the failure stays cached until the callback `forget` drops it.
     """
 
     def __init__(self, message: str, forget: Callable[[], None]) -> None:

@@ -25,7 +25,10 @@ _HELP = {
 
 
 def show_table(table: pd.DataFrame, places: Mapping[str, int], key: str) -> list[str]:
-    """Draw the table, and return the models whose rows are selected."""
+    """Draw a study's results table, and return the models whose rows are selected.
+
+    `places` gives each column's decimal places, which are two by default.
+    """
     config = {
         name: st.column_config.NumberColumn(
             format=f"%.{places.get(name, 2)}f", help=_HELP.get(name)

@@ -137,7 +137,7 @@ def _decoder(
 ) -> str | None:
     """Draw a chooser of the `offered` decoding methods, with the chosen method's settings.
 
-    Return that method's name, or None for plain beam search.
+    Return that method's name, or None for ordinary search, whose label in the chooser is `plain`.
     """
     chosen = decoder_of(column.usable)
 

@@ -21,7 +21,11 @@ from summ_core import Summary, SummscopeError
 def summary_card(
     column: Column, checks: Checks, by_section: bool = False, is_second: bool = False
 ) -> tuple[Summary, bool]:
-    """Draw the summary by `column`'s model, and return it and whether it could be checked."""
+    """Draw the summary by `column`'s model, and return it and whether it could be checked.
+
+    `by_section` summarizes a long text a section at a time. `is_second` marks the page's second
+    card, which contrasts with the first.
+    """
     work, info = session.current(), catalogue()[column.model]
     is_quoted, place = quotes(info.name), "second" if is_second else "first"
     with st.container(key=f"card-{place}-{'quoted' if is_quoted else 'written'}", gap="xxsmall"):

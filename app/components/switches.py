@@ -44,9 +44,10 @@ class Switches(NamedTuple):
 
     @property
     def wanted(self) -> "Switches":
-        """Return a copy to match against trained variants, with no mechanism that lacks a toggle.
+        """Return a copy of these switches in the form in which trained variants are matched.
 
-        For tasks other than articles, the parts that all their variants share are filled in.
+        Mechanisms that have no toggle are dropped. For tasks other than articles, the parts that
+        all their variants share are filled in.
         """
         on = self.on & frozenset(self.offered)
         if self.task != "article":  # these share all their other parts
@@ -59,9 +60,10 @@ class Switches(NamedTuple):
 
 
 def nearest(wanted: Switches, fits: Callable[[Switches], bool] = bool) -> tuple[int, str] | None:
-    """Find the trained paper variant most like `wanted`, and return (differing parts, name).
+    """Find the trained variant most like `wanted`, and return (count of differing parts, name).
 
-    Only variants that `fits` accepts count. With none, the result is None.
+    Only variants that add nothing to their paper's design, and that `fits` accepts, count. With
+    none, the result is None.
     """
     infos = (
         i

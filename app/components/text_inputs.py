@@ -82,9 +82,11 @@ def file_input() -> None:
 
 
 def document_input(name: str, what: str, take: _Take, notes: tuple[str, ...]) -> None:
-    """Draw an uploader for one document.
+    """Draw an uploader for one document, which its label calls `what`.
 
-    `take` is called with the file's text and any notes from reading it. `notes` are shown below.
+    `name` tells this uploader from others in the session's state. On an upload, `take` is called
+    with the file's text and the file reader's remarks on it. The caller passes those remarks back
+    as `notes`, to be shown under the uploader.
     """
     key = f"upload-{name}-{st.session_state.get(f'uploads_{name}', 0)}"
     label = f"Or open {what}: text, Markdown, a saved web page, PDF, Word, subtitles or mail"
@@ -96,7 +98,10 @@ def document_input(name: str, what: str, take: _Take, notes: tuple[str, ...]) ->
 
 
 def _use_upload(key: str, name: str, take: _Take) -> None:
-    """Read the uploaded file, and empty the uploader by giving it a new key."""
+    """Read the file in the uploader widget `key`, and pass its text and notes to `take`.
+
+    The uploader is then emptied by giving it a new key. `name` is as in `document_input`.
+    """
     state = st.session_state
     if not (file := state.get(key)):
         return

@@ -26,8 +26,9 @@ def trace_view(
 ) -> None:
     """Draw a trace in the interactive viewer, passing `options` on to the viewer.
 
-    `live` names the viewer's requests that the page answers from the stored view state. `acts` maps
-    further requests to the callbacks that answer them at once.
+    The viewer offers only the requests, such as "pickHead", that `live` or `acts` names. The page
+    answers those in `live` on its next run, by reading `view_of(key, trace_id)`. `acts` maps the
+    others to callbacks that answer them at once.
     """
     if is_too_long_for_saliency(trace):
         options["tooLong"] = True
@@ -37,7 +38,11 @@ def trace_view(
 
 
 def _as_drawn(trace: Trace, has_diagram: bool) -> Trace:
-    """Return a lighter copy of the trace, without the large fields that the viewer never reads."""
+    """Return a lighter copy of the trace, without the large fields that the viewer never reads.
+
+    The beam tree and the vocabulary are kept in full only if the viewer shows the network diagram
+    (`has_diagram`).
+    """
     if trace.decisions:
         return trace.model_copy(update={"attention": None, "coverage": None})
     # The viewer sums the coverage for itself, and no tint shows a sixth decimal.
@@ -87,7 +92,8 @@ def view_of(key: str, trace_id: str) -> dict[str, Any]:
 def mount(name: str, key: str, data: dict[str, Any], acts: Acts | None = None) -> None:
     """Draw the viewer component `name`, and store the state it reports in the visitor's work.
 
-    Streamlit drops a component's own state on leaving the page.
+    The state is stored under `key`, since Streamlit drops a component's own state on leaving the
+    page. `data` is sent to the component, and `acts` maps its requests to callbacks.
     """
     heard: Acts = {"view": partial(session.current().keep_view, key), **(acts or {})}
     callbacks = {f"on_{each}_change": on_report(key, each, take) for each, take in heard.items()}
@@ -97,7 +103,10 @@ def mount(name: str, key: str, data: dict[str, Any], acts: Acts | None = None) -
 
 
 def viewer_component(name: str, *bundles: Any) -> Any:
-    """Make a Streamlit component from the core's `bundles` and this folder's `name`.js and .css."""
+    """Make a Streamlit component from this folder's `name`.js and any `name`.css.
+
+    `bundles` name the sets of summ_core's scripts and styles to include, such as "trace".
+    """
     js, css = (Path(__file__).with_name(name + suffix) for suffix in (".js", ".css"))
     styles = viewer_assets(".css", *bundles) + (css.read_text("utf-8") if css.exists() else "")
     script = viewer_assets(".js", *bundles) + js.read_text("utf-8")

@@ -105,6 +105,6 @@ def presence() -> Callable[[], bool]:
 def stop_if_unwanted() -> None:
     """End this script run if the visitor has left or has triggered a newer run.
 
-    Streamlit does that at any read of the session's state.
+    It only reads the session's state, since Streamlit ends such a run at any read of that state.
     """
     st.session_state.get("page")

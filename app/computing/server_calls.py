@@ -28,7 +28,8 @@ class Reply:
 def awaited(reply: Reply, label: str, forget: Callable[[], None]) -> Any:
     """Wait for a served model's reply and return its result, showing the text as it streams.
 
-    A failure raises `RetryableError`, and is kept until the visitor asks again.
+    `label` is shown during the wait, and `forget` drops the reply from the caller's cache. A
+    failure raises `RetryableError`, and stays cached until the visitor asks again.
     """
     try:
         if not reply.future.done():

@@ -26,7 +26,8 @@ _CAUSES = {None: "", "rule": ", added by a rule", "user": ", as given"}
 def step_scores(trace: Trace, pinned: int | None = None) -> go.Figure:
     """Draw a sentence selector's scores: for each step, a row of bars stacked by score term.
 
-    Sentences that were picked at an earlier step are blank.
+    Sentences that were picked at an earlier step are blank. The chart opens around the sentence of
+    the summary word at index `pinned`.
     """
     steps, labels = trace.decisions or [], labels_of(trace, 30)
     places = np.array(positions(labels))
@@ -93,9 +94,10 @@ def _step_titles(trace: Trace, pinned: int | None) -> list[str]:
 
 
 def _in_view(trace: Trace, count: int, pinned: int | None = None) -> list[float]:
-    """Return the axis range of sentences shown at first, around the pinned word's sentence.
+    """Return the axis range that the chart opens on, out of `count` source sentences.
 
-    With no pinned word, the range is around the first sentence picked.
+    The range is around the sentence of the summary word at index `pinned`, or with no such word
+    around the first sentence picked.
     """
     centre = taken(trace)[(trace.summary_steps or [])[pinned or 0][0]]
     first = max(0, min(centre - _SENTENCES_IN_VIEW // 2, count - _SENTENCES_IN_VIEW))

@@ -22,7 +22,10 @@ def heat_maps(
     pinned: int | None = None,
     hue: Hue = BLUE,
 ) -> go.Figure:
-    """Draw named matrices as heat maps side by side, with one colour scale and a shared zoom."""
+    """Draw named matrices as heat maps side by side, with one colour scale and a shared zoom.
+
+    `rows` and `columns` are the axes' labels, and the row at index `pinned` is outlined.
+    """
     titles = list(matrices) if len(matrices) > 1 else None
     figure = make_subplots(1, len(matrices), shared_yaxes=True, subplot_titles=titles)
     for place, (name, matrix) in enumerate(matrices.items(), start=1):
@@ -44,7 +47,10 @@ def heat_maps(
 
 
 def _busy_columns(matrix: Matrix) -> tuple[float, float]:
-    """Return the axis range of columns shown at first: all, or if many, those with row maxima."""
+    """Return the axis range of the columns that a heat map opens on.
+
+    A narrow matrix is shown whole. For a wide one, the range spans the columns where rows peak.
+    """
     peaks, width = np.argmax(matrix, 1), len(matrix[0])
     if width <= _NARROW:
         return -0.5, width - 0.5
@@ -58,7 +64,10 @@ def sentence_heat_map(trace: Trace) -> go.Figure:
 
 
 def sentence_attention(trace: Trace) -> Matrix:
-    """Sum the attention over each article sentence, and average it over each summary sentence."""
+    """Return the attention as a matrix of summary sentences by article sentences.
+
+    It is summed over an article sentence's words, and averaged over a summary sentence's words.
+    """
     written, read = members(trace.summary_sentences), members(trace.source_sentences)
     return (written @ np.array(trace.attention) @ read.T / written.sum(1, keepdims=True)).tolist()
 

@@ -16,7 +16,8 @@ _WORDS_IN_VIEW = 60
 def gate_strips(trace: Trace, saliency: Sequence[float], pinned: int | None = None) -> go.Figure:
     """Draw two heat strips over the source words: `saliency`, and the gate's mean openness.
 
-    The saliency strip is the SEASS paper's heat map.
+    The saliency strip is the heat map of the SEASS paper (Zhou et al. 2017). For a sentence
+    selector, the chart opens at the sentence of the summary word at index `pinned`.
     """
     places = positions(trace.source_tokens)
     figure = make_subplots(2, 1, shared_xaxes=True, vertical_spacing=0.06)
@@ -48,7 +49,9 @@ def gate_strips(trace: Trace, saliency: Sequence[float], pinned: int | None = No
 def _first_of_interest(trace: Trace, pinned: int | None) -> int:
     """Return the position of the source token at which the chart's initial view starts.
 
-    A sentence selector's saliency lies in the sentences it took, which may be far into the text.
+    That is 0, except for a sentence selector, whose saliency lies in the sentences it took, maybe
+    far into the text. Its view starts at the sentence of summary word `pinned`, or of the first
+    word.
     """
     if not trace.decisions:
         return 0

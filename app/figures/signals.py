@@ -29,7 +29,8 @@ _WORDS_IN_A_ROW = 10
 def signal_chart(trace: Trace, signals: Sequence[Signal], pinned: int | None = None) -> go.Figure:
     """Draw a trace's `signals` as heat maps, lines, bars or tinted text, according to their axes.
 
-    Signals over the article are drawn beside the attention.
+    A signal with values for the article's words or sentences may have the attention drawn beside
+    it. In a heat map, the row of the summary word at index `pinned` is outlined.
     """
     values = {x.label[0].upper() + x.label[1:]: getattr(trace, x.name) for x in signals}
     words, sentences = trace.summary_tokens, openings(trace.source_tokens, trace.source_sentences)
@@ -90,7 +91,10 @@ def _tinted_text(values: Sequence[float], words: Sequence[str]) -> go.Figure:
 
 
 def sentence_table(trace: Trace, signal: Signal) -> pd.DataFrame:
-    """Tabulate each run of summary words beside the article sentence that `signal` assigns it."""
+    """Tabulate the summary's words beside the article sentences that `signal` assigns them to.
+
+    `signal` gives a sentence number per summary word. Neighbours with the same number share a row.
+    """
     spaces = trace.candidates[trace.candidate].spaces
     words, rows = zip(getattr(trace, signal.name), spaces, trace.summary_tokens, strict=True), []
     for number, run in groupby(words, key=lambda word: int(word[0])):

@@ -14,7 +14,11 @@ Table = Sequence[Mapping[str, Any]]
 
 
 def effects_chart(effects: Table, measure: str, labels: Sequence[str] = ()) -> go.Figure:
-    """Plot each model's gain over its baseline, with a 95% interval and any published gain."""
+    """Plot each model's gain over its baseline, with a 95% interval and any published gain.
+
+    `measure` is the metric's name for the axis title. `labels`, one per row of `effects`, replace
+    the default labels, which name the part, the model and the baseline.
+    """
     table = pd.DataFrame(effects).replace([-inf, inf], nan)  # too few examples give no interval
     size = 15 if labels else 12  # labels that are given are short
     labels = labels or [plain(f"{e['part']}: {e['model']} − {e['baseline']}") for e in effects]
@@ -43,7 +47,10 @@ def effects_chart(effects: Table, measure: str, labels: Sequence[str] = ()) -> g
 
 
 def line_chart(points: Table, axes: Mapping[str, str]) -> go.Figure:
-    """Draw a line for each model and seed. `axes` gives the titles of its x and y columns."""
+    """Draw a line through `points` for each model and seed.
+
+    `axes` maps the names of two columns of `points`, x and then y, to their axis titles.
+    """
     table, figure = pd.DataFrame(points), go.Figure()
     (x, x_title), (y, y_title) = axes.items()
     for (model, own), line in zip(table.groupby("model", sort=False), cycle(LINES)):

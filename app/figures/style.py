@@ -23,7 +23,10 @@ def colour(hue: Hue, opacity: float = 1) -> str:
 
 
 def colour_scale(hue: Hue, strongest: float = 1) -> list[tuple[float, str]]:
-    """Make a colour scale whose opacity is the square root of the value, as in the tinted text."""
+    """Make a colour scale whose opacity is the square root of the value, up to `strongest`.
+
+    The trace viewer tints its words by the same rule.
+    """
     return [((step / 8) ** 2, colour(hue, strongest * step / 8)) for step in range(9)]
 
 
@@ -43,7 +46,10 @@ def positions(labels: Sequence[str]) -> list[str]:
 
 
 def word_axis(labels: Sequence[str], **options: Any) -> dict[str, Any]:
-    """Make an axis of positions labelled with words, so that repeated words stay apart."""
+    """Return plotly settings for an axis of positions that are labelled with words.
+
+    Plotting by position keeps repeated words apart. `options` are further axis settings.
+    """
     aliases = {str(position): plain(label) or " " for position, label in enumerate(labels)}
     return {"type": "category", "labelalias": aliases, "showgrid": False, **options}
 
@@ -51,8 +57,8 @@ def word_axis(labels: Sequence[str], **options: Any) -> dict[str, Any]:
 def finished(figure: go.Figure, height: int, needs: Room = "any") -> go.Figure:
     """Give a figure the app's common size, margins and legend, and return it.
 
-    The legend goes at the bottom, where it can take more rows. On a screen narrower than `needs`,
-    the figure scrolls in its frame.
+    The legend goes at the bottom, where it can take more rows. `needs` names the narrowest screen
+    that the figure fits. On a narrower screen, the figure scrolls in its frame.
     """
     legend = {"orientation": "h", "xref": "container", "yref": "container", "x": 0, "y": 0}
     margin = {"l": 10, "r": 10, "t": 56 + TOOLBAR, "b": 10}

@@ -38,7 +38,8 @@ def position_chart(tenths: Mapping[str, Sequence[float]], title: str) -> go.Figu
 def sentence_chart(shares: Mapping[str, Sequence[float]]) -> go.Figure:
     """Draw bars of each system's share of attribution by source sentence.
 
-    A system's last share is that of all the later sentences together.
+    `shares` has each system's percentages for the opening sentences, and a last one for all the
+    later sentences together.
     """
     figure = go.Figure()
     for (system, values), line in zip(shares.items(), LINES, strict=False):

@@ -146,7 +146,10 @@ def _acts(column: Column) -> Acts:
 
 
 def _height(compared: list[Trace], columns: int) -> int:
-    """Estimate the longest summary's height in rem, so that the text under it comes into view."""
+    """Estimate the longest summary's height in CSS rem, when the page has `columns` columns.
+
+    The estimate is capped, so that the source text under the summaries comes into view.
+    """
     lines = max(len(x.summary) * columns / _LINE + len(x.decisions or ()) for x in compared)
     return min(21, round(4 + 1.6 * lines))
 
@@ -186,7 +189,11 @@ def _traced(number: int, text: str, method: str | None) -> Traced:
 def _scales(
     trace: Trace, compared: list[Trace], panel: str, method: str | None
 ) -> dict[str, float]:
-    """Return the maximum of a trace's colour scale, shared by `compared` traces of its unit."""
+    """Return the top of the colour scale for `trace`'s `panel`, keyed by the name of that scale.
+
+    The top is shared by the `compared` traces of the same kind: sentence selectors, or all others.
+    `method` is the saliency method on show.
+    """
     alike = [other for other in compared if bool(other.decisions) == bool(trace.decisions)]
     if trace.decisions and panel != "saliency":
         return {"score": max(map(_peak_score, alike))}
@@ -215,9 +222,10 @@ def _peak(trace: Trace, panel: str, method: str | None) -> float:
 
 
 def _beside(figures: pd.DataFrame, number: int) -> list[dict[str, Any]]:
-    """List the metrics to show beside column `number`'s summary, flagging where it is best.
+    """List the metrics to show beside column `number`'s summary, flagging each that it wins.
 
-    No column is flagged best in a metric on which all columns tie.
+    `figures` has a row of metrics for each column of the page. No column is flagged best in a
+    metric on which all columns tie.
     """
     shown = figures.filter(_BESIDE).dropna(axis=1)
     ranked = shown.round(2)  # so that noise in the last digits breaks no tie

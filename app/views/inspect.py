@@ -100,8 +100,8 @@ def _inspect(column: Column, unchanged: traces.Traced) -> None:
 def _with_changes(found: traces.Traced, key: str) -> tuple[traces.Traced, str | None]:
     """Decode again with the gates closed and the words hidden that the visitor set in the diagram.
 
-    Return the new trace and None. If the model refuses the changes, undo them, and return `found`
-    and the model's reason.
+    Those changes are read from the stored view state under `key`. Return the new trace and None. If
+    the model refuses the changes, undo them, and return `found` and the model's reason.
     """
     work = session.current()
     asked = work.views.get(key, {})

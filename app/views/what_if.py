@@ -119,9 +119,10 @@ def _hide(before: Traced) -> Change:
 
 
 def _picked(before: Traced, argument: str) -> Change:
-    """Draw the word picker for `argument`, and return the positions for `close_gate` and `hide`.
+    """Draw the word picker for one experiment: `argument` is "close_gate" or "hide".
 
-    The picks of both experiments apply together.
+    Return the picked token positions of both experiments, by those names, since they apply
+    together.
     """
     work, trace = session.current(), before.trace
     work.unit = work.unit if work.unit in _UNITS else _UNITS[0]

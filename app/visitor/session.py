@@ -61,7 +61,7 @@ class Visit:
 
     @property
     def drawing(self) -> str:
-        """Return a token that changes when the work is restored, so that components redraw."""
+        """Return an id that changes when the tab restores the work, so that components redraw."""
         return f"{self.id} {self.is_restored}"
 
     def take(self, box: str, typed: Typed) -> None:
@@ -124,8 +124,8 @@ def save(fragment: str = "") -> None:
 def _waits_for_tab(now: Visit) -> bool:
     """Say whether the page must wait for the browser tab to send its stored work.
 
-    It must if the URL refers to the visitor's own text. Showing an example meanwhile would waste a
-    search, and say that the text is lost.
+    It must if the URL refers to the visitor's own text. Otherwise the page would summarize an
+    example for nothing, and wrongly tell the visitor that their text is lost.
     """
     return not now.is_restored and now.opened_with.get("example") == [OWN_TEXT]
 
@@ -171,14 +171,22 @@ def choice(name: str) -> Binding:
 
 
 def text_box(box: str, text: str | None = None) -> Binding:
-    """Return a `Binding` for the text box named `box`, whose typing is kept even if unsubmitted."""
+    """Return a `Binding` for the text box named `box`, whose typing is kept even if unsubmitted.
+
+    The box shows `text`, or by default what the visitor last typed into it.
+    """
     name = f"text-{box}"
     shown = current().typed.get(box, "") if text is None else text
     return Binding(name, shown, lambda new: visit().take(box, Typed(key=key_of(name), text=new)))
 
 
 def done(job: Job[_Result], label: str) -> _Result:
-    """Return a job's result from the cache, or run the job under a spinner that shows `label`."""
+    """Return a job's result from the visitor's cache, or else run the job and cache the result.
+
+    The job waits for its turn in the processor queue, under a spinner that shows `label`. A job
+    with `is_shared` is cached for all visitors. A served model's job skips that queue: `job.ask`
+    calls the server, and the reply is shown as it streams.
+    """
 
     def compute() -> _Result:
         with waiting(label) as progress:
@@ -202,9 +210,10 @@ def remembered(key: Hashable, compute: Callable[[], _Result]) -> _Result:
 
 
 def _kept(key: Hashable, compute: Callable[[], _Result]) -> _Result:
-    """Return the visitor's cached result for `key`, computing it if absent and evicting the oldest.
+    """Return the visitor's cached result for `key`, calling `compute` if there is none.
 
-    Touching a widget thus never decodes again.
+    A rerun caused by a widget thus does not run a model again. When the cache is full, the least
+    recently used result is dropped.
     """
     results = visit().results
     if key not in results:
@@ -224,7 +233,10 @@ def _is_large(result: object) -> bool:
 
 
 def open_text(article: str, reference: str) -> None:
-    """Make `article` the current text, read whole, without replacing the visitor's own texts."""
+    """Make `article` the current text, without replacing the visitor's own texts.
+
+    It will be summarized whole, not by section. `reference` is its reference summary.
+    """
     current().texts.open(article, reference)
 
 

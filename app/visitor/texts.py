@@ -17,7 +17,7 @@ _SHARED_BY_AN_EDIT = 0.75  # of the shorter version's pairs of words
 
 @dataclass(frozen=True)
 class Checked:
-    """This holds the summary that the Check page checks against a text, and earlier typed ones."""
+    """This holds the Check page's summary of a text, and those that the visitor typed earlier."""
 
     summary: str = ""
     is_typed: bool = False  # by the visitor, and not an example's or a model's
@@ -105,7 +105,8 @@ class Texts:
     def add(self, article: str) -> None:
         """Add an article as the visitor's own text, and put it in view.
 
-        A reference typed beforehand, over an example's or with no article, moves to the new text.
+        The visitor may have typed the reference summary first, in place of an example's reference
+        or while the article was empty. That reference moves to the new text.
         """
         old, reference = self.text, ""
         if self.in_view in EXAMPLES and old.reference != EXAMPLES[self.in_view].reference:
