@@ -68,9 +68,10 @@ class OpenSchema(Schema):
 
     @model_serializer(mode="wrap")
     def _with_defaults(self, dump: Any, options: SerializationInfo) -> Any:
-        """Add the declared settings' defaults to a dump.
+        """Add the declared settings' defaults to the values that pydantic's `dump` gives.
 
-        A plugin's defaults are left out, or all that is stored while it is loaded would need it.
+        A plugin's defaults are left out. Otherwise every record saved while the plugin was loaded
+        would need that plugin to be read again.
         """
         values = dump(self)
         if options.exclude_defaults:
@@ -92,7 +93,8 @@ _adapter = cache(TypeAdapter[Any])
 def refuse_newer(values: Any, known: int, subject: object, key: str = "format_version") -> None:
     """Raise an error if the format version in `values[key]` is higher than `known`.
 
-    Call this before parsing, which values of a newer format may fail.
+    The message calls the file or record `subject`. Call this before parsing, since values in a
+    newer format may fail to parse.
     """
     version = values.get(key) if isinstance(values, dict) else None
     if isinstance(version, int) and version > known:

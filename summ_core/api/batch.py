@@ -80,7 +80,11 @@ def summarize_table(
 def added_columns(
     columns: Collection[str], labels: Collection[str], has_references: bool
 ) -> dict[str, dict[str, str]]:
-    """Name the summary, ROUGE and note columns to add for each model, avoiding `columns`."""
+    """Name the summary, ROUGE and note columns to add for each model in `labels`.
+
+    The result maps a label, and then "summary", "note" or a ROUGE's name, to a column name that is
+    not among the existing `columns`. ROUGE columns come only if `has_references`.
+    """
     taken, added = set(columns), dict[str, dict[str, str]]()
     for label in labels:
         for part in ("summary", *(ROUGES if has_references else ()), "note"):
@@ -109,7 +113,10 @@ def maker_of(entry: object) -> str | None:
 
 
 def _scores(sentences: list[str], cell: Any) -> tuple[dict[str, float], str]:
-    """Return a row's ROUGE scores, and a note on why they are absent or may mislead."""
+    """Return the ROUGE scores of a summary's `sentences` against the references in a table `cell`.
+
+    The second value is a note on why the scores are absent or may mislead, or else "".
+    """
     references = [reference for reference in references_in(cell) if reference.strip()]
     if not references:
         is_mark = isinstance(cell, str) and cell.strip()

@@ -42,7 +42,10 @@ class ModelInfo:
     server: str | None = None  # where it sends a text, if it is behind a server
 
     def search_with(self, **changes: Any) -> dict[str, Any]:
-        """Return the model's search settings with `changes` applied, which may alter others."""
+        """Return the model's search settings with `changes` applied.
+
+        A change to only one of `min_length` and `max_length` may move the other, to leave room.
+        """
         return SearchSettings(**self.search or {}).changed(**changes).model_dump()
 
 

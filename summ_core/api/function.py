@@ -24,8 +24,8 @@ _SENTENCES = 3
 class _WithoutNetwork(Summarizer):
     """This is the base class of summarizers with no neural network, such as lead-3.
 
-    They do not search, so `verify` is the only setting that changes anything. They trace a given
-    summary as it is.
+    They do not search, so `verify` is the only setting that changes anything. If `explain` is given
+    a summary, the trace holds it unchanged.
     """
 
     def __init__(self, name: str) -> None:

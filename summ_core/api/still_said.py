@@ -19,10 +19,10 @@ from summ_core.text.leaving_out import keeping
 def support_scorer(
     summarize: Callable[[Document], Summary], part: Document, trace: Trace
 ) -> Scorer:
-    """Make a ContextCite scorer that summarizes `part` again with sentences left out.
+    """Make a ContextCite scorer that summarizes the text again with sentences left out.
 
-    Each sentence of the traced summary is scored by how well the new summary supports it, and the
-    whole summary by the mean of those scores.
+    `part` is as much of the text as the model read. Each sentence of the traced summary is scored
+    by how well the new summary supports it, and the whole summary by the mean of those scores.
     """
     if trace.what_if.summary is not None:
         raise SummscopeError(

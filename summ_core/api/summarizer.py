@@ -116,10 +116,13 @@ class Summarizer(ABC):
     ) -> Trace:
         """Summarize `text`, and return a `Trace` that records how the model wrote the summary.
 
-        `settings` are those of `summarize`. `close_gate` and `hide` take positions in a trace's
-        `source_tokens`, and `heads_off` takes (layer, head) pairs. The model goes on from `prefix`,
-        or scores `summary` without searching; each is text or a candidate's actions. `progress` is
-        called with the fraction of the maximum length that has been written.
+        `settings` are those of `summarize`. `close_gate` shuts the selective gate on source tokens,
+        and `hide` hides them from the model; both take positions in a trace's `source_tokens`.
+        `heads_off` takes the (layer, head) pairs of attention heads to switch off.
+
+        The model goes on from `prefix`, or scores `summary` without searching; each is text or a
+        candidate's actions (the ids of the decoder's choices). `progress` is called with the
+        fraction of the maximum length that has been written.
         """
         intake = take_in(text)
         search = self._search_with(settings)
@@ -158,11 +161,13 @@ class Summarizer(ABC):
     ) -> Attribution:
         """Measure how much each source token matters to the summary, or to its token number `word`.
 
-        `method` is "gradient", "gate", "integrated-gradients" or "occlusion". With `instead`, a
-        word or an alternative's action, it says why the model wrote `word` and not that.
+        `method` is "gradient", "gate", "integrated-gradients", "occlusion" or "contextcite". With
+        `instead`, which is another word or the `action` of an `Alternative`, the result says why
+        the model wrote `word` rather than `instead`.
 
-        "contextcite" needs no network. It leaves out sets of the text's sentences, at most
-        `ablations` times, and explains the sentence that `word` is in; its `causes` have them all.
+        "contextcite" needs no access to a neural network. It leaves out sets of the text's
+        sentences, at most `ablations` times, and explains the summary sentence that `word` is in.
+        The result's `causes` explain every sentence of the summary.
         """
         self._check_trace(trace)
         if method not in get_args(Method):

@@ -126,7 +126,11 @@ def _replaced(
     columns_of: dict[str, dict[str, str]],
     settings: dict[str, Any],
 ) -> Iterator[dict[str, str]]:
-    """Yield the summaries from an earlier, unfinished run that differ from those in `result`."""
+    """Yield the summaries from an earlier, unfinished run that differ from those in `result`.
+
+    Each is a dict of its row's `place`, its `model` and the `summary`. `columns_of` names each
+    model's columns in `result`, as `added_columns` gives them.
+    """
     for place, row in zip(result.places, result.rows, strict=True):
         for label, names in columns_of.items():
             for summary in journal.take_earlier(key_of(label, settings, row.get(text_column))):

@@ -64,7 +64,8 @@ class Lesson(Schema):
     def run(self, own_text: str | None = None, load: Load = catalogue.load) -> dict[str, Any]:
         """Run the lesson's two models, and return their traces and display data as JSON values.
 
-        `own_text` replaces the example or, where the summaries are given, the first summary.
+        `own_text` replaces the lesson's source text. In a lesson that supplies its own summaries
+        rather than having models write them, it replaces the first summary instead.
         """
         if own_text is not None and not own_text.strip():
             raise SummscopeError("Write or paste something first.")
@@ -127,7 +128,8 @@ def _rows_of(study: str, test: str) -> dict[str, dict[str, Any]]:
 def _as_drawn(trace: Trace, has_tree: bool) -> Any:
     """Convert a trace to JSON values for display, trimmed to be small and the same on every run.
 
-    Only a given summary keeps its check, since each step teaches one idea.
+    The beam search's tree is kept only if `has_tree`. The fact check is kept only if the lesson
+    supplied the summary, rather than a model writing it, since each lesson teaches one idea.
     """
     recorded = recorded_check(trace.text, trace.summary)
     check = recorded.to_dict() if recorded else trace.check

@@ -123,9 +123,12 @@ class Comparison:
     def test(self, system: str, baseline: str) -> dict[str, dict[str, float]]:
         """Compare `system` with `baseline` on each figure, by a paired permutation test.
 
-        A figure is tested on the rows where both systems have it.
-        A test needs a score for each row, so BLEU's is on `sentence_bleu`. Under six rows, no
-        difference can be ruled out, and `low` and `high` are infinite.
+        Each figure's name maps to the number of `rows`, the means of `system` and `baseline`, and
+        their difference: its `mean`, its interval from `low` to `high`, and its `p_value`.
+
+        A figure is tested on the rows where both systems have it. A test needs a score for each
+        row, so BLEU's is on `sentence_bleu`. Under six rows, no difference can be ruled out, and
+        `low` and `high` are infinite.
         """
         from summ_core.metrics.intervals import paired_difference  # late: numpy is slow to load
 
@@ -221,9 +224,9 @@ def _with_verdict(scored: Scored, check: Check | None) -> Scored:
 
 
 def _tenths(result: Check) -> tuple[float, ...]:
-    """Give the percentage of the wording shared with the summary in each tenth of the text.
+    """Return what percentage of the summary's matched wording lies in each tenth of the text.
 
-    It is counted in characters.
+    Wording is counted in characters. If the summary shares none with the text, the result is empty.
     """
     spans = [source for sentence in result.sentences for _, source in sentence.matches]
     size, total = len(result.text) / _PARTS, sum(end - start for start, end in spans)

@@ -38,9 +38,9 @@ _HASHED_CHARACTERS = 400
 class Evaluation:
     """This holds one system's scores on a corpus, as a row of figures for each example.
 
-    Figures are in percent, except for lengths and for support (0 to 1).
-    `rouge1` is F1, or recall under a byte limit; names such as `rouge1_f1` keep their meaning.
-    A row lacks a figure that it does not count in, such as ROUGE if it has no reference.
+    Figures are in percent, except for lengths and for support (0 to 1). `rouge1` is F1, or recall
+    if summaries were cut to a byte limit, whereas `rouge1_f1` is always F1. A row lacks any figure
+    that does not apply to it, such as ROUGE if its example has no reference.
     """
 
     rows: list[dict[str, float]]
@@ -72,7 +72,7 @@ class Evaluation:
 
 
 def has_likelihood(parts: Iterable[str]) -> bool:
-    """Say whether a model with these `parts` can give a reference summary a likelihood.
+    """Say whether a model can give a reference summary a likelihood; `parts` names its methods.
 
     A model that only extracts sentences cannot write a reference, so its likelihood means nothing.
     """
@@ -103,7 +103,8 @@ def summarize_all(
 ) -> list[list[str]]:
     """Summarize each example, and return its candidate summaries, each with a sentence a line.
 
-    Under torchrun, processes share the texts.
+    `advance` is called with the number of texts just finished, and `settings` go to
+    `summarize_many`. Under torchrun, processes share the texts.
     """
     texts, outputs, errors = processes.own_share([example.text for example in examples]), [], []
     size = 1 if summarizer.server else _CHUNK
@@ -142,7 +143,9 @@ def score_outputs(
 ) -> Evaluation:
     """Score `outputs`, which hold each example's candidate summaries, the best first.
 
-    `metrics` asks for slow metrics, by the names that `named_metric` takes.
+    With `max_bytes`, ROUGE reads only that many bytes and reports recall. `metrics` asks for slow
+    metrics, by the names that `named_metric` takes. `advance` is called with the number of examples
+    just scored.
     """
     asked = [named_metric(name) for name in metrics]
     if len(outputs) != len(examples):

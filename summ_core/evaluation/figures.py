@@ -19,7 +19,8 @@ _RANGES = dict.fromkeys([*ROUGES, "doubtful"], (0, 100)) | {
 def tested(further: Sequence[str]) -> list[str]:
     """Name the figures that get an interval and a paired test: ROUGE and those in `further`.
 
-    The rates of findings and of unchecked rows are left out.
+    `further` is an `Evaluation`'s other figures. Of those, the rates of the support check's
+    findings and of the rows that it could not check are left out.
     """
     counts = {"unchecked", *(f"finding_{kind}" for kind in KINDS)}
     return [*ROUGES, *(name for name in further if name not in counts)]

@@ -55,9 +55,10 @@ def word_log_probs(
     parts: Sequence[Document],
     summaries: Sequence[Sequence[str]],
 ) -> list[list[float]]:
-    """Return the log-probability of each summary's words and of its end.
+    """Return, for each summary, the log-probability of each of its words and then of its end.
 
-    Words that the corpus itself has lost are left out.
+    `parts` holds, for each summary, the part of its text that the model reads. A word that the
+    corpus itself gives as the unknown-word mark is left out.
     """
     can_copy, found = engine.model.can_copy, []
     pairs = list(zip(summaries, parts, strict=True))
@@ -82,7 +83,11 @@ def word_log_probs(
 def _ways_to_write(
     word: str, copies: dict[str, list[int]], vocabulary: Vocabulary
 ) -> dict[int, float]:
-    """Return log P(word | action), for each action that can stand for the word."""
+    """Return log P(word | action), for each decoder action that can stand for the word.
+
+    These write the word itself, copy it, or write its number shape or the unknown word. `copies`
+    maps each source word to the actions that copy it.
+    """
     ways, shape = {UNKNOWN: _LETTER * (len(word) + 1)}, fold(word)
     if is_shape(shape) and (action := vocabulary.output_id(shape)):
         ways[action] = _DIGIT * sum(a != b for a, b in zip(word, shape, strict=False))

@@ -26,7 +26,11 @@ def is_empty(summary: str) -> bool:
 def overlap(
     summary: str, references: Sequence[str], max_bytes: int | None = None
 ) -> tuple[dict[str, float], str | None]:
-    """Return the summary's ROUGE scores, and any note on why they are absent or may mislead."""
+    """Return the summary's ROUGE scores, and any note on why they are absent or may mislead.
+
+    With `max_bytes`, ROUGE reads only that many bytes, and `rouge1` and the like are recall, not
+    F1.
+    """
     if not references:
         return {}, None
     try:
@@ -57,7 +61,10 @@ def description(summary: str, text: str) -> dict[str, float]:
 def further_figures(
     summary: str, text: str, references: Sequence[str], asked: Iterable[Metric]
 ) -> tuple[dict[str, float], str | None]:
-    """Return the scores of the `asked` and user-added metrics, and a note if a user's failed."""
+    """Return the scores of the `asked` metrics and of all those that the user has registered.
+
+    The second value is a note if one of the user's metrics failed, and otherwise None.
+    """
     figures: dict[str, float] = {}
     note = None
     for metric in asked:

@@ -25,8 +25,9 @@ class Checked(NamedTuple):
 def checked(text: str, summary: str, model: Model) -> Checked:
     """Check whether `text` supports `summary`, and return the check with its scores.
 
-    A text that cannot be checked gives no figure, and that is the same for every system. A summary
-    that claims nothing gives the worst, so that no system gains by what it leaves out.
+    `model` chooses the checker, as for `check`. A text that cannot be checked gets no scores,
+    whichever system wrote the summary. A summary that claims nothing gets the worst scores, so that
+    no system gains by what it leaves out.
     """
     try:
         checkable_text(text)
@@ -77,7 +78,11 @@ def by_text(texts: Sequence[str]) -> list[list[int]]:
 def each_row(
     texts: Sequence[str], systems: Sequence[Sequence[str]], model: Model, rows: Sequence[int]
 ) -> Iterator[tuple[int, list[Checked]]]:
-    """Yield each index in `rows` with the checks of every system's summary, grouped by text."""
+    """Yield each index in `rows` with the checks of every system's summary of that text.
+
+    Each of `systems` is a list of summaries, aligned with `texts`. Rows with equal texts are
+    yielded one after another.
+    """
     for group in by_text([texts[index] for index in rows]):
         for index in (rows[place] for place in group):
             yield index, [checked(texts[index], system[index], model) for system in systems]
@@ -92,7 +97,9 @@ def support_rows(
 ) -> list[list[dict[str, float]]]:
     """Check every system's summaries against `texts`, and return the figures by system and row.
 
-    Under torchrun, the processes share the rows.
+    `order` lists all row indices in the order to check them, which does not change the result's
+    order. `advance` is called with the number of rows just checked. Under torchrun, the processes
+    share the rows.
     """
     found = []
     share = processes.own_share(list(order or range(len(texts))))

@@ -77,7 +77,10 @@ class Results:
         ]
 
     def table(self, test: str, details: Sequence[str] = DETAILS[:1]) -> Figures:
-        """Return the Results page's table of mean scores, with the column groups in `details`."""
+        """Return the Results page's table of mean scores, with the column groups in `details`.
+
+        These may be "Published", "Intervals and seeds", "Precision and recall" and "Summaries".
+        """
         if unknown := [name for name in details if name not in DETAILS]:
             raise SummscopeError(f"A table has no {unknown[0]!r}; it has {', '.join(DETAILS)}.")
         kept = [runs[0].scores[test].means for runs in self._scored(test).values()]
@@ -88,7 +91,8 @@ class Results:
     ) -> tuple[float, str] | None:
         """Return the largest standard deviation between any model's seeds, and that model's name.
 
-        If no model has several seeds, use the first study in `others` that has, on the same test.
+        If no model here has several seeds, use the first study in `others` that ran the same test
+        on a model with several. Return None if there is no such study.
         """
         flags = self.flags(test)
         alike = [(x, name) for x in others for name in x.tests if x.flags(name) == flags]
@@ -178,7 +182,10 @@ class Results:
         return sorted(table.values(), key=lambda row: -row["gain"])
 
     def flags(self, test: str, model: str | None = None) -> str:
-        """Return the `summscope evaluate` options that repeat a test, or `model`'s run of it."""
+        """Return the `summscope evaluate` options that repeat a test.
+
+        With `model`, they include the search settings that the study gives that model.
+        """
         plan, search = self._test(test), self._rows[model].search if model in self._rows else {}
         settings = plan.search | search
         settings |= plan.model_dump(include={"max_bytes", "equal_length", "limit"})
@@ -307,7 +314,8 @@ def _interval(runs: list[Run], test: str, measure: str) -> tuple[float, float]:
 def _added_part(model: dict[str, Any], other: dict[str, Any]) -> str | None:
     """Name the part that `model` adds to or replaces in `other`, if nothing else differs.
 
-    The base is a general-attention LSTM.
+    Each dict holds a model's traits. A replacement counts only if it is for general attention or
+    for the LSTM, which are the standard parts. Any other difference, or none, gives None.
     """
     changed = [
         key for key in ("family", "rnn", "attention", "additions") if model[key] != other[key]

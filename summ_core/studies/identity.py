@@ -22,7 +22,10 @@ def digest(*parts: object) -> str:
 
 
 def identity_of(settings: Schema, *more: object) -> str:
-    """Hash a recipe or a config. Defaults are left out, so that a new setting changes no hash."""
+    """Hash a recipe or a config, together with any further values in `more`.
+
+    Defaults are left out, so that a new setting changes no hash.
+    """
     values = settings.model_dump(exclude={"card", "vocabulary_sha256"}, exclude_defaults=True)
     values["model"] = _in_order(values["model"])
     if "stages" in values:

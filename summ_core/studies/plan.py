@@ -71,7 +71,7 @@ class Test(Schema):
 class Published(Schema):
     """This holds the ROUGE scores that a paper reports for one system on one test set.
 
-    `system` is a row's name if the row is our run of that system.
+    If one of the study's rows is our own run of that system, `system` is that row's name.
     """
 
     system: str

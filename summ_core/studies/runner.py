@@ -97,7 +97,8 @@ class Runner:
     def run(self, only: Sequence[str] = ()) -> None:
         """Train and score the study's unfinished rows, or just the rows named in `only`.
 
-        A name in `only` that the study lacks is trained as a further variant.
+        A row is one model of the study. A name in `only` that the study lacks is read as the name
+        of a model variant, which is trained with the study's shared recipe.
         """
         rows = [Row.model_construct(name=name, model=name) for name in self.study.others]
         rows += self.study.rows
@@ -218,7 +219,8 @@ class Runner:
     def _score(self, run: Run, path: Path, model: str | Path, test: Test, row: Row) -> None:
         """Add any missing scores on `test` to `run`, and queue its summaries for the support check.
 
-        That check waits until every run has written its summaries.
+        `path` is the run's results file, `model` is the name or folder to load, and `row` is its
+        entry in the study. The check waits until every run has written its summaries.
         """
         before = run.scores[test.name] if self._has_scores(run, test) else None
         if before and not lacks_verdicts(before, test):

@@ -42,9 +42,11 @@ Row = Mapping[str, Any]
 
 
 def study_table(rows: Sequence[Row], kept: Sequence[Row], details: Sequence[str]) -> Figures:
-    """Make a study's table from each model's means over seeds (`rows`) and first seed (`kept`).
+    """Make a study's table of scores, with a line for each model.
 
-    Columns that say nothing about these rows are left out.
+    `rows` holds each model's means over its seeds. `kept` holds, in the same order, the scores of
+    its first seed, whose weights are kept. `details` names the groups of extra columns, from
+    `DETAILS`. Columns that are empty for every model are left out, as is "Seeds" if each has one.
     """
     counts = Counter(name for row in rows for name in row.get("mechanisms", ()))
     rare = {name for name, count in counts.items() if count == 1}

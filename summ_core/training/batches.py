@@ -73,7 +73,8 @@ class BatchOrder:
 class Plan:
     """A plan says which stage of the recipe each training step is in, and which pairs it sees.
 
-    Stages with the same pairs and batch size share one order.
+    Stages with the same pairs and batch size share one `BatchOrder`, so each goes on through the
+    batches from where the last such stage stopped.
     """
 
     def __init__(self, recipe: Recipe, data: TrainingData) -> None:

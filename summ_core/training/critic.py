@@ -24,7 +24,8 @@ _SIZE = 48
 class Critic(Estimator):
     """This loss rewards samples with a classifier, and trains it to tell references from samples.
 
-    The classifier's value is V = σ(v · tanh(W [h_text; h_summary] + b)).
+    The reward is the classifier's probability that a person wrote the summary: V = σ(v · tanh(W
+    [h_text; h_summary] + b)). Each h is a GRU's encoding; v, W and b are learned.
     """
 
     def __init__(self, embedding_size: int) -> None:
@@ -43,7 +44,11 @@ class Critic(Estimator):
         return Estimate(actor.loss + critic, episode.rewards_of(actions).mean(1))
 
     def logits(self, episode: Episode, *summaries: Tensor) -> list[Tensor]:
-        """Give each summary the logit that a person wrote it. Each [B, K, T] -> [B, K]"""
+        """Return the classifier's logit that a person wrote each summary.
+
+        Each of `summaries` holds K summaries of each of the episode's B texts, as T actions, and
+        gives one tensor. [B, K, T] -> [B, K]
+        """
         model, source, found = episode.model, episode.source, []
         text = self.text(model.embed(source).detach(), source.mask)[:, None]
         for actions in summaries:

@@ -31,9 +31,10 @@ def with_edits(
 ) -> Model | None:
     """Return `new`'s weights with the config and card in `folder`, which a user may have edited.
 
-    Only the search and card settings that differ between the recipes `before` and `now` are
-    updated.
-    Return None if the folder's model is damaged, or is from another run.
+    `before` is the recipe that the folder's model was written with, and `now` is `new`'s. Only the
+    search and card settings that differ between the two are updated. Return None if the folder's
+    model is damaged or is from another run, as judged by `new`'s vocabulary and by
+    `weights_sha256`, the checksum of `new`'s weights.
     """
     try:
         config, vocabulary, _ = load_checkpoint(folder)

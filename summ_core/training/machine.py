@@ -25,6 +25,7 @@ def tune_process(threads: int | None = None) -> None:
 def seconds_spent(on_cpu: bool = True) -> float:
     """Return the time in seconds on the clock that times training.
 
-    With one thread it counts this process's own time, and not what other work took of its core.
+    If training is `on_cpu` with one thread, the clock is this process's CPU time, which leaves out
+    other work on its core. Otherwise it is the wall clock.
     """
     return time.process_time() if on_cpu and torch.get_num_threads() == 1 else time.perf_counter()

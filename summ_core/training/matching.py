@@ -13,9 +13,10 @@ _LONGEST_SENTENCE = 60
 
 
 def sentence_pairs(pair: Pair, with_stops: bool) -> Iterator[Pair]:
-    """Pair each summary line with the sentence that holds most of its words, for the warm start.
+    """Pair each summary line with the source sentence that holds most of its words, if any fits.
 
-    Such short, cheap pairs teach a model without a pointer to reproduce words.
+    These short, cheap pairs are for the warm start, an early stage of training that teaches a model
+    without a pointer to reproduce words. A line keeps its final stop only if `with_stops`.
     """
     sentences = [s for s in sentences_of(pair) if len(s) <= _LONGEST_SENTENCE]
     contents = [set(sentence) for sentence in sentences]

@@ -26,9 +26,9 @@ _MOST_STRIDES = 4  # along one weight, in one round
 
 
 class MertObjective(Seq2SeqObjective):
-    """This objective tunes feature weights for ROUGE by MERT, one round for each batch.
+    """This objective tunes feature weights for ROUGE by minimum error rate training (MERT).
 
-    No parameter gets a gradient.
+    Each batch is one round of `climb`, and no parameter gets a gradient.
     """
 
     def forward(self, pairs: Sequence[Pair], stage: Stage = PLAIN, step: int = 0) -> Losses:
@@ -51,7 +51,10 @@ class MertObjective(Seq2SeqObjective):
 
 
 def climb(weights: Tensor, merit: Callable[[], float], stride: float) -> float:
-    """Tune `weights` in place by coordinate ascent on `merit()`, and return the best merit."""
+    """Tune `weights` in place by coordinate ascent on `merit()`, and return the best merit.
+
+    Each weight in turn moves up or down in steps of `stride` while the merit rises.
+    """
     best = merit()
     for weight in weights:
         for move in (stride, -stride):

@@ -11,9 +11,10 @@ from summ_core.training.strategies import MinimumRisk
 
 
 class ExpectedRisk(Estimator):
-    """This loss is Σ Q(y) (1 - R(y)) over the reference and the distinct samples.
+    """This loss is the expected cost Σ Q(y) (1 - R(y)) over the reference and distinct samples y.
 
-    Q is proportional to P(y)^sharpness.
+    R is the reward. Q is the model's probability P(y) to the power of the strategy's `sharpness`,
+    scaled to sum to 1 over these summaries.
     """
 
     def forward(self, episode: Episode, strategy: MinimumRisk) -> Estimate:

@@ -33,7 +33,8 @@ def with_new_words(start: Checkpoint, pairs: Pairs, most: int) -> Vocabulary:
 def weights_for(vocabulary: Vocabulary, start: Checkpoint) -> dict[str, Tensor]:
     """Return the state dict of `start`'s model, enlarged to fit `vocabulary`.
 
-    Each word keeps its rows. New ones begin as the unknown word, and share its probability.
+    Each known word keeps its embedding and output weights. New words begin with those of the
+    unknown word, and share its probability.
     """
     old = start.vocabulary
     embeddings, output, bias = start.model.word_weights()

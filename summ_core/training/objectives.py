@@ -39,7 +39,10 @@ PLAIN = Stage(steps=1)
 
 
 class Losses(NamedTuple):
-    """These are a batch's losses in one process. Their mean over all processes is the batch's."""
+    """These are the losses of one process's part of a batch.
+
+    Averaging them over all processes gives the whole batch's losses.
+    """
 
     total: Tensor
     cross_entropy: Tensor  # for each summary token, in nats
@@ -99,8 +102,8 @@ class Objective(nn.Module, ABC):
 class Seq2SeqObjective(Objective):
     """This objective trains a sequence-to-sequence model.
 
-    It adds up cross-entropy (Eq. 29), the mechanisms' loss terms and any policy-gradient loss (Eq.
-    41).
+    It adds up cross-entropy, the mechanisms' loss terms and any policy-gradient loss. See Eqs. 29
+    and 41 of the NATS survey (Shi et al.).
     """
 
     def __init__(self, model: Trainable, recipe: Recipe, vocabulary: Vocabulary) -> None:
@@ -144,7 +147,10 @@ class Seq2SeqObjective(Objective):
     def _rewards(
         self, pairs: Sequence[Pair], strategy: PolicyGradient, step: int, actions: Tensor
     ) -> Tensor:
-        """Reward each sampled summary. [B, K, T] -> [B, K]"""
+        """Reward each sampled summary in `actions`, K for each of the B pairs. [B, K, T] -> [B, K]
+
+        If the strategy alternates between rewards, the training `step` picks one.
+        """
         attempts, bonuses, weight = [], [], strategy.opening_weight
         for pair, rows in zip(pairs, actions.tolist(), strict=True):
             # ROUGE would pay for writing a corpus's mark for an unknown word.
@@ -161,7 +167,10 @@ class Seq2SeqObjective(Objective):
 def likelihood_losses(
     model: Trainable, share: Share, memory: Any, forced: Forced, stage: Stage
 ) -> Losses:
-    """Add up cross-entropy and each of the model's loss terms that the stage gives a weight."""
+    """Add up cross-entropy and each of the model's loss terms that the stage gives a weight.
+
+    `memory` is the encoded batch, and `forced` is the decoder's pass over its references.
+    """
     source, actions, pairs = share.batch
     real = actions != PAD  # [B, T]
     log_probs = _reachable(forced.log_probs)

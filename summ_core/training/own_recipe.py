@@ -49,7 +49,12 @@ def recipe_for(
     columns: dict[str, str | None],
     seed: int | None,
 ) -> tuple[Recipe, Path]:
-    """Make a recipe for a corpus, and return it with the data folder that it is relative to."""
+    """Make a recipe for a corpus, and return it with the data folder that its paths start from.
+
+    `start_from` names a model to fine-tune, and `columns` holds `text_column` and
+    `reference_column`. With no `task`, it is that model's, or is guessed from the summaries'
+    lengths. With no `epochs`, the corpus's size sets the number of steps.
+    """
     task = task or (task_of(start_from) if start_from else None)
     names = columns.get("text_column"), columns.get("reference_column")
     examples = read_corpus(corpus, task or "article", *names)
@@ -123,8 +128,8 @@ def _selects_sentences(model: str) -> bool:
 def _for_a_selector(values: dict[str, Any]) -> dict[str, Any]:
     """Adapt a recipe's values for fine-tuning a sentence selector.
 
-    The selector keeps its vocabulary and goes on quoting.
-    ROUGE then counts for more than its sentence ratings do.
+    The selector keeps its vocabulary and still copies its sentences from the text. Its `key_fact`
+    rating and its cost for each token are set to 0, so that predicted ROUGE counts for more.
     """
     search = values["search"]
     changes = {

@@ -31,8 +31,11 @@ class Estimate(NamedTuple):
 class Estimator(nn.Module):
     """This module computes the REINFORCE loss, and is the base of the other reward-based losses.
 
-    The loss is -(R - b) log P, where b is the mean reward of the text's other samples (Eq. 39).
-    Any weights of a subclass are trained and resumed with the model's, and are in no checkpoint.
+    The loss is -(R - b) log P, for a sample with reward R and probability P, where b is the mean
+    reward of the text's other samples. See Eq. 39 of the NATS survey (Shi et al.).
+
+    Any weights of a subclass are trained with the model's and saved for resuming the run, but are
+    left out of the model's checkpoint.
     """
 
     def __init__(self, embedding_size: int) -> None:
@@ -45,7 +48,10 @@ class Estimator(nn.Module):
 
 
 class GreedyBaseline(Estimator):
-    """This is the self-critical loss: its baseline is the greedy summary's reward (Eq. 41)."""
+    """This is the self-critical loss: REINFORCE with the greedy summary's reward as the baseline.
+
+    See Eq. 41 of the NATS survey (Shi et al.).
+    """
 
     def forward(self, episode: Episode, strategy: Any) -> Estimate:
         actions, log_probs = episode.sample(True)
@@ -62,7 +68,9 @@ def actor_critic_losses(
 ) -> Tensor:
     """Return the sum of the actor's and the critic's losses at each step.
 
-    The actor follows the advantage, and the critic learns the return. All are [B, steps].
+    The critic's `values` learn the return: the sum of the `rewards` from that step on, discounted
+    by `discount`. The actor's `log_probs` are weighted by the advantage: the return less the value.
+    `real` marks the steps that are not padding. All tensors are [B, steps].
     """
     advantage = discounted(rewards * real, discount) - values
     return (advantage.square() - advantage.detach() * log_probs) * real

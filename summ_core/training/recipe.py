@@ -182,7 +182,7 @@ class Recipe(Schema):
 
 
 def unused_weights(model: Architecture) -> dict[str, str]:
-    """Map the name of each loss weight that `model` cannot use to the mechanism that it needs.
+    """Map the name of each loss weight that `model` cannot use to the mechanism that it lacks.
 
     Only the weights that are 0 by default are listed.
     """

@@ -31,9 +31,10 @@ class Attempt(NamedTuple):
 
     @property
     def relative_length(self) -> float:
-        """Divide the summary's length by the reference's.
+        """Divide the summary's length in words by the reference's, and cap the result at 1.
 
-        The result is at most 1, or running on would earn more than any choice of words.
+        Rewards are scaled by this, so without the cap mere length would earn more than good
+        wording.
         """
         return min(1, len(_words(self.summary)) / max(len(_words(self.reference)), 1))
 
@@ -43,7 +44,10 @@ Reward = Callable[[Sequence[Attempt]], list[float]]
 
 @cache
 def load_reward(name: str) -> Reward:
-    """Return the reward function called `name`. A sum of names gives their weighted mean."""
+    """Return the reward function called `name`, which is built in or a user's `module:function`.
+
+    A sum such as 9*rougeL+novelty gives the weighted mean of those rewards.
+    """
     if not (terms := reward_terms(name)):
         return _users_reward(name)
     parts, weights = [_built_in(term) for term, _ in terms], [weight for _, weight in terms]
@@ -82,10 +86,11 @@ def entailment(batch: Sequence[Attempt], model: str = ENTAILMENT_MODEL) -> list[
 
 
 def opening_reward(summary: str, opening: str) -> float:
-    """Score the summary's first line against `opening`: twice their ROUGE-2, at most 1.
+    """Score the summary's first line against `opening`, the text's first sentence.
 
-    A ROUGE-2 of one half earns it all, so that the sentence may be shortened. News references stand
-    under a headline and often skip the main event, which a reader needs.
+    The score is twice their ROUGE-2, at most 1, so that a shortened sentence can still earn it all.
+    This reward exists because news references stand under a headline and often skip the main event,
+    which a reader needs.
     """
     return min(1, 2 * rouge("rouge2", summary.split("\n")[0], opening))
 

@@ -50,7 +50,7 @@ def fuse_best(
 ) -> tuple[Tensor, ...]:
     """Return the best action [B, 1] and the top `count` actions' blended embedding [B, 1, E].
 
-    The blend is weighted by probability (Eq. 32).
+    The blend is weighted by probability, as in Eq. 32 of the NATS survey (Shi et al.).
     """
     best, actions = log_probs.topk(min(count, log_probs.shape[1]))
     return actions[:, :1], best.softmax(1)[:, None] @ model.embed_actions(source, actions)

@@ -97,9 +97,10 @@ def open_run(recipe: Recipe, data_folder: Path, out: Path, device_name: str = "c
 
 
 def write_model(trainer: Trainer, out: Path) -> Path | None:
-    """Write the trained model to `out`, and keep any edits to one that this run wrote before.
+    """Write the trained model to `out`, keeping a user's edits to its earlier config and card.
 
-    Any other model there is copied aside, and the folder of that copy is returned.
+    If `out` holds a model that this run did not write, that model is copied aside and the copy's
+    folder is returned. Otherwise the result is None.
     """
     recipe, progress = trainer.recipe, trainer.progress
     trainer.model.load_state_dict(_final_weights(trainer))

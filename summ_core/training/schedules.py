@@ -19,9 +19,10 @@ def learning_rate(
 
 
 def _halvings(scores: Sequence[float], patience: int) -> int:
-    """Count the rate's halvings: one for each `patience` scores in a row below the best so far.
+    """Count how many times to halve the learning rate, given the validation `scores`.
 
-    This is the schedule of SEASS.
+    It is halved for each `patience` scores in a row below the best so far. This is the schedule of
+    the SEASS model (Zhou et al.).
     """
     best, short, halvings = -inf, 0, 0
     for score in scores:

@@ -69,7 +69,9 @@ class SelectorObjective(Objective):
     def _gain_loss(self, memory: Memory, scores: "ExtractScores") -> Tensor:
         """Return the squared error of the ROUGE gain that the model predicts for each sentence.
 
-        Gains are measured at each step of a few summaries that are sampled from the model.
+        A sentence's gain is what it would add to the sentences picked so far, and `scores` gives
+        the true one. Gains are measured at each step of a few summaries that are sampled from the
+        model.
         """
         model, losses = self.model, []
         parents = memory.lengths.new_zeros(1, _SUMMARIES)
@@ -116,7 +118,10 @@ def _binary_loss(logits: Tensor, wanted: Tensor) -> Tensor:
 
 
 def _main_loss(logits: Tensor, main: list[int]) -> Tensor:
-    """Return a ranking loss plus binary cross-entropy, for picking out the `main` sentences."""
+    """Return a ranking loss plus binary cross-entropy, for finding the text's main point.
+
+    `logits` has one for each sentence, and `main` numbers the sentences that state the main point.
+    """
     wanted = torch.zeros_like(logits)
     wanted[main] = 1
     ranking = logits.logsumexp(0) - logits[main].logsumexp(0) if main else 0

@@ -23,7 +23,10 @@ class _Decaying(Schema):
         return self
 
     def truth_rate(self, step: int) -> float:
-        """Return the probability of feeding the reference's word at this step (Eq. 31)."""
+        """Return the probability of feeding the decoder the reference's word, at a training step.
+
+        See Eq. 31 of the NATS survey (Shi et al.).
+        """
         if self.decay == "linear":
             rate = 1 - self.alpha * step
         elif self.decay == "exponential":
@@ -36,7 +39,7 @@ class _Decaying(Schema):
 class ScheduledSampling(_Decaying):
     """This strategy sometimes feeds the decoder its own sampled word in place of the reference's.
 
-    See Bengio et al. 2015, and Eq. 30.
+    See Bengio et al. 2015, and Eq. 30 of the NATS survey (Shi et al.).
     """
 
     name: Literal["scheduled-sampling"]
@@ -45,7 +48,7 @@ class ScheduledSampling(_Decaying):
 class EndToEnd(_Decaying):
     """This strategy sometimes feeds the decoder a blend of its likeliest words' embeddings.
 
-    See Ranzato et al. 2015, and Eq. 32.
+    See Ranzato et al. 2015, and Eq. 32 of the NATS survey (Shi et al.).
     """
 
     name: Literal["end-to-end"]
@@ -57,7 +60,10 @@ _TERM = re.compile(rf" *(?:(?=[\d.]*[1-9])(\d*\.?\d+) *\* *)?({'|'.join(_REWARDS
 
 
 def reward_terms(name: str) -> list[tuple[str, float]]:
-    """Parse a reward such as 9*rougeL+novelty into names and weights; module:function gives []."""
+    """Parse a reward such as 9*rougeL+novelty into (name, weight) pairs.
+
+    A user's own reward, written as module:function, gives an empty list.
+    """
     module, _, function = name.rpartition(":")
     if module and function.isidentifier():
         return []
@@ -102,7 +108,7 @@ class PolicyGradient(Schema):
 class Reinforce(PolicyGradient):
     """This strategy is REINFORCE, with the other samples' mean reward as a sample's baseline.
 
-    See Williams 1992, and Eq. 39.
+    See Williams 1992, and Eq. 39 of the NATS survey (Shi et al.).
     """
 
     name: Literal["reinforce"]
@@ -125,7 +131,7 @@ class Mixer(PolicyGradient):
 class SelfCritical(PolicyGradient):
     """This strategy is REINFORCE, with the greedy summary's reward as the baseline.
 
-    See Rennie et al. 2017, and Eq. 41.
+    See Rennie et al. 2017, and Eq. 41 of the NATS survey (Shi et al.).
     """
 
     name: Literal["self-critical"]
@@ -145,7 +151,8 @@ class MinimumRisk(PolicyGradient):
 class LearnedCritic(PolicyGradient):
     """This strategy rewards a sample by a classifier's probability that a person wrote it.
 
-    `reward` is only reported on the learning curve (Li et al. 2018).
+    See Li et al. 2018. The `reward` setting is not trained on: it is only reported on the learning
+    curve.
     """
 
     name: Literal["learned-critic"]
@@ -155,7 +162,7 @@ class LearnedCritic(PolicyGradient):
 class Mert(Schema):
     """This strategy tunes a model's feature weights for the mean of ROUGE-1, 2 and L.
 
-    It is MERT (Och 2003), with which Rush et al. 2015 tune ABS+.
+    It is minimum error rate training (Och 2003), with which Rush et al. 2015 tune their ABS+ model.
     """
 
     name: Literal["mert"]

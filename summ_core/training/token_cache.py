@@ -24,7 +24,8 @@ def cached(
 ) -> tuple[Pairs, int]:
     """Return a file's tokenized pairs and how many were empty, from the disk cache or `make`.
 
-    A cache that cannot be used only costs time.
+    The cache's key is the file's content and `settings`, which must hold whatever else affects the
+    result. A cache that cannot be read or written raises no error, and only costs time.
     """
     try:
         content = "".join(map(_digest, [file, *reference_files(file)]))

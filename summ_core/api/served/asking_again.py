@@ -30,8 +30,11 @@ def verified(
 ) -> tuple[str, tuple[Repair, ...], tuple[str, ...]]:
     """Ask the chat model to rewrite each sentence of `draft` that `verifier` rejects.
 
+    `asked` is the message that `draft` answered. `ask` sends a conversation and returns the reply,
+    and `hear` is given the whole summary after each repair.
+
     If no rewrite passes, the source is quoted instead. Supported sentences stay as they are. Return
-    the summary, its repairs and any notes.
+    the summary, its repairs and any notes for the user.
     """
     summary, repairs, notes = draft, list[Repair](), list[str]()
     for first in list(verifier(draft)):

@@ -22,7 +22,9 @@ def rating_scorer(
 ) -> Scorer | None:
     """Make a ContextCite scorer from the server's log-probabilities, or None if it gives none.
 
-    One trial call, which holds the summary and not the text, shows whether the server gives them.
+    The scorer rates the trace's summary with sentences left out of `part`, the text that the model
+    read. `asking` turns a text into the message that asks for its summary. One trial call, which
+    holds the summary and not the text, shows whether the server gives log-probabilities.
     """
 
     def by_sentence(text: str) -> list[list[float]] | None:

@@ -49,9 +49,10 @@ class ServedSummarizer(Summarizer):
         return super().count_calls(trace, ablations=ablations) + 1
 
     def _scorer(self, part: Document, trace: Trace) -> "Scorer":
-        """Make ContextCite's scorer from the server's log-probabilities, or else new summaries.
+        """Make ContextCite's scorer, which uses the server's log-probabilities if it gives any.
 
-        The new summaries are made without `verify`, or the calls could not be counted beforehand.
+        Otherwise the scorer summarizes `part` again with sentences left out. It does so without
+        `verify`, whose extra calls could not be counted beforehand.
         """
         from summ_core.api.served.rating import rating_scorer
 
