@@ -19,7 +19,7 @@ _FALSE_STOP = re.compile(r" (,|the|a|an|of|and|or|but|his|their|its|from|by|at|a
 def strip_page_furniture(article: str) -> str:
     """Remove an article's byline, timestamps, video prompts and mid-sentence full stops.
 
-    Left in, they teach a model to skip the lead.
+    Left in, they teach a model to skip the lead, that is, the article's opening sentences.
     """
     article, stamped = _TIMESTAMPS.subn("", article, count=1)
     if not stamped:

@@ -41,10 +41,10 @@ def read_corpus(
 ) -> list[Example]:
     """Read a table as examples, each a text with its reference summaries.
 
-    If the table has both summaries and titles, `task` chooses which are the references.
+    `task` "headline" takes titles as the references, if the table has both summaries and titles.
     `output_columns` hold a system's summaries, so they are never taken for the references.
-    `drops_marks` reads #N/A and its like as empty. Training and studies do not, since a stored run
-    must find the data that it began with.
+    `drops_marks` reads a cell such as #N/A as empty. Training and studies leave it off, since a
+    stored run must find the data that it began with.
     """
     table = filled(*open_table(path, None, sheet, limits.CORPUS_BYTES, limits.CORPUS_ROWS))
     for index, problem in table.problems.items():

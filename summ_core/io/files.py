@@ -86,7 +86,10 @@ def read_within(stream: IO[bytes], name: str, limit: int) -> bytes:
 
 
 def zip_members(file: File, limit: int) -> dict[str, int]:
-    """Return each member's unpacked size by its name, or nothing if the file is no zip archive."""
+    """Return the unpacked size of each file in a zip archive by its name, or {} for a non-zip.
+
+    An archive that would unpack to more than `limit` bytes is refused.
+    """
     if not file.data.startswith(b"PK\x03\x04"):
         return {}
     try:
@@ -146,7 +149,10 @@ def decode(data: bytes, name: str) -> str:
 
 
 def text_stream(data: bytes, name: str) -> tuple[TextIO, tuple[str, ...]]:
-    """Decode `data` as a text stream with unchanged line ends, plus a note if it is not UTF-8."""
+    """Decode `data`, and return a text stream with unchanged line ends, and notes for the user.
+
+    There is a note only if the data is not UTF-8. `name` is what messages call the file.
+    """
     from charset_normalizer import from_bytes
 
     names = _ENCODINGS | _WITHOUT_BOM if b"\0" in data else _ENCODINGS

@@ -53,7 +53,10 @@ def files_of(name: str) -> dict[str, int]:
 
 
 def fetch(name: str, progress: Callable[[float], None] | None = None) -> Path:
-    """Download a model from the Hugging Face Hub unless it is cached, and return its folder."""
+    """Download a model from the Hugging Face Hub unless it is cached, and return its folder.
+
+    During a download, `progress` is called with the share that has arrived, from 0 to 1.
+    """
     if folder := cached_folder(name):
         return folder
     sizes = files_of(name)
@@ -102,7 +105,10 @@ def _cause(error: Exception) -> str:
 
 
 def _counting_bar(arrived: dict[str, float], file: str, size: int) -> Any:
-    """Make a silent progress bar that records in `arrived` how much of `file` has come."""
+    """Return a silent tqdm class that records in `arrived[file]` how many bytes have come.
+
+    The count never passes `size`, the file's full size.
+    """
     from tqdm import tqdm
 
     class Counting(tqdm):  # type: ignore[misc]

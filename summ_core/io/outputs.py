@@ -15,7 +15,11 @@ from summ_core.errors import SummscopeError
 
 @contextmanager
 def claimed(path: Path, lock_file: Path | None = None) -> Iterator[None]:
-    """Lock an output against other commands. The lock ends with the process, even a killed one."""
+    """Lock the output at `path` for a `with` block, or raise an error if another command has it.
+
+    The lock is held on `lock_file`, by default a hidden file beside `path`. It ends with the
+    process, even a killed one.
+    """
     lock_file = lock_file or path.with_name(f".{path.name}.lock")
     lock = FileLock(lock_file, timeout=0)
     try:

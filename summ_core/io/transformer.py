@@ -20,7 +20,10 @@ _NO_TOKENIZER = "it has no tokenizer; save one into its folder with tokenizer.sa
 
 @contextmanager
 def refusing(subject: str, preface: str = "") -> Iterator[None]:
-    """Turn any error in loading `subject` into a one-line message, and keep the library quiet."""
+    """Turn any error in a `with` block into a one-line `SummscopeError`, and quiet transformers.
+
+    The message reads "Cannot load `subject`: ", then `preface`, then the error's first line.
+    """
     from transformers.utils import logging
 
     verbosity = logging.get_verbosity()
@@ -41,10 +44,11 @@ def open_transformer(
     attention: str | None = None,
     unused: tuple[str, ...] = (),
 ) -> tuple[Any, Any]:
-    """Load a Hugging Face model and its tokenizer from `folder`. Call this within `refusing`.
+    """Load and return (model, tokenizer) from a Hugging Face folder. Call this within `refusing`.
 
-    `class_for` chooses the library's class from the config. Weights whose names start with one of
-    `unused` may be missing, since the caller never runs them.
+    `class_for` chooses the transformers class from the config. `attention` names the attention
+    implementation, such as "eager". Weights whose names start with one of `unused` may be missing,
+    since the caller never runs them.
     """
     config = _config(folder)
     kind, tokenizer = class_for(config), _tokenizer(folder)
@@ -69,10 +73,10 @@ def open_transformer(
 
 
 def open_as_stored(folder: Path, kind: Any) -> tuple[Any, Any]:
-    """Load a model and its tokenizer, with the weights memory-mapped in their stored precision.
+    """Return (model, tokenizer), with the weights memory-mapped in their stored precision.
 
-    `from_pretrained` could keep that precision, but would change torch's default type for every
-    thread while it loads.
+    `kind` is the transformers Auto class that builds the model. `from_pretrained` could keep that
+    precision, but would change torch's default type for every thread while it loads.
     """
     import torch
     from safetensors.torch import load_file

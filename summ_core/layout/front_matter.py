@@ -55,7 +55,8 @@ _DATE_OR_CAPTION = re.compile(
 def story_start(text: str, is_corpus: bool = False) -> int:
     """Return the offset where the body text begins, past any clear title, byline or date, or 0.
 
-    A corpus keeps the looser rule for titles that its stored scores were made with.
+    With `is_corpus`, even a line that reads like body text may count as a title. The stored scores
+    on corpora were made with that looser rule.
     """
     lines = list(islice(_LINE.finditer(text), _MOST_LINES + 1))
     first = _under_byline([line[0] for line in lines])
@@ -115,7 +116,8 @@ def _goes_on(line: str) -> bool:
 def is_title(line: str, following: str, is_apart: bool) -> bool:
     """Tell whether `line` is a title, and not the first line of a wrapped sentence.
 
-    A wrapped line fills its width.
+    `following` is the next line of text, and `is_apart` says that a blank line lies between them. A
+    wrapped line is about as long as the next, so a much shorter line suggests a title.
     """
     words = line.split()
     if len(words) > _LONGEST_TITLE or _goes_on(following) or line[-1] in ",;:":

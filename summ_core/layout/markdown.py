@@ -174,7 +174,11 @@ def _leaf_edits(
 
 
 def _inline_edits(source: str, references: dict[str, Any], closed_tags: set[str]) -> Iterator[Edit]:
-    """Yield the edits that remove inline markup. They come in no order, and may overlap."""
+    """Yield the edits that remove inline markup, in no order and perhaps overlapping.
+
+    `references` holds the document's link definitions, as markdown-it collected them. `closed_tags`
+    names the HTML tags that the document closes somewhere, and so are markup, unlike <unk>.
+    """
     opened: list[tuple[int, int]] = []
     tags: dict[str, int] = {}  # where each open HTML element starts
     for token, start, end in _inline_tokens(source, references):
@@ -209,7 +213,10 @@ def _inline_edits(source: str, references: dict[str, Any], closed_tags: set[str]
 
 
 def _inline_tokens(source: str, references: dict[str, Any]) -> Iterator[tuple["Token", int, int]]:
-    """Yield each token with its span."""
+    """Yield each of markdown-it's inline tokens with its start and end offsets in `source`.
+
+    `references` holds the document's link definitions.
+    """
     parser, start = _parser(), 0
     for token in parser.inline.parse(source, parser, references, []):
         length = 1 if token.type == "link_open" else len(token.content or token.markup)

@@ -57,7 +57,10 @@ def raised(text: str) -> str:
 
 
 def dateline_length(paragraph: str, is_first: bool) -> int:
-    """Count the characters of a dateline such as "LONDON (Reuters) - ", or give 0."""
+    """Count the characters of an opening dateline such as "LONDON (Reuters) - ", or return 0.
+
+    A doubtful dateline counts only if `is_first` says that this is the body's first paragraph.
+    """
     match = _DATELINE.match(paragraph)
     if not match or not match["doubtful"]:
         return match.end() if match else 0
@@ -72,7 +75,8 @@ def dateline_length(paragraph: str, is_first: bool) -> int:
 def note_marks(text: str) -> Iterator[tuple[int, int]]:
     """Yield the spans of the marks that refer to footnotes.
 
-    A number that might be a quantity or part of a name counts only if it continues a sequence.
+    A number that might be a quantity or part of a name counts only if it is in sequence with the
+    possible mark before or after it, as 4 is with 3 or 5.
     """
     found = [(match, *_judge(match)) for match in _MARK.finditer(text)]
     found = [(match, word, is_sure) for match, word, is_sure in found if is_sure is not None]

@@ -61,8 +61,8 @@ def find_blocks(text: str, lines: list[Line]) -> list[Block]:
 def _split(text: str, lines: list[Line]) -> Iterator[Block]:
     """Divide a text into blocks, each a paragraph or a list item.
 
-    A block also ends where a line ends with its sentence, since wrapping may hide a paragraph's
-    end.
+    A block also ends wherever a sentence ends at the end of a line, since in wrapped text that may
+    be the only sign of a paragraph's end.
     """
     first, story = None, story_start(text)
     for line, following in zip_longest(lines, lines[1:]):
@@ -116,8 +116,8 @@ def _front_length(text: str, blocks: list[Block], roles: list[Role]) -> int:
 def _bare_headings(text: str, blocks: list[Block], roles: list[Role]) -> Iterator[int]:
     """Yield the indexes of unmarked headings: short blocks with no full stop, between passages.
 
-    Bullets count for nothing in telling where a run of such lines ends, since copying a page
-    loses them, and the copy must read as the page does.
+    Successive short blocks are judged as one run, whether or not some have bullets. Copying a web
+    page loses its bullets, and the copy must be read as the page is.
     """
     is_short = [r in STORY_ROLES and _is_short(b) for b, r in zip(blocks, roles, strict=True)]
     has_begun = False

@@ -15,9 +15,10 @@ _LONGEST_TITLE = 25  # tokens
 
 
 def section_starts(document: Document, tidied: Tidied) -> list[int]:
-    """Choose where each section starts in the original text.
+    """Return the character offset in the original text at which each section starts.
 
-    The starts are evenly spaced, but move to a heading, a paragraph or a sentence if one is near.
+    `document` holds the tokens of `tidied.text`. The starts are evenly spaced, but move to a
+    heading, a paragraph or a sentence if one is near.
     """
     tokens, cuts = document.tokens, [0]
     while (left := len(tokens) - cuts[-1]) > (SECTION_TOKENS if cuts[1:] else WHOLE_TOKENS):

@@ -67,7 +67,7 @@ def subtitle_edits(text: str) -> Iterator[Edit]:
 
 
 def _joint(last: str, is_apart: bool) -> str:
-    """Return the separator to put after the spoken line `last`: a space or a paragraph break.
+    """Return what to put after the spoken line `last`: a space, or if `is_apart` a blank line.
 
     A paragraph gets the full stop that it lacks, or it would pass for a heading.
     """

@@ -114,7 +114,10 @@ def tidy(original: str, keep_all: bool = False) -> Tidied:
 
 
 def _without_markup(text: str, keep_all: bool) -> Iterator[Edited]:
-    """Yield an `Edited` for each step that turns subtitles, mail or Markdown into plain text."""
+    """Yield an `Edited` for each step that turns subtitles, mail or Markdown into plain text.
+
+    With `keep_all`, mail is left whole, and Markdown keeps its code blocks and tables.
+    """
     if is_subtitles(text):
         yield Edited(text, subtitle_edits(text))
         return
@@ -128,7 +131,7 @@ def _without_markup(text: str, keep_all: bool) -> Iterator[Edited]:
 def tidy_as_corpus(original: str, keep_all: bool = False) -> Tidied:
     """Tidy a text by the fixed rules for corpora, which leave out only a title or byline.
 
-    Stored scores and training state depend on the result.
+    With `keep_all`, those stay too. Stored scores and training state depend on the result.
     """
     original = _SURROGATE.sub("\ufffd", original)
     whole = original.translate(_SAME_LENGTH)
@@ -151,7 +154,10 @@ def tidy_to_spans(original: str, spans: Sequence[tuple[int, int]]) -> Tidied:
 
 
 def _cuts(text: str, blocks: list[Block], keep_all: bool) -> Iterator[Edit]:
-    """Yield, in order, the edits that remove all but the body text: headings, bullets and so on."""
+    """Yield, in order, the edits that remove all but the body text: headings, bullets and so on.
+
+    With `keep_all`, a dateline such as "LONDON (Reuters) - " stays.
+    """
     is_first = True
     marks = list(note_marks(text))
     for block, following in zip_longest(blocks, blocks[1:]):
@@ -171,7 +177,10 @@ def _cuts(text: str, blocks: list[Block], keep_all: bool) -> Iterator[Edit]:
 
 
 def _layout_edits(text: str, layout: re.Pattern[str], start: int) -> Iterator[Edit]:
-    """Yield the edits that undo ligatures, invisible characters and words split across lines."""
+    """Yield the edits that undo ligatures, invisible characters and words split across lines.
+
+    `layout` is the pattern that finds them, from the offset `start` on.
+    """
 
     @cache
     def own_words() -> frozenset[str]:
@@ -188,7 +197,10 @@ def _layout_edits(text: str, layout: re.Pattern[str], start: int) -> Iterator[Ed
 
 
 def _is_compound(text: str, hyphen: re.Match[str], own_words: frozenset[str]) -> bool:
-    """Tell whether a hyphen at the end of a line belongs to its word, as in well-known."""
+    """Tell whether a hyphen at the end of a line belongs to its word, as in well-known.
+
+    `own_words` are the words of `text` in lower case, which may show how it spells this word.
+    """
     before = text[max(0, hyphen.start() - _LONGEST_PART) : hyphen.start()]
     left = _letters(before[::-1])[::-1]
     right = _letters(text[hyphen.end() : hyphen.end() + _LONGEST_PART])

@@ -11,7 +11,10 @@ def sentence_bleu(summary: str, text: str, references: Sequence[str]) -> float:
 
 
 def corpus_bleu(summaries: Sequence[str], references: Sequence[Sequence[str]]) -> float:
-    """Compute BLEU from the pooled counts, which is not the mean of the sentences' scores."""
+    """Compute BLEU, from 0 to 100, from n-gram counts pooled over all the summaries.
+
+    This is not the mean of each summary's score. `references` has a list for each summary.
+    """
     streams = list(zip_longest(*(map(_line, texts) for texts in references)))
     return _scorer(is_for_one=False).corpus_score([*map(_line, summaries)], streams).score
 

@@ -35,7 +35,7 @@ _TAKEN = re.compile(
 def add_metric(name: str, score: Scoring) -> None:
     """Add a metric to report beside ROUGE.
 
-    `score(summary, text, references)` gives a number. A corpus gets its mean.
+    `score(summary, text, references)` gives one summary's score. A corpus scores the mean of those.
     """
     if name in METRICS or _TAKEN.fullmatch(name):
         raise SummscopeError(f"There is already a metric named {name}.")

@@ -34,9 +34,10 @@ class SeedNoise(NamedTuple):
 def paired_difference(values: Sequence[float], baseline: Sequence[float]) -> Estimate:
     """Estimate the mean of `values` minus `baseline`, by a paired permutation test.
 
-    The interval holds the differences that the test would not reject.
-    Swapping the systems on some examples lowers the difference just if the mean gain on those is
-    positive. So the means of subsets give both the test and its interval (Hartigan 1969).
+    Each holds one system's scores on the same examples. The 95% interval holds the differences that
+    the test would not reject. Swapping the two scores on a subset of examples lowers the estimate
+    exactly when the subset's mean difference is positive. So the means of subsets give both the
+    test and its interval (Hartigan 1969).
     """
     gains = np.subtract(values, baseline, dtype=float)
     means = np.sort(_subset_means(gains))
@@ -49,7 +50,11 @@ def paired_difference(values: Sequence[float], baseline: Sequence[float]) -> Est
 
 
 def seed_noise(models: Sequence[BySeed]) -> SeedNoise | None:
-    """Estimate the variance of a mean score between seeds, pooled over models with several."""
+    """Estimate how much a model's mean score varies between training seeds.
+
+    Each of `models` is a table of scores, [seeds, examples]. The variance is pooled over the models
+    with several seeds, and the result is None if there are none.
+    """
     variance, by_example, freedom = 0.0, 0.0, sum(len(scores) - 1 for scores in models)
     for scores in models:
         spread = np.subtract(scores, np.mean(scores, 0))  # [seeds, examples]
@@ -64,9 +69,9 @@ def mean_of(
 ) -> Estimate:
     """Return the mean of `values`, with Student's 95% interval and a p-value against 0.
 
-    The interval covers the variation between examples and, given `noise`, between seeds.
-    The values are then one model's means over its seeds, or the differences between two models'
-    means, and `seeds` says how many each model has.
+    The interval covers the variation between examples and, given `noise`, between training seeds.
+    With `noise`, each value is an example's score averaged over one model's seeds, or the
+    difference between two models' averages. `seeds` then gives each model's number of seeds.
     """
     count, mean = len(values), float(np.mean(values))
     if count < 2:
@@ -106,7 +111,8 @@ def _subset_means(gains: np.ndarray) -> np.ndarray:
 def _student(freedom: float) -> tuple[np.ndarray, np.ndarray]:
     """Tabulate Student's t distribution, as a grid of values x and P(|t| < x) for each.
 
-    With t = √freedom tan θ, the density of θ is a power of cos θ, which is summed here.
+    `freedom` is the degrees of freedom. With t = √freedom tan θ, the density of θ is a power of cos
+    θ, which is summed here.
     """
     freedom = min(freedom, 2000)  # as good as normal, and still wide enough for the grid
     edges = np.linspace(0, np.pi / 2, 4096)

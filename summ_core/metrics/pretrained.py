@@ -14,9 +14,10 @@ _MOST_PIECES = 512
 
 
 class Pretrained:
-    """This class loads a Transformer that scores text.
+    """This class loads a Transformer that scores text, given its Hub name or its folder.
 
-    If it `only_encodes`, it needs neither a pooler nor a decoder.
+    `auto_class` names the transformers class that loads it, and `purpose` says in an error message
+    what it was wanted as. With `only_encodes`, the pooler's and decoder's weights may be missing.
     """
 
     def __init__(

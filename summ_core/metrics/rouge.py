@@ -41,8 +41,9 @@ class Rouge:
 def rouge(summary: str, references: str | Sequence[str], max_bytes: int | None = None) -> Rouge:
     """Return a summary's ROUGE-1, 2 and L against one reference, or pooled over several.
 
-    A text with line breaks has one sentence a line; any other is split into sentences here.
-    `max_bytes` instead cuts each text to that length and leaves it whole, as DUC did at 75.
+    A text with line breaks has one sentence a line; any other is split into sentences here. With
+    `max_bytes`, each text is instead cut to that length and not split into sentences. The DUC
+    (Document Understanding Conference) evaluations cut at 75 bytes.
     """
     references = [references] if isinstance(references, str) else references
     if not references:
@@ -68,7 +69,10 @@ def rouge(summary: str, references: str | Sequence[str], max_bytes: int | None =
 
 
 def _rouge_l(summary: list[list[str]], reference: list[list[str]]) -> Any:
-    """Compute summary-level ROUGE-L. A word counts at most as often as the summary has it."""
+    """Return summary-level ROUGE-L's `precision` and `recall`, each from 0 to 1.
+
+    Each text is a list of sentences of words. A word counts at most as often as the summary has it.
+    """
     written = Counter(word for line in summary for word in line)
     hits = (Counter(union_words(reference, summary)) & written).total()
     sizes = (written.total(), sum(map(len, reference)))
@@ -86,7 +90,10 @@ def _token_lines(text: str) -> list[list[str]]:
 
 
 def _pooled(scores: Sequence[Any], sizes: Sequence[int]) -> Measure:
-    """Combine ROUGE over references as ROUGE-1.5.5 does: all matches, over all their n-grams."""
+    """Combine the `scores` against several references: all matches, over all their n-grams.
+
+    `sizes` gives each reference's number of n-grams. The original script, ROUGE-1.5.5, does this.
+    """
     precision = 100 * fmean(score.precision for score in scores)
     recall = 100 * fmean([score.recall for score in scores], sizes) if any(sizes) else 0.0
     return Measure(precision, recall, 2 * precision * recall / (precision + recall or 1))

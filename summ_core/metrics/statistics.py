@@ -28,9 +28,10 @@ class Described(NamedTuple):
 def describe(
     tokens: Sequence[str], summary: str, document: Document, replaced: Collection[int] = ()
 ) -> Described:
-    """Measure how much a summary copies, invents and repeats.
+    """Measure how much a summary copies from `document`, invents and repeats.
 
-    The tokens that were `replaced` stand in for unknown words, so they were not copied.
+    `tokens` is `summary` in pieces, and the result also flags each piece that is novel or repeated.
+    `replaced` holds the indexes of tokens that stand in for unknown words, and so were not copied.
     """
     owned = [
         (i, t.word) for i, text in enumerate(tokens) for t in split_tokens(text) if is_word(t.word)

@@ -19,12 +19,12 @@ def common_length(first: Sequence[str], second: Sequence[str]) -> int:
 
 
 def union_words(reference: Sequence[Sequence[str]], summary: Sequence[Sequence[str]]) -> list[str]:
-    """List the reference's words in the union LCS that summary-level ROUGE-L counts.
+    """List the reference's words that summary-level ROUGE-L counts as matched (the "union LCS").
 
     A word is listed if it is in the longest common subsequence (LCS) of its own sentence and any
-    summary sentence.
-    Among equally long subsequences it takes the one that ROUGE-1.5.5 and rouge-score take. All the
-    reference's sentences lie in one integer, with a gap after each that stops a carry.
+    summary sentence. Ties between subsequences are broken as ROUGE-1.5.5 and rouge-score break
+    them. The reference's words are the bits of one integer, with a spare bit between sentences so
+    that no addition carries from one sentence into the next.
     """
     words = [word for sentence in reference for word in ("", *sentence)] + [""]
     size = (len(words) + 7) // 8
@@ -63,9 +63,11 @@ def _next_column(column: int, matches: int, whole: int) -> int:
 
 
 def _columns_backwards(matches: list[int], whole: int) -> Iterator[tuple[int, int]]:
-    """Yield each word's match bits and its column of the LCS table, the last word first.
+    """Yield (match bits, column of the LCS table) for each summary word, the last word first.
 
-    A long sentence's columns are worked out twice, so that few are held at once.
+    `matches` has an integer for each word, with a bit set where the reference has that word.
+    `whole` has a bit set for every reference word. A long sentence's columns are worked out twice,
+    so that few are held at once.
     """
 
     def columns(start: int, before: int) -> list[int]:

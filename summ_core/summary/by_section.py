@@ -9,7 +9,10 @@ from summ_core.summary.result import Candidate, Summary, Word
 
 
 def joined(summaries: Sequence[Summary], spans: Sequence[tuple[int, int]]) -> Summary:
-    """Join the sections' summaries into one. A section without words adds nothing."""
+    """Join the sections' summaries into one; an empty summary adds no words.
+
+    `spans` are the sections' character offsets in the whole text.
+    """
     if len(summaries) == 1:
         return summaries[0]
     words: list[Word] = []

@@ -100,8 +100,9 @@ def take_in(text: object) -> Intake:
 def document_at(text: str, spans: Sequence[tuple[int, int]]) -> Document:
     """Tokenize `text` into the document that a saved trace had, whose tokens lay at `spans`.
 
-    Version 0.1 read all text as a corpus, and its traces' actions point at those tokens. A later
-    version may have left out other lines or marks than the current version does.
+    A trace records a model's steps by token position, so the tokens must be the same. Summscope 0.1
+    read all text by the rules for corpora, and a later version may have left out other lines or
+    marks than the current version does.
     """
     intake = take_in(text)
     if _has_spans(intake.document, intake.tidied, spans):

@@ -103,7 +103,8 @@ class _Writer:
     def finish(self) -> tuple[Word, ...]:
         """Close any open brackets and quotes, and return the summary's words.
 
-        A quote closes at the end of the passage that opened it.
+        A quote closes at the end of the sentence that opened it, or of the last sentence that
+        follows on from that one in the article too.
         """
         self._close_brackets()
         for place in reversed(self.quotes.values()):
@@ -128,7 +129,10 @@ class _Writer:
             self._close(place, last if holds_all and end > place else end)
 
     def _close(self, place: int, end: int) -> None:
-        """Close the quote or bracket at `place` after the word at `end`, or erase it if empty."""
+        """Close the quote or bracket at `words[place]` after `words[end]`.
+
+        If it would enclose nothing, the opening mark is erased instead.
+        """
         closer, text = _CLOSING_FORM.get(self.words[place].text, ""), self.words[end].text
         if end > place:
             self.words[end] = replace(self.words[end], text=text + closer)
@@ -149,9 +153,10 @@ class _Writer:
         return opener in self.quotes or opener == innermost
 
     def _stop_after_pause(self, in_run: bool) -> str:
-        """Return the stop that replaces a comma, semicolon or colon, and erase that mark.
+        """Erase the comma, semicolon or colon just written, and return the "." that replaces it.
 
-        A colon that ends a line of the article stays, and needs no stop.
+        `in_run` says that the stop comes right after that mark in the article too. A colon then
+        ends a line of the article, so it stays and "" is returned.
         """
         if self.last.word == ":" and in_run:
             return ""
@@ -159,7 +164,10 @@ class _Writer:
         return "."
 
     def _has_no_partner(self, choice: Choice, in_run: bool) -> bool:
-        """Tell whether a quote or bracket stands alone, as in '99, in 5'11" and in 1)."""
+        """Tell whether a quote or bracket stands alone, as in '99, in 5'11" and in 1).
+
+        `in_run` says that `choice` comes right after the summary's last token in the article too.
+        """
         word, position, document = choice.word, choice.position, self.document
         if position is None or (word not in QUOTES and word != ")"):
             return False

@@ -43,9 +43,10 @@ class Verifier(Protocol):
 
 
 def with_quotations(draft: str, rejections: Iterable[Rejection]) -> tuple[str, tuple[Repair, ...]]:
-    """Replace each rejected sentence of `draft` with its `quotation`; return the text and repairs.
+    """Replace each rejected sentence of `draft` with its `quotation`; return (summary, repairs).
 
-    The sentence is left out instead if it has no quotation, or the summary has that already.
+    A quotation is a sentence of the source text. The rejected sentence is left out instead if it
+    has no quotation, or if the summary already holds that quotation.
     """
     summary, done, repairs = "", 0, []
     for rejection in rejections:
@@ -65,7 +66,8 @@ def without_gaps(
 ) -> tuple[str, tuple[Repair, ...]]:
     """Remove the empty bullets that left-out sentences leave, and return the summary and repairs.
 
-    If the summary is then empty, a quotation from the text replaces the last rejected sentence.
+    If the summary is then empty, `verifier` is asked for a quotation from the source text to
+    replace the last rejected sentence.
     """
     if any(repair.outcome == "left out" for repair in repairs):
         summary = _BARE_BULLET.sub("", summary).strip()

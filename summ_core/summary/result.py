@@ -16,8 +16,9 @@ Failure = Literal["passing", "final"]
 class Word:
     """A word is one token of a summary, as it is written.
 
-    It is "copied" when the pointer gave it most of its probability, and "replaced" when it
-    stands in for an unknown word or for a number that the model gave only the shape of.
+    Its `origin` is "copied" when most of its probability came from pointing at the article, and
+    "replaced" when it stands in for an unknown word or for a number placeholder such as "##".
+    Otherwise it is "generated".
     """
 
     text: str

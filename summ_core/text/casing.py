@@ -10,7 +10,10 @@ _SHARED_STEM = 5
 
 
 class Casing:
-    """This class gives each summary word its case in the article, or else its usual case."""
+    """This class spells each summary word with the capitals that it has in the article.
+
+    Failing that, it uses `usual`, which maps a lower-case word to its usual spelling.
+    """
 
     def __init__(self, document: Document, usual: Mapping[str, str]) -> None:
         self.document = document
@@ -23,10 +26,10 @@ class Casing:
         return next((surface(self.document.text, token) for token in tokens), "")
 
     def of_copied(self, position: int, in_run: bool) -> str:
-        """Spell the article's word at `position`, without a capital that is due only to its place.
+        """Spell the article's word at `position`, less a capital due only to opening a clause.
 
-        A word has such a capital where it opens a clause. `in_run` says that the summary also has
-        the token before it, so that the capital is still due.
+        `in_run` says that the summary has just copied the article's previous token too. The word
+        then opens a clause in the summary as well, and keeps its capital.
         """
         token = self.document.tokens[position]
         written = surface(self.document.text, token)

@@ -21,7 +21,10 @@ _TITLES = frozenset({"mr.", "mrs.", "ms.", "dr.", "prof.", "vs.", "v.", "e.g.", 
 
 
 def with_implied_stops(text: str, tokens: list[Token]) -> list[Token]:
-    """Add the full stop that the corpora have after a heading or a final abbreviation."""
+    """Return the tokens with a "." added after each heading or sentence-final abbreviation.
+
+    The training corpora have a full stop in those places.
+    """
     if "\n" not in text and "\r" not in text and text.islower():
         return tokens
     breaks = _hard_breaks(text)

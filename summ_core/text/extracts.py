@@ -28,7 +28,10 @@ class Extracts:
         self.speakers = speakers_of(document)
 
     def positions(self, chosen: Collection[int]) -> list[tuple[int, int]]:
-        """List (token position, sentence number) for the `chosen` sentences and speaker labels."""
+        """List (token position, sentence number) for each token of the `chosen` sentences.
+
+        A speaker's label comes once, before the first chosen sentence of that speaker's turn.
+        """
         found: dict[int, int] = {}
         for number in sorted(chosen):
             label = self.speakers.get(number, range(0))

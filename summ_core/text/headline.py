@@ -14,7 +14,8 @@ START = -1
 class Headlines(NamedTuple):
     """This graph holds the headlines allowed for a story, as paths over its token positions.
 
-    A path runs from START to the end, whose position is the story's length.
+    A path lists the positions of a headline's words. It runs from `START`, which is before the
+    first token, to an end position that equals the story's number of tokens.
     """
 
     moves: dict[int, set[int]]  # the positions that may be written after each

@@ -83,7 +83,8 @@ def _is_meant(line: re.Match[str], following: re.Match[str], width: int) -> bool
 def _markers(lines: list[str], opens_paragraph: list[bool]) -> Iterator[str]:
     """Yield each line's bullet or number, or "" if it is no list item.
 
-    A wrapped line may open on a dash, an age or an initial, which mark no list.
+    `opens_paragraph` is true for each line that starts a paragraph. Any other line may only happen
+    to begin with a dash, an age or an initial, and so needs more evidence.
     """
     found = [MARKER.match(line) for line in lines]
     numbers = [(match and match["number"]) or "" for match in found]

@@ -30,9 +30,11 @@ class ReadingSettings(Schema):
 def part_to_read(
     document: Document, settings: ReadingSettings, rate: Rater | None = None
 ) -> Document:
-    """Choose the part of a document that a model reads.
+    """Return the part of a document that a model reads.
 
-    By default it is the opening, which ends on a whole sentence unless that loses too much.
+    By default it is the opening, cut at a sentence's end unless that loses over a quarter of
+    `max_tokens`. With `settings.news_sentence` it starts at the main news instead, found by `rate`,
+    which gives each sentence's chance of being the main point.
     """
     if settings.news_sentence and rate:
         return _news_part(document, settings, rate)
@@ -49,8 +51,9 @@ def part_to_read(
 def _news_part(document: Document, settings: ReadingSettings, rate: Rater) -> Document:
     """Return the sentence that seems to hold the main news, the next sentence and any caveats.
 
-    These sentences are read whole, since a qualifier may come last. A text of only one sentence is
-    cut to `max_tokens`.
+    `rate` gives each sentence's chance of holding that news. A caveat is a later sentence that
+    denies or limits it. These sentences are read whole, since a qualifier may come last. A text of
+    only one sentence is cut to `settings.max_tokens`.
     """
     story = document.head(_STORY_TOKENS)
     numbers, sentences = story.sentence_of, sentences_of(story.words, story.sentence_of)

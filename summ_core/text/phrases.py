@@ -114,7 +114,10 @@ def _days(words: Sequence[str], names: Sequence[bool]) -> Iterator[range]:
 
 
 def _sets_the_scene(words: Sequence[str], opening: int, verb: int, pauses: list[int]) -> bool:
-    """Tell whether `words[:opening]` only gives a time or circumstance before the subject."""
+    """Tell whether `words[:opening]` only gives a time or circumstance before the subject.
+
+    `verb` is the main verb's index, and `pauses` are the indexes of later commas and the like.
+    """
     kinds = (x in _OCCASIONS or x.endswith(("ing", "ed")) for x in words[:2])
     is_known = any(kinds) or "after" in words[:5]
     if opening <= _BRIEF + 1 or not is_known or not _SAYS.isdisjoint(words[:opening]):
@@ -135,7 +138,8 @@ def _asides(
 ) -> Iterator[range]:
     """Yield the ranges of asides, as in "Okonedo, 58, a captain, was" and "in Akron, Ohio, on".
 
-    The items of a list are not asides.
+    The items of a list are not asides. `names` is true for each word with a capital, `pauses` are
+    the indexes of commas and the like, and `verb` is the main verb's index.
     """
     before = [pause for pause in pauses if pause < verb and words[pause] in (",", "--")]
     if len(before) > 1 and before[-1] + 1 == verb and _describes(words[before[0] + 1]):
@@ -154,7 +158,9 @@ def _endings(
 ) -> Iterator[range]:
     """Yield the ranges of the closing phrases that a headline may drop.
 
-    Each runs to the next attribution, such as ", police said", or to the sentence's end.
+    Each runs to the sentence's end, or to the next attribution such as ", police said"; `sources`
+    are the indexes where those start. `opening` is the index where the subject starts, and `verb`
+    is the main verb's index. `names` is true for each word with a capital.
     """
     end = max((place + 1 for place, word in enumerate(words) if word not in STOPS), default=0)
     for start in range(max(verb, opening) + 1, end):
@@ -223,7 +229,8 @@ def _tells_an_event(words: Sequence[str]) -> bool:
 def _opens_detail(words: Sequence[str], names: Sequence[bool], pause: int) -> bool:
     """Tell whether the comma or dash at index `pause` opens mere detail, such as a "who" clause.
 
-    Any other afterthought may bear on the whole sentence.
+    Any other added phrase may change what the sentence claims, so it does not count. `names` is
+    true for each word with a capital.
     """
     clause = _segment(words, pause + 1)
     if words[pause] not in (",", "--") or not clause:
@@ -261,7 +268,10 @@ def _opening(words: Sequence[str]) -> int:
 
 
 def _verb_after_aside(words: Sequence[str], opening: int, pauses: list[int]) -> int:
-    """Return the index of the verb after an aside, as in "Okonedo, who led us, was saved", or 0."""
+    """Return the index of the verb after an aside, as in "Okonedo, who led us, was saved", or 0.
+
+    The subject starts at index `opening`, and `pauses` are the indexes of commas and the like.
+    """
     if any(map(_is_verb, _segment(words, opening))):
         return 0
     return next((x + 1 for x in pauses[1:] if _is_verb(_neighbours(words, x)[1])), 0)
@@ -270,7 +280,8 @@ def _verb_after_aside(words: Sequence[str], opening: int, pauses: list[int]) -> 
 def _main_verb(words: Sequence[str], opening: int, sources: list[int]) -> int:
     """Guess the index of the sentence's main verb, or return 0.
 
-    A guess that is too far right only makes a headline longer.
+    The search starts at index `opening`, and skips the attributions, such as ", police said", that
+    start at the indexes in `sources`. A guess that is too far right only makes a headline longer.
     """
     told = {at + 1 + i for at in sources for i in range(len(_segment(words, at + 1)))}
     doubtful, is_subordinate, is_aside = 0, False, False

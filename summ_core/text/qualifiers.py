@@ -126,7 +126,8 @@ def caveats(following: Sequence[Sequence[str]]) -> list[int]:
 def _restricts(sentence: Sequence[str]) -> bool:
     """Tell whether a sentence states an exception or a condition to the previous sentence.
 
-    What bears on the previous sentence comes early, so in the opening a weaker cue is enough.
+    A weaker cue is enough among its first few words, since that is where a sentence usually refers
+    back to the previous sentence.
     """
     opening = list(filter(is_word, sentence))[:_EARLY]
     is_early = reverses(opening) or _PICKS_UP.search(" ".join(opening))
@@ -136,7 +137,7 @@ def _restricts(sentence: Sequence[str]) -> bool:
 def _objects(sentence: Sequence[str]) -> bool:
     """Tell whether a sentence seems to deny the previous sentence.
 
-    A brief sentence needs less evidence, since it costs little to keep.
+    A brief sentence needs less evidence, since keeping it by mistake adds little to a summary.
     """
     text, length = " ".join(sentence), sum(map(is_word, sentence))
     if "?" in sentence:

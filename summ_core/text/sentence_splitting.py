@@ -51,7 +51,8 @@ def split_sentences(
 ) -> tuple[list[Token], list[int]]:
     """Split `tokens` into sentences, and return the tokens with each token's sentence number.
 
-    The tokens gain the full stops that headings and abbreviations imply.
+    A "." token is added where a heading or an abbreviation ends a sentence. `closers` are the token
+    positions of closing quotes and brackets, and `breaks` the offsets where paragraphs end.
     """
     completed: list[Token] = []
     numbers: list[int] = []
@@ -71,7 +72,11 @@ def split_sentences(
 def _starts(
     text: str, tokens: list[Token], closers: Collection[int], breaks: Collection[int]
 ) -> Iterator[int]:
-    """Yield the position of each sentence's first token, from the second sentence on."""
+    """Yield the position of each sentence's first token, from the second sentence on.
+
+    `closers` are the token positions of closing quotes and brackets, and `breaks` the offsets where
+    paragraphs end.
+    """
     proposed = _proposed(text, tokens, breaks)
     first, last, item = 0, 0, MARKER.match(text, tokens[0].start) if tokens else None
     is_due, is_cased = False, not text.islower()
@@ -100,9 +105,10 @@ def _starts(
 
 
 def _proposed(text: str, tokens: list[Token], breaks: Collection[int]) -> set[int]:
-    """Return the positions of the tokens at which sentencex would start a sentence.
+    """Return the token positions at which the sentencex library would start a sentence.
 
-    sentencex never ends a sentence within a quotation, so it is shown no quotes.
+    sentencex never ends a sentence within a quotation, so it is shown no quotes. `breaks` are the
+    offsets where paragraphs end.
     """
     pieces: list[str] = []
     position_at, length, end, first = {}, 0, 0, None
@@ -138,7 +144,8 @@ def _opens_sentence(
 ) -> bool:
     """Decide whether the token at `position` starts a new sentence.
 
-    The sentence so far began at `first`, and `last` is its last token but for closing marks.
+    The sentence so far began at position `first`, and `last` is its last token apart from closing
+    quotes and brackets. `is_proposed` says that the sentencex library would start a sentence here.
     """
     stop, token = tokens[last], tokens[position]
     written = text[token.start : token.end]

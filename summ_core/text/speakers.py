@@ -23,10 +23,10 @@ def opening_label(text: str) -> re.Match[str] | None:
 
 
 def turns_in(text: str) -> list[tuple[re.Match[str], int]]:
-    """List each turn of a transcript as its speaker's label and its end offset; [] for other text.
+    """List (speaker's label, end offset) for each turn of a transcript; return [] for other text.
 
-    A turn runs to the next label where the same speaker comes back. A label that stands once may
-    be a mere heading, such as "Note:", so its turn ends with its line.
+    If a label occurs more than once, its turns run to the next label of any speaker. A label that
+    occurs once may be a mere heading, such as "Note:", so its turn ends with its line.
     """
     labels = list(_LABEL.finditer(text))
     times = Counter(label["label"] for label in labels)

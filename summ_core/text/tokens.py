@@ -17,7 +17,10 @@ BRACKETS = {"(": ")", "[": "]", "{": "}"}
 
 
 class Token(NamedTuple):
-    """A token is a normalised, lower-case word with its span. An implied stop's span is empty."""
+    """A token is a normalised, lower-case word or mark, with its character offsets in the text.
+
+    A full stop that was added, as after a heading, has `start` equal to `end`.
+    """
 
     word: str
     start: int
@@ -127,7 +130,7 @@ def _normalise(piece: str) -> str:
 
 
 def surface(text: str, token: Token) -> str:
-    """Return the token as its author wrote it, less any corpus escape."""
+    """Return the token as it is written in `text`, but with an escape such as -LRB- read as "("."""
     piece = text[token.start : token.end]
     if not (piece.isascii() or _WHOLE.match(piece)):  # an emoji needs its joiners
         piece = _INVISIBLES.sub("", piece)

@@ -64,7 +64,9 @@ def build_vocabulary(
 ) -> Vocabulary:
     """Build a vocabulary of at most `size` words from (source, summary) pairs.
 
-    The commonest summary words come first, as the outputs, and then the commonest other words.
+    The first `output_size` words, which a model can generate, are the special tokens and the
+    commonest summary words. The commonest other words follow. `cased` are documents with their
+    capitals, from which each word's usual spelling is learned.
     """
     everywhere: Counter[str] = Counter()
     in_summaries: Counter[str] = Counter()

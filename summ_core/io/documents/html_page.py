@@ -18,7 +18,10 @@ _MOST_STRIKING_RULES = 100
 
 
 def parse_page(html: str, name: str) -> tuple[Any, list[Block]]:
-    """Return the page's tree, and the struck-out passages that were taken out of it."""
+    """Return the page's lxml tree, and the struck-out passages that were taken out of it.
+
+    `name` is what error messages call the page.
+    """
     from lxml.etree import ParserError
 
     try:

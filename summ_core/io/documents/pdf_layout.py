@@ -56,7 +56,11 @@ def is_prose(line: Line) -> bool:
 
 
 def columns_of(lines: list[Line], size: float, depth: int = 0) -> Iterator[list[Line]]:
-    """Yield the columns in reading order: downwards, and left to right across a gutter."""
+    """Yield a page's columns in reading order: downwards, and left to right across a gutter.
+
+    A gutter is the blank strip between columns. `size` is the body text's font size, and `depth`
+    counts how often the page has been split to reach these lines.
+    """
     if depth == 0 and (stub := _stub(lines, size)):
         yield from columns_of(
             [x for x in lines if x.left < min(line.left for line in stub)], size, 1
@@ -81,7 +85,7 @@ def columns_of(lines: list[Line], size: float, depth: int = 0) -> Iterator[list[
 def _stub(lines: list[Line], size: float) -> list[Line]:
     """Return the lines of a last column that holds only the text's last few words, or [].
 
-    Such a column is too short to show a gutter.
+    Such a column is too short to show a gutter. `size` is the body text's font size.
     """
     wide = [line for line in lines if line.right - line.left > NARROWEST_COLUMN * size]
     if len(wide) < 3:
@@ -92,7 +96,10 @@ def _stub(lines: list[Line], size: float) -> list[Line]:
 
 
 def _sides(lines: list[Line], size: float) -> list[list[Line]]:
-    """Split lines at their first gutter into a left and a right side, or return no sides."""
+    """Split lines at their first gutter into [left side, right side], or return [].
+
+    `size` is the body text's font size.
+    """
     least = NARROWEST_COLUMN * size
     stretches = _stretches([(line.left, line.right) for line in lines], size)
     edges = [right for left, right in stretches if right - left > least]
@@ -123,7 +130,10 @@ def joined(row: Row) -> Line:
 
 
 def _stretches(extents: list[_Stretch], size: float) -> list[_Stretch]:
-    """Merge (left, right) extents that have no gutter between them, and sort the results."""
+    """Merge (left, right) extents that have no gutter between them, and sort the results.
+
+    The least width of a gutter is in proportion to `size`, the body text's font size.
+    """
     merged: list[_Stretch] = []
     for left, right in sorted(extents):
         if merged and left - merged[-1][1] < _NARROWEST_GUTTER * size:
@@ -138,7 +148,10 @@ def _has_prose(rows: list[Row]) -> bool:
 
 
 def _bands(rows: list[Row], size: float) -> list[list[Row]]:
-    """Group successive rows that share a gutter between columns. Any other row is its own group."""
+    """Group successive rows that share a gutter between columns.
+
+    Any other row is its own group. `size` is the body text's font size.
+    """
     bands: list[list[Row]] = []
     inked: list[_Stretch] = []
 

@@ -94,9 +94,10 @@ def _lines(page: LTPage, characters: list[LTChar]) -> list[Line]:
 
 
 def _is_justified(pieces: list[list[Any]], size: float) -> bool:
-    """Tell whether `pieces` are evenly spaced, as the words of one justified line are.
+    """Tell whether a row's words are evenly spaced, as those of one justified line are.
 
-    pdfminer splits such a line at its wide spaces.
+    pdfminer splits such a line at its wide spaces, into `pieces` that are lists of characters.
+    `size` is the page's usual font size.
     """
     inked = [x for piece in pieces for x in piece if isinstance(x, LTChar) and x.get_text().strip()]
     gaps = [gap for a, b in pairwise(inked) if abs(gap := b.x0 - a.x1) > 0.2 * size]

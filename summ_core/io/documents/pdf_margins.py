@@ -27,7 +27,10 @@ _NUMBER = re.compile(r"\b\d{1,4}\b")
 
 
 def without_margins(pages: Sequence[Page], size: float) -> tuple[list[Page], list[Line]]:
-    """Return the pages without headers, footers, line numbers or stamps, and the lines removed."""
+    """Return the pages without headers, footers, line numbers or stamps, and the lines removed.
+
+    A stamp is a lone word in capitals in a side margin. `size` is the body text's font size.
+    """
     rows = [rows_of(page.lines) for page in pages]
     lines = [[joined(row) for row in own] for own in rows]
     heights = [page.height for page in pages]
@@ -44,7 +47,11 @@ def without_margins(pages: Sequence[Page], size: float) -> tuple[list[Page], lis
 def _count_running(
     pages: list[list[Line]], heights: list[float], size: float, at_top: bool
 ) -> list[int]:
-    """Count the rows of each page's header or footer. Rows are given from that edge inwards."""
+    """Count the rows of each page's header if `at_top`, or else of its footer.
+
+    `pages` gives each page's rows from that edge inwards, and `heights` each page's height. `size`
+    is the body text's font size.
+    """
     steps = [abs(a.bottom - b.bottom) for rows in pages for a, b in pairwise(rows)]
     step = min(max(size, median_low(steps or [size])), 2.5 * size)
     largest = max(LARGER * size, _USUAL_SIZE)
@@ -64,7 +71,10 @@ def _count_running(
         return 1 if is_in_body else max(repeats[key] for key in _keys(row, number))
 
     def is_sure(row: Line, number: int) -> bool:
-        """Tell whether a row says "Page 3" or the like, or is a short label on every page."""
+        """Tell whether a row says "Page 3" or the like, or is a short label on every page.
+
+        `number` is the index of the row's page.
+        """
         page_number = _PAGE_NUMBER.fullmatch(row.text)
         is_label = row.right - row.left < widest / 2 and not ends_sentence(row.text)
         is_everywhere = repeat_count(row, number) >= max(2, len(pages))
@@ -106,10 +116,11 @@ def _count_running(
 
 
 def _keys(row: Line, page: int) -> set[Hashable]:
-    """Return the keys by which `row` can be matched with a running head on other pages.
+    """Return the keys by which `row` can be matched with a header or footer on other pages.
 
-    They are its text, and its text but for a number that goes up with the pages. A head that names
-    its section is matched by its height on the page, and such a number at one end.
+    One key is its text. Others have `page`, the page's index, subtracted from a number in the text,
+    so that page numbers match. A header that names its section changes its words, so it is matched
+    by its height on the page and such a number at one end.
     """
     keys: set[Hashable] = {row.text}
     for number in _NUMBER.finditer(row.text[:300]):

@@ -211,7 +211,11 @@ def _joint(above: Line, below: Line, habits: _Habits) -> str:
 
 
 def _small_print_at(paragraphs: list[_Paragraph], size: float, height: float) -> int:
-    """Return where the small print at a column's foot begins, or `len(paragraphs)` if none does."""
+    """Return the index of the paragraph that begins the small print at a column's foot.
+
+    It is `len(paragraphs)` if there is none. `size` is the body text's font size, and `height` is
+    the page's height.
+    """
     first = len(paragraphs)
     while first and paragraphs[first - 1].size < SMALLER * size:
         first -= 1
@@ -228,7 +232,8 @@ def _figure_role(
 ) -> Role | None:
     """Return the role of `found[index]` ("note", "caption", "code", "table"), or None for prose.
 
-    Formulas and the labels in figures count as "table".
+    Formulas and the labels in figures count as "table". `before` is the last paragraph of body text
+    so far.
     """
     paragraph, text = found[index], _text(found[index], habits)
     following = found[index + 1].lines[0].text if index + 1 < len(found) else "."
@@ -264,7 +269,7 @@ def _is_wordless(text: str) -> bool:
 
 
 def _with_roles(story: list[_Paragraph], habits: _Habits) -> Iterator[Block]:
-    """Yield the paragraphs as blocks, with the title and all above it as front matter.
+    """Yield the body's paragraphs as blocks, with the title and all above it as front matter.
 
     Other headings are not detected by their font, so that a PDF and a copy of its text give the
     same sections.

@@ -42,7 +42,10 @@ _Properties = dict[str, str]
 
 
 def word_blocks(file: File, members: Mapping[str, int]) -> list[Block]:
-    """Return the document's blocks, without hidden text, text boxes or a table of contents."""
+    """Return the document's blocks, without hidden text, text boxes or a table of contents.
+
+    `members` gives the unpacked size of each file in the document's zip archive, by its name.
+    """
     markup = sum(size for name, size in members.items() if name.endswith((".xml", ".rels")))
     limits.check(f"Unpacked, the text of {file.name}", markup, limits.MARKUP_BYTES, "bytes")
     try:
@@ -73,7 +76,10 @@ def _table_of(cell: Any) -> Any:
 
 
 def _rows(paragraphs: list[tuple[Block, Any]]) -> list[list[str]]:
-    """Group a table's paragraphs into rows of cells, padding a merged cell with empty cells."""
+    """Group a table's paragraphs into rows of cell texts, padding a merged cell with empty cells.
+
+    Each paragraph comes paired with the XML element of its cell.
+    """
     rows = []
     for _, in_row in groupby(paragraphs, lambda pair: next(pair[1].iterancestors("tr"), None)):
         row: list[str] = []

@@ -51,7 +51,8 @@ def grid_block(rows: Sequence[Sequence[str]]) -> Block:
 def write_blocks(blocks: Iterable[Block], name: str) -> FileText:
     """Join a document's blocks into plain text, with notes on the kinds of block left out.
 
-    A heading gets a "#" only if it would otherwise be read as body text.
+    A heading gets a "#" only if it would otherwise be read as body text. `name` is what error
+    messages call the document.
     """
     blocks = [block for block in blocks if block.text.strip()]
     left_out = {block.role for block in blocks if block.role in _UNWRITTEN}

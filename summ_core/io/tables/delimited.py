@@ -62,7 +62,10 @@ def _separator_of(header: str) -> str:
 
 
 def _records(text: TextIO, separator: str, width: int, is_tsv: bool, name: str) -> Iterator[Line]:
-    """Yield each CSV or TSV record, or raise an error if a stray quote hides a record's end."""
+    """Yield each CSV or TSV record, or raise an error if a stray quote hides a record's end.
+
+    `width` is the number of cells in the header, and `name` is what errors call the file.
+    """
     follows_quotes = follows_tsv_rows = False
     for start, lines, cells in _parsed(text, separator):
         place, written = f"line {start}", "".join(lines)

@@ -37,7 +37,8 @@ def excel_rows(file: File, table: Table, sheet: str | None) -> Rows:
 def _choose_sheet(sheets: list[Any], table: Table, wanted: str | None) -> Any:
     """Return the sheet named `wanted`, or else the visible sheet that is likeliest to hold texts.
 
-    That is the first with a column such as "text" or "article", or else the fullest.
+    The likeliest is the first with a column such as "text" or "article", or else the fullest.
+    `table` is given the sheets' names, and a note if the guess passed over other sheets.
     """
     merits = {sheet: _merit(sheet) for sheet in sheets}
     visible = [sheet for sheet in sheets if merits[sheet] and sheet.sheet_state == "visible"]

@@ -22,7 +22,9 @@ _NO_OBJECT = "it is not a JSON object"
 def json_rows(text: TextIO, opening: str, table: Table) -> Rows:
     """Return the rows of a JSON or JSON Lines file.
 
-    JSON Lines are parsed line by line, so a broken line spoils only its own row.
+    `opening` is a copy of the file's start, which shows its format. `table` gives the name for
+    errors, and takes any notes. JSON Lines are parsed line by line, so a broken line spoils only
+    its own row.
     """
     first, *rest = re.split(r"[\r\n]+", opening[_next_value(opening) :].strip(), maxsplit=1)
     goes_on = first.rstrip().endswith(("{", "[", ",")) or (rest and re.match(r'\s*["\]}]', rest[0]))
@@ -96,7 +98,8 @@ def _cause(error: Exception) -> str:
 def _rows_within(whole: dict[str, Any], table: Table) -> Iterable[Any] | None:
     """Return the rows of a table that is saved as one JSON object, or None if `whole` is one row.
 
-    The object may wrap a list of rows, or hold the table column by column.
+    The object may wrap a list of rows, or hold the table column by column. If it wraps a list,
+    `table` gets a note that says which list was read.
     """
     texts = {name for names in TEXT_NAMES for name in names}
     values = list(whole.values())

@@ -24,9 +24,10 @@ def is_nats(line: str) -> bool:
 
 
 def nats_rows(text: Iterable[str]) -> Rows:
-    """Yield a row for each line in the NATS format, `<s> summary sentence </s><sec>article`.
+    """Yield a row for each line of the form `<s> summary sentence </s><sec>article`.
 
-    A title and a `<sec>` may come first.
+    This is the format of NATS, the summarization toolkit of Shi et al. A title and a `<sec>` may
+    come first.
     """
     for place, line in numbered_lines(text):
         *summaries, article = line.split("<sec>")
@@ -40,7 +41,10 @@ def is_msr(line: str) -> bool:
 
 
 def msr_rows(text: Iterable[str]) -> Rows:
-    """Yield a row for each line of `id<TAB>domain<TAB>source`, with ` ||| ` before each summary."""
+    """Yield a row for each line in the format of MSR-ATC, Microsoft's text compression corpus.
+
+    A line is `id<TAB>domain<TAB>source`, followed by each summary after ` ||| `.
+    """
     for place, line in numbered_lines(text):
         first, *summaries = line.split(" ||| ")
         cells = dict(zip(("id", "domain", "source"), first.split("\t", 2), strict=False))

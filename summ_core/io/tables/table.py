@@ -36,7 +36,7 @@ _MISSING = set(
 class Table:
     """This holds a table's columns and rows, with notes on any problems in reading its file.
 
-    A row lacks the cells that its file lacks.
+    A row is a dict by column name, and has no key for a cell that the file does not give.
     """
 
     name: str
@@ -68,7 +68,8 @@ class Table:
     ) -> str | None:
         """Return the name of the column of reference summaries, or None if there is no such column.
 
-        The "headline" task prefers a column of titles.
+        That is `given`, or else a column with a usual name such as "summary", but never
+        `text_column`. The "headline" task prefers a column of titles.
         """
         tiers = (*TITLE_NAMES, *SUMMARY_NAMES) if task == "headline" else SUMMARY_NAMES
         taken = plain_name(text_column or "")
@@ -101,7 +102,10 @@ def plain_name(column: str) -> str:
 
 
 def surveyed(table: Table, rows: Rows, most: int) -> Rows:
-    """Yield `rows` unchanged, checking the size limits and adding each new column to `table`."""
+    """Yield `rows` unchanged, and add each new column's name to `table`.
+
+    A table is refused if it is empty, or has more than `most` rows or too many columns.
+    """
     seen, count, first = set[str](), 0, ""
     for count, (place, row, problem) in enumerate(rows, start=1):
         table.columns += (column for column in row if column not in seen)
@@ -126,7 +130,10 @@ def filled(table: Table, rows: Rows) -> Table:
 
 
 def join_synonyms(table: Table, tiers: Iterable[Sequence[str]]) -> None:
-    """Merge columns such as "article" and "text" if no row has both, as in two joined files."""
+    """Merge, in place, columns such as "article" and "text" if no row has more than one of them.
+
+    Two joined files give such a table. `tiers` holds lists of names, which all count as synonyms.
+    """
     names = {name for tier in tiers for name in tier}
     found = [column for column in table.columns if plain_name(column) in names]
     if len(found) < 2 or any(len(row.keys() & found) > 1 for row in table.rows):
