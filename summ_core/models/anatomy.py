@@ -53,9 +53,10 @@ def _stage_of(part: type[Any]) -> Stage:
 
 
 def _described(mechanism: Mechanism) -> PartInfo:
-    """Describe a mechanism as a `PartInfo`.
+    """Describe a mechanism as a `PartInfo`, the record that a trace lists.
 
-    If it has several parts, its stage is that of the first part with signals.
+    Its stage (place in the model) is that of its first part with signals, or else of its first
+    part.
     """
     kinds = mechanism.loaded().parts
     shown = [_stage_of(part) for part in kinds if part.signals]
@@ -163,7 +164,10 @@ def _of_selector(config: SelectorConfig) -> tuple[PartInfo, ...]:
 
 
 def parts_of_pretrained(config: Any, decoder_layers: int) -> tuple[PartInfo, ...]:
-    """Describe the parts of a Hugging Face model, given that library's own `config`."""
+    """Describe a Hugging Face model's encoder, attention and decoder.
+
+    `config` is that library's own, and `decoder_layers` is how many layers the decoder has.
+    """
     layers, reads = 0, "It has no encoder: the decoder's own layers read the text, left to right."
     if config.is_encoder_decoder:
         layers, reads = getattr(config, "encoder", config).num_hidden_layers, _READS

@@ -24,7 +24,7 @@ class Architecture(OpenSchema):
     def mechanisms(self) -> tuple[str, ...]:
         """List the names of the model's mechanisms, attention first.
 
-        Every head that copies counts as a pointer.
+        "pointer" is listed for any model that can copy source words, whichever way it does so.
         """
         names = ["attention", "pointer"] if self.can_copy else ["attention"]
         names += (x.name for x in self.active if x.listed)
@@ -41,7 +41,11 @@ class Architecture(OpenSchema):
 
     @property
     def parts(self) -> dict[str, Any]:
-        """Return the settings, besides the mechanisms, that distinguish the model's variant."""
+        """Return the settings, besides the mechanisms, that distinguish the model's variant.
+
+        They are its `family`, its kinds of `rnn` and `attention`, and whether it has `additions`:
+        input features or unlisted mechanisms.
+        """
         return {"family": self.architecture, "rnn": None, "attention": None, "additions": False}
 
     @property
@@ -63,4 +67,8 @@ class Architecture(OpenSchema):
 
     @abstractmethod
     def matrix_sizes(self, vocabulary: Vocabulary) -> tuple[int, int]:
-        """Count the entries of the largest stored matrix, and of the largest stored or computed."""
+        """Count the entries of the largest stored weight matrix, then of the largest of any kind.
+
+        The second also covers an output matrix that is computed from the embeddings, and not
+        stored.
+        """

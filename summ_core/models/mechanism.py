@@ -72,7 +72,13 @@ class Mechanism:
         per: Literal["token", "word", "text"] = "token",
         in_warm_start: bool = True,
     ) -> Callable[[_Loss], _Loss]:
-        """Make a decorator that registers a function of a `LossInput` as a loss term."""
+        """Make a decorator that registers a function of a `LossInput` as a loss term.
+
+        `name` is the mechanism's by default, and a training stage may override `weight` as
+        NAME_weight. `per` says what the function gives a value for, to be averaged: each summary
+        "token" [B, T], source "word" [B, S] or "text" [B]. Unless `in_warm_start`, the term is left
+        out of warm-start stages, which train on single sentences.
+        """
 
         def declare(compute: _Loss) -> _Loss:
             self.losses.append(LossTerm(name or self.name, compute, weight, per, in_warm_start))

@@ -60,7 +60,10 @@ class HeadOutput(NamedTuple):
 
 
 class Head(nn.Module, Generic[MemoryT]):
-    """This output head is a plain softmax over the vocabulary, with no copying (Eq. 6)."""
+    """This output head is a plain softmax over the vocabulary, with no copying.
+
+    It is the NATS survey's Eq. 6.
+    """
 
     def __init__(self, output_size: int, has_bias: bool = True) -> None:
         super().__init__()
@@ -119,4 +122,7 @@ class CopyingHead(Head[MemoryT], ABC):
 
     @abstractmethod
     def _switch(self, given: HeadInput, logits: Callable[[], Tensor]) -> Tensor:
-        """Return the logit of p_gen. `logits()` computes the costly vocabulary logits if needed."""
+        """Return the logit of p_gen, the probability of generating a word instead of copying one.
+
+        `logits()` computes the costly vocabulary logits, for a head that needs them.
+        """

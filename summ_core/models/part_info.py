@@ -11,7 +11,8 @@ Stage = Literal["encoder", "gate", "attention", "decoder", "output"]
 class PartInfo(Schema):
     """This record describes one part of a model.
 
-    A part that is named for its stage is that stage itself. Any other is a mechanism in it.
+    `stage` is where the part sits, such as the encoder. If `name` equals `stage`, the record
+    describes that stage itself. Otherwise it describes a mechanism within the stage.
     """
 
     name: str

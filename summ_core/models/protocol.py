@@ -61,7 +61,10 @@ class Step:
 
 @dataclass(frozen=True)
 class Forced:
-    """This is the result of teacher forcing. For K candidates, [B, T] below is [B, K, T]."""
+    """This is the result of teacher forcing: scoring a given summary, step by step.
+
+    With K summaries for each text, each field's [B, T] is [B, K, T].
+    """
 
     log_probs: Tensor  # [B, T] of the forced actions; meaningless on padding
     signals: Signals
@@ -81,10 +84,10 @@ class Forced:
 
 
 class Seq2Seq(Protocol[MemoryT, StateT]):
-    """This is the interface of a model that writes a summary one action (word or pick) at a time.
+    """This is the interface of a model that writes a summary one action at a time.
 
-    No method changes the model. Its memory holds all that is constant while decoding, once for each
-    document.
+    An action writes a word or picks a sentence. No method changes the model. The memory that
+    `encode` returns holds all that is constant while decoding, once for each document.
     """
 
     @property
@@ -135,7 +138,11 @@ class Seq2Seq(Protocol[MemoryT, StateT]):
         ...
 
     def force(self, memory: MemoryT, actions: Tensor, distributions: bool = False) -> Forced:
-        """Score padded summaries by teacher forcing: [B, T], or K for each text, [B, K, T]."""
+        """Score the padded summaries `actions` by teacher forcing.
+
+        They are [B, T], or [B, K, T] with K for each text. With `distributions`, the result also
+        holds the log-probability of every possible action at each step.
+        """
         ...
 
 

@@ -15,7 +15,10 @@ def mechanisms() -> dict[str, Mechanism]:
 
 
 def add_mechanism(name: str, **entry: Any) -> Mechanism:
-    """Register and return a plugin's mechanism, whose `part` and `loss` decorate its code."""
+    """Register and return a plugin's mechanism, with `entry` as its other `Mechanism` fields.
+
+    The plugin then decorates its classes with the mechanism's `part`, and its losses with `loss`.
+    """
     declared = Mechanism(name, **entry)
     if name in _MECHANISMS:
         raise SummscopeError(f"There is already a mechanism named {name}.")

@@ -32,7 +32,10 @@ def by_position(values: Tensor, source: Source) -> Tensor:
 
 
 def extraction_loss(logits: Tensor, given: LossInput) -> Tensor:
-    """Average the sentence `logits`' binary cross-entropy against the oracle's. [B, N] -> [B]"""
+    """Compute each text's mean binary cross-entropy of its sentence `logits`. [B, N] -> [B]
+
+    The target is 1 for the oracle sentences, those that the reference was made from.
+    """
     wanted = torch.zeros_like(logits)
     for row, sentences in enumerate(given.oracle_sentences()):
         wanted[row, sentences] = 1
@@ -47,6 +50,9 @@ def _count(counted: Tensor, source: Source) -> Tensor:
 
 
 def sentence_sums(values: Tensor, sentences: Tensor) -> Tensor:
-    """Give each position the sum of `values` over its sentence."""
+    """Give each position the sum of `values` [..., S] over its sentence.
+
+    `sentences` holds the number of the sentence that each position is in.
+    """
     sentences = sentences.expand_as(values)
     return torch.zeros_like(values).scatter_add(-1, sentences, values).gather(-1, sentences)

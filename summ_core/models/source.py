@@ -42,7 +42,10 @@ class Source:
         return map_tensors(lambda tensor: torch.cat([tensor] * times), self)
 
     def heads_on(self, layer: int, heads: int) -> Tensor:
-        """Mark the heads of this layer that are not switched off. [heads]"""
+        """Mark the attention heads of `layer` that are not switched off. -> [heads]
+
+        `heads` is how many the layer has.
+        """
         if not self.heads_off:
             return self.mask.new_ones(heads)
         return self.mask.new_tensor([(layer, head) not in self.heads_off for head in range(heads)])
@@ -82,7 +85,8 @@ def to_actions(
 ) -> list[int]:
     """Convert a summary's `words` to the action ids that write them.
 
-    Each is a copy if possible, else the vocabulary's id for the folded word, else UNKNOWN.
+    Each is a copy from `document` if the model `can_copy` and the word is there. Otherwise it is
+    the vocabulary's id for the word as `fold` normalises it, or failing that UNKNOWN.
     """
     copies = _copy_actions(document, vocabulary) if can_copy else {}
     return [copies.get(word) or vocabulary.output_id(fold(word)) or UNKNOWN for word in words]
@@ -91,7 +95,8 @@ def to_actions(
 def input_ids(source: Source, actions: Tensor, output_size: int) -> Tensor:
     """Find each action's row in the embedding table.
 
-    A copied word takes its source embedding, since more words are read than generated.
+    An action of `output_size` or more copies a source word, and takes that word's row, since the
+    table also has words that the model can read but not generate.
     """
     copied = source.ids.gather(1, (actions - output_size).clamp(min=0))
     return actions.where(actions < output_size, copied)

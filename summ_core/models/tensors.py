@@ -32,7 +32,8 @@ def map_tensors(change: Callable[[Tensor], Tensor], nest: _Nest) -> _Nest:
 def safe_log(probabilities: Tensor) -> Tensor:
     """Take the logarithm, in place unless a gradient is needed.
 
-    For a gradient it clamps first, since the logarithm of 0 would spoil all of it.
+    If one is, it first clamps the values above 0, since a single log 0 would spoil the whole
+    gradient.
     """
     return (
         probabilities.clamp(min=1e-30).log()
@@ -48,7 +49,10 @@ def discounted(rewards: Tensor, discount: float) -> Tensor:
 
 
 def step_weights(decoder_size: int, initial: list[float]) -> nn.Linear:
-    """Make a linear layer from the decoder's state to weights that start out as `initial`."""
+    """Make a linear layer that maps the decoder's state to one number for each of `initial`.
+
+    Until it is trained, it returns `initial` whatever the state.
+    """
     layer = nn.Linear(decoder_size, len(initial))
     nn.init.zeros_(layer.weight)
     layer.bias = nn.Parameter(torch.tensor(initial))

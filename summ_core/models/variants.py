@@ -13,7 +13,12 @@ _SEASS_ID = re.compile(r"(seass|s2s-att)(-pointer)?")
 
 
 def variant_id(family: str, attention: str, rnn: str, mechanisms: Collection[str]) -> str:
-    """Build a variant id, such as C10101-gru, ignoring mechanisms that ids cannot express."""
+    """Build a variant id, such as C10101-gru, ignoring mechanisms that ids cannot express.
+
+    The letter is the kind of attention. The digits are 1 or 0 for pointer, temporal attention,
+    intra-decoder attention, weight sharing and coverage. The SEASS family has names instead, such
+    as seass-pointer.
+    """
     if family == "seass":
         variant = "seass" if "gate" in mechanisms else "s2s-att"
         return f"{variant}-pointer" if "pointer" in mechanisms else variant

@@ -42,7 +42,8 @@ class Backpointers:
     def path(self, document: int, length: int, place: int, total: float) -> Path:
         """Follow the backpointers from beam slot `place`, and return that hypothesis's `Path`.
 
-        `place` is the slot that the hypothesis's last action extended.
+        The hypothesis summarizes the batch's `document` in `length` steps, with log-probability
+        `total`. `place` is the slot that its last action extended.
         """
         log_probs, attention, copying = [], [], []
         for record in reversed(self.steps[:length]):

@@ -54,8 +54,11 @@ def beam_search(
 ) -> list[list[Hypothesis]]:
     """Run beam search, and return each document's hypotheses, best first.
 
-    `previous` [B, 1] holds the start action. The beam is one group or several. A group is done once
-    it has as many finished hypotheses as slots, unless a pretrained model's own `rules` say
+    `memory` comes from `model.encode`, `previous` [B, 1] holds the start action, and `end` is the
+    action that ends a summary. `watch` is called with each step's record.
+
+    The beam's slots form one group, or several in a search such as diverse beam search. A group is
+    done once it has as many finished hypotheses as slots, unless the model's own `rules` say
     otherwise.
     """
     select, device = selection_for(settings, end, len(rules.ends) if rules else 1), previous.device
@@ -137,7 +140,10 @@ def _allowed(
 
 
 def _by_group(values: Tensor, places: Tensor) -> Tensor:
-    """Split the beam axis of `values` into G groups of W. [B, K, ...] -> [B, G, W, ...]"""
+    """Split the beam axis of `values` into G groups of W. [B, K, ...] -> [B, G, W, ...]
+
+    `places` [G, W] gives only the shape. At the first step, every group gets the one hypothesis.
+    """
     grouped = values.unflatten(1, (-1, places.shape[1]))
     return grouped.expand(-1, len(places), *grouped.shape[2:])
 
@@ -161,9 +167,11 @@ class _FinishedPool:
     def add(
         self, documents: Tensor, history: Tensor, parents: Tensor, totals: Tensor, cut: bool
     ) -> None:
-        """Add to the pool each hypothesis whose total log-probability is finite.
+        """Add to the pool each hypothesis whose log-probability in `totals` [B, G, any] is finite.
 
-        `totals` are [B, G, any], and the other tensors may have their groups joined.
+        `documents` [B] numbers each row's document. `history` holds each hypothesis's actions, with
+        the groups joined into one axis, and `parents` the beam slot that it extended. `cut` says
+        that these hypotheses were stopped before they ended.
         """
         for row, group, rank in (totals > -inf).nonzero().tolist():
             place, document = group * totals.shape[2] + rank, int(documents[row])

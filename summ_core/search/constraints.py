@@ -90,7 +90,10 @@ class Verbatim:
 
 @dataclass(frozen=True)
 class Prefix:
-    """This constraint forces a summary to begin with `actions`, then applies those in `after`."""
+    """This constraint forces a summary to begin with `actions`.
+
+    The constraints in `after` apply only to the steps that follow.
+    """
 
     actions: Sequence[int]
     after: Sequence[Constraint]
@@ -108,7 +111,10 @@ class Prefix:
 
 @dataclass(frozen=True)
 class Barred:
-    """This constraint keeps a summary from beginning with `opening`, by banning its last action."""
+    """This constraint keeps a summary from beginning with the actions `opening`.
+
+    It bans the last of them for any hypothesis that so far consists of the others.
+    """
 
     opening: Sequence[int]
 

@@ -17,7 +17,7 @@ Places = frozenset[tuple[int, int]]
 class Quotable:
     """This holds the sentences that a summary may copy from a text, as sequences of actions.
 
-    Sentences with a hidden word are left out, unless all have one.
+    Sentences with a word that the user hid from attention are left out, unless all have one.
     """
 
     def __init__(self, source: Source, row: int) -> None:

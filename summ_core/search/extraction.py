@@ -94,7 +94,8 @@ class ExtractRules:
 class ScoreSteering:
     """This hook makes beam search add up sentence scores, in place of log-probabilities.
 
-    It also bans the sentences that `rules` do not allow. An instance serves only one search.
+    It also bans the sentences that `rules` do not allow. With `merges`, only the better of two
+    orders of the same sentences goes on. An instance serves only one search.
     """
 
     def __init__(self, rules: ExtractRules, merges: bool) -> None:

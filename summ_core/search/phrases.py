@@ -22,8 +22,8 @@ _ROOM = 11  # tokens, within which the model chooses what to keep
 class WholePhrases:
     """This constraint makes a headline copy a story's sentence, dropping only whole phrases.
 
-    It does not apply to a text of one sentence, nor to a hypothesis that a prefix has led off the
-    text.
+    A story is a text of several sentences. The constraints `others` apply instead to a text of one
+    sentence, and to a hypothesis whose forced opening words cannot be continued in this way.
     """
 
     steps: Tensor  # [B, S + 1, S + 1] from each position or the start, to each or the end
@@ -61,7 +61,12 @@ def whole_phrases(
     min_lengths: Tensor,
     others: Sequence[Constraint],
 ) -> Sequence[Constraint]:
-    """Return the constraints that keep phrases whole, to use in place of `others`."""
+    """Return the constraints that keep phrases whole, to use in place of `others`.
+
+    `parts` are the texts that `source` batches, `end` is the action that ends a summary, and
+    `min_lengths` [B] are the summaries' minimum lengths. If every text is one sentence, it returns
+    `others`.
+    """
     stories = {row: part for row, part in enumerate(parts) if part.sentence_of[-1] > 0}
     if not stories:
         return others

@@ -52,7 +52,8 @@ def selection_for(settings: SearchSettings, end: int, ends: int = 1) -> Selectio
 class Best:
     """This selection takes the likeliest extensions, as beam search does.
 
-    With a penalty γ, a parent's k-th best child loses γ k (Li et al.; Eq. 46).
+    With a `sibling_penalty` γ, each hypothesis's k-th best extension loses γ k when they are
+    ranked, so that more hypotheses survive (Li et al.; the NATS survey's Eq. 46).
     """
 
     width: int
@@ -73,9 +74,10 @@ class Best:
 
 @dataclass(frozen=True)
 class Diverse:
-    """This selection does diverse beam search (Vijayakumar et al. 2016; Eq. 48).
+    """This selection does diverse beam search (Vijayakumar et al. 2016; the NATS survey's Eq. 48).
 
-    A word costs λ for each earlier group that chose it at this step.
+    The beam's groups choose in turn, and a word's score loses `penalty` for each earlier group that
+    chose it at this step.
     """
 
     best: Best

@@ -25,8 +25,9 @@ _LARGEST_QUERY = _LARGEST_KEY + 10  # past it, tanh is ±1 in float32 whatever t
 class AdditiveKeys(SharedMatrix):
     """This holds the keys of additive (concat) attention, in a form that is fast to score.
 
-    sigmoid(2 k + 2 q) = Q / (Q + K), with Q = exp(2 q) and K = exp(-2 k). That trades an
-    exponential for each activation for a division, which is five times as fast.
+    For a key k and a query q, sigmoid(2 k + 2 q) = Q / (Q + K), with Q = exp(2 q) and K =
+    exp(-2 k). So each activation needs a division in place of an exponential, which is five times
+    as fast.
     """
 
     def __init__(self, values: Tensor) -> None:
@@ -61,7 +62,8 @@ class _Inputs(NamedTuple):
 def additive_score(keys: AdditiveKeys, query: Tensor, v: Tensor, terms: Sequence[Term]) -> Tensor:
     """Compute v · tanh(key + query + terms) for every source position. -> [B, K, S]
 
-    `query` is [B, K, A], and `v` is [A].
+    `query` is [B, K, A], and `v` is [A]. Each of `terms`, such as coverage, is a value for each
+    position [B, K, S] and the weights [A] that multiply it.
     """
     if query.numel() * keys.values.shape[1] <= _FEW or not query.is_cpu:
         return _plain_score(_Inputs(keys, query, v, terms))
@@ -80,9 +82,9 @@ def _plain_score(given: _Inputs) -> Tensor:
 
 
 def _sigmoids(given: _Inputs) -> Iterator[tuple[slice, Tensor]]:
-    """Yield each slice of the batch with its sigmoid(2 (key + query + terms)) [b, K, A, S].
+    """Yield each slice of b documents with its sigmoid(2 (key + query + terms)) [b, K, A, S].
 
-    The next slice overwrites that tensor.
+    The slices share one buffer, so use each tensor before asking for the next.
     """
     keys, query, _, terms = given
     documents, hypotheses, width = query.shape

@@ -21,7 +21,11 @@ def shared_weights(rnn: RnnCell) -> tuple[SharedMatrix, ...]:
 def run_cell(
     rnn: RnnCell, inputs: Tensor, state: tuple[Tensor, ...], weights: tuple[SharedMatrix, ...] = ()
 ) -> tuple[Tensor, ...]:
-    """Advance the cell one step. `inputs` and each part of the `state` are [B, K, any width]."""
+    """Advance the cell `rnn` one step, and return its new state.
+
+    `inputs` and each part of the `state` are [B, K, any width]. `weights`, if given, are the cell's
+    own as `shared_weights` wraps them for faster training.
+    """
     inputs, flat = inputs.flatten(0, 1), tuple(part.flatten(0, 1) for part in state)
     if weights:
         from_input = weights[0].match(inputs[None])[0] + rnn.bias_ih

@@ -43,10 +43,11 @@ def word_log_probs(readout: Tensor, weights: Tensor, bias: Tensor | None, words:
 
 
 class _WordLogProbs(torch.autograd.Function):
-    """This function finds words' log-probabilities with a fast backward pass.
+    """This autograd function does the work of `word_log_probs`, with a fast backward pass.
 
-    Plain autograd passes over the [N, V] logits six times. Here they become P - onehot while still
-    in the cache, and the backward pass is two products with that.
+    Plain autograd passes over the [N, V] logits six times. Here, while still in the CPU's cache,
+    they become the probabilities minus the one-hot targets, and the backward pass is two products
+    with that difference.
     """
 
     @staticmethod

@@ -20,8 +20,9 @@ class PendingGradient:
 class SharedMatrix:
     """This wraps `values` [B, S, D] that every decoder step multiplies by, to speed up training.
 
-    Plain autograd would build and add a [B, S, D] gradient at each step, which dominates
-    training on a CPU. Here each step notes its two small factors, and one product sums them all.
+    Plain autograd would build and add a [B, S, D] gradient at each step, which dominates training
+    on a CPU. Here each step saves the two small tensors whose product is its gradient, and one
+    product at the end sums the gradients of all steps.
     """
 
     def __init__(self, values: Tensor) -> None:

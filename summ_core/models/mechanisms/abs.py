@@ -20,7 +20,8 @@ _SMOOTHED = 5  # Q = 2 words on each side
 class ExtractiveFeatures(Head[Memory]):
     """This output head of ABS+ adds four weighted source-overlap features to each word's logit.
 
-    The weights are zero until MERT tunes them, and so leave ABS as it is.
+    The weights are zero, and so leave ABS as it is, until minimum error rate training (MERT) tunes
+    them.
     """
 
     tuned: Tensor

@@ -27,9 +27,10 @@ AGENTS = 3
 
 @mechanism.part
 class CommunicatingEncoder(Encoder):
-    """In this encoder, three agents with shared weights each read a third and swap messages.
+    """In this encoder, three agents each read a third of the text, and swap messages.
 
-    A sentence goes to the agent in whose third it starts.
+    An agent is a two-layer RNN, and all three share weights. Between the layers, each hears the
+    mean of the others' final states. A sentence goes to the agent in whose third it starts.
     """
 
     def __init__(self, blueprint: Blueprint) -> None:
@@ -94,7 +95,10 @@ class AgentAttention(AttentionRule):
 
 @mechanism.part
 class LastContext(Context):
-    """This part gives the readout the last step's context, which steadies the choice of agent."""
+    """This part gives the readout the previous step's attention context, beside the current one.
+
+    That steadies the choice of which agent (the encoder of a third of the text) to attend to.
+    """
 
     def __init__(self, blueprint: Blueprint) -> None:
         super().__init__()

@@ -57,7 +57,8 @@ class ContentSelector(Refiner):
 class MaskedPointer(PointerGenerator):
     """This pointer copies only words that the content selector marks, but trains with no mask.
 
-    Renormalising the generated and the copied shares is the same as shifting the logit of p_gen.
+    After masking, the probabilities of generating and of copying must sum to 1 again. Shifting the
+    logit of p_gen, the probability of generating, does that.
     """
 
     def distribution(self, memory: Memory, given: HeadInput) -> HeadOutput:
@@ -79,9 +80,10 @@ class MaskedPointer(PointerGenerator):
 
 
 def copied_words(words: Tensor, mask: Tensor, summary: Tensor) -> Tensor:
-    """Mark the source `words` [B, S] that the `summary` [B, T] copied.
+    """Mark the source `words` [B, S] that the `summary` [B, T] copied. -> [B, S]
 
-    The summary is matched greedily by longest runs, each at its first occurrence in the source.
+    `mask` is true on the source's real tokens. From left to right, the summary is matched by the
+    longest runs of words that the source also has, each at its first occurrence there.
     """
     same = (words[:, None] == summary[..., None]) & mask[:, None]  # [B, T, S]
     runs = [torch.zeros_like(words)]  # from each pair of places on, the last step first

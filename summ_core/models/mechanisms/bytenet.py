@@ -66,10 +66,11 @@ class ByteNet(Network):
         return Decoded(self.readout(states), under)
 
     def _columns(self, visible: Tensor, steps: Tensor) -> Tensor:
-        """Mark the source words that each decoder step reads. [B, 1, S] and [T, 1] -> [B, T, S]
+        """Mark the source words that each decoder step reads. -> [B, T, S]
 
-        With `unfolding` a, a text of n words is spread over ⌈a n⌉ steps, and later steps read
-        zeros.
+        `visible` [B, 1, S] marks the words that may be read, and `steps` [T, 1] numbers the steps.
+        If `unfolding` is a ratio a, n words are spread over ⌈a n⌉ steps, and later steps read
+        zeros. Otherwise step t reads word t, or the last word.
         """
         places = visible.cumsum(-1) - 1
         if self.unfolding:

@@ -30,11 +30,14 @@ _LOWEST_REWARD = -12.0
 class CoarseToFine(HierarchicalAttention):
     """This attention rule picks one sentence at each step, and attends only to its words.
 
-    That is the likeliest one, and in training a sampled one. Half the training steps use Eq. 25
-    instead, so that the choice is good enough for REINFORCE to start from.
+    Decoding picks the likeliest sentence, and training samples one. A random half of the decoder's
+    steps in training are soft instead: they scale each word's attention by its sentence's
+    probability (the NATS survey's Eq. 25), so that the choice is good enough for REINFORCE to start
+    from.
 
-    With `steered_choice`, those steps normalise within each sentence as Ling and Rush do, so that
-    the words' scores cannot make up for a poor choice; and the choice sees the earlier ones.
+    With `steered_choice`, every step normalises the words' scores within each sentence, as Ling and
+    Rush do, so that those scores cannot make up for a poor choice. The choice then also depends on
+    which sentences earlier steps picked.
     """
 
     signals = (CHUNK_ATTENTION,)
@@ -81,9 +84,10 @@ def _within_sentences(scores: Tensor, source: Source) -> Tensor:
 
 @mechanism.loss("choice", weight=0.3)
 def reinforce_choices(given: LossInput) -> Tensor:
-    """Train the choice of sentence by REINFORCE.
+    """Compute the REINFORCE loss [B, T] that trains each step's choice of sentence.
 
-    A word's log-probability is the reward. The baseline is the other texts' mean return.
+    A step's reward is the log-probability of its reference word. The baseline is the mean
+    discounted return of the batch's other texts at that step.
     """
     real = given.actions != PAD  # [B, T]
     returns = discounted(given.log_probs.detach().clamp(min=_LOWEST_REWARD) * real, _DISCOUNT)

@@ -39,7 +39,9 @@ class Decoder(nn.Module):
     def forward(self, words: Tensor, past: Past, final: Tensor, *read: Vectors) -> Vectors:
         """Return the readouts, the states and the attention to each sequence in `read`.
 
-        Each item of `read` is a tuple of keys, values and padding.
+        `words` [B, K, T, E] embeds the word before each step, and `past` holds the earlier steps'
+        state. `final` is the encoder's final state, from which the decoder starts. Each item of
+        `read` is a tuple of keys, values and padding.
         """
         weights = shared_weights(self.cell)
 
@@ -120,9 +122,11 @@ class Deliberation(Network):
 
     @torch.no_grad()
     def _draft(self, final: Tensor, read: Vectors) -> tuple[Tensor, Tensor]:
-        """Write a draft by greedy search.
+        """Write a draft of M words by greedy search with the first-pass decoder.
 
-        It returns the words [B, M], and each one's state ⊕ embedding [B, M, H + E].
+        `final` is the encoder's final state, and `read` the source's keys, values and padding. It
+        returns the words [B, M], and each one's decoder state joined to its embedding
+        [B, M, H + E].
         """
         last, cache = torch.full((len(final), 1, 1), START, device=final.device), Cache()
         ended, words, states = torch.zeros_like(last, dtype=torch.bool), [], []

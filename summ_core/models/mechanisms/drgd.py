@@ -23,11 +23,12 @@ class FirstLayer(Cell):
 
 @mechanism.part
 class LatentLayer(Context):
-    """This part adds DRGD's second RNN layer and its Gaussian latent variable ξ.
+    """This part adds the deep recurrent generative decoder's second RNN layer and latent variable.
 
-    The readout reads them in place of the first layer's state and the context. Decoding takes ξ's
-    mean. With `posterior`, training draws ξ from a second Gaussian that has seen the next word, and
-    the KL term is against the first Gaussian.
+    The readout reads that layer's state and the variable ξ, in place of the first layer's state and
+    the context. ξ is Gaussian, and decoding takes its mean. With `posterior`, training draws ξ from
+    a second Gaussian that has seen the next word, and the KL loss compares the second with the
+    first.
     """
 
     order = 20

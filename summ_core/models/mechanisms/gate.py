@@ -20,7 +20,8 @@ mechanism = mechanisms()["gate"]
 class Gate(Refiner):
     """This base class of gates multiplies each encoder state by its `openness`.
 
-    The gate's values are kept in the encoding, where saliency and what-if can reach them.
+    The gate's values are kept in the encoding, so that an explanation can take gradients by them or
+    put other values in their place.
     """
 
     order = 10

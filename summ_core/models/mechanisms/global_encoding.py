@@ -28,9 +28,10 @@ class WordNorm(nn.BatchNorm1d):
 class ConvolutionalGate(Gate):
     """This gate on the encoder's states is computed by convolutions, then self-attention.
 
-    It has three branches, as in Inception: windows of one word, three, and three twice. With
-    `full_branches`, each is as wide as the states and each convolution is normalised, as in the
-    authors' code. Otherwise each is a sixth as wide.
+    It has three branches, as in Inception: a convolution over one word, one over three words, and
+    two stacked over three words each. With `full_branches`, each branch is as wide as the states
+    and each convolution is normalised, as in the code of the Global Encoding paper. Otherwise each
+    branch is a sixth as wide.
     """
 
     signals = (replace(Gate.signals[0], featured=True),)

@@ -29,12 +29,15 @@ MIN_GRAPH_WEIGHT = 1e-3  # or a word whose sentence has not risen could never be
 
 @mechanism.part
 class GraphAttention(AttentionRule):
-    """This attention rule favours the words of sentences whose PageRank has risen.
+    """This attention rule favours the words of source sentences whose PageRank has risen.
 
-    The decoder's state is the topic node. The paper's steps are summary sentences, so the rise is
-    counted from the end of the last one; with `held_topic`, the ranks also stay as they were at a
-    sentence's first word. An edge is exp(h W h' / √width): PageRank needs it positive, and
-    unscaled, a sentence's edge to itself would drown the others.
+    The graph's nodes are the sentences and a topic, which is the decoder's state. The graph
+    attention paper decodes a sentence at a step, so here the rise is counted from the end of the
+    previous summary sentence. With `held_topic`, the ranks also stay as they were at the current
+    summary sentence's first word.
+
+    The edge between nodes h and h' weighs exp(h W h' / √width). PageRank needs it positive, and
+    without the √width a sentence's edge to itself would drown the others.
     """
 
     order = 60
@@ -80,7 +83,9 @@ class GraphAttention(AttentionRule):
     def _pagerank(self, given: RuleInput) -> Tensor:
         """Compute each sentence's PageRank, with the decoder's state as the topic. -> [B, K, N]
 
-        It solves (1 - δ) (I - δ G D⁻¹)⁻¹ χ. The topic is the last node, with no edge to itself.
+        The ranks are (1 - δ) (I - δ G D⁻¹)⁻¹ χ, where δ is the damping, G D⁻¹ holds the edges with
+        each column scaled to sum to 1, and χ is one-hot at the topic. The topic is the last node,
+        with no edge to itself.
         """
         left, right, among, padding = given.prepared
         topic = self.topic(given.hidden)

@@ -19,7 +19,7 @@ mechanism = mechanisms()["importance"]
 class Importance(Refiner):
     """This part predicts how likely each word is to be used in a summary.
 
-    It follows the gate, so that gate saliency covers it.
+    It reads the states after the selective gate, so that the gate's saliency includes its effect.
     """
 
     order = 20

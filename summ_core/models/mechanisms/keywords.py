@@ -79,7 +79,10 @@ class KeywordEncoder(Refiner):
 
 @mechanism.part
 class KeywordGuide(AttentionRule):
-    """This rule adds the keywords' vector k to the concat score: v · tanh(W h + W s + W k)."""
+    """This rule adds the keywords' vector k to the concat score: v · tanh(W h + W s + W k).
+
+    There h is an encoder state, s is the decoder's state, and each W is a matrix of its own.
+    """
 
     order = 20
 

@@ -16,9 +16,10 @@ mechanism = mechanisms()["pointer_softmax"]
 
 
 class ByPosition(PointerGenerator):
-    """This head treats pointing at a position as its own action, never merged with a word's.
+    """This output head has a separate action for copying each source position.
 
-    Training therefore tells the switch to point only at words that cannot be generated.
+    The probability of copying a word is never added to that of generating it. Training therefore
+    tells the switch between the two to copy only words that cannot be generated.
     """
 
     signals = (

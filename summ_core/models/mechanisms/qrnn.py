@@ -19,7 +19,9 @@ _FIRST_WIDER = 3  # the paper's encoder has a window of 6, then of 2
 def fo_pool(gates: Tensor, past: Past) -> tuple[Tensor, Tensor]:
     """Run the QRNN's fo-pooling, and return the cell states and the output gates.
 
-    `gates` [B, K, T, 3 H] holds Z, F and O before their activations.
+    `gates` [B, K, T, 3 H] holds the candidate Z, the forget gate F and the output gate O, before
+    their activations. Each cell state is F times the previous one, plus (1 - F) Z. `past` carries
+    the cell state from call to call.
     """
     new, forget, output = gates.chunk(3, -1)
 

@@ -224,7 +224,11 @@ class Rewriter(TwoStage):
     def _rewrite(
         self, memory: RewriteMemory, state: RewriteState, is_fresh: Tensor, fed: Tensor
     ) -> Step:
-        """Run one abstractor step, with each hypothesis's current sentence as its whole source."""
+        """Run one abstractor step, with each hypothesis's current sentence as its whole source.
+
+        `is_fresh` [B, K] marks the hypotheses that begin a new sentence, whose state is reset.
+        `fed` [B, K, E] embeds each one's previous word.
+        """
         number = state.number
         firsts = torch.arange(len(number), device=number.device)[:, None] * MAX_PICKS
         sentence = memory.abstractor.narrow((firsts + number).flatten())

@@ -35,7 +35,7 @@ _ELSEWHERE = 1e-12
 class Script:
     """This holds the source's words in the order to emit them, the chosen sentences first.
 
-    The other sentences follow by score, for a summary that must go on.
+    The other sentences follow by score, in case the search does not let the summary end yet.
     """
 
     source: Source
@@ -165,7 +165,10 @@ class SummaRuNNer(Trainable):
         return (place + (skipped + 1) * is_found).clamp(max=memory.actions.shape[1] - 1)
 
     def _offers(self, memory: Script, place: Tensor) -> tuple[Tensor, Tensor]:
-        """Return the candidate actions (the next few words, then END) and their probabilities."""
+        """Return the candidate actions (the next few words, then END) and their probabilities.
+
+        `place` [B, K] is each hypothesis's position in the script.
+        """
         chance = memory.chances.gather(1, place)[..., None]
         shares = torch.cat([chance * (_AHEAD / _AHEAD.sum()).to(chance), 1 - chance], -1)
         return functional.pad(self._ahead(memory, place), (0, 1), value=END), shares

@@ -42,7 +42,11 @@ class MultiHead(nn.Module):
         return tuple(map(self.split, projected.chunk(2, -1)))
 
     def weights(self, normed: Tensor, keys: Tensor, bias: Tensor) -> Tensor:
-        """Compute each head's attention. -> [..., heads, T, S]"""
+        """Compute each head's attention weights over `keys`. -> [..., heads, T, S]
+
+        The queries are made from `normed`, the layer-normalised states. `bias` is added to the
+        scores, to mask positions out.
+        """
         queries = self.split(self.query(normed)) / sqrt(keys.shape[-1])
         return (queries @ keys.mT + bias).softmax(-1)
 

@@ -38,7 +38,7 @@ class Decoded(NamedTuple):
 class OwnPointer(CopyingHead[Memory]):
     """This pointer-generator head computes its own attention over the source to copy by.
 
-    A network may have no attention, or many.
+    It cannot use the network's, since a network may have no attention, or many layers of it.
     """
 
     def __init__(self, output_size: int, width: int, state_size: int) -> None:
@@ -60,7 +60,7 @@ class OwnPointer(CopyingHead[Memory]):
 class Network(Trainable):
     """This base class implements a whole model from a subclass's `read` and `decode`.
 
-    Its source, its summary and its output layer share one table of embeddings.
+    Its encoder, its decoder and its output layer share one table of embeddings.
     """
 
     signals: Sequence[Signal] = ()

@@ -58,9 +58,10 @@ class Past:
     def recur(
         self, advance: Callable[..., tuple[Vectors, Vectors]], inputs: Tensor, first: Vectors
     ) -> Vectors:
-        """Run `advance(input, *state) -> (state, outputs)` over `inputs` [B, K, T, W].
+        """Repeat `advance(input, *state) -> (state, outputs)` over `inputs` [B, K, T, W].
 
-        `first` is the state [B, any width] before the first step. Outputs get the axis T too.
+        It resumes from the cached state or, if there is none, starts from `first`, whose parts are
+        [B, any width]. It returns each of the outputs stacked over the steps, [B, K, T, ...].
         """
         state = tuple(next(self._stored, x[:, None].expand(-1, inputs.shape[1], -1)) for x in first)
         steps = []

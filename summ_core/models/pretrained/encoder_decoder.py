@@ -46,7 +46,8 @@ class State:
 class EncoderDecoder(PretrainedModel):
     """This class runs a Hugging Face encoder-decoder.
 
-    A gate of ones on the encoder's states changes nothing until it is closed or probed.
+    It multiplies the encoder's states by a gate of ones. That changes nothing, but lets a user
+    close a word's gate, and an explanation measure how much the word's state matters.
     """
 
     attention_names = r"EncDecAttention|encoder_attn|cross_attn|crossattention"

@@ -113,10 +113,11 @@ class PretrainedModel(ABC):
         return torch.stack(self._while_on(memory.source, layers), 1)
 
     def networks_for(self, source: Source) -> Networks:
-        """Return the networks with the source's `heads_off` switched off.
+        """Return the networks, with the attention heads in `source.heads_off` switched off.
 
-        That is done in copies, since visitors share the model. Blanking a head's slice of the
-        output projection's input is the same as zeroing its weights.
+        That is done in copies, since the app's visitors share the model. A head's slice of the
+        output projection's input is zeroed, which is the same as zeroing the head's attention
+        weights.
         """
         if not source.heads_off:
             return self.networks

@@ -18,7 +18,10 @@ _TOLERANCE = 2e-3  # in log-probability; kernels differ by about 1e-5
 
 
 def open_pretrained(name: str, folder: Path, device: torch.device) -> tuple[PretrainedModel, Any]:
-    """Load and verify the Hugging Face model in `folder`, and return it with its tokenizer."""
+    """Load and verify the Hugging Face model in `folder`, and return it with its tokenizer.
+
+    `name` is what an error message calls the model.
+    """
     with refusing(name):
         network, tokenizer = open_transformer(folder, _writer, attention="eager")
         config, network = network.config, network.to(device)
@@ -49,7 +52,8 @@ def _start(network: Any) -> int:
 def _verify(model: PretrainedModel, ids: Tensor) -> None:
     """Raise a ValueError unless `step` and `forced_pass` agree with a plain Hugging Face call.
 
-    The source is passed as embeddings, so that path is checked too. It also sets `model.heads`.
+    `ids` [1, S] is a sample text. It is encoded from its embeddings, to check that way of encoding
+    too. The check also sets `model.heads`, the counts of attention layers and heads.
     """
     source, actions = plain_source(ids), ids[:, :_STEPS]
     expected = model.plain_logits(ids, actions).log_softmax(-1)

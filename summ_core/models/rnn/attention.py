@@ -50,7 +50,11 @@ class Attention(nn.Module):
         return AdditiveKeys(sum(shifts, self.scorer.key(states.values)))
 
     def score(self, keys: SharedMatrix, hidden: Tensor, terms: Sequence[Term]) -> Tensor:
-        """Compute the raw attention scores of `hidden` against `keys`, by a fast kernel."""
+        """Compute raw attention scores [B, K, S] of the decoder's state `hidden` against `keys`.
+
+        It uses a fast kernel. `terms`, such as coverage, go inside the concat score's tanh, and
+        other scores ignore them.
+        """
         query = self.scorer.query(hidden)
         if isinstance(self.scorer, Concat):
             return additive_score(cast(AdditiveKeys, keys), query, self.scorer.out.weight[0], terms)

@@ -42,9 +42,9 @@ class ContextFeedingCell(Cell):
 
 
 class InputFeedingCell(Cell):
-    """This is NATS's decoder cell, which is also fed the previous readout (Eq. 7).
+    """This is NATS's decoder cell, which is also fed the previous readout (that survey's Eq. 7).
 
-    It starts from the final states of both of the encoder's directions (Eq. 1).
+    It starts from the final states of both of the encoder's directions (its Eq. 1).
     """
 
     def __init__(self, blueprint: Blueprint) -> None:

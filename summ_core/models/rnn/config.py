@@ -16,7 +16,8 @@ from summ_core.text.vocabulary import Vocabulary
 class RnnConfig(Architecture):
     """This config holds the parts and sizes of an RNN model.
 
-    A `variant` id may stand in for the switches; settings beside it take precedence.
+    A `variant` id, such as C10101-gru, is shorthand for the settings that choose the parts. A
+    setting that is also given by name overrides the id.
     """
 
     architecture: Literal["rnn"] = "rnn"
@@ -34,9 +35,10 @@ class RnnConfig(Architecture):
 
     @classmethod
     def declared_settings(cls) -> dict[str, DeclaredSetting]:
-        """Collect the mechanisms' switches and settings.
+        """Collect, by name, the config settings that the RNN's mechanisms declare.
 
-        A switch is true or false, unless several mechanisms share it as a choice of names.
+        They include the switches, which turn mechanisms on. A switch is true or false, unless its
+        value names one of several mechanisms, as that of `head` does.
         """
         settings: dict[str, DeclaredSetting] = {}
         choices = defaultdict[str, list[Any]](lambda: [None], head=["softmax"])

@@ -77,7 +77,10 @@ def mirrored(rows: Tensor, mask: Tensor) -> Tensor:
 
 
 def run_padded(rnn: nn.LSTM | nn.GRU, inputs: Tensor, last: Tensor) -> tuple[Tensor, list[Tensor]]:
-    """Return an RNN's states, and each row's state at its own last token, in full precision."""
+    """Run `rnn` over padded `inputs` in full precision; return all its states, and the final ones.
+
+    `last` [B] is the position of each row's last real token, where the final state is taken.
+    """
     # Few CPUs can run an RNN in bfloat16, and CUDA's would give float16 whatever was asked for.
     with torch.autocast(inputs.device.type, enabled=False):
         return _run_padded(rnn, inputs.to(cast(Tensor, rnn.weight_ih_l0).dtype), last)

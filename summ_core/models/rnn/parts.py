@@ -112,7 +112,10 @@ class AttentionRule(Part):
     """
 
     def shifts(self, encoding: Encoding) -> list[Tensor]:
-        """Return vectors [B, A], one per document, to add inside the concat score's tanh."""
+        """Return vectors [B, A] to add to every key of a document, in concat attention.
+
+        They go inside the tanh of its score, v · tanh(key + query).
+        """
         return []
 
     def prepare(self, encoding: Encoding) -> Any:
@@ -124,7 +127,11 @@ class AttentionRule(Part):
         return blank[..., :0]
 
     def terms(self, history: Tensor) -> list[tuple[Tensor, Tensor]]:
-        """Return (values [B, K, S], weights [A]) pairs to add inside the concat score's tanh."""
+        """Return (values [B, K, S], weights [A]) pairs, made from the rule's `history`.
+
+        Each pair's product is added inside the tanh of concat attention's score, v ·
+        tanh(key + query).
+        """
         return []
 
     def forward(self, scores: Tensor, given: RuleInput) -> tuple[Tensor, Tensor, Signals]:

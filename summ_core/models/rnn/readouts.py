@@ -7,7 +7,11 @@ from summ_core.models.rnn.parts import Blueprint, Part
 
 
 class Readout(Part):
-    """NATS's readout projects the features to the attention hidden state (Eq. 5)."""
+    """This is NATS's readout, a linear layer that makes the vector that predicts the word.
+
+    Its input, the features, is the contexts joined to the decoder's state. The NATS survey calls
+    the result the attention hidden state (Eq. 5).
+    """
 
     def __init__(self, blueprint: Blueprint) -> None:
         super().__init__()
@@ -18,7 +22,10 @@ class Readout(Part):
 
 
 class MaxoutReadout(Part):
-    """This is SEASS's readout: a maxout layer over the features and the previous word."""
+    """This is SEASS's readout, a maxout layer that makes the vector that predicts the word.
+
+    It reads the features (the contexts joined to the decoder's state) and the previous word.
+    """
 
     def __init__(self, blueprint: Blueprint) -> None:
         super().__init__()
@@ -37,7 +44,7 @@ class OutputWeights(Part):
 
 
 class FreeWeights(OutputWeights):
-    """These output weights are learned apart from the embeddings (Eq. 6)."""
+    """These output weights are learned apart from the embeddings (the NATS survey's Eq. 6)."""
 
     def __init__(self, blueprint: Blueprint) -> None:
         super().__init__()

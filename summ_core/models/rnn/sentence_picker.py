@@ -15,7 +15,11 @@ from summ_core.models.two_stage import MAX_PICKS, Extraction, PickPolicy
 
 
 def best_sentence(step: int, log_probs: Tensor) -> Tensor:
-    """Pick the likeliest sentence, and stop only when none is left, so that a search can go on."""
+    """Return the action [B] that picks each text's likeliest sentence, whatever the `step`.
+
+    It is the stop, 0, only when no sentence is left, so that a search that needs a longer summary
+    has more sentences to use.
+    """
     sentences = log_probs[:, 1:]
     return (sentences.argmax(1) + 1) * (sentences.amax(1) > IMPOSSIBLE / 2)
 

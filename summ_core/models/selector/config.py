@@ -12,9 +12,10 @@ _Points = Annotated[float, Field(ge=0, le=1000)]
 
 
 class Worth(Schema):
-    """These values say what each rating of a sentence is worth, in ROUGE points.
+    """These values say what each rating of a sentence adds to its score or costs, in ROUGE points.
 
-    Training never reads them, so they can be tuned afterwards.
+    A rating is the selector's estimate that the sentence is, say, the main point or a caption.
+    Training never reads these values, so they can be tuned afterwards.
     """
 
     main_point: _Points = 0  # earned by a summary that states it

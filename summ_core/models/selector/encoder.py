@@ -33,7 +33,10 @@ class Layer(nn.Module):
         self.output_norm = nn.LayerNorm(size, eps=1e-12)
 
     def forward(self, states: Tensor, windows: list[int]) -> Tensor:
-        """Transform `states` [pieces, E], which hold the windows end to end with no padding."""
+        """Run one BERT layer on `states` [pieces, E], with attention kept within each window.
+
+        `states` holds the windows end to end with no padding, and `windows` gives their lengths.
+        """
         projected = self.project(states).unflatten(1, (3, self.heads, -1))
         attended = [
             functional.scaled_dot_product_attention(*window.permute(1, 2, 0, 3)[:, None])[0]
@@ -54,7 +57,10 @@ class WindowedEncoder(nn.Module):
         self.layers = nn.ModuleList(Layer(size, config.heads) for _ in range(config.layers))
 
     def forward(self, source: Source, embeddings: Tensor | None) -> Tensor:
-        """Encode the text in windows, and average each token's pieces. [B, S, P E] -> [B, S, E]"""
+        """Encode the text in windows, and average each token's word pieces. -> [B, S, E]
+
+        `embeddings` [B, S, P E], if given, replaces the embeddings of each token's P pieces.
+        """
         assert source.pieces is not None
         is_real = source.pieces != PAD  # [B, S, P]
         rows, tokens, _ = is_real.nonzero(as_tuple=True)  # [pieces]

@@ -207,7 +207,11 @@ class Selector(Trainable):
         return {name: term.expand_as(state.support) for name, term in terms.items()}
 
     def links(self, memory: Memory, earlier: Tensor, their_words: Tensor) -> Tensor:
-        """Give each sentence the logit that sentence `earlier` [B, K] holds what it refers to."""
+        """Return, for each sentence, the logit that it refers back to sentence `earlier` [B, K].
+
+        `their_words` [B, K, S] marks the tokens whose word occurs in that earlier sentence. The
+        result is [B, K, N].
+        """
         first = self.antecedent(memory.sentences.take_along_dim(earlier[..., None], 1))[:, :, None]
         second = self.anaphor(memory.sentences)[:, None]  # [B, 1, N, D]
         gaps = torch.arange(second.shape[2], device=earlier.device) - earlier[..., None]
@@ -218,7 +222,11 @@ class Selector(Trainable):
         return self.link(pairs)[..., 0].where(gaps > 0, IMPOSSIBLE)  # [B, K, N]
 
     def _repeated(self, memory: Memory, said: Tensor) -> Tensor:
-        """Estimate how many of each sentence's reference matches are lost as already `said`."""
+        """Estimate how many of each sentence's matches with the reference would be mere repeats.
+
+        `said` [B, K, S] marks the tokens whose word the summary already has. The result is
+        [B, K, N].
+        """
         again = _by_sentence(memory.openness[:, None] * said, memory.source)
         return again * (4 * self.repetition).sigmoid()
 
