@@ -34,7 +34,10 @@ class CannotCheck(SummscopeError):
 
 
 class Examined(NamedTuple):
-    """This holds a summary's sentence, its rule-based findings, and the question for a model."""
+    """This holds a summary's sentence, its rule-based findings, and its `Question`.
+
+    That is the sentence as reworded for the checker model, or None if it copies the text whole.
+    """
 
     sentence: CheckedSentence
     exact: Sequence[Exact] = ()

@@ -40,7 +40,7 @@ _EMPHASIS = "*_`"
 
 
 def with_line_feeds(text: str) -> str:
-    """Replace each lone carriage return by a line feed, so that no character moves."""
+    """Replace each lone carriage return by a line feed, which keeps every character's offset."""
     return _LONE_RETURN.sub("\n", text)
 
 

@@ -41,7 +41,10 @@ class Source:
                 self._wholes.setdefault(_sameness(prose), number)
 
     def labels_for(self, claims: Sequence[Wording]) -> list[str]:
-        """Return the speaker's label that each claim inherits from earlier on its line, or ""."""
+        """Return the speaker's label, such as "Ann:", that each claim inherits, or "" for none.
+
+        A claim without a label of its own takes the last one on its line of the summary.
+        """
         labels, label, end = [], "", 0
         for claim in claims:
             own = self._own_label(claim.prose)
@@ -52,7 +55,10 @@ class Source:
         return labels
 
     def copied(self, claim: Wording, label: str) -> int | None:
-        """Return the index of the text's sentence that `claim` copies whole, or None."""
+        """Return the index of the text's sentence that `claim` copies whole, or None.
+
+        `label` is the speaker's label that the claim inherits, or "", and it must match too.
+        """
         words = _sameness(f"{label} {claim.prose}")
         return None if UNKNOWN_WORD in words else self._wholes.get(words)
 

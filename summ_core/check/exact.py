@@ -131,7 +131,10 @@ def _rest_of_score(wording: Wording, place: int) -> Value | None:
 
 
 def _is_worded_alike(wording: Wording, place: int, end: int, other: Wording) -> bool:
-    """Tell whether `other` has all of `wording`'s words from just before `place` up to `end`."""
+    """Tell whether `other` has all the words, numbers aside, in a stretch of `wording`.
+
+    The stretch runs from a few terms before index `place` up to, but without, index `end`.
+    """
     near = wording.terms[max(0, place - _NEAR) : end]
     return all(term.value or term.key in other.keys for term in near)
 
@@ -155,9 +158,10 @@ def _lacking(claim: Wording, kind: str, first: int, last: int, near: list[Wordin
 
 
 def _in_its_place(claim: Wording, first: int, last: int, near: list[Wording]) -> Iterator[Span]:
-    """Yield the spans of values or names that the evidence has for terms `first` to `last`.
+    """Yield the spans of what the text has in place of the claim's terms `first` to `last`.
 
-    Such a value or name stands beside the same content word as those terms do in the claim.
+    Each is a value or name in the evidence sentences, `near`, that stands beside the same content
+    word as those terms do in the claim.
     """
     for step, beside in ((1, last + 1), (-1, first - 1)):
         if not (0 <= beside < len(claim.terms) and claim.terms[beside].is_content):

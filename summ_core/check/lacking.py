@@ -69,9 +69,10 @@ def _coverage(weights: dict[str, float], said: AbstractSet[str]) -> float:
 
 @lru_cache(maxsize=4)
 def _points(text: str) -> list[_Point]:
-    """List the text's key sentences, most important first, with word weights and details.
+    """List the text's key sentences, most important first, with word weights, names and numbers.
 
-    There are as many as the default model expects to matter.
+    Their number is the sum of all sentences' chances of mattering, as the default model rates them,
+    but not under `_FEWEST_POINTS` if the text has that many.
     """
     from summ_core.engine.building import default_ratings  # late: torch is slow to load
 
@@ -146,7 +147,8 @@ def _details(
 ) -> Iterator[tuple[Span, frozenset[str]]]:
     """Yield the span of each number and name in a sentence, with the keys that would mention it.
 
-    A name's last or rarest word stands for the whole name.
+    `wording` and `words` are the sentence, and `names` are the text's words that are names. A key
+    is a word's form from `_key`, and a name's last or rarest word stands for the whole name.
     """
     runs: list[list[_Word]] = []
     for word in words:

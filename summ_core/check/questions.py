@@ -27,9 +27,11 @@ _UNMARKED = "The text does not seem to support this sentence."
 
 
 class Question:
-    """This holds a summary's sentence as reworded for the checker model, in parts that fit it.
+    """This holds a summary's sentence, reworded for the checker model to judge.
 
-    The speaker's label is put in front, and numbers are spelled as the text spells them.
+    In a transcript's summary, the `label` of who is speaking, such as "Ann:", is put in front.
+    Numbers are spelled as the source text spells them. `parts` has the result, cut into lengths
+    that the model can read whole.
     """
 
     def __init__(self, source: Source, claim: Wording, label: str) -> None:
@@ -57,9 +59,10 @@ class Question:
 
 
 def _notations(source: Source, claim: Wording) -> Iterator[Edit]:
-    """Yield edits that respell the claim's numbers as the text writes them.
+    """Yield edits that respell the claim's numbers as the source text writes them.
 
-    Small counts stay as they are, since "second" is not "2" and a model knows that "two" is.
+    Numbers under 1,000 without a unit stay as they are: "second" must not replace "2", and the
+    model already knows that "two" means "2".
     """
     for value in claim.values:
         if not value.unit and (value.amounts[0] < 1000 or len(value.amounts) > 1):

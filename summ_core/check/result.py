@@ -121,7 +121,10 @@ class Check:
 
     @staticmethod
     def caveat(model: str | None = None) -> str:
-        """Return the sentence that tells a reader how often the check is right."""
+        """Return the warning that tells a reader how often the checker named `model` is right.
+
+        None means the default checker, which is the only one whose accuracy has been measured.
+        """
         return caveat(model)
 
     def to_dict(self) -> dict[str, Any]:
@@ -145,7 +148,7 @@ class Check:
     def from_dict(cls, data: Mapping[str, Any], text: str) -> Self:
         """Rebuild a check of `text` from the output of `to_dict`.
 
-        A check saved before the trained checker opens without its verdicts.
+        Data in the older format, which has no "has_verdict" key, loses its verdicts and findings.
         """
         try:
             sentences = tuple(map(_sentence, data["sentences"]))

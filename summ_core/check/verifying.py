@@ -16,7 +16,7 @@ from summ_core.text.english import FUNCTION_WORDS
 
 
 class Bars(NamedTuple):
-    """These thresholds are the least support a sentence needs, in a first draft and a retry."""
+    """These are the least support that a sentence needs to pass, in a first draft and a retry."""
 
     first: float = DOUBTFUL_BELOW
     on_retry: float = DOUBTFUL_BELOW
@@ -89,8 +89,9 @@ class _Verifier:
     ) -> tuple[float, str, Span] | None:
         """Return the support, reason and span if the sentence's opening pronoun misleads, or None.
 
-        The sentence is checked again with the summary's preceding name in the pronoun's place. The
-        checker reads each sentence alone, so it cannot see that the referent has changed.
+        The checker reads each sentence alone, so it cannot see whom the pronoun now refers to. The
+        sentence is therefore checked again with a name in the pronoun's place, from the summary's
+        sentences `before` it. It misleads if there is no name, or if the support is under `least`.
         """
         if not (pronoun := _PRONOUN.match(sentence.text)):
             return None
@@ -108,7 +109,11 @@ class _Verifier:
         return support, reason, pronoun.span()
 
     def _follows(self, sentence: CheckedSentence, last: CheckedSentence) -> bool:
-        """Tell whether `sentence` follows `last` in the text too, with the same opening word."""
+        """Tell whether `sentence` directly follows `last` in the source text, as in the summary.
+
+        Each is located by its first evidence sentence, and `sentence` must open with the same word
+        as its evidence does.
+        """
         if not (sentence.evidence and last.evidence):
             return False
         (start, _), (_, end) = sentence.evidence[0], last.evidence[0]
@@ -132,9 +137,10 @@ class _Verifier:
 def _doubt(
     sentence: CheckedSentence, text: str, least: float
 ) -> tuple[float, str, Span | None] | None:
-    """Return the support, reason and marked span if the support is under `least`, or else None.
+    """Return the support, a reason and a span to mark if the support is under `least`, or None.
 
-    Without a finding, the mark is the word at which the sentence stops following the text.
+    The span is within the sentence, and is that of its first finding. Without a finding, it is the
+    first word after a run copied from `text`, if the sentence joins several runs, or else None.
     """
     support, (offset, end) = sentence.support, sentence.span
     if support is None or support >= least:

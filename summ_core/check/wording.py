@@ -52,7 +52,10 @@ class Wording:
         return f"“{words if len(words) <= _LONGEST_QUOTE else words[:_LONGEST_QUOTE] + '…'}”"
 
     def place(self, start: int, end: int) -> Span:
-        """Map a span of the cleaned prose to the original string, or else return `self.span`."""
+        """Map a span of the cleaned prose to its span in the original string, which has the markup.
+
+        If none of its tokens is found there, the result is the whole statement's span, `self.span`.
+        """
         first = bisect_right(self.tokens, start, key=lambda token: token.end)
         last = bisect_left(self.tokens, end, key=lambda token: token.start)
         spans = [span for span in self._places[first:last] if span]
@@ -65,7 +68,10 @@ class Wording:
 
     @cached_property
     def _places(self) -> list[Span | None]:
-        """List each prose token's span in the original string, which may have markup, or None."""
+        """List each prose token's span in the original string, or None where it cannot be found.
+
+        The two may differ, since the original can have markup.
+        """
         offset, written = self.span[0], split_tokens(self.original[slice(*self.span)])
         spans = [(offset + token.start, offset + token.end) for token in written]
         ours, theirs = ([token.word for token in tokens] for tokens in (self.tokens, written))

@@ -25,7 +25,7 @@ def find_checkpoint(
 ) -> Path:
     """Find the folder of a shipped model or of a user's own.
 
-    The message for an unknown name suggests a like one, also from among `other_names`.
+    The error for an unknown name suggests a similar one, from the shipped models or `other_names`.
     """
     shipped = checkpoints_in(CHECKPOINTS)
     if isinstance(name_or_folder, str) and name_or_folder in shipped:

@@ -77,11 +77,11 @@ def hub_name(name: object) -> str | None:
 
 
 def download(name: str, progress: Callable[[float], None] | None = None) -> Path:
-    """Fetch a pretrained model into the Hugging Face cache, unless it is there already.
+    """Fetch a pretrained model into the Hugging Face cache if need be, and return its folder.
 
-    The name "checker" stands for the default checker's base model.
-    `progress` hears the share that has arrived, which only grows, in the caller's own thread.
-    Without it, bars are drawn on standard error.
+    The name "checker" stands for the default checker's base model. `progress` is called, in the
+    caller's own thread, with the fraction downloaded so far, which only grows. Without `progress`,
+    progress bars are drawn on standard error.
     """
     full = CHECKER_BASE if name == "checker" else hub_name(name)
     if full is None:

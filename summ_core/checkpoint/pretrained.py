@@ -73,9 +73,11 @@ def read_generation(folder: Path) -> Generation:
 def _lengths(
     given: dict[str, Any], is_pair: bool, positions: int | None
 ) -> tuple[dict[str, Any], list[str]]:
-    """Return a model's limits on length in new pieces, with notes on any that cannot be kept.
+    """Return a model's length limits in generated pieces, with notes on any that cannot be kept.
 
-    Its own `min_length` and `max_length` also count the start, or the whole prompt.
+    `given` is its generation config. There, `min_length` and `max_length` also count the start
+    token if the model is an encoder-decoder (`is_pair`), or else the whole prompt. A limit that
+    merely equals `positions`, the model's context size, needs no note.
     """
     lengths, notes = {"min_length": 0, "max_length": _USUAL_LENGTH}, []
     for ours, new in (("min_length", "min_new_tokens"), ("max_length", "max_new_tokens")):

@@ -18,7 +18,8 @@ _SMALLEST_QUANTISED = 8192
 def pack(weights: Mapping[str, Tensor], precision: Precision = "float32") -> bytes:
     """Serialize weights as safetensors.
 
-    In int8, each row of a large matrix is its own scale times integers within ±127.
+    With `precision` "int8", each row of a large matrix is stored as integers within ±127 and one
+    scale to multiply them by.
     """
     refuse_non_finite(weights)
     stored = {}

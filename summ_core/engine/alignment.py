@@ -23,7 +23,9 @@ def align(
 ) -> list[Choice]:
     """Find the word that each decoder action writes, and that word's source position, if any.
 
-    `attention` [T, S] has a row for each action. `given` are the first words, which the user wrote.
+    `attention` [T, S] has a row for each action, and `copy_share` has the part of each one's
+    probability that came from copying. With `replace_unknown`, a source word stands in for each
+    <unk>. `given` are the first words, which the user wrote.
     """
     choices: list[Choice] = []
     order = attention[:, : len(document.words)].argsort(descending=True, stable=True).tolist()
@@ -49,7 +51,9 @@ def align(
 def _place_of(word: str, by_attention: list[int], document: Document, last: Choice) -> int | None:
     """Return the source position of `word`, or None if the source lacks it.
 
-    Failing an exact match, a number of the same shape or the word with accents will do.
+    The position right after that of `last`, the word written before, is tried first. Then comes
+    `by_attention`, which lists the positions from the most attended down. Failing an exact match, a
+    number of the same shape ("42" for "##") or the word with accents will do.
     """
     words = document.words
     if last.position is not None and words[last.position + 1 : last.position + 2] == [word]:
@@ -61,9 +65,10 @@ def _place_of(word: str, by_attention: list[int], document: Document, last: Choi
 
 
 def _stand_in(by_attention: list[int], document: Document, last: Choice) -> int | None:
-    """Return the position of the most attended source word, to replace <unk> (survey §5.1).
+    """Return the position of the most attended source word, to replace <unk>, or None.
 
-    Punctuation is passed over, and so, if possible, is the word that was just written.
+    `by_attention` lists the positions from the most attended down. Punctuation is passed over, and
+    so, if possible, is `last`, the word just written. See §5.1 of the NATS survey (Shi et al.).
     """
 
     def is_real(position: int) -> bool:

@@ -29,16 +29,18 @@ def engine_for(checkpoint: Checkpoint, device: torch.device) -> Engine:
 def default_checkpoint() -> Checkpoint:
     """Load the default model on the CPU, once.
 
-    It is shared, since it also picks the sentence that the `headline` model reads.
+    All callers share this copy, since besides summarizing, the default model picks the sentence
+    that the `headline` model reads.
     """
     return load_checkpoint(CHECKPOINTS / DEFAULT_MODEL)
 
 
 @torch.no_grad()
 def default_ratings(document: Document) -> dict[str, list[float]]:
-    """Rate the document with the default model, and return each signal's values by name.
+    """Rate the document with the default model, and return each kind of rating by its name.
 
-    These are probabilities for each sentence, and the selective gate's openness for each token.
+    Some, such as "main_point", are a probability for each sentence. "gate_openness" says how much
+    of each token the model's selective gate lets through.
     """
     _, vocabulary, model = default_checkpoint()
     rated = model.source_signals(model.encode(SentenceCodec(vocabulary).source([document])))

@@ -15,7 +15,10 @@ from summ_core.text.document import Document
 
 
 class DecoderOutput(NamedTuple):
-    """This holds a summary's actions, without the end, and each one's attention and copy share."""
+    """This holds a summary's actions, without the end action, and what the decoder did at each.
+
+    That is its attention, and its copy share: the part of the probability that came from copying.
+    """
 
     actions: Sequence[int]
     attention: Tensor | None  # [T, S]
@@ -32,6 +35,7 @@ class Detokenized(NamedTuple):
 class Codec(ABC):
     """A codec turns a document into a model's input, and the model's actions into words.
 
+    An action is the id that the model outputs at one step, for a word, a word piece or a sentence.
     A `part` is as much of a document as the model reads.
     """
 
@@ -63,8 +67,8 @@ class Codec(ABC):
     def shares(self, part: Document) -> Tensor | None:
         """Return the share of each model input position that belongs to each token. [S, tokens]
 
-        A position that is not from the text has a row of zeros. None means that the positions are
-        the tokens, for a model that reads too many for such a matrix.
+        A position that is not from the text has a row of zeros. A model whose positions are the
+        tokens themselves returns None if it reads too many tokens for such a matrix.
         """
 
     @abstractmethod
@@ -80,12 +84,16 @@ class Codec(ABC):
     def own_rules(self, source: Source, search: SearchSettings, given: int) -> OwnRules | None:
         """Return the search rules from a pretrained model's generation config, or None.
 
-        The rules do not apply to the first `given` actions.
+        `given` counts the opening actions that the user chose, to which the rules do not apply.
         """
         return None
 
     def stop_early(self, source: Source, is_short: Tensor, min_lengths: Tensor) -> Constraint:
-        """Return a constraint that ends the summaries of short texts early, to prevent padding."""
+        """Return a constraint that ends the summaries of short texts early, so they have no filler.
+
+        `is_short` [B] marks those texts in the batch, and `min_lengths` [B] has each summary's
+        minimum.
+        """
         nothing = source.mask[:, :0]
         return StopEarly(
             is_short, min_lengths, source.mask.sum(1), min_lengths[:0], nothing, self.end
@@ -93,7 +101,10 @@ class Codec(ABC):
 
     @abstractmethod
     def actions(self, text: str, part: Document, can_copy: bool) -> list[int]:
-        """Encode `text` as the decoder's actions (output ids), without the opening or the end."""
+        """Encode `text` as the decoder's actions (output ids), without the opening or end actions.
+
+        With `can_copy`, an action may copy a word from `part`, the source that the model reads.
+        """
 
     @abstractmethod
     def action_count(self, part: Document, can_copy: bool) -> int: ...

@@ -56,7 +56,11 @@ class Engine:
     barred: tuple[tuple[int, ...], ...] = ()  # openings that its search may not write
 
     def set_up_for(self, settings: SearchSettings) -> tuple["Engine", SearchSettings]:
-        """Return an engine with the settings' prompt, and settings cut to the model's length."""
+        """Return an engine that uses the prompt in `settings`, and the settings to search with.
+
+        Their length limits are lowered, if need be, to the longest summary that the model can
+        write.
+        """
         if settings.sentences or settings.words:
             raise SummscopeError(
                 "A length in sentences or words needs a model that chooses sentences, such as "
@@ -114,9 +118,10 @@ class Engine:
 
     @torch.no_grad()
     def _unpenalised(self, memory: Any, found: Hypothesis, limit: int | None) -> Hypothesis:
-        """Recompute a hypothesis's log-probability without the penalties, which stay in its score.
+        """Return `found` with its log-probability recomputed without the search's penalties.
 
-        One that reached the `limit` had its end forced, and so counts as cut.
+        Its score keeps the penalties. `memory` is the encoded text. A hypothesis of `limit` actions
+        had its end forced, and so is marked as cut.
         """
         log_probs = self.force(memory, [found.actions]).log_probs[0].tolist()
         cut, path = found.cut or len(log_probs) == limit, replace(found.path, log_probs=log_probs)
@@ -154,7 +159,11 @@ class Engine:
         settings: SearchSettings,
         given: str = "",
     ) -> list[Decoded]:
-        """Turn the best hypotheses of document `row` into prose, reranked if `settings` ask."""
+        """Turn the best hypotheses in `found` into prose, reranked if `settings` ask.
+
+        `row` is their document's index in the batch `encoded`. `given` is the summary's opening
+        text, if the user wrote one.
+        """
         found = found if settings.reranks else found[: settings.n_best]
         decoded = [self._write(encoded, row, x, settings, given) for x in found]
         if settings.reranks:
@@ -191,7 +200,11 @@ class Engine:
         settings: SearchSettings,
         given: str = "",
     ) -> Detokenized:
-        """Turn `actions` into words, using each step's `attention` [T, S] and `copy_share` [T]."""
+        """Turn `actions` into words, and return those with the decoding steps that wrote each.
+
+        Each step's `attention` [T, S] and `copy_share` [T] link the words to the source, `part`.
+        `given` is the user's own text for the first actions.
+        """
         ended = bool(actions) and actions[-1] in self.codec.ends
         body = actions[:-1] if ended else actions
         shares = [0.0] * len(body) if copy_share is None else copy_share.tolist()
@@ -228,7 +241,7 @@ def notes_on(
 ) -> tuple[str, ...]:
     """Return the messages to show with the `best` summary, such as that the text was cut.
 
-    `settings` is None if no search took place.
+    `part` is what the model read of the `whole` text. `settings` is None if no search took place.
     """
     notes = [describe_cut(part, whole)]
     is_asked = settings and (settings.sentences or settings.words)  # then min_length has no say
@@ -252,8 +265,8 @@ def notes_on(
 def min_length_for(part: Tokenized, settings: SearchSettings) -> int:
     """Return the minimum summary length for `part`: the setting, but at most half the source.
 
-    Otherwise the model would pad with invention. A fixed length, which DUC's measure calls for, is
-    kept as it is.
+    A higher minimum would make the model invent filler. A fixed length (minimum equal to maximum),
+    which scoring on the DUC benchmark calls for, is kept as it is.
     """
     if settings.min_length == settings.max_length:
         return settings.min_length

@@ -32,8 +32,9 @@ def own_rules(
 ) -> OwnRules:
     """Turn a Hugging Face generation config, `values`, into the search rules for one text.
 
-    `before` [1, n] is what the decoder reads first: the start, or the `source` [1, S] itself. The
-    user wrote the `given` first actions, so no rule holds for those.
+    `ends` are the ids that end a summary, and `source` [1, S] has the input's ids. `before` [1, n]
+    is what the decoder reads first: the start token, or in a decoder-only model `source` itself.
+    `given` counts the opening actions that the user wrote, for which no rule holds.
     """
     device, first = source.device, before.shape[1]
     first_free = 2 if first == 1 and "forced_bos_token_id" in values else first

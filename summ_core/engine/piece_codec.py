@@ -160,7 +160,7 @@ class PieceCodec(Codec):
     def _pieces(self, part: Document) -> list[Piece]:
         """Split `part` and its prompt into word pieces, with spans in the document's text.
 
-        The prompt's pieces lie outside the part.
+        The spans of the prompt's pieces fall outside the span of `part`.
         """
         first, last = part.tokens[0].start, part.tokens[-1].end
         pieces = split(part.text[first:last], self.frame, self.tokenizer, self.limit)
@@ -189,7 +189,10 @@ def _first(*values: Any) -> Any:
 
 
 def _is_within_word(text: str, place: int, inside_tokens: set[int]) -> bool:
-    """Tell whether the piece at character `place` continues a word, as "000" does in "2,000"."""
+    """Tell whether the piece at character `place` continues a word, as "000" does in "2,000".
+
+    `inside_tokens` has the offset of every character of `text` that is in a token but not first.
+    """
     if text[place - 1].isspace() or text[place].isspace():
         return False
     return place in inside_tokens or (text[place - 1].isalnum() and text[place].isalnum())

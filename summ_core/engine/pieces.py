@@ -24,7 +24,8 @@ class Frame(NamedTuple):
 def frame_of(prompt: str, tokenizer: Any, reasons_in: Marks | None = None) -> Frame:
     """Split `prompt` into what comes before and after the text to summarize.
 
-    A chat model gets the prompt as a user's message, in its own template.
+    A chat model gets the prompt as a user's message, in the model's own template. If it reasons
+    between the tags `reasons_in`, an empty reasoning block is added, so that it answers at once.
     """
     if prompt.count(TEXT_MARK) > 1:
         raise SummscopeError(f"A prompt can have {TEXT_MARK} only once.")

@@ -34,9 +34,10 @@ def reranked(
 def _by_mutual_information(
     engine: Engine, decoded: Sequence[Decoded], part: Document, settings: SearchSettings
 ) -> list[Decoded]:
-    """Rerank by maximum mutual information (Li et al. 2016; Eq. 47).
+    """Sort the `decoded` summaries by maximum mutual information (Li et al. 2016), best first.
 
-    The score is log P(summary | text) + λ log P(text | summary) + β length.
+    The score is log P(summary | text) + λ log P(text | summary) + β length, which is Eq. 47 of the
+    NATS survey (Shi et al.). λ is the setting `mmi_weight`, and β is `mmi_length_weight`.
     """
     if not settings.reverse_model and len(part.tokens) > _LONGEST_FOR_THE_SHIPPED_MODEL:
         raise SummscopeError(

@@ -84,9 +84,10 @@ class SentenceCodec(Codec):
     def _within_limit(
         self, found: list[tuple[int, int]], part: Document, search: SearchSettings
     ) -> list[tuple[int, int]]:
-        """Cut an extract's (token position, sentence) pairs, `found`, to the length limit.
+        """Cut the chosen sentences' tokens, `found`, to the length limit.
 
-        An extract is over the limit only if no sentence at all would fit.
+        Each token is a (position, sentence) pair. They are over the limit only if no whole sentence
+        would fit.
         """
         kept = self._head(found, part, search)
         first = next((i for i, (place, _) in enumerate(found) if is_word(part.words[place])), 0)

@@ -66,9 +66,11 @@ class Mending:
 
 @dataclass
 class VerifiedSearch:
-    """This search decodes a summary, and rewrites, quotes or drops each rejected sentence.
+    """This search decodes a summary, and repairs each sentence that its `verifier` rejects.
 
-    It runs once, on one text. It leaves alone the sentences that begin within `prefix`.
+    The sentence is rewritten, replaced by a quotation from the text, or dropped. Sentences that
+    begin within `prefix`, the opening actions that the user chose, are left alone. An instance runs
+    once, on one text.
     """
 
     engine: Engine
@@ -95,7 +97,10 @@ class VerifiedSearch:
         return Decoded(replace(candidate, repairs=repairs), actions)
 
     def _first_rejected(self, draft: Draft, settled: int) -> Attempt | None:
-        """Find the first sentence that the verifier rejects and that ends past `settled` steps."""
+        """Find the draft's first sentence that the verifier rejects, or return None.
+
+        A sentence that ends within the first `settled` decoding steps is final, and is passed over.
+        """
         for rejection in self.verifier(draft.decoded.candidate.text, bool(self.mendings)):
             start, end = map(draft.step_at, rejection.span)
             if start >= len(self.prefix) and end > max(start, settled):
@@ -103,10 +108,11 @@ class VerifiedSearch:
         return None
 
     def _tried_again(self, mending: Mending) -> Draft | None:
-        """Decode again with the rejected sentence's choice banned, and return the new draft.
+        """Decode again with one word of the rejected sentence banned, and return the new draft.
 
-        The first retry bans the marked word, and the next bans the sentence's first word. The
-        result is None if no retries are left, or if the retry writes nothing there.
+        The first retry bans the word that the verifier marked, and the next bans the sentence's
+        first word. The result is None if no retries are left, or if the retry writes nothing in the
+        sentence's place.
         """
         if len(mending.attempts) > RETRIES:
             return None
@@ -137,7 +143,10 @@ class VerifiedSearch:
         return self._search(start, (*actions[:start], *quotation, *rest, codec.end))
 
     def _actions(self, lead: str, quotation: str) -> list[int]:
-        """Return the actions that write `quotation` after `lead`, or [] if it would need <unk>."""
+        """Return the actions that write `quotation`, or [] if it would need <unk>.
+
+        `lead` is the summary's text before the quotation.
+        """
         codec, (part,) = self.engine.codec, self.encoded.parts
         with_it, without = (
             codec.actions(text, part, self.engine.model.can_copy)

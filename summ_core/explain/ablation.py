@@ -18,10 +18,10 @@ from summ_core.text.tokens import UNKNOWN_WORD
 
 
 def logit_scorer(engine: Engine, part: Document, trace: Trace) -> Scorer:
-    """Make a scorer of the summary, given which of the text's sentences are kept.
+    """Make a scorer of the trace's summary, given which of the text's sentences are kept.
 
-    Each summary sentence scores the logit of its probability after the earlier ones. The last score
-    is the whole summary's.
+    Each summary sentence scores the logit of its probability, given the summary's earlier
+    sentences. One more score, the last, is the whole summary's.
     """
     actions = given_actions(engine, part, trace.candidates[trace.candidate].actions)
     steps: list[set[int]] = [set() for _ in range(trace.summary_sentences[-1] + 1)]
@@ -64,9 +64,10 @@ def log_probs_keeping(engine: Engine, part: Document, trace: Trace, kept: Sequen
 def _carried(
     engine: Engine, action: int, part: Document, rest: Document, moved: dict[int, int]
 ) -> tuple[int, float]:
-    """Translate `action` to write the same word when the text is shortened to `rest`.
+    """Translate `action` to write the same word when the text `part` is shortened to `rest`.
 
-    The second result is the cost of spelling the word out if it becomes <unk>, or else 0.
+    `moved` maps the kept tokens' old positions to their new ones. The result is the new action and
+    a log-probability penalty, which is for spelling the word out if it becomes <unk>, or else 0.
     """
     first_copy = engine.codec.action_count(part, can_copy=False)
     place = action - first_copy

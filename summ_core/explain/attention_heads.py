@@ -33,9 +33,9 @@ class Heads:
 
     @property
     def attention(self) -> NDArray[np.float32]:
-        """Return every head's attention. [layers, heads, T, S]
+        """Return every head's attention on the text. [layers, heads, T, S]
 
-        What a row lacks of 1 went to a prompt or to the summary so far.
+        A row may sum to less than 1: the rest went to a prompt or to the summary so far.
         """
         return self._on_text.numpy()
 
@@ -61,7 +61,7 @@ class Heads:
         return functional.adaptive_max_pool2d(self._on_text, (rows, columns)).numpy()
 
     def trace(self, layer: int, head: int) -> Trace:
-        """Return the trace with this head's attention and coverage in place of the mean."""
+        """Return the trace with one head's attention and coverage, in place of all heads' mean."""
         check_heads(self._trace.heads, [(layer, head)])
         on_text = self._on_text[layer, head]
         signals = tuple(x for x in self._trace.signals if x.name != "decoder_attention")

@@ -24,7 +24,10 @@ _MOST_FAILURES = 2
 
 
 class Scorer(NamedTuple):
-    """A scorer rates a summary's M sentences, and the whole, given a subset of the text."""
+    """A scorer rates a summary when only some of the text's N sentences are kept.
+
+    It gives a score for each of the summary's M sentences, and then one for the whole summary.
+    """
 
     measure: Measure
     scores: Callable[[Sequence[bool]], Sequence[float]]  # the kept sentences [N] -> [M + 1]
@@ -62,9 +65,11 @@ def contextcite(
     scorer: Scorer,
     progress: Progress,
 ) -> Attribution:
-    """Attribute a summary to the text's sentences.
+    """Attribute a summary to the text's sentences, by how its score changes without them.
 
-    One set of ablations serves every sentence of the summary.
+    Each of `ablations` is a mask of the sentences to keep, and one set of them serves every summary
+    sentence. The result's `values` explain the sentence that holds summary token `word`, or the
+    whole summary if `word` is None.
     """
     scores: dict[tuple[bool, ...], Sequence[float]] = {}
     for done, kept in enumerate(ablations):
@@ -96,7 +101,11 @@ def contextcite(
 
 
 def _held_out_fits(masks: Array, targets: Array) -> list[float | None]:
-    """Cross-validate the Lasso: return each target column's correlation with its predictions."""
+    """Cross-validate the Lasso that predicts the scores, `targets`, from the sentence `masks`.
+
+    The result is each target column's correlation with its held-out predictions. It is None where
+    the masks are too few, or where the column or its predictions do not vary.
+    """
     if len(masks) < _LEAST_TO_VALIDATE:
         return [None] * targets.shape[1]
     predicted = np.zeros_like(targets)

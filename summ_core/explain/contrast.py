@@ -17,10 +17,11 @@ class Parting(NamedTuple):
 
 
 def parting(engine: Engine, part: Document, trace: Trace, word: int, instead: str | int) -> Parting:
-    """Find the decoding step at which the summary's `word` and the word `instead` first differ.
+    """Find the decoding step at which summary token number `word` and `instead` first differ.
 
-    The result has the summary's actions up to that step, and the other word's actions there. Words
-    of several pieces diverge at the first piece that differs.
+    `instead` is another word, or an action. The result has the summary's actions up to that step,
+    and the other word's actions there. Words of several pieces diverge at the first piece that
+    differs.
     """
     codec, candidate = engine.codec, trace.candidates[trace.candidate]
     if isinstance(instead, str):

@@ -11,15 +11,18 @@ from summ_core.models.source import Source
 
 
 def gate_slopes(score: Callable[[Tensor], Tensor], gate: Tensor) -> Tensor:
-    """Return the Euclidean norm of the score's derivative by each word's gate. [S]"""
+    """Return the Euclidean norm of the gradient of `score` with respect to each word's gate. [S]
+
+    `gate` [1, S, D] is the selective gate, which scales each source word's encoding.
+    """
     return _gradient(score, gate).norm(dim=-1)
 
 
 def gate_effects(score: Callable[[Tensor], Tensor], gate: Tensor) -> Tensor:
-    """Estimate, to first order, what the score loses if each word's gate closes. [S]
+    """Estimate, to first order, what `score` loses if each word's selective gate closes. [S]
 
-    A selector's score grows alike with every gate of a chosen sentence, so SEASS's norm could not
-    tell its words apart.
+    A sentence selector's score grows alike with every gate of a chosen sentence, so the gradient's
+    norm (`gate_slopes`, as in the SEASS paper) could not tell that sentence's words apart.
     """
     return (_gradient(score, gate) * gate[0]).sum(-1)
 
@@ -36,7 +39,8 @@ def gate_saliency(
 ) -> tuple[Tensor, Forced]:
     """Return how sensitive the summary's log-probability is to each source word's gate. [S]
 
-    The forward pass is returned too, for reuse.
+    `actions` write the summary, and `gate` has the selective gate's values for `source`. The
+    forward pass is returned too, for reuse.
     """
     passes = []
 

@@ -17,7 +17,8 @@ _LETTER_COST = log(27)  # of a letter or the word's end, drawn at random
 def likeliest_actions(engine: Engine, encoded: Encoded, actions: Sequence[int]) -> tuple[int, ...]:
     """Replace each action by the likeliest way to write its word: generating it, or a copy.
 
-    Only a pointer model with a hard switch has several ways.
+    Only a pointer model with a hard switch has several ways: that switch chooses between generating
+    and copying, where a soft one mixes them.
     """
     model, (part,), memory = engine.model, encoded.parts, encoded.memory
     if not model.can_copy:
@@ -39,7 +40,8 @@ def likeliest_actions(engine: Engine, encoded: Encoded, actions: Sequence[int]) 
 def spelling_costs(engine: Engine, encoded: Encoded, actions: Sequence[int], text: str) -> Tensor:
     """Return each action's log-probability penalty for spelling out a word that is <unk>. [T]
 
-    Without that, gibberish, which is all <unk>, would be likelier than English.
+    `text` is the user's summary, which `actions` encode. Without the penalty, gibberish, which is
+    all <unk>, would be likelier than English.
     """
     costs = torch.zeros(len(actions), device=engine.device)
     if engine.codec.is_heavy:

@@ -63,7 +63,11 @@ def given_actions(engine: Engine, part: Document, given: str | Sequence[int]) ->
 
 
 def _positions(tokens: Sequence[int], shares: Tensor | None, count: int) -> Tensor:
-    """Return a mask of the model's input positions that hold any part of `tokens`. [S]"""
+    """Return a mask of the model's input positions that hold any part of `tokens`. [S]
+
+    `tokens` are indices among the `count` tokens that were read. `shares`, from `Codec.shares`,
+    maps input positions to tokens.
+    """
     if not all(0 <= token < count for token in tokens):
         raise SummscopeError(
             f"The model read {count} tokens, so positions run from 0 to {count - 1}."

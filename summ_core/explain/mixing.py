@@ -21,8 +21,10 @@ def mixing_fields(
 ) -> dict[str, Any]:
     """Return the trace fields that separate a pointer model's generating from its copying.
 
-    `vocabulary` has the likeliest words to generate at each word, and `alternatives` gain the part
-    of their probability that is generated. `steps` has each word's first action.
+    The field `vocabulary` has the likeliest words to generate at each summary word. The field
+    `alternatives` is the given ones, each with the part of its probability that is generated.
+    `forced` is the model's pass through `actions`, and `steps` has the index of each word's first
+    action.
     """
     if forced.generating is None:
         return {}

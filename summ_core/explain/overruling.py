@@ -17,7 +17,10 @@ LEFT_THE_TEXT = (
 
 
 def keeps_to_text(encoded: Encoded, actions: Sequence[int]) -> bool:
-    """Tell whether a search under the copy constraint can go on from `actions`."""
+    """Tell whether `actions` copy the text's sentences in order, as the copy constraint demands.
+
+    Only then can a search under that constraint go on from them.
+    """
     return Quotable(encoded.source, 0).locate(actions) is not None
 
 
@@ -31,10 +34,10 @@ def constraint_fields(
 ) -> dict[str, Any]:
     """Return the trace fields that say where a search constraint overruled the model.
 
-    `forced` marks each word that was the only one allowed, and `overruled` has each first choice
-    that was banned. The user chose the first `given` words, so nothing overruled those. A stored
-    trace's summary may be one that today's rules do not allow, and then what overruled it is
-    unknown.
+    The field `forced` marks each word that was the only one allowed, and `overruled` has each
+    step's first choice among its `alternatives` if that was banned. The user chose the first
+    `given` words, so nothing overruled those. Both fields are None if the constraints ban one of
+    `actions`, as can happen with a stored trace.
     """
     constraints = engine.constraints(encoded, search)
     history = torch.tensor([[actions]], device=engine.device)

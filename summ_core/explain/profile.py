@@ -15,10 +15,10 @@ _SENTENCES = 10  # those after them count as one more
 
 
 class Profile(Schema):
-    """A profile says where in a corpus's texts a model finds what it writes.
+    """A profile says which parts of a corpus's texts a model draws on for its summaries.
 
-    Its figures are percentages of the attribution's size, whatever its sign. Each text counts
-    alike.
+    Its figures are percentages of a text's total absolute attribution, averaged so that each text
+    counts alike.
     """
 
     model: str
@@ -34,7 +34,8 @@ class Profile(Schema):
 def shares_of(trace: Trace, values: Sequence[float]) -> list[NDArray[np.float64]]:
     """Return one text's figures for a `Profile`, as fractions, from its attribution `values`.
 
-    They are `read`, `by_tenth`, `by_sentence` and `words_by_sentence`, in that order.
+    `values` has one for each source token. The figures are the profile's fields `read`, `by_tenth`,
+    `by_sentence` and `words_by_sentence`, in that order.
     """
     sizes = np.abs(values) + 1e-30
     sizes, count = sizes / sizes.sum(), len(sizes)

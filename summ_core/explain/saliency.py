@@ -107,7 +107,12 @@ def _occlusion(
     units: Sequence[int],
     at_once: int,
 ) -> Tensor:
-    """Measure how far the score falls when the embeddings of each word or sentence are blanked."""
+    """Measure, for each token, how far `score` falls when its word or sentence is blanked.
+
+    `units` numbers the word or sentence of each token, and blanking puts `blank` in place of its
+    `embeddings`. `shares`, from `Codec.shares`, maps input positions to tokens. One batch tries
+    `at_once` units.
+    """
     groups = torch.tensor(units, device=embeddings.device)
     if shares is not None:
         groups = groups[shares.argmax(1)]
@@ -128,9 +133,10 @@ def _log_probability(engine: Engine, actions: Sequence[int], steps: Sequence[int
 
 
 def _log_odds(engine: Engine, ours: Sequence[int], theirs: list[int]) -> _Reading:
-    """Make a function that gives the log-odds of `ours[-1]` against the best of `theirs`.
+    """Make a function that gives the log-odds of `ours[-1]` against the likeliest of `theirs`.
 
-    That contrast is Yin and Neubig's (2022).
+    `ours` are the summary's actions up to the one to explain, and `theirs` are rival actions at
+    that step. This is the contrastive explanation of Yin and Neubig (2022).
     """
 
     def read(memory: Any, count: int) -> Tensor:

@@ -101,9 +101,10 @@ def _with_room(
     search: SearchSettings,
     what_if: WhatIf,
 ) -> SearchSettings:
-    """Return `search` with a length limit that fits the `given` sentences whole.
+    """Return `search` with a length limit that fits whole the sentences that `given` choose.
 
-    There is also room for the sentences that a rule adds because they deny or limit those.
+    `given` are actions. Unless `what_if` fixes the whole summary, there is also room for the
+    sentences that a rule adds because they deny or limit the given ones.
     """
     actions, extracts = [x for x in given if x != STOP], engine.codec.extracts(encoded.parts[0])
     if actions and what_if.summary is None:

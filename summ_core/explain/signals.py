@@ -40,9 +40,11 @@ def signal_fields(
     steps: list[list[int]],
     shares: Tensor | None,
 ) -> dict[str, Any]:
-    """Turn a model's signals into a trace's fields, word by word.
+    """Turn a model's signals, such as its attention, into a trace's fields, word by word.
 
-    `steps` are the actions that wrote each word, and `shares` [S, tokens] come from the codec.
+    `memory` is the encoded text, and `forced` is the model's pass through the summary. `steps`
+    lists the decoding steps that wrote each word, and `shares` [S, tokens], from `Codec.shares`,
+    maps input positions to tokens.
     """
     assert shares is not None
     wrote = who_wrote(steps, forced.log_probs.shape[1])
@@ -78,7 +80,10 @@ def signal_fields(
 
 
 def who_wrote(steps: list[list[int]], actions: int) -> Tensor:
-    """Return a matrix [words, T] that has a 1 where an action helped to write a word."""
+    """Return a matrix [words, T] that has a 1 where an action helped to write a word.
+
+    `steps` lists the indices of each word's actions, and `actions` is their total number, T.
+    """
     wrote = torch.zeros(len(steps), actions)
     for word, places in enumerate(steps):
         wrote[word, places] = 1
@@ -86,7 +91,11 @@ def who_wrote(steps: list[list[int]], actions: int) -> Tensor:
 
 
 def attention_fields(on_text: Tensor) -> dict[str, Tensor]:
-    """Normalize the rows of attention `on_text` [words, tokens], and add coverage and its loss."""
+    """Return the trace fields `attention`, `coverage` and `coverage_loss`.
+
+    The attention is `on_text` [words, tokens] with each row scaled to sum to 1. Coverage is its sum
+    over the earlier words.
+    """
     attention = on_text / on_text.sum(1, keepdim=True).clamp(min=1e-30)
     return {
         "attention": attention,
@@ -98,8 +107,9 @@ def attention_fields(on_text: Tensor) -> dict[str, Tensor]:
 def attention_shares(on_text: Tensor, on_source: Tensor) -> dict[str, Tensor]:
     """Divide each word's attention among the text, the prompt and the summary so far.
 
-    `on_source` [words] is all that went to the text and the prompt, and is 0 for a head that is
-    off.
+    `on_text` [words, tokens] is the attention on the text. `on_source` [words] is the total on the
+    text and the prompt, and is 0 for a head that is switched off. The result has the three shares,
+    each [words], by their signals' names.
     """
     text, own = on_text.sum(1), (1 - on_source) * (on_source > 0)
     parts = (text, on_source - text, own)

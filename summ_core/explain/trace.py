@@ -197,7 +197,10 @@ class Trace(StandardSignals):
         return self
 
     def prefix_with(self, word: int, alternative: int) -> tuple[int, ...]:
-        """Make a `prefix` for `explain`: the summary up to `word`, then one of its alternatives."""
+        """Make a `prefix` for `explain`: the summary's actions before token `word`, then another.
+
+        That last action is the one at index `alternative` in `alternatives[word]`.
+        """
         steps, options = self.summary_steps or [], self.alternatives or []
         if not (0 <= word < len(options) and 0 <= alternative < len(options[word])):
             raise SummscopeError(f"The trace has no alternative {alternative} for word {word}.")
@@ -205,10 +208,11 @@ class Trace(StandardSignals):
         return (*actions[: steps[word][0]], options[word][alternative].action)
 
     def rival(self, word: int) -> str | int | None:
-        """Suggest a word or action to contrast with token `word`, as `attribute`'s `instead`.
+        """Suggest a word or action to contrast with summary token number `word`, or return None.
 
-        Where a finding of the check starts at this token, the suggestion is what the text has
-        there. Otherwise it is the likeliest other action.
+        It is meant for the `instead` argument of `attribute`. If the trace's check found an error
+        that starts at this token, the suggestion is the word that the source text has in its place.
+        Otherwise it is the likeliest other action.
         """
         if not 0 <= word < len(self.alternatives or ()):
             raise SummscopeError(f"The trace has no alternatives for word {word}.")

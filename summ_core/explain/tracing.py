@@ -200,7 +200,10 @@ def _replayed(
 def _alternatives(
     engine: Engine, encoded: Encoded, forced: Forced, steps: list[int], search: SearchSettings
 ) -> list[list[Alternative]]:
-    """List each step's likeliest actions, less those that the model may never write."""
+    """List the likeliest actions at each of `steps`, less those that the model may never write.
+
+    `steps` index `forced`, the model's pass through the summary.
+    """
     assert forced.distributions is not None
     (part,), chosen = encoded.parts, forced.distributions[:, steps]
     only_document = torch.zeros(1, dtype=torch.long, device=engine.device)

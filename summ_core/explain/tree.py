@@ -17,9 +17,10 @@ def search_tree(
     trunk: Sequence[Node] = (),
     fork: int | None = None,
 ) -> list[Node]:
-    """Turn the first document's beam steps into a list of tree nodes, parents before children.
+    """Turn the beam steps of a batch's first document into tree nodes, parents before children.
 
-    With a `trunk`, the list starts with its nodes, and the new steps branch from its node `fork`.
+    `label` gives an action's text. With a `trunk` of earlier nodes, the list starts with those, and
+    the new steps branch from `trunk[fork]`.
     """
     nodes = list(trunk)
     beam: list[int | None] = []
@@ -48,8 +49,9 @@ def search_tree(
 def verified_tree(search: VerifiedSearch, label: Label) -> list[Node]:
     """Merge a verified search's drafts into one tree, with a branch for each rejected sentence.
 
-    Each step's nodes come from the last search that decided that step. Each search's groups are
-    rotated, so that the summary runs through one group.
+    Each draft has a search of its own, and each step's nodes come from the last search that decided
+    that step. The groups of a diverse beam search are renumbered, so that the final summary runs
+    through one group. `label` gives an action's text.
     """
     last = search.drafts[-1].hypothesis
     # A search decided the steps from where it began, up to where a later one went back to.
@@ -88,10 +90,10 @@ def path_of(nodes: Sequence[Node], actions: Sequence[int], group: int) -> list[i
 
 
 def _branch(attempt: Attempt, nodes: list[Node], path: list[int], label: Label) -> list[Node]:
-    """Make the tree nodes of a rejected sentence.
+    """Make the tree nodes of the rejected sentence in `attempt`, to append to `nodes`.
 
-    They leave the final summary's `path` at the first action that differs, and are drawn in the
-    first row that has room.
+    `path` has the indices of the final summary's nodes. The new nodes leave it at the first action
+    that differs, and are drawn in the first row that has room.
     """
     hypothesis = attempt.draft.hypothesis
     pairs = zip(hypothesis.actions[: attempt.end - 1], path, strict=False)

@@ -35,7 +35,8 @@ def page(sections: Iterable[str], caveat: str) -> str:
 def fragment(sections: Iterable[str], caveat: str) -> str:
     """Return the checks' `sections` as an HTML iframe, for a notebook.
 
-    A frame keeps a notebook from setting "$5 to $6" as mathematics.
+    `caveat` is the note on how often the checker is right. The iframe keeps a notebook from
+    typesetting "$5 to $6" as mathematics.
     """
     return f'<iframe srcdoc="{escape(_document(sections, caveat))}" {_FRAME}></iframe>'
 

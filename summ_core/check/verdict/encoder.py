@@ -29,7 +29,10 @@ class Memory(NamedTuple):
 
 
 class Distances(NamedTuple):
-    """This holds the relative position embeddings' rows in use, and each pair of pieces' row."""
+    """This says which relative position embedding belongs to each pair of word pieces.
+
+    `rows` lists the embedding table's rows in use, and `places` has each pair's index in `rows`.
+    """
 
     rows: Tensor  # [R]
     places: Tensor  # [Q, Q] in `rows`
@@ -47,7 +50,10 @@ class Claims(NamedTuple):
 
 
 class Updated(nn.Module):
-    """This is a frozen linear layer with a low-rank (LoRA) update that only claims get."""
+    """This is a frozen linear layer with a low-rank (LoRA) update.
+
+    The update applies to a claim's states, and not to the text's.
+    """
 
     def __init__(self, base: nn.Linear) -> None:
         super().__init__()
@@ -91,7 +97,10 @@ class Layer(nn.Module):
         return Memory(self.key(states, side), self.value(states, side))
 
     def read(self, states: Tensor, own: Memory, distances: Distances, is_text: Tensor) -> Tensor:
-        """Run this layer on the hidden states of one window of the text. [S, D] -> [S, D]"""
+        """Run this layer on the hidden states of one window of the text. [S, D] -> [S, D]
+
+        `own` has that window's keys and values, and `is_text` [S] is False at padding.
+        """
         queries = self._split(self.query(states, "text"))
         scores = self._scores(queries, self._split(own.keys), distances)
         weights = scores.masked_fill_(~is_text[..., None, None, :], -torch.inf).softmax(-1)
@@ -121,7 +130,8 @@ class Layer(nn.Module):
     def _scores(self, queries: Tensor, keys: Tensor, distances: Distances) -> Tensor:
         """Compute DeBERTa's disentangled attention scores of `queries` against `keys`.
 
-        They are the sum of content to content, content to position, and position to content.
+        Each score sums three products: the query with the key, the query with the embedding of the
+        two pieces' relative position, and the key with that embedding.
         """
         queries, rows = self.scale * queries, distances.rows
         scores = queries @ keys.mT

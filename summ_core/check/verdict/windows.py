@@ -61,7 +61,10 @@ class Windows:
         return {number: math.sqrt(share / most) for number, share in shares.items()}
 
     def has_stems(self, claim: str, spans: Sequence[tuple[int, int]]) -> list[bool]:
-        """Tell for each of the claim's pieces, at `spans`, whether the text has its word's stem."""
+        """Tell for each word piece of `claim` whether the text has the stem of that piece's word.
+
+        `spans` are the pieces' character spans in `claim`.
+        """
         words = (x for x in _WORD.finditer(claim) if _stem(x[0]) not in self._holders)
         lacking = {place for word in words for place in range(*word.span())}
         return [end - 1 not in lacking for _, end in spans]
@@ -94,7 +97,11 @@ class Windows:
 
 
 def shared_runs(claim: Pieces, text: Pieces) -> list[tuple[int, int]]:
-    """For each piece of `claim`, measure the longest n-grams in `text` that end and start there."""
+    """Measure, at each piece of `claim`, the longest runs of its pieces that `text` also has.
+
+    Each pair has the lengths of the run that ends at that piece and of the run that starts at it,
+    up to `LONGEST_RUN`.
+    """
     whole, own = ("".join(map(chr, pieces)) for pieces in (text, claim))
     sizes = range(1, LONGEST_RUN + 1)
     return [
