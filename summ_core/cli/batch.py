@@ -98,7 +98,7 @@ def summarize_rows(
 
 
 def _load(names: list[str]) -> dict[str, Summarizer]:
-    """Load the models into a dict keyed by `model.name`, or by `names` if two names clash."""
+    """Load the models, keyed by `model.name`, or all by the strings given if any two share one."""
     loaded = [load(name) for name in names]
     labels = [model.name for model in loaded]
     return dict(zip(labels if len(set(labels)) == len(names) else names, loaded, strict=True))

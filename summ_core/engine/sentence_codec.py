@@ -84,10 +84,10 @@ class SentenceCodec(Codec):
     def _within_limit(
         self, found: list[tuple[int, int]], part: Document, search: SearchSettings
     ) -> list[tuple[int, int]]:
-        """Cut the chosen sentences' tokens, `found`, to the length limit.
+        """Cut `found`, the chosen sentences' (position, sentence) pairs, to the length limit.
 
-        Each token is a (position, sentence) pair. They are over the limit only if no whole sentence
-        would fit.
+        That is needed only when no whole sentence fits. If opening punctuation alone would fill
+        the limit, the result starts at the first word.
         """
         kept = self._head(found, part, search)
         first = next((i for i, (place, _) in enumerate(found) if is_word(part.words[place])), 0)

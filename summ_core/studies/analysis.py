@@ -221,7 +221,10 @@ class Results:
         return {model: runs for model, runs in scored.items() if runs}
 
     def _row(self, test: str, runs: list[Run], counted: list[Run]) -> dict[str, Any]:
-        """Make a model's table row from its `runs`, averaging the scores of the `counted` runs."""
+        """Make one model's table row for the test of that name, from `runs`, one for each seed.
+
+        Scores are averaged over `counted`, which is the first run or all of them.
+        """
         first, plan = runs[0], self._rows.get(runs[0].model)
         row = {"model": first.model, "trained_here": first.seed is not None, **first.traits}
         row["runs_as"] = (plan.model, plan.search) if plan and plan.model else (first.model, {})

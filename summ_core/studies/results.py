@@ -109,7 +109,10 @@ def pick_examples(examples: Sequence[Example], path: Path) -> list[Example]:
 
 
 def read_study_folder(folder: Path) -> tuple[Study, list[Run], dict[str, Examples]]:
-    """Read a study's plan, runs and examples. Runs come in the plan's order, then unlisted ones."""
+    """Read a study's plan, its runs in the plan's order, and its examples by corpus name.
+
+    A run that was scored on another number of examples raises an error.
+    """
     study = read_stored(folder / "study.json", Study)
     wanted = [(r.name, seed) for r in study.rows for seed in ([None] if r.model else r.seeds)]
     listed = [run_path(folder, *run) for run in [*wanted, *((name, None) for name in study.others)]]

@@ -21,7 +21,7 @@ class Logits(NamedTuple):
 
 
 class Network(nn.Module):
-    """This network predicts each claim's support, and the kind of error at each of its pieces.
+    """This network rates a sentence's support, whether it is a claim, and each word piece's error.
 
     The base model is frozen: only the added parameters need gradients, and only they are stored.
     """
