@@ -1,5 +1,5 @@
 // A second press takes the label back. storage.js keeps it, and tells the server.
-export default function ({ data, parentElement }) {
+function render({ data, parentElement }) {
   const storage = window.summscopeBatch;
   const group = parentElement.querySelector(".labels") ?? parentElement.appendChild(buttons(data.verdicts));
   const verdict = () => storage.verdict(data.key, data.verdict);

@@ -2,14 +2,12 @@
 
 from pathlib import Path
 
-import streamlit as st
-
 from app.batch import stored
 from app.batch.labels import LABELS, Labels
 from app.batch.report import Report
+from app.components.scripts import draw_script
 
-_JS = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
-_CSS = Path(__file__).with_suffix(".css").read_text(encoding="utf-8")
+_SCRIPT = Path(__file__).with_suffix(".js")
 
 
 def label_buttons(report: Report, labels: Labels, index: int, system: str) -> None:
@@ -20,6 +18,5 @@ def label_buttons(report: Report, labels: Labels, index: int, system: str) -> No
         "verdict": report.label(labels, index, system),
         "record": stored.blank_label(report.models.get(system, ""), summary),
     }
-    st.components.v2.component("label_buttons", js=_JS, css=_CSS)(
-        data=data, key=f"batch-label-{index}-{report.systems.index(system)}-{key}", width="content"
-    )
+    name = f"batch-label-{index}-{report.systems.index(system)}-{key}"
+    draw_script(_SCRIPT, name, data, width="content")

@@ -253,7 +253,7 @@ class Storage extends EventTarget {
   }
 }
 
-export default function (page) {
+function render(page) {
   const storage = (window.summscopeBatch ??= new Storage());
   storage.show(page);
   return () => {

@@ -13,9 +13,9 @@ from app.batch.labels import digest, given
 from app.batch.restoring import Kept, restore, take_labels, take_summaries
 from app.batch.state import EXAMPLES_ID, Batch, current
 from app.components.messages import show_warning
+from app.components.scripts import draw_script
 
-_JS = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
-_CSS = Path(__file__).with_suffix(".css").read_text(encoding="utf-8")
+_SCRIPT = Path(__file__).with_suffix(".js")
 _MORE_JS = "export default ({ data }) => void window.summscopeBatch.keep(data.table, data.parts);"
 _KEY = "batch-storage"
 _SHARE_OF_A_MESSAGE = 0.8  # for the parts, which come back in one message with the labels
@@ -86,9 +86,10 @@ def show_storage(batch: Batch) -> None:
             "allParts": list(_fitting(batch)),
         }
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.components.v2.component("batch_storage", js=_JS, css=_CSS)(
-            data=data,
-            key=_KEY,
+        draw_script(
+            _SCRIPT,
+            _KEY,
+            data,
             width="content",
             on_changes_change=lambda: None,
             on_kept_change=lambda: None,

@@ -1,5 +1,5 @@
 // Streamlit calls this again as verdicts come; the viewer is rebuilt only for another text.
-export default function ({ data, parentElement, setTriggerValue }) {
+function render({ data, parentElement, setTriggerValue }) {
   const root = parentElement.querySelector(".root") ?? parentElement.appendChild(h("div.root"));
   const { text, check, compact } = data;
   const repair = data.repairs && ((edit) => setTriggerValue("repair", edit));

@@ -1,11 +1,14 @@
 """The core's findings viewer, which also draws the saved pages, as a Streamlit component."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
-from app.components.trace_view import viewer_component
+from app.components.scripts import draw_script
 from app.widgets import on_report
 from summ_core import Check
+
+_SCRIPT = Path(__file__).with_suffix(".js")
 
 
 def findings_view(
@@ -21,6 +24,4 @@ def findings_view(
     """
     data = {"text": check.text, "check": check.to_dict(), "compact": compact}
     heard = {"on_repair_change": on_report(key, "repair", repair)} if repair else {}
-    viewer_component("findings_view", "summary")(
-        data=data | {"repairs": bool(repair)}, key=key, **heard
-    )
+    draw_script(_SCRIPT, key, data | {"repairs": bool(repair)}, ["summary"], **heard)

@@ -1,5 +1,5 @@
 // The viewer's grid of heads, by itself.
-export default function ({ data, parentElement, setStateValue }) {
+function render({ data, parentElement, setStateValue }) {
   const root = parentElement.querySelector(".root") ?? parentElement.appendChild(h("div.root"));
   const { id, candidate } = data;
   if (root.drawing === `${data.visit} ${id} ${candidate}`) return;

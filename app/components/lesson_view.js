@@ -1,5 +1,5 @@
 // Streamlit calls this again whenever the data changes. A lesson is built once.
-export default function ({ data, parentElement, setStateValue }) {
+function render({ data, parentElement, setStateValue }) {
   const root = parentElement.querySelector(".root") ?? parentElement.appendChild(h("div.root"));
   const { lesson, answer, drawn, comparesOnly } = data;
   if (comparesOnly) return root.replaceChildren(h("div.lesson", sideBySide(lesson, drawn, true)));

@@ -85,7 +85,7 @@ class MarkedSummary {
 }
 
 // Streamlit calls this again as verdicts come, which must not take the reader from their place.
-export default function ({ data, key, parentElement, setTriggerValue }) {
+function render({ data, key, parentElement, setTriggerValue }) {
   const drawing = JSON.stringify([data.text, data.words, data.repairs, data.options, Boolean(data.check)]);
   if (parentElement.drawing !== drawing) {
     parentElement.summary?.node.remove();

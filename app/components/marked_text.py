@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import asdict
+from pathlib import Path
 from typing import Any
 
 import streamlit as st
 
-from app.components.trace_view import viewer_component
+from app.components.scripts import draw_script
 from app.widgets import on_report
 from summ_core import Check, Summary
 
@@ -27,7 +28,7 @@ def text_marks(article: str) -> None:
 
     Call this beside that box, in a container with the key "text".
     """
-    viewer_component("text_marks")(data={"text": article}, key="marks")
+    draw_script(Path(__file__).with_name("text_marks.js"), "marks", {"text": article}, bundles=[])
 
 
 def marked_summary(
@@ -64,9 +65,11 @@ def marked_summary(
         "repairs": [asdict(repair) for repair in summary.repairs],
         "options": options,
     }
-    mounted = viewer_component("marked_summary", "summary")(
-        data=data,
-        key=key,
+    mounted = draw_script(
+        Path(__file__).with_name("marked_summary.js"),
+        key,
+        data,
+        ["summary"],
         on_picked_change=lambda: None,
         on_repair_change=on_report(key, "repair", repair),
     )

@@ -134,7 +134,7 @@ class Tab {
   }
 }
 
-export default function ({ data, setTriggerValue }) {
+function render({ data, setTriggerValue }) {
   const tab = (window.summscopeTab ??= new Tab());
   if (data.listens) tab.trigger = setTriggerValue;
   if (tab.trigger) tab.receive(data);

@@ -4,12 +4,12 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-import streamlit as st
 from pydantic import BaseModel
 
+from app.components.scripts import draw_script
 from app.widgets import on_report
 
-_JS = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
+_SCRIPT = Path(__file__).with_suffix(".js")
 
 
 class Typed(BaseModel):
@@ -30,5 +30,4 @@ class Message(BaseModel):
 
 
 def tab_storage(key: str, data: dict[str, Any], receive: Callable[[Any], None]) -> None:
-    component = st.components.v2.component("tab_storage", js=_JS)
-    component(data=data, key=key, on_message_change=on_report(key, "message", receive), height=0)
+    draw_script(_SCRIPT, key, data, on_message_change=on_report(key, "message", receive), height=0)

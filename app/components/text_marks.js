@@ -101,7 +101,7 @@ class Box {
   }
 }
 
-export default function ({ data, parentElement }) {
+function render({ data, parentElement }) {
   if (board.box?.node.parentNode !== parentElement) {
     board.box?.close();
     board.box = new Box(parentElement, parentElement.host.closest(".st-key-text"));

@@ -1,5 +1,5 @@
 // Streamlit calls this again whenever the data changes; the viewer is rebuilt only for a new trace.
-export default function ({ data, parentElement, setStateValue, setTriggerValue }) {
+function render({ data, parentElement, setStateValue, setTriggerValue }) {
   const root = parentElement.querySelector(".root") ?? parentElement.appendChild(h("div.root"));
   const { id, trace, options, live } = data;
   const drawing = JSON.stringify([data.visit, id, live, trace.candidate, trace.head, { ...options, pinned: 0, instead: 0, seeksCauses: 0, method: options.fixedMethod && options.method }]);

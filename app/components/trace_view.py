@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import streamlit as st
 
+from app.components.scripts import draw_script
 from app.traces import is_too_long_for_saliency
 from app.visitor import session
 from app.widgets import on_report
-from summ_core import Trace, viewer_assets
+from summ_core import Trace
 
 Acts = Mapping[str, Callable[[Any], object]]
 
@@ -97,17 +97,5 @@ def mount(name: str, key: str, data: dict[str, Any], acts: Acts | None = None) -
     """
     heard: Acts = {"view": partial(session.current().keep_view, key), **(acts or {})}
     callbacks = {f"on_{each}_change": on_report(key, each, take) for each, take in heard.items()}
-    viewer_component(name, "trace")(
-        data=data | {"visit": session.visit().drawing}, key=key, **callbacks
-    )
-
-
-def viewer_component(name: str, *bundles: Any) -> Any:
-    """Make a Streamlit component from this folder's `name`.js and any `name`.css.
-
-    `bundles` name the sets of summ_core's scripts and styles to include, such as "trace".
-    """
-    js, css = (Path(__file__).with_name(name + suffix) for suffix in (".js", ".css"))
-    styles = viewer_assets(".css", *bundles) + (css.read_text("utf-8") if css.exists() else "")
-    script = viewer_assets(".js", *bundles) + js.read_text("utf-8")
-    return st.components.v2.component(name, js=script, css=styles)
+    script = Path(__file__).with_name(f"{name}.js")
+    draw_script(script, key, data | {"visit": session.visit().drawing}, ["trace"], **callbacks)

@@ -1,5 +1,5 @@
 // The article, in which a click picks a word or its sentence, and another click lets it go.
-export default function ({ data, parentElement, setStateValue }) {
+function render({ data, parentElement, setStateValue }) {
   const root = parentElement.querySelector(".root") ?? parentElement.appendChild(h("div.root"));
   const { id, trace } = data;
   root.bySentence = data.bySentence;
