@@ -139,10 +139,14 @@ def _hear(sent: Any) -> None:
         now.heard = message.id
         is_opening = message.work is not None and not now.is_restored
         is_kept = is_opening and _restore(now, message.work)
+        typed_meanwhile = dict(now.typed) if is_kept else {}
         for box, typed in message.drafts.items():
             now.take(box, typed)
         if is_kept and message.follows_link:  # on a reload, the URL may lag behind the work
             now.problems += follow(now.opened_with, now.work)
+        for box, typed in typed_meanwhile.items():  # it went into the work that was just replaced
+            now.typed[box] = typed
+            now.work.type_in(box, typed.text)
         if message.cannot_save:
             now.problems.append(_CANNOT_SAVE)
 

@@ -6,8 +6,10 @@ from hypothesis import strategies as st
 from pydantic import ValidationError
 
 from app.columns import DECODERS, PASTED, Column
+from app.components.tab_storage import Typed
 from app.examples import EXAMPLES
 from app.models import METHODS
+from app.visitor import session
 from app.visitor.links import follow, link_to
 from app.visitor.texts import MOST_OWN, Texts
 from app.visitor.work import Work
@@ -177,3 +179,14 @@ def test_a_model_is_given_only_the_settings_that_it_acts_on(model, settings, cha
 def test_a_column_names_its_decoder(decoder):
     caption = Column("headline", dict(DECODERS[decoder])).caption
     assert caption.lower().startswith(METHODS[decoder].title.lower())
+
+
+@pytest.mark.parametrize("follows_link", [False, True])
+def test_a_paste_outlives_stored_work_that_arrives_after_it(monkeypatch, follows_link):
+    stored, visit = Work(), session.Visit({"example": ["ferry"]})
+    stored.texts.add(BELL)
+    monkeypatch.setattr(session, "visit", lambda: visit)
+    visit.take("article", Typed(key="box", text=OWLS))
+    session._hear({"id": "1", "work": stored.to_storage(), "follows_link": follows_link})
+    assert visit.work.article == OWLS
+    assert [text.article for text in visit.work.texts.own.values()] == [BELL, OWLS]
