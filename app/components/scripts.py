@@ -3,6 +3,7 @@
 import pickle
 import time
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -21,12 +22,17 @@ def draw_script(
     A style sheet of the same name is included, and so are summ_core's scripts and styles if
     `bundles` is given, as `viewer_assets` takes them. `more` goes to the Streamlit component.
     """
-    sheet = script.with_suffix(".css")
-    js, css = script.read_text("utf-8"), sheet.read_text("utf-8") if sheet.exists() else ""
+    js, css = _read(script)
     if bundles is not None:
         js, css = viewer_assets(".js", *bundles) + js, viewer_assets(".css", *bundles) + css
     component = st.components.v2.component(script.stem, js=js + _IN_ORDER, css=css or None)
     return component(data=data | {"changedAt": _changed_at(key, data)}, key=key, **more)
+
+
+@cache
+def _read(script: Path) -> tuple[str, str]:
+    sheet = script.with_suffix(".css")
+    return script.read_text("utf-8"), sheet.read_text("utf-8") if sheet.exists() else ""
 
 
 def _changed_at(key: str, data: dict[str, Any]) -> float:
