@@ -107,12 +107,14 @@ def _show_table(study: Study, test: str) -> None:
         st.space("stretch")
         download_buttons(table, f"{study.results.name}-{test}", figures.places)
     name, row = (picked[0].model, names[0]) if len(picked) == len(names) == 1 else ("NAME", None)
-    command = f"summscope evaluate --model {name} {study.results.flags(test, row)}"
-    st.caption(
+    caption = (
         "Select one row to inspect it, or two to four to compare them. A row is the mean of its "
-        "seeds, and ± is half its 95% interval. The weights that open are the first seed's. To "
-        f"score them again: `{command.replace('`', '')}`"
+        "seeds, and ± is half its 95% interval. The weights that open are the first seed's."
     )
+    if flags := study.results.flags(test, row):
+        command = f"summscope evaluate --model {name} {flags}"
+        caption += f" To score them again: `{command.replace('`', '')}`"
+    st.caption(caption)
 
 
 def _show_charts(study: Study, test: str) -> None:

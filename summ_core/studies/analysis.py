@@ -15,6 +15,7 @@ from summ_core.evaluation.figures import possible
 from summ_core.evaluation.rows import totals
 from summ_core.io.corpus import find_files, read_corpus
 from summ_core.io.tables.figures import Figures
+from summ_core.io.tables.records import HUB_PREFIX
 from summ_core.locations import CHECKPOINTS
 from summ_core.metrics.rouge import ROUGES
 from summ_core.models.methods import list_methods
@@ -95,7 +96,7 @@ class Results:
         on a model with several. Return None if there is no such study.
         """
         flags = self.flags(test)
-        alike = [(x, name) for x in others for name in x.tests if x.flags(name) == flags]
+        alike = [(x, name) for x in others for name in x.tests if flags and x.flags(name) == flags]
         for study, name in [(self, test), *alike]:
             by_model = {
                 model: [run.scores[name].means[measure] for run in runs]
@@ -184,9 +185,12 @@ class Results:
     def flags(self, test: str, model: str | None = None) -> str:
         """Return the `summscope evaluate` options that repeat a test.
 
-        With `model`, they include the search settings that the study gives that model.
+        With `model`, they include the search settings that the study gives that model. `evaluate`
+        reads one corpus, so a test that lists several gives an empty string.
         """
         plan, search = self._test(test), self._rows[model].search if model in self._rows else {}
+        if len(plan.data) > 1:
+            return ""
         settings = plan.search | search
         settings |= plan.model_dump(include={"max_bytes", "equal_length", "limit"})
         for column in ("text_column", "reference_column"):
@@ -201,7 +205,8 @@ class Results:
                 flags.append(f"--checker {scorer}" if scorer else "--verdict")
             elif name == "bertscore":
                 flags.append(f"--bertscore-model {scorer}" if scorer else "--bertscore")
-        return " ".join([f"--data DATA/{plan.data[0]}", *flags])
+        folder = "" if plan.data[0].startswith(HUB_PREFIX) else "DATA/"
+        return " ".join([f"--data {folder}{plan.data[0]}", *flags])
 
     def _test(self, name: str) -> Test:
         if name not in self.tests:

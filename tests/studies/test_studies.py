@@ -181,6 +181,13 @@ def test_the_command_that_repeats_a_test_names_its_columns(tmp_path):
     assert "--reference-column references" in summ_core.load_results(tmp_path)[0].flags("beam")
 
 
+def test_a_test_on_two_files_offers_no_command_that_scores_one(tmp_path):
+    plan, line = tmp_path / "plan.toml", '\ndata = ["train.jsonl"'
+    plan.write_text(PLAN.read_text().replace(line, f'{line}, "validation.jsonl"'))
+    run_study(tmp_path, ["lead-3"], plan)
+    assert summ_core.load_results(tmp_path)[0].flags("beam") == ""
+
+
 @pytest.mark.parametrize("path", sorted(STUDIES.glob("*.toml")), ids=lambda path: path.stem)
 def test_a_shipped_study_s_rows_share_their_data_and_steps(path):
     study = read_study(path)
