@@ -2,11 +2,13 @@
 
 import os
 import shutil
+import socket
 import subprocess
 import sys
 import sysconfig
 import tomllib
 import zipfile
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -100,25 +102,46 @@ PAGES = {
     "inspect": ".saliency-panel .word",
     "what-if": ".word",
     "compare": ".summary .word",
+    "check": "textarea",
     "batch": "input[type=file]",
     "results": ".js-plotly-plot",
     "methods": ".katex",
 }
 
 
+@pytest.fixture
+def no_network(tmp_path):
+    """The environment of a machine that has downloaded nothing, and whose requests all fail."""
+    with socket.socket() as proxy:
+        proxy.bind(("127.0.0.1", 0))  # it never listens
+        address = f"http://127.0.0.1:{proxy.getsockname()[1]}"
+        proxies = {"http_proxy": address, "https_proxy": address, "no_proxy": "127.0.0.1"}
+        proxies |= {name.upper(): value for name, value in proxies.items()}
+        yield proxies | {"HF_HUB_CACHE": str(tmp_path / "hub")}
+
+
 @pytest.mark.slow
-@pytest.mark.parametrize("source", ["wheel", "git", "lower bounds"])
-def test_every_command_and_page_works_outside_the_checkout(source, page, expected, tmp_path):
+@pytest.mark.parametrize(
+    ("source", "is_online"), [*product(["wheel", "git"], [True, False]), ("lower bounds", True)]
+)
+def test_every_command_and_page_works_outside_the_checkout(
+    source, is_online, no_network, page, expected, tmp_path
+):
     summscope = install(source, tmp_path) / "summscope"
+    network = {} if is_online else no_network
+    place = {"cwd": tmp_path, "env": os.environ | network}
     for name in ("train.jsonl", "validation.jsonl", "recipe.toml", "study.toml"):
         shutil.copy(ROOT / "tests/fixtures" / name, tmp_path)
     (tmp_path / "story.txt").write_text(PASTED, encoding="utf-8")
     (tmp_path / "summary.txt").write_text("Slices were sold to a crowd of 900 people.")
 
-    assert run(summscope, "summarize", "story.txt", cwd=tmp_path) == expected + "\n"
+    assert run(summscope, "summarize", "story.txt", **place) == expected + "\n"
     for command, sign in USES.items():
-        assert sign in run(summscope, *command.split(), cwd=tmp_path, stderr=subprocess.STDOUT)
-    with serving(f"{summscope} app --port $PORT", cwd=tmp_path) as address:
+        assert sign in run(summscope, *command.split(), stderr=subprocess.STDOUT, **place)
+    download = subprocess.run([summscope, "download"], capture_output=True, text=True, **place)
+    assert (download.returncode == 0) == is_online
+    assert ("cannot be reached" in download.stderr) != is_online
+    with serving(f"{summscope} app --port $PORT", cwd=tmp_path, **network) as address:
         paste_and_read(page, address, expected)
         for name, selector in PAGES.items():
             page.goto(f"{address}/{name}")
