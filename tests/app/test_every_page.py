@@ -50,11 +50,14 @@ def survey_models(monkeypatch):
     st.cache_resource.clear()
 
 
+WITHOUT_SIGNAL = ("feats2s", "multi-task", "length-control")
+
+
 @pytest.mark.parametrize("name", named_variants())
 def test_each_of_the_survey_s_models_shows_its_own_view(name, survey_models):
     model = f"tiny-{name}"
     inspect = open_page("inspect", model=model, min_length=4, max_length=8)
-    has_own_signal = name not in ("feats2s", "multi-task", "length-control")
+    has_own_signal = name not in WITHOUT_SIGNAL
     assert (inspect.session_state.visit.work.chart != "Beam tree") == has_own_signal
     for page in (inspect, open_page("compare", column=[model, "lead-3"])):
         assert not page.exception
