@@ -72,6 +72,7 @@ for mechanism in (x for x in mechanisms().values() if x.mends):
     CASES[f"{mechanism.model}+unmended"] = {"variant": mechanism.model, **mechanism.settings}
 CASES |= {
     "abs+ordered": {"architecture": "abs", "ordered_window": True, "projected_output": True},
+    "abs+keyed": {"architecture": "abs", "window_keys": True},
     "ras-elman+late": {"architecture": "ras-elman", "attends_after_word": True},
     "ras-elman+started": {"architecture": "ras-elman", "learned_start": True},
     "deliberation+late": {"architecture": "deliberation", "attends_after_word": True},

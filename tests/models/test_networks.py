@@ -56,6 +56,15 @@ def test_abs():
     case.expect(*abs_steps(case))
 
 
+def test_abs_can_find_a_word_by_its_neighbours_and_read_it_alone():
+    case = Case("abs", window=5, window_keys=True)
+    keys = case.convolve("keys", case.words, range(-2, 3))
+    queries, hidden = (case.convolve(x, case.fed, range(-4, 1)) for x in ("query", "hidden"))
+    attention = [softmax(keys @ query) for query in queries]
+    steps = zip(np.tanh(hidden), attention, strict=True)
+    case.expect([case.linear("readout", h, p @ case.words) for h, p in steps], attention)
+
+
 def test_abs_plus_s_indicators_by_hand():
     words, mask = torch.tensor([[5, 6, 7, 5, 8, 7, 0]]), torch.arange(7)[None] < 6
     found = indicators(words, mask, torch.tensor([[[5, 6], [9, 8]]]))[0, :, :6].int().tolist()

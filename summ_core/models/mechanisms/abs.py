@@ -70,6 +70,7 @@ class Abs(Network):
         width, self.window = config.embedding_size, config.window
         super().__init__(config, vocabulary, width)
         self.ordered = nn.Linear(_SMOOTHED * width, width) if config.ordered_window else None
+        self.keys = nn.Linear(_SMOOTHED * width, width) if config.window_keys else None
         self.hidden = nn.Linear(self.window * width, config.hidden_size)
         self.query = nn.Linear(self.window * width, width, bias=False)
         self.readout = nn.Linear(config.hidden_size + width, width)
@@ -78,6 +79,8 @@ class Abs(Network):
 
     def read(self, source: Source, words: Tensor, padding: Tensor) -> Vectors:
         around = layers.windows(words, source.mask, _SMOOTHED)
+        if self.keys:
+            return self.keys(around), self.ordered(around) if self.ordered else words
         if self.ordered:
             return words, self.ordered(around)
         return words, around.unflatten(-1, (_SMOOTHED, -1)).sum(2) / (_SMOOTHED // 2)

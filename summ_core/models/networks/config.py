@@ -25,6 +25,7 @@ class NetworkConfig(Architecture):
     dropout: float = Field(0.0, ge=0, lt=1)
     projected_output: bool = False  # output weights of tanh(E W), and not the embeddings E
     ordered_window: bool = False  # abs: a convolution, where its paper has a sum of neighbours
+    window_keys: bool = False  # abs: it finds a word by its neighbours, as ras-elman does
     unfolding: float | None = Field(None, gt=0, le=1)  # bytenet: columns for each source word
     learned_start: bool = False  # ras-elman: from zeros, its first attention is flat
     attends_after_word: bool = False  # ras-elman and deliberation, against their papers
