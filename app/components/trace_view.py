@@ -81,7 +81,8 @@ def word_picker(trace: Trace, key: str, by_sentence: bool) -> None:
 def view_of(key: str, trace_id: str) -> dict[str, Any]:
     """Return the stored state of the viewer `key` for this trace, such as its pinned word.
 
-    If the stored state is of another trace, only the saliency method is carried over.
+    If the stored state is of another trace, only the saliency method is carried over, unless it is
+    ContextCite.
     """
     view = session.current().views.get(key) or {}
     if view.get("id") == trace_id:

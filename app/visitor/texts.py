@@ -22,7 +22,7 @@ class Checked:
     summary: str = ""
     is_typed: bool = False  # by the visitor, and not an example's or a model's
     set_aside: tuple[str, ...] = ()  # typed ones, whose place another took
-    notes: tuple[str, ...] = ()  # on the reading of its file
+    notes: tuple[str, ...] = ()  # from reading its file, such as what was left out
 
     @property
     def typed(self) -> tuple[str, ...]:
@@ -37,7 +37,7 @@ class Text:
     reference: str = ""
     by_section: bool = False
     section: int = 0
-    notes: tuple[str, ...] = ()  # on the reading of its file
+    notes: tuple[str, ...] = ()  # from reading its file, such as what was left out
     edits: dict[str, str] = field(default_factory=dict)  # What if's copies, by their boxes' names
     checked: Checked = Checked()
 

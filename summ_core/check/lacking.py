@@ -59,9 +59,10 @@ def lacked(text: str, summary: str) -> Omissions:
 
 
 def _coverage(weights: dict[str, float], said: AbstractSet[str]) -> float:
-    """Rate from 0 to 1 how much of a sentence's word `weights` the summary's words, `said`, cover.
+    """Score from 0 to 1 how well the summary covers a sentence.
 
-    A summary shortens and rewords what it keeps, so the share that it lacks is squared.
+    `weights` maps the sentence's words to their weights, and `said` holds the summary's words. The
+    missing share is squared, which is lenient, since a summary shortens and rewords what it keeps.
     """
     missing = sum(weight for key, weight in weights.items() if key not in said)
     return 1 - (missing / sum(weights.values())) ** 2

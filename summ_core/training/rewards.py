@@ -63,8 +63,8 @@ def rouge(kind: str, summary: str, reference: str) -> float:
 def novelty(attempt: Attempt) -> float:
     """Return the share of a summary's distinct trigrams that the text lacks.
 
-    The measure is that of Kryściński et al. 2018. It is scaled by the summary's length against
-    the reference's, or three odd words would earn it all.
+    The measure is that of Kryściński et al. 2018. It is scaled down if the summary is shorter than
+    the reference. Otherwise, a summary of one new trigram would get the full reward.
     """
     written, read = _runs(attempt.summary), _runs(attempt.text)
     return len(written - read) / max(len(written), 1) * attempt.relative_length
