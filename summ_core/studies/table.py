@@ -49,7 +49,8 @@ def study_table(rows: Sequence[Row], kept: Sequence[Row], details: Sequence[str]
     `DETAILS`. Columns that are empty for every model are left out, as is "Seeds" if each has one.
     """
     counts = Counter(name for row in rows for name in row.get("mechanisms", ()))
-    rare = {name for name, count in counts.items() if count == 1}
+    architectures = {row.get("family") for row in rows}
+    rare = {name for name, count in counts.items() if count == 1 or name in architectures}
     named = rare if len(rare) > _MOST_SINGLE_TICKS else set()
     ticked = [method.name for method in list_methods() if method.name not in named]
     cells = [_cells(*both, details, ticked, named) for both in zip(rows, kept, strict=True)]
@@ -69,7 +70,7 @@ def _cells(
     has = row.get("mechanisms", ())
     cells = {
         "Model": row["model"],
-        "Attention": row.get("attention", ""),
+        "Attention": row.get("attention") or ("✓" if "attention" in has else ""),
         **{short_title(name).capitalize(): "✓" if name in has else "" for name in ticked},
         "Own part": ", ".join(short_title(name) for name in has if name in named),
         "Parameters, M": row["parameters"] / 1e6 if "parameters" in row else None,
