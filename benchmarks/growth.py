@@ -2,7 +2,6 @@
 
 import argparse
 import os
-import resource
 import tempfile
 import time
 from collections.abc import Callable
@@ -25,7 +24,8 @@ from summ_core.training.run import open_run
 
 
 def peak_megabytes() -> float:
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    """Return this process's own peak memory. `getrusage` would count its parent's too."""
+    return int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) / 1024
 
 
 def source_length(job: str, length: int) -> str:

@@ -14,7 +14,7 @@ _KINDS = {
     "products at each step, which wait on memory": ("bmm", "_Product"),
     "other matrix products": ("mm",),
     "elementwise passes, mostly the concat score's": ("_Score", "div", "sigmoid", "add", "sum"),
-    "the softmax over words": ("log_softmax", "nll", "fill"),
+    "softmaxes, over words and in attention": ("softmax",),
 }
 
 
