@@ -70,7 +70,7 @@ def _cells(
     has = row.get("mechanisms", ())
     cells = {
         "Model": row["model"],
-        "Attention": row.get("attention") or ("✓" if "attention" in has else ""),
+        "Attention": row.get("attention", ""),
         **{short_title(name).capitalize(): "✓" if name in has else "" for name in ticked},
         "Own part": ", ".join(short_title(name) for name in has if name in named),
         "Parameters, M": row["parameters"] / 1e6 if "parameters" in row else None,

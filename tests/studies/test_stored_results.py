@@ -59,6 +59,14 @@ def test_a_row_s_means_are_over_all_its_seeds():
     assert mean["rouge1_interval"][0] <= mean["rouge1"] <= mean["rouge1_interval"][1]
 
 
+def test_a_table_names_each_architecture_and_gives_bytenet_no_attention():
+    (results,) = (each for each in summ_core.load_results() if each.name == "baselines")
+    rows = {row["Model"]: row for row in results.table("validation", ()).rows}
+    assert rows["bytenet"]["Own part"] == "bytenet"
+    assert not rows["bytenet"]["Attention"]
+    assert rows["s2s-att-small"]["Attention"] == "concat"
+
+
 def test_a_stored_likelihood_of_an_extractor_is_not_given():
     (results,) = (each for each in summ_core.load_results() if each.name == "survey-articles")
     rows = {row["model"]: row for row in results.means("equal-length")}
